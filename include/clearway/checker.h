@@ -1,0 +1,157 @@
+/* Checkers: proofs that a robot stays clear of a world.
+ *
+ * `free` is never returned if the least clearance is <= margin, and is always returned if it is
+ * > margin + tolerance, unless a limit is reached, which gives `undecided`.
+ *
+ * A checker serves one thread at a time. Any number may share a robot and a world.
+ * Every query fails with CW_ERROR_ARGUMENT for a bad state or a tolerance that doubles cannot
+ * resolve in the world as it now is, and may fail with CW_ERROR_MEMORY or CW_ERROR_DEVICE. */
+#ifndef CLEARWAY_CHECKER_H
+#define CLEARWAY_CHECKER_H
+
+#include <clearway/robot.h>
+#include <clearway/world.h>
+
+CW_BEGIN_DECLS
+
+typedef struct cw_checker cw_checker;
+
+typedef struct cw_checker_def {
+    size_t struct_size;
+    double margin;       /* length to keep from obstacles; default 0 */
+    double tolerance;    /* length; 0 picks 1e-4 of the robot's radius */
+    cw_backend backend;  /* CW_BACKEND_CUDA runs single queries on the device too */
+    uint32_t threads;    /* CPU threads for a batch; 0 picks one per core */
+    uint64_t work_limit; /* tree and leaf steps for one motion; 0 picks 2^24, some seconds */
+} cw_checker_def;
+
+#define CW_CHECKER_DEF_INIT                                                                        \
+    {                                                                                              \
+        sizeof(cw_checker_def), 0.0, 0.0, CW_BACKEND_AUTO, 0, 0                                    \
+    }
+
+typedef struct cw_checker_info {
+    size_t struct_size;
+    double margin;
+    double tolerance;    /* the one in force */
+    double uncertainty;  /* the robot's plus the largest object's. Proofs keep this much more
+                            clear; past a quarter of the tolerance, it widens the band in which a
+                            clear motion may be called blocked */
+    cw_backend backend;  /* CW_BACKEND_CPU, _SCALAR or _CUDA: what ran the latest query */
+    uint64_t motions;    /* states and motions checked so far */
+    uint64_t tree_steps; /* work done so far on the CPU */
+    uint64_t leaf_steps;
+} cw_checker_info;
+
+#define CW_CHECKER_INFO_INIT                                                                       \
+    {                                                                                              \
+        sizeof(cw_checker_info), 0.0, 0.0, 0.0, CW_BACKEND_AUTO, 0, 0, 0                           \
+    }
+
+/* Why a verdict is not `free`. */
+typedef enum cw_reason {
+    CW_REASON_NONE = 0,
+    CW_REASON_CONTACT,         /* blocked: two pieces are within margin + tolerance */
+    CW_REASON_ROBOT_INSIDE,    /* blocked: part of the robot is inside a solid of the world */
+    CW_REASON_OBSTACLE_INSIDE, /* blocked: part of an object is inside a solid of the robot */
+    CW_REASON_WORK_LIMIT,      /* undecided */
+    CW_REASON_PRECISION_LIMIT, /* undecided: doubles cannot resolve this motion */
+    CW_REASON_BAD_STATE        /* undecided: a state in device memory is not valid */
+} cw_reason;
+
+#define CW_NO_INDEX UINT32_MAX
+
+/* A verdict and, if it is `blocked`, its witness. Indices that do not apply are CW_NO_INDEX. */
+typedef struct cw_result {
+    size_t struct_size;
+    cw_verdict verdict;
+    cw_reason reason;
+    size_t segment;        /* of a path: joins rows `segment` and `segment + 1` */
+    double time;           /* in [0, 1]: a moment of contact, not always the first */
+    double distance;       /* between the two points */
+    double robot_point[3]; /* in the world's frame, at `time` */
+    double other_point[3];
+    uint32_t link;        /* of the robot; 0 for a rigid one */
+    uint32_t other_link;  /* set where the robot meets itself */
+    uint32_t object;      /* see cw_checker_object_name */
+    uint32_t robot_piece; /* index of the triangle, as it was given */
+    uint32_t other_piece;
+    bool long_way; /* a half turn, blocked on the side that cw_robot_interpolate does not take */
+} cw_result;
+
+#define CW_RESULT_INIT                                                                             \
+    {                                                                                              \
+        sizeof(cw_result), CW_VERDICT_UNDECIDED, CW_REASON_NONE, 0, 0.0, 0.0, {0, 0, 0},           \
+            {0, 0, 0}, 0, 0, 0, 0, 0, false                                                        \
+    }
+
+/* Independent motions. Motion i runs from `from + i * stride` to `to + i * stride`. */
+typedef struct cw_batch {
+    size_t struct_size;
+    size_t count;
+    const double *from;
+    const double *to;   /* NULL checks the states `from` */
+    size_t stride;      /* in doubles; 0 picks the robot's dof */
+    uint8_t *verdicts;  /* out: a cw_verdict each */
+    cw_result *results; /* out, optional: they need no initialising */
+    size_t result_size; /* sizeof(cw_result) */
+    double *free_until; /* out, optional, and slower: as in cw_check_prefix */
+    cw_memory memory;   /* of all five arrays */
+    void *stream;       /* a cudaStream_t; NULL is the default stream */
+} cw_batch;
+
+#define CW_BATCH_INIT                                                                              \
+    {                                                                                              \
+        sizeof(cw_batch), 0, NULL, NULL, 0, NULL, NULL, sizeof(cw_result), NULL, CW_MEMORY_HOST,   \
+            NULL                                                                                   \
+    }
+
+/* Retains `robot` and `world`. A NULL `def` picks the defaults. The caller destroys the checker.
+ * Fails with CW_ERROR_ARGUMENT (a negative margin or tolerance, a tolerance that doubles cannot
+ * resolve), CW_ERROR_NO_DEVICE or CW_ERROR_MEMORY. */
+CW_API cw_status cw_checker_create(cw_robot *robot, cw_world *world, const cw_checker_def *def,
+                                   cw_checker **out, cw_error *error);
+
+/* Waits for the batches that it has queued on a device. */
+CW_API void cw_checker_destroy(cw_checker *checker);
+
+CW_API void cw_checker_get_info(const cw_checker *checker, cw_checker_info *info);
+
+/* Borrowed: they live at least as long as the checker. */
+CW_API cw_robot *cw_checker_robot(const cw_checker *checker);
+CW_API cw_world *cw_checker_world(const cw_checker *checker);
+
+/* The name of cw_result.object, or NULL. Both hold until the checker's next query. */
+CW_API const char *cw_checker_object_name(const cw_checker *checker, uint32_t object);
+
+CW_API cw_status cw_check_state(cw_checker *checker, const double *state, cw_result *result,
+                                cw_error *error);
+
+CW_API cw_status cw_check_motion(cw_checker *checker, const double *from, const double *to,
+                                 cw_result *result, cw_error *error);
+
+/* Proves the motions between `count` >= 1 packed states. `result` is that of the first blocked
+ * segment, or failing that the first undecided one. `verdicts`, if not NULL, gets a cw_verdict for
+ * each of the count - 1 segments, or for the state if there is just one. */
+CW_API cw_status cw_check_path(cw_checker *checker, const double *states, size_t count,
+                               uint8_t *verdicts, cw_result *result, cw_error *error);
+
+/* Like cw_check_motion, but finds the first contact. Every time in [0, *free_until] is proved
+ * free, unless it is 0, which proves nothing. It is 1 for a free motion. */
+CW_API cw_status cw_check_prefix(cw_checker *checker, const double *from, const double *to,
+                                 double *free_until, cw_result *result, cw_error *error);
+
+/* Proves a lower bound on the least clearance over a motion, or at `from` if `to` is NULL. The
+ * margin plays no part. *lower is within the tolerance of the truth, or is `limit` if the truth is
+ * larger; a smaller `limit` is faster, and INFINITY is allowed. It is 0 if the bodies touch or
+ * nothing could be proved. Runs on the CPU, whatever the back end. */
+CW_API cw_status cw_check_clearance(cw_checker *checker, const double *from, const double *to,
+                                    double limit, double *lower, cw_error *error);
+
+/* In host memory, one bad state fails the whole batch, and the message gives its index. In device
+ * memory it makes that motion `undecided`, and the arrays must last until the stream has run. */
+CW_API cw_status cw_check_batch(cw_checker *checker, const cw_batch *batch, cw_error *error);
+
+CW_END_DECLS
+
+#endif

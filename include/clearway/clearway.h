@@ -1,0 +1,12 @@
+/* Clearway proves that a motion is free of collision over its whole sweep.
+ * This header brings in all of the core library; base.h states the conventions. */
+#ifndef CLEARWAY_CLEARWAY_H
+#define CLEARWAY_CLEARWAY_H
+
+#include <clearway/base.h>
+#include <clearway/checker.h>
+#include <clearway/robot.h>
+#include <clearway/shape.h>
+#include <clearway/world.h>
+
+#endif

@@ -1,0 +1,60 @@
+/* Shapes: geometry with its tree built, from which robots and worlds are made.
+ * A shape never changes, is reference counted, and may be shared between threads. */
+#ifndef CLEARWAY_SHAPE_H
+#define CLEARWAY_SHAPE_H
+
+#include <clearway/base.h>
+
+CW_BEGIN_DECLS
+
+#define CW_MAX_TRIANGLES 50000000 /* in one shape */
+#define CW_MAX_VERTICES 150000000 /* in one shape */
+#define CW_MAX_COORDINATE 1e15    /* the size of any coordinate, length or angle */
+
+typedef struct cw_shape cw_shape;
+
+/* Any triangle soup: open, double-sided, repeated or degenerate. */
+typedef struct cw_mesh_def {
+    size_t struct_size;
+    const double *vertices; /* x y z of each */
+    size_t vertex_count;
+    const uint32_t *triangles; /* three vertex indices each */
+    size_t triangle_count;     /* at least 1 */
+    double
+        uncertainty; /* how far a vertex may lie from where it is meant to; proofs allow for it */
+    bool surfaces;   /* false: closed shells are solids. true: only the triangles collide */
+} cw_mesh_def;
+
+#define CW_MESH_DEF_INIT                                                                           \
+    {                                                                                              \
+        sizeof(cw_mesh_def), NULL, 0, NULL, 0, 0.0, false                                          \
+    }
+
+typedef struct cw_shape_info {
+    size_t struct_size;
+    size_t piece_count; /* distinct triangles */
+    size_t solid_count; /* closed shells that are solids */
+    size_t bytes;       /* host memory held */
+    double lower[3];    /* the bounding box, in the shape's frame */
+    double upper[3];
+    double uncertainty;
+} cw_shape_info;
+
+#define CW_SHAPE_INFO_INIT                                                                         \
+    {                                                                                              \
+        sizeof(cw_shape_info), 0, 0, 0, {0, 0, 0}, {0, 0, 0}, 0.0                                  \
+    }
+
+/* Builds a shape from a mesh. The caller releases it.
+ * Fails with CW_ERROR_ARGUMENT (no triangles, an index out of range, a coordinate that is not
+ * finite), CW_ERROR_LIMIT or CW_ERROR_MEMORY. */
+CW_API cw_status cw_shape_create_mesh(const cw_mesh_def *def, cw_shape **out, cw_error *error);
+
+/* Gives up the caller's reference. Robots and worlds hold their own. */
+CW_API void cw_shape_release(cw_shape *shape);
+
+CW_API void cw_shape_get_info(const cw_shape *shape, cw_shape_info *info);
+
+CW_END_DECLS
+
+#endif

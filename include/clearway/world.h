@@ -1,0 +1,44 @@
+/* Worlds: named objects, each a shape at a pose.
+ *
+ * Any thread may change a world at any time. A query sees the world as it was when the query
+ * began, and the next one sees the change. No change rebuilds a shape's tree. A change that fails
+ * leaves the world as it was. */
+#ifndef CLEARWAY_WORLD_H
+#define CLEARWAY_WORLD_H
+
+#include <clearway/shape.h>
+
+CW_BEGIN_DECLS
+
+#define CW_MAX_OBJECTS 1000000 /* in one world */
+
+typedef struct cw_world cw_world;
+
+/* Makes an empty world, which the caller releases. Fails with CW_ERROR_MEMORY. */
+CW_API cw_status cw_world_create(cw_world **out, cw_error *error);
+
+/* Makes a world with the same objects, which later changes to `world` do not reach. The shapes
+ * are shared. Fails with CW_ERROR_MEMORY. */
+CW_API cw_status cw_world_copy(cw_world *world, cw_world **out, cw_error *error);
+
+/* Gives up the caller's reference. Checkers hold their own. */
+CW_API void cw_world_release(cw_world *world);
+
+/* Adds an object and retains its shape. A NULL `pose` is the identity. Fails with
+ * CW_ERROR_ARGUMENT (an empty or taken name, a bad pose), CW_ERROR_LIMIT or CW_ERROR_MEMORY. */
+CW_API cw_status cw_world_add(cw_world *world, const char *name, cw_shape *shape,
+                              const double pose[7], cw_error *error);
+
+/* Gives an object a new pose. Fails with CW_ERROR_NOT_FOUND or CW_ERROR_ARGUMENT. */
+CW_API cw_status cw_world_move(cw_world *world, const char *name, const double pose[7],
+                               cw_error *error);
+
+/* Fails with CW_ERROR_NOT_FOUND. */
+CW_API cw_status cw_world_remove(cw_world *world, const char *name, cw_error *error);
+
+/* Writes a box round all objects. Returns false, and writes nothing, if there are none. */
+CW_API bool cw_world_get_bounds(cw_world *world, double lower[3], double upper[3]);
+
+CW_END_DECLS
+
+#endif

@@ -1,0 +1,51 @@
+#include "core/parallel.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+
+enum {
+    MAX_THREADS = 256
+};
+
+typedef struct shared_loop {
+    atomic_size_t next;
+    size_t count, grain;
+    cw_range_fn *run;
+    void *context;
+} shared_loop;
+
+uint32_t cw_core_count(void)
+{
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CPU_COUNT(&cores) : 1;
+}
+
+static void *take_ranges(void *argument)
+{
+    shared_loop *loop = argument;
+    for (;;) {
+        const size_t begin = atomic_fetch_add(&loop->next, loop->grain);
+        if (begin >= loop->count)
+            return NULL;
+        const size_t left = loop->count - begin;
+        loop->run(loop->context, begin, begin + (left < loop->grain ? left : loop->grain));
+    }
+}
+
+void cw_parallel_for(size_t count, size_t grain, uint32_t threads, cw_range_fn *run, void *context)
+{
+    shared_loop loop = {.count = count, .grain = grain, .run = run, .context = context};
+    const size_t ranges = (count + grain - 1) / grain;
+    if (threads == 0 && ranges > 1)
+        threads = cw_core_count();
+
+    pthread_t others[MAX_THREADS];
+    size_t started = 0;
+    while (started + 1 < threads && started + 1 < ranges && started < MAX_THREADS &&
+           pthread_create(&others[started], NULL, take_ranges, &loop) == 0)
+        started++;
+    take_ranges(&loop);
+    while (started > 0)
+        pthread_join(others[--started], NULL);
+}

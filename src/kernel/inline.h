@@ -1,0 +1,15 @@
+/* Headers in this folder are compiled as C11 for the CPU and as CUDA C++ for the device. */
+#ifndef CW_KERNEL_INLINE_H
+#define CW_KERNEL_INLINE_H
+
+#ifdef __CUDACC__
+#define CW_INLINE static __device__ __forceinline__
+#define CW_OUTLINE static __device__ __noinline__ __attribute__((unused))
+#define CW_UNROLL _Pragma("unroll")
+#else
+#define CW_INLINE static inline __attribute__((always_inline))
+#define CW_OUTLINE static __attribute__((noinline, unused))
+#define CW_UNROLL _Pragma("GCC unroll 8")
+#endif
+
+#endif

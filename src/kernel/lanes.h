@@ -1,0 +1,75 @@
+/* A row of CW_LANES numbers that are worked on together: eight floats where the including file
+ * defines CW_AVX2, otherwise one real. The operators + - * / act on each lane. */
+#ifndef CW_KERNEL_LANES_H
+#define CW_KERNEL_LANES_H
+
+#include "kernel/real.h"
+
+#ifdef CW_AVX2
+
+#include <immintrin.h>
+
+#define CW_LANES 8
+typedef __m256 lanes;
+
+#define lanes_of _mm256_set1_ps
+#define lanes_load _mm256_loadu_ps
+#define lanes_store _mm256_storeu_ps
+#define lanes_min _mm256_min_ps /* as real_min */
+#define lanes_max _mm256_max_ps
+#define lanes_sqrt _mm256_sqrt_ps
+
+CW_INLINE lanes lanes_abs(lanes a)
+{
+    return _mm256_andnot_ps(lanes_of(-0.0F), a);
+}
+
+/* `a`, negated where `sign` has its sign bit set. */
+CW_INLINE lanes lanes_flip(lanes a, lanes sign)
+{
+    return _mm256_xor_ps(a, _mm256_and_ps(lanes_of(-0.0F), sign));
+}
+
+/* Bit i is set if a < b in lane i; NaN sets none. */
+CW_INLINE uint32_t lanes_less(lanes a, lanes b)
+{
+    return (uint32_t)_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LT_OQ));
+}
+
+#else
+
+#define CW_LANES 1
+typedef real lanes;
+
+#define lanes_min real_min
+#define lanes_max real_max
+#define lanes_sqrt real_sqrt
+#define lanes_abs real_abs
+
+CW_INLINE lanes lanes_of(real a)
+{
+    return a;
+}
+
+CW_INLINE lanes lanes_load(const real *from)
+{
+    return *from;
+}
+
+CW_INLINE void lanes_store(real *to, lanes a)
+{
+    *to = a;
+}
+
+CW_INLINE lanes lanes_flip(lanes a, lanes sign)
+{
+    return a * real_copysign(1, sign);
+}
+
+CW_INLINE uint32_t lanes_less(lanes a, lanes b)
+{
+    return a < b;
+}
+
+#endif
+#endif
