@@ -1,0 +1,75 @@
+/* Scenes read from files: a robot, a world and, if the files give them, a start, a goal and a
+ * volume. Part of libclearway_io. A scene never changes, and may be shared between threads. */
+#ifndef CLEARWAY_SCENE_FILE_H
+#define CLEARWAY_SCENE_FILE_H
+
+#include <clearway/robot.h>
+#include <clearway/world.h>
+
+CW_BEGIN_DECLS
+
+typedef struct cw_scene cw_scene;
+
+/* Whether the closed shells of meshes are solids. */
+typedef enum cw_solids {
+    CW_SOLIDS_DEFAULT = 0, /* off for a problem file, as in OMPL.app; otherwise on */
+    CW_SOLIDS_ON,
+    CW_SOLIDS_OFF
+} cw_solids;
+
+/* Name either a problem file, or a robot file and a world file. */
+typedef struct cw_scene_def {
+    size_t struct_size;
+    const char *problem_file; /* an OMPL.app .cfg */
+    const char *robot_file;   /* the robot keeps this file's origin and axes */
+    const char *world_file;
+    cw_motion motion; /* a 2D problem file turns CW_MOTION_SLERP into CW_MOTION_PLANAR */
+    cw_solids solids;
+} cw_scene_def;
+
+#define CW_SCENE_DEF_INIT                                                                          \
+    {                                                                                              \
+        sizeof(cw_scene_def), NULL, NULL, NULL, CW_MOTION_SLERP, CW_SOLIDS_DEFAULT                 \
+    }
+
+/* Every pointer is borrowed, and lives as long as the scene. */
+typedef struct cw_scene_info {
+    size_t struct_size;
+    const char *name; /* the problem's label, or else the name of its file or of the world's */
+    cw_robot *robot;
+    cw_world *world;     /* a mesh is one object, named as its file is, without the folder */
+    const double *start; /* a state of the robot, or NULL if the files give none */
+    const double *goal;
+    bool has_volume; /* a problem file always has one, which holds its start and goal */
+    double lower[3]; /* the box for the robot's origin; z is 0 for a planar robot */
+    double upper[3];
+
+    /* How the bodies were made, for whoever wants to read the triangles again. A vertex v of the
+     * robot's file lies at R (v - origin) + position. The world's vertices stay where they are. */
+    const char *robot_file; /* as they were opened */
+    const char *world_file;
+    double origin[3];
+    bool y_up;     /* Collada files were turned to Y-up first: Z_UP (x, y, z) became (x, z, -y) */
+    bool surfaces; /* only the triangles collide */
+} cw_scene_info;
+
+#define CW_SCENE_INFO_INIT                                                                         \
+    {                                                                                              \
+        sizeof(cw_scene_info), NULL, NULL, NULL, NULL, NULL, false, {0, 0, 0}, {0, 0, 0}, NULL,    \
+            NULL, {0, 0, 0}, false, false                                                          \
+    }
+
+/* Reads the files and builds the trees. The caller destroys the scene. Fails with
+ * CW_ERROR_ARGUMENT (no files or both kinds; a motion that does not suit the problem),
+ * CW_ERROR_FILE, CW_ERROR_FORMAT, CW_ERROR_UNSUPPORTED (a problem with `control` or a curved
+ * `statespace`), CW_ERROR_LIMIT or CW_ERROR_MEMORY. */
+CW_API cw_status cw_scene_load(const cw_scene_def *def, cw_scene **out, cw_error *error);
+
+/* Checkers made from its robot and world hold their own references, and go on working. */
+CW_API void cw_scene_destroy(cw_scene *scene);
+
+CW_API void cw_scene_get_info(const cw_scene *scene, cw_scene_info *info);
+
+CW_END_DECLS
+
+#endif
