@@ -1,0 +1,73 @@
+/* What every file reader shares: whole files, numbered lines, words and numbers.
+ * Nothing here depends on the locale. */
+#ifndef CW_IO_TEXT_H
+#define CW_IO_TEXT_H
+
+#include "core/fail.h"
+
+/* The largest file that is read, in bytes. */
+#define CW_MAX_FILE_BYTES (UINT64_C(16) << 30)
+
+typedef struct cw_file {
+    const char *path; /* borrowed, for messages */
+    char *bytes;      /* followed by a NUL */
+    size_t size;
+} cw_file;
+
+/* A stretch of a cw_file, or of any string that ends in a NUL at or after `end`. */
+typedef struct cw_span {
+    const char *at;
+    const char *end;
+} cw_span;
+
+typedef struct cw_lines {
+    const char *path;
+    cw_span rest;  /* what follows the latest line */
+    size_t number; /* of the latest line, from 1 */
+} cw_lines;
+
+/* Fails with "PATH: line N: " and then the message. */
+#define CW_FAIL_AT(lines, error, status, ...)                                                      \
+    (cw_error_set(error, status, __VA_ARGS__), cw_lines_locate(lines, error), (status))
+
+/* The arguments of "%.*s" that quote a span, cut short if it is long. */
+#define CW_SPAN_QUOTE(span)                                                                        \
+    (int)((span).end - (span).at < 40 ? (span).end - (span).at : 40), (span).at
+
+/* Reads all of a file or pipe, which may be empty. On failure there is nothing to free. */
+cw_status cw_file_read(const char *path, cw_file *file, cw_error *error);
+
+void cw_file_free(cw_file *file);
+
+/* The lines of `file`, after any UTF-8 byte order mark. */
+cw_lines cw_lines_of(const cw_file *file);
+
+/* Fails if `file` holds a NUL, as UTF-16 and binary files do. */
+cw_status cw_file_require_text(const cw_file *file, cw_error *error);
+
+/* Gives the next line without its LF, CRLF or CR; false at the end of the file. */
+bool cw_lines_next(cw_lines *lines, cw_span *line);
+
+/* Puts the path and line number before the message in `error`, which may be NULL. */
+void cw_lines_locate(const cw_lines *lines, cw_error *error);
+
+/* Takes the next word, up to white space, off the front of `rest`; false if there is none. */
+bool cw_span_word(cw_span *rest, cw_span *word);
+
+/* The part of `span` before the first `mark`, or all of it. */
+cw_span cw_span_before(cw_span span, char mark);
+
+/* Whether `span` is `lower_case`, in either case. */
+bool cw_span_is(cw_span span, const char *lower_case);
+
+/* Whether all of `span` is a decimal number, which is correctly rounded. NaN and infinities count
+ * as numbers here. */
+bool cw_span_double(cw_span span, double *value);
+
+/* Whether all of `span` is a decimal integer of at most 18 digits. */
+bool cw_span_integer(cw_span span, int64_t *value);
+
+/* cw_span_double for a finite number, failing with a message that quotes the word. */
+cw_status cw_lines_number(const cw_lines *lines, cw_span word, double *value, cw_error *error);
+
+#endif
