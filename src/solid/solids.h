@@ -1,0 +1,12 @@
+/* Finding the solids of a mesh, and its probes. docs/solids.md gives the rules. */
+#ifndef CW_SOLID_SOLIDS_H
+#define CW_SOLID_SOLIDS_H
+
+#include "kernel/solids.h"
+#include "solid/weld.h"
+
+/* The caller frees *out with free(); it does not refer to `mesh`. With `surfaces` there are no
+ * solids, only probes. Fails with CW_ERROR_MEMORY, or CW_ERROR_LIMIT if shells are too tangled. */
+cw_status cw_solids_build(const cw_welded *mesh, bool surfaces, cw_solids **out, cw_error *error);
+
+#endif
