@@ -1,0 +1,114 @@
+/* One thread, one motion a call: Clearway's proof against the peer's sampling. */
+#include "peer.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* The two sides take turns of this many motions, so that both meet the same noise. */
+enum {
+    TURN = 1000
+};
+
+typedef struct tally {
+    double seconds;
+    double peer_seconds;
+    size_t verdicts[3];
+    size_t peer_missed; /* blocked motions that it called free */
+    size_t disputed;    /* free motions in which it found a collision */
+} tally;
+
+typedef struct means {
+    bench_mean microseconds;
+    bench_mean ratio;
+    size_t disputed;
+} means;
+
+/* Kept out of line, so that a profiler can be told to look at it alone. */
+__attribute__((noinline)) static void prove_motions(cw_checker *checker, const double *motions,
+                                                    size_t count, cw_verdict *verdicts)
+{
+    cw_result result = CW_RESULT_INIT;
+    cw_error error;
+    for (size_t i = 0; i < count; i++, motions += MOTION) {
+        if (cw_check_motion(checker, motions, motions + POSE, &result, &error) != CW_OK)
+            bench_fail(error.message);
+        verdicts[i] = result.verdict;
+    }
+}
+
+static void take_turns(cw_checker *checker, peer *other, const double *motions, size_t count,
+                       tally *sum)
+{
+    cw_verdict verdicts[TURN];
+    double began = bench_thread_seconds();
+    prove_motions(checker, motions, count, verdicts);
+    sum->seconds += bench_thread_seconds() - began;
+    for (size_t i = 0; i < count; i++)
+        sum->verdicts[verdicts[i]]++;
+    if (!other)
+        return;
+
+    began = bench_thread_seconds();
+    for (size_t i = 0; i < count; i++, motions += MOTION) {
+        const bool passed = peer_calls_free(other, motions, motions + POSE);
+        sum->peer_missed += passed && verdicts[i] == CW_VERDICT_BLOCKED;
+        sum->disputed += !passed && verdicts[i] == CW_VERDICT_FREE;
+    }
+    sum->peer_seconds += bench_thread_seconds() - began;
+}
+
+static void measure(const bench_problem *problem, const bench_options *options, void *context)
+{
+    means *all = context;
+    const size_t count = options->count;
+    cw_checker *checker = bench_checker(problem, CW_BACKEND_CPU, 1);
+    peer *other = options->alone ? NULL : peer_create(problem);
+    double *motions = bench_random_motions(problem, checker, count);
+
+    cw_checker_info before = CW_CHECKER_INFO_INIT;
+    cw_checker_info after = CW_CHECKER_INFO_INIT;
+    tally sum = {0};
+    cw_checker_get_info(checker, &before);
+    for (size_t done = 0; done < count; done += TURN)
+        take_turns(checker, other, motions + done * MOTION,
+                   count - done < TURN ? count - done : TURN, &sum);
+    cw_checker_get_info(checker, &after);
+
+    const double each = 1 / (double)count;
+    printf("| %-14s | %4.1f%% | %9zu | %10.1f | %10.1f | %11.2f |", problem->scene.name,
+           100 * each * sum.verdicts[CW_VERDICT_FREE], sum.verdicts[CW_VERDICT_UNDECIDED],
+           each * (after.tree_steps - before.tree_steps),
+           each * (after.leaf_steps - before.leaf_steps), 1e6 * each * sum.seconds);
+    bench_mean_add(&all->microseconds, 1e6 * each * sum.seconds);
+    if (other) {
+        printf(" %7.1f | %5.1fx | %18zu |", 1e6 * each * sum.peer_seconds,
+               sum.peer_seconds / sum.seconds, sum.peer_missed);
+        bench_mean_add(&all->ratio, sum.peer_seconds / sum.seconds);
+    }
+    printf("\n");
+    all->disputed += sum.disputed;
+    free(motions);
+    peer_destroy(other);
+    cw_checker_destroy(checker);
+}
+
+int main(int argc, char **argv)
+{
+    const bench_options options =
+        bench_begin(argc, argv, "One thread, one motion a call", "motions a problem", 10000);
+    printf("Times are the thread's CPU time. The peer is OMPL's DiscreteMotionValidator with FCL, "
+           "at 1%%.\n\n"
+           "| Problem        |  Free | Undecided | Tree steps | Leaf steps | Clearway µs |%s\n"
+           "|----------------|-------|-----------|------------|------------|-------------|%s\n",
+           options.alone ? "" : " Peer µs |  Ratio | Peer's false frees |",
+           options.alone ? "" : "---------|--------|--------------------|");
+    means all = {0};
+    bench_each_problem(&options, false, measure, &all);
+    printf("\nGeometric mean: %.2f µs", bench_mean_of(&all.microseconds));
+    if (!options.alone)
+        printf(", %.1fx as fast as the peer", bench_mean_of(&all.ratio));
+    printf(".\n");
+    if (all.disputed)
+        printf("FAULT: the peer found a collision in %zu motions called free.\n", all.disputed);
+    return all.disputed != 0;
+}
