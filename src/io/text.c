@@ -94,7 +94,9 @@ bool cw_lines_next(cw_lines *lines, cw_span *line)
 
 void cw_lines_locate(const cw_lines *lines, cw_error *error)
 {
-    if (error)
+    if (error && lines->number == 0)
+        cw_error_set(error, error->status, "%s: %s", lines->path, error->message);
+    else if (error)
         cw_error_set(error, error->status, "%s: line %zu: %s", lines->path, lines->number,
                      error->message);
 }
@@ -116,6 +118,19 @@ bool cw_span_word(cw_span *rest, cw_span *word)
     return word->at < at;
 }
 
+bool cw_lines_word(cw_lines *lines, cw_span *line, cw_span *word)
+{
+    while (!cw_span_word(line, word))
+        if (!cw_lines_next(lines, line))
+            return false;
+    return true;
+}
+
+cw_span cw_span_of(const char *string)
+{
+    return (cw_span){string, string + strlen(string)};
+}
+
 cw_span cw_span_before(cw_span span, char mark)
 {
     const char *found = memchr(span.at, mark, (size_t)(span.end - span.at));
@@ -130,6 +145,14 @@ bool cw_span_is(cw_span span, const char *lower_case)
             return false;
     }
     return span.at == span.end && !*lower_case;
+}
+
+int cw_span_find(cw_span span, const char *const *lower_case)
+{
+    for (int i = 0; lower_case[i]; i++)
+        if (cw_span_is(span, lower_case[i]))
+            return i;
+    return -1;
 }
 
 /* Takes any sign off the front; true for a minus. */

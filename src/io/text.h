@@ -48,17 +48,25 @@ cw_status cw_file_require_text(const cw_file *file, cw_error *error);
 /* Gives the next line without its LF, CRLF or CR; false at the end of the file. */
 bool cw_lines_next(cw_lines *lines, cw_span *line);
 
-/* Puts the path and line number before the message in `error`, which may be NULL. */
+/* Puts the path and any line number before the message in `error`, which may be NULL. */
 void cw_lines_locate(const cw_lines *lines, cw_error *error);
 
 /* Takes the next word, up to white space, off the front of `rest`; false if there is none. */
 bool cw_span_word(cw_span *rest, cw_span *word);
+
+/* cw_span_word on `line`, moving on to later lines when it has no more; false at the end. */
+bool cw_lines_word(cw_lines *lines, cw_span *line, cw_span *word);
+
+cw_span cw_span_of(const char *string);
 
 /* The part of `span` before the first `mark`, or all of it. */
 cw_span cw_span_before(cw_span span, char mark);
 
 /* Whether `span` is `lower_case`, in either case. */
 bool cw_span_is(cw_span span, const char *lower_case);
+
+/* Where `span` stands in a list that ends in NULL, by cw_span_is; -1 if nowhere. */
+int cw_span_find(cw_span span, const char *const *lower_case);
 
 /* Whether all of `span` is a decimal number, which is correctly rounded. NaN and infinities count
  * as numbers here. */

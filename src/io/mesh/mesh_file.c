@@ -1,0 +1,116 @@
+#include <clearway/mesh_file.h>
+
+#include "core/sized.h"
+#include "io/mesh/import.h"
+
+#include <stdlib.h>
+
+struct cw_mesh_file {
+    cw_soup soup;
+};
+
+typedef enum format {
+    OBJ,
+    STL,
+    PLY,
+    COLLADA,
+    GLTF,
+    GLB
+} format;
+static const char *const extensions[] = {".obj", ".stl", ".ply", ".dae", ".gltf", ".glb", NULL};
+
+static cw_status read_format(const cw_file *file, bool y_up, cw_soup *soup)
+{
+    const char *dot = strrchr(file->path, '.');
+    if (file->size == 0)
+        return CW_SOUP_MALFORMED(soup, "no faces: the file is empty");
+    switch (cw_span_find(cw_span_of(dot ? dot : ""), extensions)) {
+    case OBJ:
+        return cw_read_obj(file, soup);
+    case STL:
+        return cw_read_stl(file, soup);
+    case PLY:
+        return cw_read_ply(file, soup);
+    case COLLADA:
+        return cw_read_collada(file, y_up, soup);
+    case GLTF:
+    case GLB:
+        return cw_read_gltf(file, soup);
+    default:
+        return CW_SOUP_FAIL(soup, CW_ERROR_UNSUPPORTED,
+                            "unknown mesh format: the name must end in .obj, .stl, .ply, .dae, "
+                            ".gltf or .glb");
+    }
+}
+
+/* The caller frees `soup`, even on failure. */
+static cw_status read_soup(const char *path, bool y_up, cw_soup *soup, cw_error *error)
+{
+    cw_file file;
+    CW_TRY(cw_file_read(path, &file, error));
+    *soup = (cw_soup){.lines = cw_lines_of(&file), .error = error};
+    const cw_status status = read_format(&file, y_up, soup);
+    cw_file_free(&file);
+    soup->lines = (cw_lines){.path = path};
+    CW_TRY(status);
+    if (soup->triangles.count == 0)
+        return CW_SOUP_MALFORMED(soup, "the mesh has no faces (points and lines do not collide)");
+    return cw_soup_triangulate(soup);
+}
+
+cw_status cw_mesh_file_read(const char *path, const cw_mesh_file_def *def, cw_mesh_file **out,
+                            cw_error *error)
+{
+    if (!out)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the place for the mesh is NULL");
+    *out = NULL;
+    cw_mesh_file_def options = CW_MESH_FILE_DEF_INIT;
+    if (def)
+        CW_TRY(cw_sized_read(&options, def, CW_SIZE_THROUGH(cw_mesh_file_def, y_up),
+                             "cw_mesh_file_def", error));
+    cw_mesh_file *file = calloc(1, sizeof *file);
+    if (!file)
+        return CW_OUT_OF_MEMORY(error, "reading a mesh");
+    const cw_status status = read_soup(path, options.y_up, &file->soup, error);
+    if (status == CW_OK)
+        *out = file;
+    else
+        cw_mesh_file_destroy(file);
+    return status;
+}
+
+void cw_mesh_file_destroy(cw_mesh_file *file)
+{
+    if (file)
+        cw_soup_free(&file->soup);
+    free(file);
+}
+
+void cw_mesh_file_get_mesh(const cw_mesh_file *file, cw_mesh_def *mesh)
+{
+    cw_mesh_def ours = CW_MESH_DEF_INIT;
+    if (file) {
+        ours.vertices = file->soup.vertices.items;
+        ours.vertex_count = file->soup.vertices.count;
+        ours.triangles = file->soup.triangles.items;
+        ours.triangle_count = file->soup.triangles.count;
+        ours.uncertainty = file->soup.uncertainty;
+    }
+    if (mesh)
+        cw_sized_write(mesh, &ours);
+}
+
+cw_status cw_mesh_file_ompl_origin(const char *path, double origin[3], cw_error *error)
+{
+    if (!origin)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the place for the origin is NULL");
+    origin[0] = origin[1] = origin[2] = 0;
+
+    /* Reading the file first keeps damaged ones from Assimp. */
+    cw_soup soup = {0};
+    cw_status status = read_soup(path, true, &soup, error);
+    if (status == CW_OK)
+        status = cw_import_mean(&soup, origin);
+    cw_soup_free(&soup);
+    return status;
+}

@@ -1,0 +1,73 @@
+#include "io/mesh/soup.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+cw_status cw_soup_append(cw_soup *soup, cw_list *list, const void *item, size_t size)
+{
+    if (list->count == list->room) {
+        const size_t room = list->room ? 2 * list->room : 16;
+        void *items = realloc(list->items, room * size);
+        if (!items)
+            return CW_SOUP_OUT_OF_MEMORY(soup);
+        list->items = items;
+        list->room = room;
+    }
+    memcpy((char *)list->items + size * list->count++, item, size);
+    return CW_OK;
+}
+
+cw_status cw_soup_check_counts(cw_soup *soup, uint64_t vertex_count, uint64_t triangle_count)
+{
+    if (triangle_count > CW_MAX_TRIANGLES)
+        return CW_SOUP_FAIL(soup, CW_ERROR_LIMIT, "the mesh is past the limit of %d triangles",
+                            CW_MAX_TRIANGLES);
+    if (vertex_count > CW_MAX_VERTICES)
+        return CW_SOUP_FAIL(soup, CW_ERROR_LIMIT, "the mesh is past the limit of %d vertices",
+                            CW_MAX_VERTICES);
+    return CW_OK;
+}
+
+cw_status cw_soup_add_vertex(cw_soup *soup, const double point[3])
+{
+    for (int i = 0; i < 3; i++) {
+        if (!isfinite(point[i]))
+            return CW_SOUP_MALFORMED(soup, "vertex %zu has a coordinate that is not finite (%g)",
+                                     soup->vertices.count, point[i]);
+        if (fabs(point[i]) > CW_MAX_COORDINATE)
+            return CW_SOUP_FAIL(soup, CW_ERROR_LIMIT, "the coordinate %g is past the limit of %g",
+                                point[i], CW_MAX_COORDINATE);
+    }
+    CW_TRY(cw_soup_check_counts(soup, soup->vertices.count + 1, 0));
+    return cw_soup_append(soup, &soup->vertices, point, sizeof(double[3]));
+}
+
+cw_status cw_soup_add_corner(cw_soup *soup, uint32_t vertex)
+{
+    if (soup->corner_count == 0)
+        soup->first_corner = vertex;
+    const uint32_t triangle[3] = {soup->first_corner, soup->last_corner, vertex};
+    soup->last_corner = vertex;
+    if (++soup->corner_count < 3)
+        return CW_OK;
+    CW_TRY(cw_soup_check_counts(soup, 0, soup->triangles.count + 1));
+    return cw_soup_append(soup, &soup->triangles, triangle, sizeof triangle);
+}
+
+cw_status cw_soup_end_face(cw_soup *soup)
+{
+    const uint32_t corner_count = soup->corner_count;
+    soup->corner_count = 0;
+    if (corner_count <= 3)
+        return CW_OK;
+    const cw_fan fan = {(uint32_t)soup->triangles.count - (corner_count - 2), corner_count};
+    return cw_soup_append(soup, &soup->fans, &fan, sizeof fan);
+}
+
+void cw_soup_free(cw_soup *soup)
+{
+    free(soup->vertices.items);
+    free(soup->triangles.items);
+    free(soup->fans.items);
+}
