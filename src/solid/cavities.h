@@ -1,0 +1,15 @@
+/* Telling cavities from solids. */
+#ifndef CW_SOLID_CAVITIES_H
+#define CW_SOLID_CAVITIES_H
+
+#include "solid/boxes.h"
+#include "solid/shells.h"
+
+/* Sets hosts[i] to the shell that shell i is a cavity of, or to the number of shells if it is a
+ * solid. `solids` needs only its vertices, triangles and shells, whose trees are in `nodes`.
+ * Fails as cw_shells_find does. */
+cw_status cw_cavities_find(const cw_solids *solids, const cw_box_node *nodes,
+                           const cw_box_frame *frame, const cw_shells *found, uint64_t step_limit,
+                           uint32_t *hosts);
+
+#endif

@@ -1,0 +1,200 @@
+#include "solid/solids.h"
+
+#include "core/fail.h"
+#include "solid/cavities.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Nesting shells takes a tree walk for each triangle, even in an ordinary mesh. */
+#define NESTING_ALLOWANCE 8
+
+typedef struct builder {
+    const cw_welded *mesh;
+    cw_box_frame frame;
+    cw_shells found;
+    cw_list probe_triangles; /* the first of each connected part */
+    uint32_t *places;        /* by vertex, one more than its index in the block; 0 if not there */
+    cw_box_item *items;      /* room for those of any one tree */
+    cw_box_forest forest;
+    cw_scratch scratch;
+    cw_solids *solids;
+} builder;
+
+static bool choose_probes(builder *build)
+{
+    const cw_welded *mesh = build->mesh;
+    uint32_t *parts = cw_sets_create(&build->scratch, mesh->vertex_count);
+    bool *probed = cw_scratch_take(&build->scratch, mesh->vertex_count, sizeof *probed);
+    if (!parts || !probed)
+        return false;
+    for (uint32_t t = 0; t < mesh->triangle_count; t++) {
+        cw_sets_join(parts, mesh->triangles[t][0], mesh->triangles[t][1]);
+        cw_sets_join(parts, mesh->triangles[t][0], mesh->triangles[t][2]);
+    }
+    for (uint32_t t = 0; t < mesh->triangle_count; t++) {
+        const uint32_t part = cw_set_of(parts, mesh->triangles[t][0]);
+        if (!probed[part] && !cw_list_push(&build->probe_triangles, t))
+            return false;
+        probed[part] = true;
+    }
+    return true;
+}
+
+/* Makes the block, all but its nodes, and puts in the vertices that shells use. */
+static bool start_block(builder *build)
+{
+    const cw_welded *mesh = build->mesh;
+    const cw_shells *found = &build->found;
+    uint32_t *places = cw_scratch_take(&build->scratch, mesh->vertex_count, sizeof *places);
+    /* No shell has a triangle twice, and there are fewer shells and probes than triangles. */
+    build->items = cw_scratch_take(&build->scratch, mesh->triangle_count, sizeof *build->items);
+    if (!places || !build->items)
+        return false;
+    build->places = places;
+    uint32_t vertex_count = 0;
+    for (size_t i = 0; i < found->sides.count; i++) {
+        const uint32_t *corners = mesh->triangles[found->sides.at[i] / 2];
+        for (int k = 0; k < 3; k++)
+            if (!places[corners[k]])
+                places[corners[k]] = ++vertex_count;
+    }
+
+    /* Arrays with doubles come first, which keeps each one aligned. */
+    const uint64_t vertices = sizeof(cw_solids);
+    const uint64_t probes = vertices + vertex_count * sizeof(double[3]);
+    const uint64_t triangles = probes + build->probe_triangles.count * sizeof(cw_probe);
+    const uint64_t shells = triangles + found->sides.count * sizeof(uint32_t[3]);
+    const uint64_t nodes = shells + found->count * sizeof(cw_shell);
+    cw_solids *solids = build->solids = calloc(1, nodes);
+    if (!solids)
+        return false;
+    *solids = (cw_solids){.vertices = vertices,
+                          .probes = probes,
+                          .triangles = triangles,
+                          .shells = shells,
+                          .nodes = nodes};
+    memcpy(solids->origin, build->frame.origin, sizeof solids->origin);
+    for (uint32_t v = 0; v < mesh->vertex_count; v++)
+        if (places[v])
+            memcpy(CW_SOLIDS_ARRAY(double, solids, vertices) + 3 * (size_t)(places[v] - 1),
+                   mesh->vertices[v], sizeof(double[3]));
+    return true;
+}
+
+static bool add_probes(builder *build)
+{
+    const cw_welded *mesh = build->mesh;
+    const cw_list *chosen = &build->probe_triangles;
+    for (size_t i = 0; i < chosen->count; i++) {
+        const double *point = mesh->vertices[mesh->triangles[chosen->at[i]][0]];
+        build->items[i] =
+            (cw_box_item){cw_box_around(&build->frame, point, point, point), chosen->at[i]};
+    }
+    if (!cw_forest_add(&build->forest, build->items, chosen->count, 0, &build->solids->probe_tree))
+        return false;
+
+    cw_probe *probes = CW_SOLIDS_ARRAY(cw_probe, build->solids, probes);
+    for (size_t i = 0; i < chosen->count; i++) {
+        const uint32_t t = build->items[i].id;
+        memcpy(probes[i].point, mesh->vertices[mesh->triangles[t][0]], sizeof probes[i].point);
+        probes[i].piece = mesh->source[t];
+    }
+    return true;
+}
+
+static bool add_shell(builder *build, const cw_found_shell *found, cw_shell *shell)
+{
+    const cw_welded *mesh = build->mesh;
+    for (uint32_t i = 0; i < found->count; i++) {
+        const uint32_t side = build->found.sides.at[found->first + i];
+        const uint32_t *v = mesh->triangles[side / 2];
+        build->items[i] = (cw_box_item){cw_box_around(&build->frame, mesh->vertices[v[0]],
+                                                      mesh->vertices[v[1]], mesh->vertices[v[2]]),
+                                        side};
+    }
+    if (!cw_forest_add(&build->forest, build->items, found->count, found->first, &shell->triangles))
+        return false;
+
+    uint32_t *out = CW_SOLIDS_ARRAY(uint32_t, build->solids, triangles) + 3 * (size_t)found->first;
+    for (uint32_t i = 0; i < found->count; i++) {
+        const uint32_t side = build->items[i].id;
+        for (uint32_t k = 0; k < 3; k++)
+            *out++ = build->places[mesh->triangles[side / 2][side & 1 ? 2 - k : k]] - 1;
+    }
+    shell->fill = found->facing == CW_FACING_NONE ? CW_FILL_ODD : CW_FILL_NONZERO;
+    return true;
+}
+
+/* Makes a tree of each shell's cavities, and one of the solids. */
+static bool add_shell_trees(builder *build, const uint32_t *hosts)
+{
+    const size_t count = build->found.count;
+    cw_shell *shells = CW_SOLIDS_ARRAY(cw_shell, build->solids, shells);
+    cw_groups by_host;
+    if (!cw_group(&build->scratch, hosts, count, count + 1, &by_host))
+        return false;
+    for (size_t host = 0; host <= count; host++) {
+        const uint32_t size = by_host.starts[host + 1] - by_host.starts[host];
+        for (uint32_t i = 0; i < size; i++) {
+            const uint32_t member = by_host.items[by_host.starts[host] + i];
+            cw_shell *shell = &shells[member];
+            build->items[i] = (cw_box_item){build->forest.nodes[shell->triangles.root].box, member};
+            if (host < count)
+                shell->fill = CW_FILL_NEGATIVE;
+        }
+        cw_box_tree *tree = host < count ? &shells[host].cavities : &build->solids->solid_tree;
+        if (!cw_forest_add_by_id(&build->forest, build->items, size, tree))
+            return false;
+    }
+    build->solids->solid_count = by_host.starts[count + 1] - by_host.starts[count];
+    return true;
+}
+
+static bool append_nodes(builder *build)
+{
+    const size_t size = build->forest.count * sizeof(cw_box_node);
+    cw_solids *solids = realloc(build->solids, build->solids->nodes + size);
+    if (!solids)
+        return false;
+    build->solids = solids;
+    solids->bytes = solids->nodes + size;
+    memcpy(CW_SOLIDS_ARRAY(cw_box_node, solids, nodes), build->forest.nodes, size);
+    return true;
+}
+
+static cw_status build_block(builder *build, bool surfaces)
+{
+    const cw_shells *found = &build->found;
+    if (!surfaces)
+        CW_TRY(cw_shells_find(build->mesh, &build->found));
+    uint32_t *hosts = cw_scratch_take(&build->scratch, found->count, sizeof *hosts);
+    if (!hosts || !choose_probes(build) || !start_block(build) || !add_probes(build))
+        return CW_ERROR_MEMORY;
+    for (size_t i = 0; i < found->count; i++)
+        if (!add_shell(build, &found->at[i], CW_SOLIDS_ARRAY(cw_shell, build->solids, shells) + i))
+            return CW_ERROR_MEMORY;
+    CW_TRY(cw_cavities_find(build->solids, build->forest.nodes, &build->frame, found,
+                            NESTING_ALLOWANCE * cw_work_limit(build->mesh), hosts));
+    return add_shell_trees(build, hosts) && append_nodes(build) ? CW_OK : CW_ERROR_MEMORY;
+}
+
+cw_status cw_solids_build(const cw_welded *mesh, bool surfaces, cw_solids **out, cw_error *error)
+{
+    builder build = {.mesh = mesh, .frame = cw_box_frame_of(mesh)};
+    const cw_status status = build_block(&build, surfaces);
+    cw_shells_free(&build.found);
+    free(build.probe_triangles.at);
+    free(build.forest.nodes);
+    cw_scratch_free(&build.scratch);
+    *out = status == CW_OK ? build.solids : NULL;
+    if (status == CW_OK)
+        return CW_OK;
+
+    free(build.solids);
+    if (status == CW_ERROR_MEMORY)
+        return CW_OUT_OF_MEMORY(error, "finding the solids of a mesh");
+    return CW_FAIL(error, CW_ERROR_LIMIT,
+                   "the mesh's closed shells are too tangled or too deeply nested to sort out "
+                   "within the work limit; split the mesh, or use it as surfaces");
+}
