@@ -7,7 +7,9 @@
 
 #include <stdlib.h>
 
-#define STEPS_PER_PAIR 8 /* what it costs to test two triangles */
+#define STEPS_PER_PAIR 8    /* what it costs to test two triangles */
+#define STEPS_PER_SORTED 16 /* and to sort one shell among others */
+#define STEPS_PER_WALK 256  /* what each triangle is allowed for its walk through a tree */
 
 typedef struct ranked_shell {
     double volume;
@@ -163,6 +165,7 @@ static size_t list_around(nesting *state, size_t rank)
         i = holds || node->count ? i + 1 : node->link;
     }
     cw_sort_indices(state->around, count);
+    state->at.steps += STEPS_PER_SORTED * count;
     return count;
 }
 
@@ -213,8 +216,7 @@ static bool rank_shells(cw_scratch *scratch, nesting *state)
 }
 
 cw_status cw_cavities_find(const cw_solids *solids, const cw_box_node *nodes,
-                           const cw_box_frame *frame, const cw_shells *found, uint64_t step_limit,
-                           uint32_t *hosts)
+                           const cw_box_frame *frame, const cw_shells *found, uint32_t *hosts)
 {
     bool any_inward = false, any_outward = false;
     for (size_t i = 0; i < found->count; i++) {
@@ -231,7 +233,7 @@ cw_status cw_cavities_find(const cw_solids *solids, const cw_box_node *nodes,
                      .at = {.vertices = CW_SOLIDS_ARRAY(const double, solids, vertices),
                             .triangles = CW_SOLIDS_ARRAY(const uint32_t, solids, triangles),
                             .nodes = nodes},
-                     .step_limit = step_limit};
+                     .step_limit = cw_work_limit(found->sides.count, STEPS_PER_WALK)};
     cw_scratch scratch = {0};
     const bool ok = rank_shells(&scratch, &state);
     for (size_t rank = state.ranked_count; ok && rank-- > 0 && !is_spent(&state);)

@@ -9,7 +9,6 @@
  * solid. `solids` needs only its vertices, triangles and shells, whose trees are in `nodes`.
  * Fails as cw_shells_find does. */
 cw_status cw_cavities_find(const cw_solids *solids, const cw_box_node *nodes,
-                           const cw_box_frame *frame, const cw_shells *found, uint64_t step_limit,
-                           uint32_t *hosts);
+                           const cw_box_frame *frame, const cw_shells *found, uint32_t *hosts);
 
 #endif

@@ -89,7 +89,9 @@ static cw_status reduce_patch(elimination *state, uint32_t patch, cw_shells *she
 cw_status cw_shells_add_cycles(cw_scratch *scratch, const cw_surface *surface,
                                const cw_patches *patches, cw_shells *shells)
 {
-    elimination state = {.patches = patches, .step_limit = cw_work_limit(surface->mesh)};
+    elimination state = {.patches = patches,
+                         .step_limit =
+                             cw_work_limit(surface->mesh->triangle_count, STEPS_PER_TRIANGLE)};
     state.pivots = cw_scratch_take(scratch, surface->edge_count, sizeof *state.pivots);
     cw_status status = state.pivots ? CW_OK : CW_ERROR_MEMORY;
     for (uint32_t p = 0; status == CW_OK && p < patches->count; p++)

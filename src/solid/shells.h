@@ -28,9 +28,9 @@ typedef struct cw_shells {
 } cw_shells;
 
 /* The steps that a search may take, where its time is not simply proportional to the mesh. */
-static inline uint64_t cw_work_limit(const cw_welded *mesh)
+static inline uint64_t cw_work_limit(size_t triangle_count, uint64_t steps_each)
 {
-    return 100000000 + 32 * (uint64_t)mesh->triangle_count;
+    return 200000000 + steps_each * triangle_count;
 }
 
 /* Start `shells` zeroed, and free it even after a failure. Fails with CW_ERROR_MEMORY or

@@ -6,9 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Nesting shells takes a tree walk for each triangle, even in an ordinary mesh. */
-#define NESTING_ALLOWANCE 8
-
 typedef struct builder {
     const cw_welded *mesh;
     cw_box_frame frame;
@@ -174,8 +171,7 @@ static cw_status build_block(builder *build, bool surfaces)
     for (size_t i = 0; i < found->count; i++)
         if (!add_shell(build, &found->at[i], CW_SOLIDS_ARRAY(cw_shell, build->solids, shells) + i))
             return CW_ERROR_MEMORY;
-    CW_TRY(cw_cavities_find(build->solids, build->forest.nodes, &build->frame, found,
-                            NESTING_ALLOWANCE * cw_work_limit(build->mesh), hosts));
+    CW_TRY(cw_cavities_find(build->solids, build->forest.nodes, &build->frame, found, hosts));
     return add_shell_trees(build, hosts) && append_nodes(build) ? CW_OK : CW_ERROR_MEMORY;
 }
 

@@ -1,5 +1,6 @@
 #include "soup.h"
 
+#include "support/random.h"
 #include "support/runner.h"
 
 #include <stdlib.h>
@@ -42,6 +43,27 @@ void add_box(soup *mesh, block box, int style)
                 add_triangle(mesh, quad[0], quad[k + forward], quad[k + !forward]);
         }
     }
+}
+
+soup lattice_tangle(uint64_t *seed)
+{
+    static const int styles[] = {OUTWARD, FLIPPED_FACE, UNLIKE_DIAGONALS, LIDLESS};
+    soup mesh = {0};
+    const uint64_t longest = 1 + random_bits(seed) % 3;
+    for (uint64_t boxes = 2 + random_bits(seed) % 60; boxes > 0; boxes--) {
+        block box;
+        for (int i = 0; i < 3; i++) {
+            const uint64_t length = 1 + random_bits(seed) % longest;
+            box.lower[i] = (double)(random_bits(seed) % (LATTICE - length));
+            box.upper[i] = box.lower[i] + (double)length;
+        }
+        add_box(&mesh, box, styles[random_bits(seed) % 4]);
+    }
+    for (uint64_t holes = random_bits(seed) % (mesh.count / 6); holes > 0; holes--) {
+        const size_t t = random_bits(seed) % mesh.count--;
+        memmove(mesh.corners[t], mesh.corners[mesh.count], sizeof *mesh.corners);
+    }
+    return mesh;
 }
 
 cw_status try_solids(const soup *mesh, bool surfaces, cw_solids **out, cw_error *error)

@@ -33,6 +33,11 @@ void add_triangle(soup *mesh, const double a[3], const double b[3], const double
 
 void add_box(soup *mesh, block box, int style);
 
+#define LATTICE 4 /* points along each axis */
+
+/* Up to 61 boxes on a lattice, which share and cross in every way, less some triangles. */
+soup lattice_tangle(uint64_t *seed);
+
 /* Welds and builds, as the library does. */
 cw_status try_solids(const soup *mesh, bool surfaces, cw_solids **out, cw_error *error);
 
