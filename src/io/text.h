@@ -69,7 +69,7 @@ bool cw_span_is(cw_span span, const char *lower_case);
 int cw_span_find(cw_span span, const char *const *lower_case);
 
 /* Whether all of `span` is a decimal number, which is correctly rounded. NaN and infinities count
- * as numbers here. */
+ * as numbers here. The span must not be cut from the front of a longer number. */
 bool cw_span_double(cw_span span, double *value);
 
 /* Whether all of `span` is a decimal integer of at most 18 digits. */

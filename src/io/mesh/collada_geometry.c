@@ -97,9 +97,13 @@ static cw_status check_coordinates(cw_collada *dae, const cw_xml *array)
         double mantissa = 0;
         CW_TRY(cw_lines_number(&soup->lines, word, &mantissa, soup->error));
         const cw_span digits = cw_span_before(cw_span_before(word, 'e'), 'E');
-        const bool has_exponent = digits.end != word.end && cw_span_double(digits, &mantissa);
+        int64_t exponent = 0;
+        if (digits.end != word.end && mantissa != 0)
+            mantissa = cw_span_integer((cw_span){digits.end + 1, word.end}, &exponent)
+                           ? mantissa / pow(10, (double)exponent)
+                           : INFINITY;
         if (fabs(mantissa) > GREATEST_MANTISSA ||
-            (has_exponent && mantissa != 0 && fabs(mantissa) < LEAST_MANTISSA))
+            (exponent != 0 && fabs(mantissa) < LEAST_MANTISSA))
             return CW_SOUP_FAIL(soup, CW_ERROR_LIMIT, "'%.*s' has too many digits",
                                 CW_SPAN_QUOTE(word));
     }
