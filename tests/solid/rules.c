@@ -4,6 +4,7 @@
 #include "support/runner.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define IN CW_SIDE_INSIDE
 #define OUT CW_SIDE_OUTSIDE
@@ -181,8 +182,9 @@ START_TEST(welding_keeps_the_first_of_each_vertex_and_triangle)
     ASSERT_OK(cw_weld(&def, &mesh, &error));
     ck_assert_uint_eq(mesh.vertex_count, 4);
     ck_assert_uint_eq(mesh.triangle_count, 3);
-    ck_assert_mem_eq(mesh.triangles, ((uint32_t[]){0, 1, 2, 0, 1, 3, 0, 0, 1}), 36);
-    ck_assert_mem_eq(mesh.source, ((uint32_t[]){0, 2, 4}), 12);
+    const uint32_t kept[3][3] = {{0, 1, 2}, {0, 1, 3}, {0, 0, 1}}, source[] = {0, 2, 4};
+    ck_assert(memcmp(mesh.triangles, kept, sizeof kept) == 0);
+    ck_assert(memcmp(mesh.source, source, sizeof source) == 0);
     ck_assert(!mesh.double_sided[0] && mesh.double_sided[1]);
     cw_welded_free(&mesh);
 }

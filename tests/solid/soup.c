@@ -1,5 +1,6 @@
 #include "soup.h"
 
+#include "core/fail.h"
 #include "support/random.h"
 #include "support/runner.h"
 
@@ -71,7 +72,7 @@ cw_status try_solids(const soup *mesh, bool surfaces, cw_solids **out, cw_error 
     *out = NULL;
     uint32_t *indices = malloc(3 * mesh->count * sizeof *indices);
     if (!indices)
-        return cw_error_set(error, CW_ERROR_MEMORY, "out of memory numbering vertices");
+        return CW_OUT_OF_MEMORY(error, "numbering vertices");
     for (uint32_t i = 0; i < 3 * mesh->count; i++)
         indices[i] = i;
     cw_mesh_def def = CW_MESH_DEF_INIT;
