@@ -212,6 +212,17 @@ START_TEST(glued_voxels_are_each_a_small_solid)
 }
 END_TEST
 
+static cw_solids *tetrahedron(const double o[3], const double a[3], const double b[3],
+                              const double c[3])
+{
+    soup mesh = {0};
+    add_triangle(&mesh, a, b, c);
+    add_triangle(&mesh, o, b, a);
+    add_triangle(&mesh, o, c, b);
+    add_triangle(&mesh, o, a, c);
+    return solids_of(&mesh);
+}
+
 START_TEST(a_point_within_rounding_of_a_face_is_never_put_on_the_wrong_side)
 {
     /* Whole numbers near 2^50, so that the slanted face x + y + z = size is known exactly. */
@@ -220,12 +231,7 @@ START_TEST(a_point_within_rounding_of_a_face_is_never_put_on_the_wrong_side)
     for (int trial = 0; trial < 4000; trial++) {
         const double size = floor(random_between(&seed, 0x1p49, 1e15));
         const double o[] = {0, 0, 0}, a[] = {size, 0, 0}, b[] = {0, size, 0}, c[] = {0, 0, size};
-        soup mesh = {0};
-        add_triangle(&mesh, a, b, c);
-        add_triangle(&mesh, o, b, a);
-        add_triangle(&mesh, o, c, b);
-        add_triangle(&mesh, o, a, c);
-        cw_solids *solids = solids_of(&mesh);
+        cw_solids *solids = tetrahedron(o, a, b, c);
         const double x = floor(random_between(&seed, 0.1, 0.4) * size);
         const double y = floor(random_between(&seed, 0.1, 0.4) * size);
         const int beyond = trial % 9 - 4;
@@ -241,20 +247,19 @@ END_TEST
 
 START_TEST(a_ray_through_an_edge_is_given_up_for_another)
 {
-    uint64_t seed = 2;
-    soup mesh = {0};
-    add_box(&mesh, cube(0, 1), OUTWARD);
-    cw_solids *solids = solids_of(&mesh);
+    const double o[] = {1, 1, 1}, a[] = {0, 1, 1}, b[] = {1, 0, 1}, c[] = {1, 1, 0};
+    cw_solids *solids = tetrahedron(o, a, b, c);
     const cw_ray ray = cw_ray_for(0);
+    uint64_t seed = 2;
     for (int trial = 0; trial < 2000; trial++) {
-        /* Step back along the first ray from the diagonal of the face that it leaves by. */
-        const double along = random_between(&seed, 0.5, 0.9),
-                     back = random_between(&seed, 0.1, 0.5);
+        /* Step back along the first ray from the edge that it leaves by. */
+        const double along = random_between(&seed, 0.5, 0.9);
+        const double back = along * random_between(&seed, 0.1, 0.99);
         double point[3];
-        point[ray.x] = along - back * ray.slope[0];
-        point[ray.y] = along - back * ray.slope[1];
-        point[ray.z] = 1 - back;
-        expect_side(solids, &placements[0], point, true);
+        point[ray.x] = 1 - back * ray.slope[0];
+        point[ray.y] = 1 - back * ray.slope[1];
+        point[ray.z] = along - back;
+        expect_side(solids, &placements[0], point, point[0] + point[1] + point[2] > 2);
     }
     free(solids);
 }
