@@ -46,7 +46,7 @@ configure() {
     CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja} cmake -S . -B "$build" "$@"
 }
 
-# compile [TARGET]
+# compile TARGET
 compile() {
-    cmake --build "$build" --parallel "$jobs" --target "${1:-all}"
+    cmake --build "$build" --parallel "$jobs" --target "$1"
 }
