@@ -28,3 +28,9 @@ cw_status cw_gpu_require_reachable(const void *pointer, const char *what, cw_err
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "%s is not in device memory", what);
     return CW_OK;
 }
+
+void cw_gpu_try_zeroing(void *memory, size_t bytes, void *stream)
+{
+    if (memory && cw_gpu_require_reachable(memory, "", NULL) == CW_OK)
+        (void)cw_cuda_status(cudaMemsetAsync(memory, 0, bytes, (cudaStream_t)stream), "", NULL);
+}

@@ -14,6 +14,8 @@
 
 CW_BEGIN_DECLS
 
+#define CW_MAX_BATCH 2000000000 /* motions in one batch */
+
 typedef struct cw_checker cw_checker;
 
 typedef struct cw_checker_def {

@@ -14,6 +14,9 @@ cw_status cw_gpu_probe(cw_error *error);
  * that touched it would otherwise take the caller's whole CUDA context down. */
 cw_status cw_gpu_require_reachable(const void *pointer, const char *what, cw_error *error);
 
+/* Queues the zeroing of device memory, after a failure; does nothing if that fails too. */
+void cw_gpu_try_zeroing(void *memory, size_t bytes, void *stream);
+
 CW_END_DECLS
 
 #endif

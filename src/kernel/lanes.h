@@ -63,7 +63,7 @@ CW_INLINE void lanes_store(real *to, lanes a)
 
 CW_INLINE lanes lanes_flip(lanes a, lanes sign)
 {
-    return a * real_copysign(1, sign);
+    return a * real_copysign((real)1, sign);
 }
 
 CW_INLINE uint32_t lanes_less(lanes a, lanes b)

@@ -43,4 +43,14 @@ CW_INLINE real real_max(real a, real b)
     return a > b ? a : b;
 }
 
+/* The place of the lowest set bit of a number that has one. */
+CW_INLINE uint32_t lowest_bit(uint32_t bits)
+{
+#ifdef __CUDACC__
+    return __ffs(bits) - 1;
+#else
+    return (uint32_t)__builtin_ctz(bits);
+#endif
+}
+
 #endif

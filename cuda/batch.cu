@@ -1,0 +1,243 @@
+/* Memory, copies and launches for batches of motions. */
+#include "gpu/batch.h"
+
+#include "gpu/device.h"
+#include "job.cuh"
+#include "runtime.cuh"
+
+#include <initializer_list>
+#include <stdlib.h>
+#include <string.h>
+
+enum : size_t {
+    DEVICE_CHUNK = 1 << 20, /* motions a launch; this bounds the scratch memory */
+    HOST_CHUNK = 1 << 18
+};
+
+struct buffer {
+    char *data;
+    size_t size;
+};
+
+/* Batches share the scratch memory, so each waits for the one before, whatever its stream. */
+struct cw_gpu {
+    int device;
+    int processors;
+    cudaStream_t stream; /* for uploads and host batches */
+    cudaEvent_t done;    /* the end of the latest batch */
+    buffer scratch;
+    buffer pinned, staged; /* a host batch's arrays, on either side */
+};
+
+/* Hands out the aligned parts of a buffer. */
+struct carver {
+    size_t used;
+
+    size_t take(size_t bytes)
+    {
+        const size_t start = used;
+        used += (bytes + 255) & ~(size_t)255;
+        return start;
+    }
+};
+
+static cw_status start(cw_gpu *gpu, cw_error *error)
+{
+    CW_CUDA_TRY(cudaGetDevice(&gpu->device), "finding the device");
+    CW_CUDA_TRY(
+        cudaDeviceGetAttribute(&gpu->processors, cudaDevAttrMultiProcessorCount, gpu->device),
+        "asking about the device");
+    CW_CUDA_TRY(cudaStreamCreateWithFlags(&gpu->stream, cudaStreamNonBlocking), "making a stream");
+    CW_CUDA_TRY(cudaEventCreateWithFlags(&gpu->done, cudaEventDisableTiming), "making an event");
+    return CW_OK;
+}
+
+cw_status cw_gpu_create(cw_gpu **out, cw_error *error)
+{
+    cw_gpu *gpu = (cw_gpu *)calloc(1, sizeof *gpu);
+    const cw_status status =
+        gpu ? start(gpu, error) : CW_OUT_OF_MEMORY(error, "starting the device");
+    if (status != CW_OK)
+        cw_gpu_destroy(gpu);
+    *out = status == CW_OK ? gpu : NULL;
+    return status;
+}
+
+void cw_gpu_destroy(cw_gpu *gpu)
+{
+    if (!gpu)
+        return;
+    if (gpu->done) {
+        (void)cudaEventSynchronize(gpu->done);
+        (void)cudaEventDestroy(gpu->done);
+    }
+    if (gpu->stream)
+        (void)cudaStreamDestroy(gpu->stream);
+    (void)cudaFree(gpu->scratch.data);
+    (void)cudaFree(gpu->staged.data);
+    (void)cudaFreeHost(gpu->pinned.data);
+    (void)cudaGetLastError();
+    free(gpu);
+}
+
+cw_status cw_gpu_wait(cw_gpu *gpu, cw_error *error)
+{
+    return cw_cuda_status(cudaEventSynchronize(gpu->done), "running a batch", error);
+}
+
+static cw_status require_own_device(const cw_gpu *gpu, cw_error *error)
+{
+    int device = -1;
+    CW_CUDA_TRY(cudaGetDevice(&device), "finding the device");
+    if (device != gpu->device)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT,
+                       "the checker is on CUDA device %d, but %d is current", gpu->device, device);
+    return CW_OK;
+}
+
+cw_status cw_gpu_upload(cw_gpu *gpu, const void *data, size_t bytes, const void **out,
+                        cw_error *error)
+{
+    void *memory = NULL;
+    *out = NULL;
+    CW_TRY(require_own_device(gpu, error));
+    CW_CUDA_TRY(cudaMalloc(&memory, bytes), "allocating memory for geometry");
+    cudaError_t code = cudaMemcpyAsync(memory, data, bytes, cudaMemcpyHostToDevice, gpu->stream);
+    code = code == cudaSuccess ? cudaStreamSynchronize(gpu->stream) : code;
+    if (code == cudaSuccess)
+        *out = memory;
+    else
+        cw_gpu_free(memory);
+    return cw_cuda_status(code, "sending geometry", error);
+}
+
+void cw_gpu_free(const void *memory)
+{
+    (void)cw_cuda_status(cudaFree((void *)memory), "", NULL);
+}
+
+static cw_status reserve(cw_gpu *gpu, buffer *b, size_t size, cw_error *error)
+{
+    if (size <= b->size)
+        return CW_OK;
+    CW_TRY(cw_gpu_wait(gpu, error));
+    const bool pinned = b == &gpu->pinned;
+    (void)(pinned ? cudaFreeHost(b->data) : cudaFree(b->data));
+    size = max(size, 2 * b->size);
+    *b = buffer{NULL, 0};
+    void *data = NULL;
+    CW_CUDA_TRY(pinned ? cudaMallocHost(&data, size) : cudaMalloc(&data, size),
+                "allocating memory for a batch");
+    *b = buffer{(char *)data, size};
+    return CW_OK;
+}
+
+/* Queues a batch in device memory, of at most DEVICE_CHUNK. */
+static cw_status launch(cw_gpu *gpu, const cw_query *query, const cw_batch &batch,
+                        cudaStream_t stream, cw_error *error)
+{
+    carver parts = {0};
+    const size_t courses = parts.take(batch.count * sizeof(cw_course));
+    const size_t records = parts.take(batch.count * sizeof(cw_record));
+    const size_t queue = parts.take(batch.count * sizeof(uint32_t));
+    const size_t counters = parts.take(sizeof(cw_counters));
+    CW_TRY(reserve(gpu, &gpu->scratch, parts.used, error));
+    char *scratch = gpu->scratch.data;
+    const cw_job job = {*query,
+                        batch,
+                        (cw_course *)(scratch + courses),
+                        (cw_record *)(scratch + records),
+                        (uint32_t *)(scratch + queue),
+                        (cw_counters *)(scratch + counters),
+                        gpu->processors};
+
+    /* A kernel that did not start has proved nothing, so none may run after it. */
+    CW_CUDA_TRY(cudaStreamWaitEvent(stream, gpu->done), "ordering batches");
+    cudaError_t code = cudaSuccess;
+    for (auto stage : {cw_launch_prepare, cw_launch_quick, cw_launch_conclude, cw_launch_finish})
+        if (code == cudaSuccess) {
+            stage(job, stream);
+            code = cudaGetLastError();
+        }
+    const cudaError_t recorded = cudaEventRecord(gpu->done, stream);
+    return cw_cuda_status(code == cudaSuccess ? recorded : code, "starting a batch", error);
+}
+
+/* The motions from `first` on, at most `most` of them. */
+static cw_batch part_of(cw_batch batch, size_t first, size_t most)
+{
+    batch.count = min(batch.count - first, most);
+    batch.from += first * batch.stride;
+    batch.to += first * batch.stride;
+    batch.verdicts += first;
+    if (batch.results)
+        batch.results = (cw_result *)((char *)batch.results + first * batch.result_size);
+    if (batch.free_until)
+        batch.free_until += first;
+    return batch;
+}
+
+static cw_status run_from_host(cw_gpu *gpu, const cw_query *query, const cw_batch &batch,
+                               size_t dof, cw_error *error)
+{
+    const size_t state_bytes = dof * sizeof(double);
+    const size_t result_bytes = batch.results ? batch.count * batch.result_size : 0;
+    const size_t until_bytes = batch.free_until ? batch.count * sizeof(double) : 0;
+    carver parts = {0};
+    parts.take(batch.count * 2 * state_bytes);
+    const size_t verdicts = parts.take(batch.count);
+    const size_t results = parts.take(result_bytes);
+    const size_t free_until = parts.take(until_bytes);
+    CW_TRY(reserve(gpu, &gpu->pinned, parts.used, error));
+    CW_TRY(reserve(gpu, &gpu->staged, parts.used, error));
+    char *here = gpu->pinned.data;
+    char *there = gpu->staged.data;
+
+    for (size_t i = 0; i < batch.count; i++) {
+        memcpy(here + 2 * i * state_bytes, batch.from + i * batch.stride, state_bytes);
+        memcpy(here + (2 * i + 1) * state_bytes, batch.to + i * batch.stride, state_bytes);
+    }
+    cw_batch staged = batch;
+    staged.from = (const double *)there;
+    staged.to = staged.from + dof;
+    staged.stride = 2 * dof;
+    staged.verdicts = (uint8_t *)(there + verdicts);
+    staged.results = batch.results ? (cw_result *)(there + results) : NULL;
+    staged.free_until = batch.free_until ? (double *)(there + free_until) : NULL;
+
+    const cudaStream_t stream = gpu->stream;
+    CW_CUDA_TRY(cudaMemcpyAsync(there, here, verdicts, cudaMemcpyHostToDevice, stream),
+                "sending states");
+    CW_TRY(launch(gpu, query, staged, stream, error));
+    CW_CUDA_TRY(cudaMemcpyAsync(here + verdicts, there + verdicts, parts.used - verdicts,
+                                cudaMemcpyDeviceToHost, stream),
+                "fetching verdicts");
+    CW_CUDA_TRY(cudaStreamSynchronize(stream), "running a batch");
+
+    memcpy(batch.verdicts, here + verdicts, batch.count);
+    if (batch.results)
+        memcpy(batch.results, here + results, result_bytes);
+    if (batch.free_until)
+        memcpy(batch.free_until, here + free_until, until_bytes);
+    return CW_OK;
+}
+
+cw_status cw_gpu_run(cw_gpu *gpu, const cw_query *query, const cw_batch *batch, size_t dof,
+                     cw_error *error)
+{
+    CW_TRY(require_own_device(gpu, error));
+    if (batch->memory == CW_MEMORY_HOST) {
+        for (size_t first = 0; first < batch->count; first += HOST_CHUNK)
+            CW_TRY(run_from_host(gpu, query, part_of(*batch, first, HOST_CHUNK), dof, error));
+        return CW_OK;
+    }
+    CW_TRY(cw_gpu_require_reachable(batch->from, "the batch's `from`", error));
+    CW_TRY(cw_gpu_require_reachable(batch->to, "the batch's `to`", error));
+    CW_TRY(cw_gpu_require_reachable(batch->verdicts, "the batch's `verdicts`", error));
+    CW_TRY(cw_gpu_require_reachable(batch->results, "the batch's `results`", error));
+    CW_TRY(cw_gpu_require_reachable(batch->free_until, "the batch's `free_until`", error));
+    for (size_t first = 0; first < batch->count; first += DEVICE_CHUNK)
+        CW_TRY(launch(gpu, query, part_of(*batch, first, DEVICE_CHUNK), (cudaStream_t)batch->stream,
+                      error));
+    return CW_OK;
+}

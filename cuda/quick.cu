@@ -1,0 +1,265 @@
+/* The walk in float.
+ *
+ * Each thread goes depth first through a stack of its own, since a blocked motion ends at its first
+ * contact and any breadth is wasted. The threads of a warp vote on whether to open boxes or to test
+ * leaves, so that they run one kind of step together. One that runs out of claims takes a new
+ * motion, or the oldest claim of a neighbour whose motion is proving hard. */
+#include "job.cuh"
+#include "kernel/step.h"
+
+#ifndef BLOCKS_A_PROCESSOR
+#define BLOCKS_A_PROCESSOR 4
+#endif
+#ifndef LEAF_VOTE
+#define LEAF_VOTE 3
+#endif
+#ifndef HARD_STEPS
+#define HARD_STEPS 128
+#endif
+
+enum {
+    BLOCK = 128,
+    STACK = 128 /* a power of two: the stack is a ring, so that it can lose its oldest claim */
+};
+
+static const unsigned ALL = ~0U;
+
+/* What a thread is working on. */
+struct walker {
+    uint32_t motion; /* CW_NO_INDEX if nothing */
+    claim next;
+    uint32_t bottom, top;
+    uint32_t unclear;
+    uint64_t steps; /* spent on the motion, by all threads */
+    uint32_t paired;
+    pairing pair;
+};
+
+static __device__ unsigned lower_lanes()
+{
+    return (1U << (threadIdx.x % WARP)) - 1;
+}
+
+static __device__ bool is_busy(const walker &w)
+{
+    return w.motion != CW_NO_INDEX;
+}
+
+static __device__ void leave_open(const cw_job &job, const walker &w, float from, float to)
+{
+    atomicMin(&job.records[w.motion].open_from, __float_as_int(fabsf(from)));
+    atomicMax(&job.records[w.motion].open_to, __float_as_int(fabsf(to)));
+}
+
+static __device__ void push(const cw_job &job, walker &w, claim *stack, const claim &c)
+{
+    if (w.top - w.bottom < STACK)
+        stack[w.top++ % STACK] = c;
+    else
+        leave_open(job, w, c.from, c.to);
+}
+
+static __device__ void pop(walker &w, const claim *stack)
+{
+    if (w.top == w.bottom)
+        w.motion = CW_NO_INDEX;
+    else
+        w.next = stack[--w.top % STACK];
+}
+
+static __device__ void begin(walker &w, uint32_t motion, const claim &c, uint64_t steps)
+{
+    w.motion = motion;
+    w.next = c;
+    w.bottom = w.top = w.unclear = 0;
+    w.steps = steps;
+    w.paired = CW_NO_INDEX;
+}
+
+/* Gives idle threads the oldest claims of those that are `offering`. */
+static __device__ void share_claims(walker &w, const claim *stack, bool offering)
+{
+    const unsigned idle = __ballot_sync(ALL, !is_busy(w));
+    const unsigned offers = __ballot_sync(ALL, offering);
+    if (!idle || !offers)
+        return;
+    claim c = w.next;
+    if (offering && __popc(offers & lower_lanes()) < __popc(idle))
+        c = stack[w.bottom++ % STACK];
+    const int turn = __popc(idle & lower_lanes());
+    const bool taking = !is_busy(w) && turn < __popc(offers);
+    const int giver = taking ? __fns(offers, 0, turn + 1) : 0;
+    const claim given = {__shfl_sync(ALL, c.from, giver), __shfl_sync(ALL, c.to, giver),
+                         __shfl_sync(ALL, c.robot_box, giver), __shfl_sync(ALL, c.other_box, giver),
+                         __shfl_sync(ALL, c.object, giver)};
+    const uint32_t motion = __shfl_sync(ALL, w.motion, giver);
+    const uint64_t steps = __shfl_sync(ALL, w.steps, giver);
+    if (taking)
+        begin(w, motion, given, steps);
+}
+
+/* Gives idle threads new motions, until `quota` threads are busy. Returns false if none are left.
+ */
+static __device__ bool take_motions(const cw_job &job, walker &w, int quota)
+{
+    const unsigned idle = __ballot_sync(ALL, !is_busy(w));
+    const int wanted = __popc(idle) - (WARP - quota);
+    if (wanted <= 0)
+        return true;
+    uint32_t first = 0;
+    if (threadIdx.x % WARP == 0)
+        first = atomicAdd(&job.counters->taken, wanted);
+    first = __shfl_sync(ALL, first, 0);
+    const int turn = __popc(idle & lower_lanes());
+    const uint32_t motion = first + turn;
+    if (!is_busy(w) && turn < wanted && motion < job.batch.count &&
+        job.records[motion].stage == CW_STAGE_QUICK)
+        begin(w, motion, claim_all(&job.query.scene, 0, 1), 0);
+    return first + wanted < job.batch.count;
+}
+
+/* Takes the cheap steps, and returns the costly one that comes next. */
+static __device__ step_kind advance(const cw_job &job, walker &w, claim *stack, bends &bent)
+{
+    const cw_body *robot = &job.query.robot;
+    for (claim &c = w.next;;) {
+        if (w.paired != c.object) {
+            const glide in_scene = glide_make(&job.courses[w.motion], &job.query, job.query.margin);
+            pairing_make(&w.pair, &job.query.scene, &in_scene, c.object);
+            w.paired = c.object;
+        }
+        const cw_box ours = robot->tree.boxes[c.robot_box];
+        const cw_box theirs = w.pair.boxes[c.other_box];
+        bent = glide_bends(&w.pair.motion, robot, c.from, c.to - c.from);
+        const step_kind kind = step_choose(&c, &ours, &theirs, &bent, &w.pair, robot);
+        if (kind == STEP_ENTER)
+            c = claim_entered(c, &theirs);
+        else if (kind == STEP_HALVE)
+            push(job, w, stack, claim_halve(&c));
+        else
+            return kind;
+    }
+}
+
+/* The child that is likeliest to collide is walked next. */
+static __device__ void open_box(const cw_job &job, walker &w, claim *stack, bool open_ours,
+                                const bends &bent)
+{
+    const cw_body *robot = &job.query.robot;
+    const claim c = w.next;
+    const cw_box *opened = open_ours ? robot->tree.boxes : w.pair.boxes;
+    const cw_box *parent = opened + (open_ours ? c.robot_box : c.other_box);
+    const cw_box other =
+        *(open_ours ? w.pair.boxes + c.other_box : robot->tree.boxes + c.robot_box);
+    visitor v;
+    step_visit(&v, &c, &other, open_ours, &bent, &w.pair, robot);
+
+    float least = NAN;
+    bool any = false;
+    const uint32_t end = box_first(parent) + box_count(parent);
+    for (uint32_t i = box_first(parent); i < end; i++) {
+        const lane_box box = lane_box_load(opened + i);
+        const clipping clip = clip_boxes(&v, &box);
+        if (clipping_proved(&clip))
+            continue;
+        claim child = claim_child(c, open_ours, i, clip.early, clip.late);
+        if (!any || clip.gap < least) {
+            const claim former = w.next;
+            w.next = child;
+            child = former;
+            least = clip.gap;
+        }
+        if (any)
+            push(job, w, stack, child);
+        any = true;
+    }
+    if (!any)
+        pop(w, stack);
+}
+
+/* Returns false if the walk of this motion is over. */
+static __device__ bool test_leaves(const cw_job &job, walker &w, claim *stack)
+{
+    const cw_query *query = &job.query;
+    const claim c = w.next;
+    const uint32_t ours = box_first(query->robot.tree.boxes + c.robot_box);
+    const uint32_t theirs = box_first(w.pair.boxes + c.other_box);
+    const convex our_piece = convex_load(&query->robot.tree, ours);
+    const convex their_piece = convex_load(&query->scene.objects[c.object].tree, theirs);
+    const leaf_outcome out =
+        step_leaves(&c, &our_piece, &their_piece, &w.pair.motion, query, false);
+    if (out.kind == LEAF_CONTACT) {
+        cw_record *record = &job.records[w.motion];
+        if (atomicCAS(&record->object, CW_NO_INDEX, c.object) == CW_NO_INDEX) {
+            record->robot_piece = ours;
+            record->other_piece = theirs;
+            record->time = claim_middle(&c);
+        }
+        return false;
+    }
+    if (out.kind == LEAF_UNCLEAR) {
+        leave_open(job, w, c.from, c.to);
+        if (++w.unclear >= UNCLEAR_LIMIT)
+            return false;
+    }
+    const bool split = out.kind == LEAF_SPLIT;
+    if (split && out.has_before && out.has_after)
+        push(job, w, stack, out.after);
+    if (split && (out.has_before || out.has_after))
+        w.next = out.has_before ? out.before : out.after;
+    else
+        pop(w, stack);
+    return true;
+}
+
+/* One step for the threads that win the vote. */
+static __device__ void step_together(const cw_job &job, walker &w, claim *stack)
+{
+    bends bent;
+    const bool busy = is_busy(w);
+    const step_kind kind = busy ? advance(job, w, stack, bent) : STEP_ENTER;
+    const unsigned at_leaves = __ballot_sync(ALL, kind == STEP_LEAVES);
+    const unsigned at_boxes = __ballot_sync(ALL, busy && kind != STEP_LEAVES);
+    const bool leaves = LEAF_VOTE * __popc(at_leaves) > __popc(at_boxes);
+    const unsigned mates = __match_any_sync(ALL, w.motion);
+    w.steps += __popc(mates & (leaves ? at_leaves : at_boxes));
+
+    bool over = busy && w.steps > job.query.work_limit;
+    if (over)
+        job.records[w.motion].stage = CW_STAGE_EXHAUSTED;
+    else if (leaves && kind == STEP_LEAVES)
+        over = !test_leaves(job, w, stack);
+    else if (!leaves && busy && kind != STEP_LEAVES)
+        open_box(job, w, stack, kind == STEP_OPEN_ROBOT, bent);
+
+    if (over)
+        leave_open(job, w, 0, 1);
+    if (__ballot_sync(ALL, over) & mates)
+        w.motion = CW_NO_INDEX;
+}
+
+static __global__ void __launch_bounds__(BLOCK, BLOCKS_A_PROCESSOR)
+    quick(const __grid_constant__ cw_job job, int quota)
+{
+    claim stack[STACK];
+    walker w = {};
+    w.motion = CW_NO_INDEX;
+    for (bool more = true; more || __any_sync(ALL, is_busy(w));) {
+        share_claims(w, stack,
+                     is_busy(w) && w.top != w.bottom &&
+                         (quota < WARP || !more || w.steps > HARD_STEPS));
+        more = more && take_motions(job, w, quota);
+        step_together(job, w, stack);
+    }
+}
+
+void cw_launch_quick(const cw_job &job, cudaStream_t stream)
+{
+    /* A small batch is spread thinly, so that its motions have threads to share claims with. */
+    const size_t warps_a_block = BLOCK / WARP;
+    const size_t blocks = min((size_t)job.processors * BLOCKS_A_PROCESSOR,
+                              (job.batch.count + warps_a_block - 1) / warps_a_block);
+    const size_t warps = blocks * warps_a_block;
+    const size_t quota = min((size_t)WARP, (job.batch.count + warps - 1) / warps);
+    quick<<<(unsigned)blocks, BLOCK, 0, stream>>>(job, (int)quota);
+}

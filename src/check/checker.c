@@ -1,0 +1,167 @@
+#include "check/checker.h"
+
+#include "core/backend.h"
+#include "core/sized.h"
+#include "kernel/chord.h"
+
+#include <stdlib.h>
+
+#define DEFAULT_TOLERANCE 1e-4 /* of the robot's size */
+#define DEFAULT_WORK_LIMIT (1U << 24)
+
+const cw_result CW_NO_RESULT = {.struct_size = sizeof(cw_result),
+                                .link = CW_NO_INDEX,
+                                .other_link = CW_NO_INDEX,
+                                .object = CW_NO_INDEX,
+                                .robot_piece = CW_NO_INDEX,
+                                .other_piece = CW_NO_INDEX};
+
+/* The least tolerance that a walk in double can honour. Its leaves need the slack, half of the
+ * tolerance, to exceed twice the error of a gap and the course's own; so eight such errors do. A
+ * motion from one end of the scene to the other has a scale of some four times this size. */
+static double least_tolerance(const cw_query *query)
+{
+    const double size = query->scene.radius + query->scene.magnitude / 4 + query->robot.reach +
+                        query->robot.tree.radius + query->margin;
+    return fmax(8 * CW_GAP_ROUNDOFFS * CW_DOUBLE_ROUNDOFF * 4 * size, 1e-30);
+}
+
+static cw_status adopt(cw_checker *checker, cw_snapshot *snapshot, cw_error *error)
+{
+    const cw_checker_def *def = &checker->def;
+    cw_query query = {.robot = checker->robot->body,
+                      .scene = snapshot->scene,
+                      .margin = def->margin,
+                      .work_limit = def->work_limit ? def->work_limit : DEFAULT_WORK_LIMIT};
+    const double least = least_tolerance(&query);
+    const double tolerance =
+        def->tolerance > 0 ? def->tolerance : fmax(DEFAULT_TOLERANCE * checker->robot->size, least);
+    if (tolerance < least)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT,
+                       "doubles cannot resolve a tolerance of %g in a scene of this size; "
+                       "the least is %.2g",
+                       tolerance, least * 1.05);
+
+    /* Uncertain vertices are kept clear of, and may also be that much farther off than they seem.
+     */
+    const double uncertainty = query.robot.tree.uncertainty + query.scene.uncertainty;
+    query.slack = fmax(tolerance - 2 * uncertainty, tolerance / 2) / 2;
+    checker->query = query;
+    checker->tolerance = tolerance;
+    return CW_OK;
+}
+
+cw_status cw_checker_refresh(cw_checker *checker, cw_error *error)
+{
+    if (!checker)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the checker is NULL");
+    if (cw_world_is_as(checker->world, checker->snapshot))
+        return CW_OK;
+    cw_snapshot *snapshot;
+    CW_TRY(cw_world_snapshot(checker->world, &snapshot, error));
+    const cw_status status = adopt(checker, snapshot, error);
+    cw_snapshot_release(status == CW_OK ? checker->snapshot : snapshot);
+    if (status == CW_OK)
+        checker->snapshot = snapshot;
+    return status;
+}
+
+void cw_checker_count_on_cpu(cw_checker *checker, size_t count)
+{
+    checker->motions += count;
+    checker->latest_backend =
+        checker->def.backend == CW_BACKEND_SCALAR ? CW_BACKEND_SCALAR : CW_BACKEND_CPU;
+}
+
+static cw_status read_def(cw_checker_def *ours, const cw_checker_def *def, cw_error *error)
+{
+    if (def)
+        CW_TRY(cw_sized_read(ours, def, CW_SIZE_THROUGH(cw_checker_def, work_limit),
+                             "cw_checker_def", error));
+    if (!(ours->margin >= 0 && ours->margin <= CW_MAX_COORDINATE))
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the margin is %g; it must be from 0 to %g",
+                       ours->margin, CW_MAX_COORDINATE);
+    if (!(ours->tolerance >= 0 && ours->tolerance <= CW_MAX_COORDINATE))
+        return CW_FAIL(error, CW_ERROR_ARGUMENT,
+                       "the tolerance is %g; it must be positive and at most %g", ours->tolerance,
+                       CW_MAX_COORDINATE);
+    return cw_backend_probe(ours->backend, error);
+}
+
+cw_status cw_checker_create(cw_robot *robot, cw_world *world, const cw_checker_def *def,
+                            cw_checker **out, cw_error *error)
+{
+    if (!out)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the place for the checker is NULL");
+    *out = NULL;
+    if (!robot || !world)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the robot or the world is NULL");
+    cw_checker_def ours = CW_CHECKER_DEF_INIT;
+    CW_TRY(read_def(&ours, def, error));
+
+    cw_checker *checker = calloc(1, sizeof *checker);
+    if (!checker)
+        return CW_OUT_OF_MEMORY(error, "making a checker");
+    cw_retain(&robot->references);
+    cw_retain(&world->references);
+    checker->robot = robot;
+    checker->world = world;
+    checker->def = ours;
+    checker->latest_backend = ours.backend == CW_BACKEND_AUTO ? CW_BACKEND_CPU : ours.backend;
+    checker->quick_walk = cw_quick_walk_scalar;
+#ifdef CW_WITH_AVX2
+    if (ours.backend != CW_BACKEND_SCALAR && cw_has_avx2())
+        checker->quick_walk = cw_quick_walk_avx2;
+#endif
+
+    const cw_status status = cw_checker_refresh(checker, error);
+    if (status == CW_OK)
+        *out = checker;
+    else
+        cw_checker_destroy(checker);
+    return status;
+}
+
+void cw_checker_destroy(cw_checker *checker)
+{
+    if (!checker)
+        return;
+#ifdef CW_WITH_CUDA
+    cw_mirror_destroy(checker->mirror);
+#endif
+    cw_snapshot_release(checker->snapshot);
+    cw_world_release(checker->world);
+    cw_robot_release(checker->robot);
+    free(checker);
+}
+
+void cw_checker_get_info(const cw_checker *checker, cw_checker_info *info)
+{
+    const cw_query *query = &checker->query;
+    const cw_checker_info ours = {.struct_size = sizeof ours,
+                                  .margin = query->margin,
+                                  .tolerance = checker->tolerance,
+                                  .uncertainty =
+                                      query->robot.tree.uncertainty + query->scene.uncertainty,
+                                  .backend = checker->latest_backend,
+                                  .motions = checker->motions,
+                                  .tree_steps = checker->work.tree_steps,
+                                  .leaf_steps = checker->work.leaf_steps};
+    cw_sized_write(info, &ours);
+}
+
+cw_robot *cw_checker_robot(const cw_checker *checker)
+{
+    return checker->robot;
+}
+
+cw_world *cw_checker_world(const cw_checker *checker)
+{
+    return checker->world;
+}
+
+const char *cw_checker_object_name(const cw_checker *checker, uint32_t object)
+{
+    const cw_snapshot *snapshot = checker->snapshot;
+    return object < snapshot->scene.object_count ? snapshot->entries[object].name : NULL;
+}

@@ -1,0 +1,35 @@
+#ifndef CW_CHECK_CHECKER_H
+#define CW_CHECK_CHECKER_H
+
+#include "check/mirror.h"
+#include "cpu/quick.h"
+#include "world/world.h"
+
+struct cw_checker {
+    cw_robot *robot;
+    cw_world *world;
+    cw_checker_def def;
+    cw_snapshot *snapshot; /* what `query` was made from */
+    cw_query query;
+    double tolerance;
+    cw_quick_walk *quick_walk;
+    cw_mirror *mirror;
+    bool no_device; /* CW_BACKEND_AUTO has looked for one in vain */
+    cw_backend latest_backend;
+    uint64_t motions;
+    cw_work work;
+};
+
+/* Begins every query: takes up the world as it now is. */
+cw_status cw_checker_refresh(cw_checker *checker, cw_error *error);
+
+/* Notes that `count` motions are being checked on the CPU. */
+void cw_checker_count_on_cpu(cw_checker *checker, size_t count);
+
+/* Runs a batch of valid states, with `to` and `stride` filled in, on a refreshed checker. */
+cw_status cw_checker_run(cw_checker *checker, const cw_batch *batch, cw_error *error);
+
+/* An undecided result with no witness. */
+extern const cw_result CW_NO_RESULT;
+
+#endif

@@ -1,0 +1,164 @@
+#define CW_DOUBLE
+#include "geometry/shape.h"
+
+#include "core/sized.h"
+#include "geometry/tree.h"
+#include "kernel/boxes.h"
+#include "kernel/course.h"
+#include "solid/solids.h"
+
+#include <stdlib.h>
+
+static cw_status validate_mesh(const cw_mesh_def *def, cw_error *error)
+{
+    if (def->triangle_count > CW_MAX_TRIANGLES || def->vertex_count > CW_MAX_VERTICES)
+        return CW_FAIL(error, CW_ERROR_LIMIT,
+                       "the mesh has %zu triangles and %zu vertices; the limits are %d and %d",
+                       def->triangle_count, def->vertex_count, CW_MAX_TRIANGLES, CW_MAX_VERTICES);
+    if (def->triangle_count == 0 || !def->triangles || !def->vertices)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the mesh has no triangles or no vertices");
+    if (!(def->uncertainty >= 0 && is_coordinate(def->uncertainty)))
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the mesh's uncertainty, %g, is not a length",
+                       def->uncertainty);
+    for (size_t i = 0; i < 3 * def->vertex_count; i++)
+        if (!is_coordinate(def->vertices[i]))
+            return CW_FAIL(error, isfinite(def->vertices[i]) ? CW_ERROR_LIMIT : CW_ERROR_ARGUMENT,
+                           "vertex %zu has the coordinate %g; it must be finite and within %g",
+                           i / 3, def->vertices[i], CW_MAX_COORDINATE);
+    for (size_t i = 0; i < 3 * def->triangle_count; i++)
+        if (def->triangles[i] >= def->vertex_count)
+            return CW_FAIL(error, CW_ERROR_ARGUMENT,
+                           "triangle %zu has the vertex index %u, out of range for %zu vertices",
+                           i / 3, def->triangles[i], def->vertex_count);
+    return CW_OK;
+}
+
+static void find_bounds(cw_shape *shape, const cw_welded *mesh)
+{
+    for (int k = 0; k < 3; k++) {
+        shape->lower[k] = INFINITY;
+        shape->upper[k] = -INFINITY;
+        for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+            shape->lower[k] = real_min(shape->lower[k], mesh->vertices[i][k]);
+            shape->upper[k] = real_max(shape->upper[k], mesh->vertices[i][k]);
+        }
+        shape->tree.centre[k] = (shape->lower[k] + shape->upper[k]) / 2;
+    }
+}
+
+static cw_status build_boxes(const cw_shape *shape, const cw_welded *mesh, cw_boxes *built,
+                             cw_error *error)
+{
+    const size_t corners = 3 * (size_t)mesh->triangle_count;
+    float(*points)[3] = malloc(corners * sizeof *points);
+    if (!points)
+        return CW_OUT_OF_MEMORY(error, "building a tree");
+    for (size_t i = 0; i < corners; i++)
+        for (int k = 0; k < 3; k++)
+            points[i][k] =
+                (float)(mesh->vertices[mesh->triangles[i / 3][i % 3]][k] - shape->tree.centre[k]);
+    const cw_tree_items items = {(const float(*)[3])points, 3, mesh->triangle_count};
+    const cw_status status = cw_boxes_build(&items, built, error);
+    free(points);
+    return status;
+}
+
+/* Stores the triangles in the order of their leaves, so that neighbours share cache lines. */
+static void store_pieces(cw_piece *pieces, const cw_boxes *built, const cw_welded *mesh)
+{
+    uint32_t stored = 0;
+    for (cw_box *box = built->boxes; stored < mesh->triangle_count; box++) {
+        if (box_count(box) > 0)
+            continue;
+        const uint32_t triangle = box_first(box);
+        for (int i = 0; i < 3; i++)
+            memcpy(pieces[stored].vertex[i], mesh->vertices[mesh->triangles[triangle][i]],
+                   sizeof *mesh->vertices);
+        pieces[stored].source = mesh->source[triangle];
+        box->below = stored++ << CW_COUNT_BITS;
+    }
+}
+
+static cw_status build_shape(cw_shape *shape, const cw_welded *mesh, bool surfaces, cw_error *error)
+{
+    cw_solids *solids = NULL;
+    CW_TRY(cw_solids_build(mesh, surfaces, &solids, error));
+    shape->tree.solids = solids;
+
+    cw_boxes built;
+    find_bounds(shape, mesh);
+    CW_TRY(build_boxes(shape, mesh, &built, error));
+    shape->tree.boxes = built.boxes;
+    shape->tree.radius = built.radius;
+    shape->box_count = built.count;
+
+    cw_piece *pieces = calloc(mesh->triangle_count, sizeof *pieces);
+    if (!pieces)
+        return CW_OUT_OF_MEMORY(error, "storing triangles");
+    store_pieces(pieces, &built, mesh);
+    shape->tree.pieces = pieces;
+    shape->piece_count = mesh->triangle_count;
+    return CW_OK;
+}
+
+cw_status cw_shape_create_mesh(const cw_mesh_def *def, cw_shape **out, cw_error *error)
+{
+    if (!out)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the place for the shape is NULL");
+    *out = NULL;
+    cw_mesh_def mesh_def = CW_MESH_DEF_INIT;
+    CW_TRY(cw_sized_read(&mesh_def, def, CW_SIZE_THROUGH(cw_mesh_def, surfaces), "cw_mesh_def",
+                         error));
+    CW_TRY(validate_mesh(&mesh_def, error));
+
+    cw_welded mesh;
+    CW_TRY(cw_weld(&mesh_def, &mesh, error));
+    cw_shape *shape = calloc(1, sizeof *shape);
+    cw_status status = CW_OK;
+    if (shape) {
+        atomic_init(&shape->references, 1);
+        shape->tree.uncertainty = mesh_def.uncertainty;
+        status = build_shape(shape, &mesh, mesh_def.surfaces, error);
+    } else {
+        status = CW_OUT_OF_MEMORY(error, "making a shape");
+    }
+    cw_welded_free(&mesh);
+    if (status == CW_OK)
+        *out = shape;
+    else
+        cw_shape_release(shape);
+    return status;
+}
+
+void cw_shape_release(cw_shape *shape)
+{
+    if (!shape || !cw_drop(&shape->references))
+        return;
+    free((void *)shape->tree.boxes);
+    free((void *)shape->tree.pieces);
+    free((void *)shape->tree.solids);
+    free(shape);
+}
+
+void cw_shape_get_info(const cw_shape *shape, cw_shape_info *info)
+{
+    cw_shape_info ours = CW_SHAPE_INFO_INIT;
+    ours.piece_count = shape->piece_count;
+    ours.solid_count = shape->tree.solids->solid_count;
+    ours.bytes = sizeof *shape + shape->box_count * sizeof(cw_box) +
+                 shape->piece_count * sizeof(cw_piece) + shape->tree.solids->bytes;
+    memcpy(ours.lower, shape->lower, sizeof ours.lower);
+    memcpy(ours.upper, shape->upper, sizeof ours.upper);
+    ours.uncertainty = shape->tree.uncertainty;
+    cw_sized_write(info, &ours);
+}
+
+double cw_shape_reach(const cw_shape *shape, const double point[3])
+{
+    double squared = 0;
+    for (size_t i = 0; i < 3 * shape->piece_count; i++) {
+        const vec apart = vec_between(shape->tree.pieces[i / 3].vertex[i % 3], point);
+        squared = real_max(squared, vec_dot(apart, apart));
+    }
+    return sqrt(squared) * (1 + 8 * CW_DOUBLE_ROUNDOFF);
+}

@@ -1,0 +1,24 @@
+/* Building a tree of oriented boxes. */
+#ifndef CW_GEOMETRY_TREE_H
+#define CW_GEOMETRY_TREE_H
+
+#include "kernel/model.h"
+
+/* Each item is the hull of `corners` >= 3 points in a row, each rounded once from its true place.
+ */
+typedef struct cw_tree_items {
+    const float (*points)[3];
+    uint32_t corners;
+    uint32_t count; /* at least 1 */
+} cw_tree_items;
+
+typedef struct cw_boxes {
+    cw_box *boxes; /* freed with free(); a leaf holds its item's index */
+    size_t count;  /* the spare ones at the end included */
+    double radius; /* no corner of a box is farther from the origin */
+} cw_boxes;
+
+/* Fails only with CW_ERROR_MEMORY. */
+cw_status cw_boxes_build(const cw_tree_items *items, cw_boxes *out, cw_error *error);
+
+#endif

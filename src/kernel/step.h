@@ -1,0 +1,221 @@
+/* The steps of a proof. Each takes one claim, that two boxes' contents stay apart for a stretch of
+ * time, and proves it, refutes it, or replaces it by smaller claims that together cover it. The
+ * serial walk and the GPU's differ only in how they store and order claims. */
+#ifndef CW_KERNEL_STEP_H
+#define CW_KERNEL_STEP_H
+
+#include "kernel/boxes.h"
+#include "kernel/nearest.h"
+
+/* In place of an object: the scene's own tree, whose leaves are the objects. */
+#define WHOLE_SCENE CW_MAX_OBJECTS
+
+/* Time is halved while the robot's bend exceeds this share of the size of the box to be opened. */
+#ifndef HALVING_BEND
+#define HALVING_BEND ((real)0.1)
+#endif
+
+/* After this many leaves that its number type cannot resolve, a walk gives the whole motion up. */
+#define UNCLEAR_LIMIT 64
+
+typedef struct claim {
+    real from, to;
+    uint32_t robot_box;
+    uint32_t other_box;
+    uint32_t object;
+} claim;
+
+/* The robot and what a claim holds it against. */
+typedef struct pairing {
+    glide motion;
+    const cw_box *boxes; /* the other's */
+} pairing;
+
+typedef enum step_kind {
+    STEP_ENTER, /* the other box is a leaf of the scene's tree: go on in that object's */
+    STEP_HALVE,
+    STEP_OPEN_ROBOT,
+    STEP_OPEN_OTHER,
+    STEP_LEAVES
+} step_kind;
+
+/* The claim that the whole robot stays clear of a scene that has objects. */
+CW_INLINE claim claim_all(const cw_scene *scene, real from, real to)
+{
+    const claim c = {from, to, 0, 0, scene->object_count == 1 ? 0U : WHOLE_SCENE};
+    return c;
+}
+
+CW_INLINE real claim_middle(const claim *c)
+{
+    return (c->from + c->to) * (real)0.5;
+}
+
+/* Whether both halves of the stretch are shorter than it, and long enough to matter. */
+CW_INLINE bool claim_can_halve(const claim *c)
+{
+    const real middle = claim_middle(c);
+    return c->from < middle && middle < c->to && c->to > CW_ROUNDOFF * CW_ROUNDOFF;
+}
+
+/* What is left of a claim once the shares `early` and `late` of its stretch are proved. */
+CW_INLINE claim claim_clipped(claim c, real early, real late)
+{
+    const real span = c.to - c.from;
+    const real slop = CW_TIME_SLOP * c.to;
+    const real from = real_max(c.from + early * span - slop, c.from);
+    c.to = real_min(c.to - late * span + slop, c.to);
+    c.from = real_min(from, c.to);
+    return c;
+}
+
+/* The claim on child `box` of the opened box. */
+CW_INLINE claim claim_child(claim c, bool open_ours, uint32_t box, real early, real late)
+{
+    c.robot_box = open_ours ? box : c.robot_box;
+    c.other_box = open_ours ? c.other_box : box;
+    return claim_clipped(c, early, late);
+}
+
+/* Keeps the earlier half, and returns the later. */
+CW_INLINE claim claim_halve(claim *c)
+{
+    claim later = *c;
+    c->to = later.from = claim_middle(c);
+    return later;
+}
+
+/* The same claim, on the root of the object that `leaf` of the scene's tree stands for. */
+CW_INLINE claim claim_entered(claim c, const cw_box *leaf)
+{
+    c.object = box_first(leaf);
+    c.other_box = 0;
+    return c;
+}
+
+CW_INLINE void pairing_make(pairing *p, const cw_scene *scene, const glide *in_scene,
+                            uint32_t object)
+{
+    p->motion = *in_scene;
+    if (object == WHOLE_SCENE) {
+        p->motion.keep += (real)scene->uncertainty;
+        p->boxes = scene->boxes;
+    } else {
+        glide_enter(&p->motion, &scene->objects[object]);
+        p->boxes = scene->objects[object].tree.boxes;
+    }
+}
+
+/* Any choice is sound; these are the quick ones. */
+CW_INLINE step_kind step_choose(const claim *c, const cw_box *ours, const cw_box *theirs,
+                                const bends *bent, const pairing *p, const cw_body *robot)
+{
+    const bool our_leaf = box_count(ours) == 0;
+    const bool their_leaf = box_count(theirs) == 0;
+    if (their_leaf && c->object == WHOLE_SCENE)
+        return STEP_ENTER;
+    if (their_leaf && our_leaf)
+        return STEP_LEAVES;
+    const bool open_ours = their_leaf || (!our_leaf && box_size(ours) > box_size(theirs));
+    const real size = real_min(box_size(open_ours ? ours : theirs), (real)robot->reach);
+    if (bent->robot.across + bent->robot.anywhere > HALVING_BEND * size + p->motion.error &&
+        claim_can_halve(c))
+        return STEP_HALVE;
+    return open_ours ? STEP_OPEN_ROBOT : STEP_OPEN_OTHER;
+}
+
+/* Makes a visitor of the box that is not being opened. */
+CW_INLINE void step_visit(visitor *v, const claim *c, const cw_box *box, bool open_ours,
+                          const bends *bent, const pairing *p, const cw_body *robot)
+{
+    placement ends[2] = {glide_place(&p->motion, robot, c->from),
+                         glide_place(&p->motion, robot, c->to)};
+    if (open_ours) {
+        ends[0] = placement_inverse(&ends[0]);
+        ends[1] = placement_inverse(&ends[1]);
+    }
+    const bend own = open_ours ? bent->other : bent->robot;
+    const bend others = open_ours ? bent->robot : bent->other;
+    visitor_make(v, box, ends, &p->motion, &own, &others);
+}
+
+typedef enum leaf_kind {
+    LEAF_SPLIT,   /* the middle may be proved, and up to two claims are left */
+    LEAF_CONTACT, /* at the middle time */
+    LEAF_UNCLEAR  /* too near to prove in this number type, and too far for a witness */
+} leaf_kind;
+
+typedef struct leaf_outcome {
+    leaf_kind kind;
+    real distance;
+    bool has_before, has_after;
+    claim before, after;
+} leaf_outcome;
+
+/* The gap between a face of `fixed`, with unit normal `normal` in its own frame, and `moving`,
+ * which `p` places in that frame. */
+CW_INLINE real face_gap(const convex *moving, const placement *p, vec normal, real face)
+{
+    const vec inward = vec_scale(unplace_direction(p, normal), -1);
+    return vec_dot(p->origin, normal) - convex_extent(moving, inward) - face;
+}
+
+/* Raises the shares of the two half stretches, outward from the middle, to what one face proves. */
+CW_INLINE void prove_by_face(real share[2], const convex *fixed, const convex *moving,
+                             const placement at[3], vec normal, const bend *b, const glide *g)
+{
+    const real face = convex_extent(fixed, normal) + g->keep + g->error + b->anywhere +
+                      b->across * vec_length(vec_cross(normal, b->axis));
+    const real middle = face_gap(moving, &at[1], normal, face);
+    share[0] = real_max(chord_share(middle, face_gap(moving, &at[0], normal, face)), share[0]);
+    share[1] = real_max(chord_share(middle, face_gap(moving, &at[2], normal, face)), share[1]);
+}
+
+/* Finds the best face between two pieces at the middle time. It is tried fixed to each of them, on
+ * the chords from there to both ends. With `exactly`, a contact's distance is the least there is.
+ */
+CW_INLINE leaf_outcome step_leaves(const claim *c, const convex *ours, const convex *theirs,
+                                   const glide *g, const cw_query *query, bool exactly)
+{
+    const real middle = claim_middle(c);
+    const real near = g->keep + (real)query->slack;
+    placement at[3];
+    at[1] = glide_place(g, &query->robot, middle);
+    const convex placed = convex_place(ours, &at[1]);
+    const separation apart = find_separation(
+        &placed, theirs, exactly ? 0 : g->keep + (real)query->slack / 2, g->error / 32);
+
+    leaf_outcome out;
+    out.distance = apart.distance;
+    out.kind = apart.distance <= near ? LEAF_CONTACT : LEAF_UNCLEAR;
+    out.has_before = out.has_after = false;
+    out.before = out.after = *c;
+    if (!(apart.gap > g->keep + 2 * g->error))
+        return out;
+
+    const bends bent =
+        glide_bends(g, &query->robot, c->from, real_max(middle - c->from, c->to - middle));
+    real share[2] = {0, 0};
+    at[0] = glide_place(g, &query->robot, c->from);
+    at[2] = glide_place(g, &query->robot, c->to);
+    prove_by_face(share, theirs, ours, at, apart.normal, &bent.robot, g);
+    if (!(share[0] > 1 && share[1] > 1)) {
+        const placement back[3] = {placement_inverse(&at[0]), placement_inverse(&at[1]),
+                                   placement_inverse(&at[2])};
+        const vec normal = unplace_direction(&at[1], apart.normal);
+        prove_by_face(share, ours, theirs, back, vec_scale(normal, -1 / vec_length(normal)),
+                      &bent.other, g);
+    }
+
+    out.has_before = !(share[0] > 1);
+    out.has_after = !(share[1] > 1);
+    if ((out.has_before || out.has_after) && (out.kind == LEAF_CONTACT || !claim_can_halve(c)))
+        return out;
+    out.kind = LEAF_SPLIT;
+    out.before.to = out.after.from = middle;
+    out.before = claim_clipped(out.before, 0, real_min(share[0], 1));
+    out.after = claim_clipped(out.after, real_min(share[1], 1), 0);
+    return out;
+}
+
+#endif
