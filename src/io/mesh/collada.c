@@ -226,6 +226,16 @@ static void turn_to_y_up(const cw_xml *root, cw_transform *placed)
         cw_transform_append(placed, &from_z);
 }
 
+/* Some exporters follow their locale, and Assimp takes their commas for decimal points too. */
+static void mend_decimal_commas(cw_xml *root)
+{
+    for (cw_xml *it = root; it; it = it->following) {
+        const char *text = cw_xml_is(it, "unit") ? cw_xml_attribute(it, "meter") : it->text;
+        for (char *at = text ? strchr(text, ',') : NULL; at; at = strchr(at, ','))
+            *at = '.';
+    }
+}
+
 static cw_status read_document(cw_collada *dae, bool y_up)
 {
     if (!cw_xml_is(dae->root, "COLLADA"))
@@ -233,6 +243,7 @@ static cw_status read_document(cw_collada *dae, bool y_up)
     const cw_xml *shown = cw_xml_child(cw_xml_child(dae->root, "scene"), "instance_visual_scene");
     if (!shown)
         return CW_SOUP_MALFORMED(dae->soup, "no faces: it has no <instance_visual_scene>");
+    mend_decimal_commas(dae->root);
     CW_TRY(index_ids(dae));
     CW_TRY(cw_collada_check_geometry(dae));
 

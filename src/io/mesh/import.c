@@ -22,14 +22,17 @@ cw_status cw_outline_add(cw_soup *soup, cw_outline *outline, const cw_outline_no
     return cw_soup_append(soup, &outline->nodes, node, sizeof *node);
 }
 
-static cw_status load_scene(cw_soup *soup, unsigned steps, const struct aiScene **scene)
+static cw_status load_scene(cw_soup *soup, const cw_span *text, unsigned steps,
+                            const struct aiScene **scene)
 {
     /* Assimp keeps its latest message in one global string. */
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     cw_status status = CW_OK;
     soup->lines.number = 0;
     pthread_mutex_lock(&lock);
-    *scene = aiImportFile(soup->lines.path, steps);
+    *scene = text ? aiImportFileFromMemory(text->at, (unsigned)(text->end - text->at), steps,
+                                           strrchr(soup->lines.path, '.') + 1)
+                  : aiImportFile(soup->lines.path, steps);
     if (!*scene) {
         const char *cause = aiGetErrorString();
         status = strstr(cause, "bad_alloc") ? CW_SOUP_OUT_OF_MEMORY(soup)
@@ -110,7 +113,7 @@ cw_status cw_import_meshes(cw_soup *soup, const cw_outline *outline)
     if (outline->triangle_count == 0)
         return CW_OK;
     const struct aiScene *scene = NULL;
-    CW_TRY(load_scene(soup, 0, &scene));
+    CW_TRY(load_scene(soup, NULL, 0, &scene));
     size_t next = 0;
     const cw_status status = add_node(soup, outline, scene, scene->mRootNode, &next);
     aiReleaseImport(scene);
@@ -136,10 +139,10 @@ static size_t sum_vertices(const struct aiScene *scene, const struct aiNode *nod
     return count;
 }
 
-cw_status cw_import_mean(cw_soup *soup, double mean[3])
+cw_status cw_import_mean(cw_soup *soup, const cw_span *text, double mean[3])
 {
     const struct aiScene *scene = NULL;
-    CW_TRY(load_scene(soup,
+    CW_TRY(load_scene(soup, text,
                       aiProcess_GenNormals | aiProcess_Triangulate |
                           aiProcess_JoinIdenticalVertices | aiProcess_SortByPType |
                           aiProcess_OptimizeGraph | aiProcess_ValidateDataStructure,

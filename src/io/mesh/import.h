@@ -36,7 +36,8 @@ cw_status cw_outline_add(cw_soup *soup, cw_outline *outline, const cw_outline_no
 /* Adds the meshes of the soup's file, placed as `outline` says. */
 cw_status cw_import_meshes(cw_soup *soup, const cw_outline *outline);
 
-/* The mean of the vertices of the soup's file, as OMPL.app reckons it. */
-cw_status cw_import_mean(cw_soup *soup, double mean[3]);
+/* The mean of the vertices of the soup's file, as OMPL.app reckons it. If `text` is not NULL, it
+ * is read in place of the file. */
+cw_status cw_import_mean(cw_soup *soup, const cw_span *text, double mean[3]);
 
 #endif

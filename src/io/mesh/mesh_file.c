@@ -19,12 +19,17 @@ typedef enum format {
 } format;
 static const char *const extensions[] = {".obj", ".stl", ".ply", ".dae", ".gltf", ".glb", NULL};
 
+static int format_of(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return cw_span_find(cw_span_of(dot ? dot : ""), extensions);
+}
+
 static cw_status read_format(const cw_file *file, bool y_up, cw_soup *soup)
 {
-    const char *dot = strrchr(file->path, '.');
     if (file->size == 0)
         return CW_SOUP_MALFORMED(soup, "no faces: the file is empty");
-    switch (cw_span_find(cw_span_of(dot ? dot : ""), extensions)) {
+    switch (format_of(file->path)) {
     case OBJ:
         return cw_read_obj(file, soup);
     case STL:
@@ -100,6 +105,19 @@ void cw_mesh_file_get_mesh(const cw_mesh_file *file, cw_mesh_def *mesh)
         cw_sized_write(mesh, &ours);
 }
 
+/* Assimp takes a byte order mark for part of an OBJ or PLY file's first word. */
+static cw_status find_origin(const char *path, cw_soup *soup, double origin[3])
+{
+    cw_file file;
+    CW_TRY(cw_file_read(path, &file, soup->error));
+    const cw_span text = cw_lines_of(&file).rest;
+    const bool marked = text.at != file.bytes && file.size <= UINT32_MAX &&
+                        (format_of(path) == OBJ || format_of(path) == PLY);
+    const cw_status status = cw_import_mean(soup, marked ? &text : NULL, origin);
+    cw_file_free(&file);
+    return status;
+}
+
 cw_status cw_mesh_file_ompl_origin(const char *path, double origin[3], cw_error *error)
 {
     if (!origin)
@@ -110,7 +128,7 @@ cw_status cw_mesh_file_ompl_origin(const char *path, double origin[3], cw_error 
     cw_soup soup = {0};
     cw_status status = read_soup(path, true, &soup, error);
     if (status == CW_OK)
-        status = cw_import_mean(&soup, origin);
+        status = find_origin(path, &soup, origin);
     cw_soup_free(&soup);
     return status;
 }

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef enum encoding {
     ASCII,
@@ -136,10 +137,10 @@ static cw_status declare_element(reader *ply)
 static cw_status read_declaration(reader *ply, cw_span keyword)
 {
     if (cw_span_is(keyword, "element"))
-        return declare_element(ply);
-    if (cw_span_is(keyword, "property"))
-        return declare_property(ply);
-    if (cw_span_is(keyword, "format"))
+        CW_TRY(declare_element(ply));
+    else if (cw_span_is(keyword, "property"))
+        CW_TRY(declare_property(ply));
+    else if (cw_span_is(keyword, "format"))
         ply->encoding = cw_span_find(take_word(ply), encodings);
     else if (!cw_span_is(keyword, "comment") && !cw_span_is(keyword, "obj_info"))
         return CW_SOUP_MALFORMED(ply->soup, "'%.*s' does not belong in a PLY header",
@@ -154,8 +155,10 @@ static cw_status read_header(reader *ply)
     cw_span word;
     if (!cw_lines_word(&soup->lines, &ply->line, &word) || !cw_span_is(word, "ply"))
         return CW_SOUP_MALFORMED(soup, "not PLY: it does not begin with 'ply'");
+    ply->line.at = ply->line.end;
     while (cw_lines_word(&soup->lines, &ply->line, &word)) {
-        if (!cw_span_is(word, "end_header"))
+        /* In any other case, Assimp would search for this word for ever. */
+        if (word.end - word.at != 10 || strncmp(word.at, "end_header", 10) != 0)
             CW_TRY(read_declaration(ply, word));
         else if (ply->encoding < 0)
             return CW_SOUP_MALFORMED(soup, "the header names no known format");
@@ -199,7 +202,7 @@ static cw_status read_value(reader *ply, int type, double *value)
     if ((size_t)(rest->end - rest->at) < size)
         return CW_SOUP_MALFORMED(soup, "truncated: it holds less than its header counts");
     const uint64_t bits = cw_load_bits(rest->at, size, ply->encoding == BINARY_BIG);
-    const uint64_t sign = type <= INT64 ? UINT64_C(1) << (8 * size - 1) : 0;
+    const uint64_t sign = type <= INT64 ? UINT64_C(1) << (8 * size - 1) % 64 : 0;
     rest->at += size;
     *value = type >= FLOAT32 ? cw_real_of_bits(bits, size)
              : bits & sign   ? -(double)(2 * sign - bits)

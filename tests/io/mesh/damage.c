@@ -47,6 +47,7 @@ static const struct {
     {3, CW_ERROR_FORMAT, "2 0 -3", "2 nan -3", "line 12: vertex 1"},
     {3, CW_ERROR_FORMAT, "face 1", "face 0", "more than its header"},
     {3, CW_ERROR_FORMAT, "face 1", "face 40000000", "truncated"},
+    {3, CW_ERROR_FORMAT, "end_header", "END_HEADER", "line 10"},
     {3, CW_ERROR_LIMIT, "face 1", "face 50000001", "limit"},
     {3, CW_ERROR_UNSUPPORTED, "face 1", "tristrips 1", "tristrips"},
     {SQUARE_DAE, CW_ERROR_FORMAT, "2 2 -3", "2 NaN -3", "line 6: 'NaN'"},

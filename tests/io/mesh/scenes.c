@@ -28,6 +28,17 @@ START_TEST(collada_is_scaled_always_and_turned_on_request)
 }
 END_TEST
 
+START_TEST(collada_may_have_decimal_commas)
+{
+    sample file = square_sample(SQUARE_DAE);
+    replace(&file, "0 0 -3", "0,25 0 -3");
+    replace(&file, "<scale>1", "<scale>1,5");
+    replace(&file, "meter='1'", "meter='1,0'");
+    const cw_mesh_def mesh = mesh_of(&file, NULL);
+    assert_has_vertex(&mesh, 0.375L, 0, -3);
+}
+END_TEST
+
 START_TEST(offsets_that_cancel_lose_almost_nothing)
 {
     sample file = square_sample(SQUARE_DAE);
@@ -123,6 +134,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, collada_is_scaled_always_and_turned_on_request);
+    tcase_add_test(tests, collada_may_have_decimal_commas);
     tcase_add_test(tests, offsets_that_cancel_lose_almost_nothing);
     tcase_add_test(tests, uncertainty_covers_the_numbers_as_written);
     tcase_add_test(tests, instances_are_placed_and_cameras_are_passed_over);
