@@ -1,4 +1,4 @@
-/* A mesh under a binary tree of boxes that are square to the mesh's own axes. */
+/* A mesh under a binary tree of oriented boxes. */
 #ifndef TESTS_ORACLE_BODY_H
 #define TESTS_ORACLE_BODY_H
 
@@ -6,7 +6,7 @@
 
 /* The first child follows its parent. The second follows the first's 2 * count - 1 nodes. */
 typedef struct body_node {
-    double centre[3];
+    oracle_frame frame; /* takes the box's coordinates, from its centre, to the body's */
     double half[3];
     double size;  /* half of the diagonal */
     double reach; /* of the farthest vertex from the body's origin */

@@ -7,7 +7,7 @@
 #include <float.h>
 
 /* Posing in doubles takes a few dozen roundings, each relative to the size of the scene. */
-#define ROUNDING_PER_SIZE (64 * DBL_EPSILON)
+#define ROUNDING_PER_SIZE (128 * DBL_EPSILON)
 
 typedef struct search {
     const oracle_track *track;
@@ -45,18 +45,18 @@ static stretch stretch_of(const search *s, double start, double end)
 }
 
 /* A lower bound on the distance of two boxes: each is grown to be square to the other. */
-static double box_gap(const body_node *a, const oracle_frame *frame, const body_node *b)
+static double box_gap(const body_node *a, const oracle_frame *a_body, const body_node *b)
 {
-    double apart[3], in_a = 0, in_b = 0;
-    oracle_frame_apply(frame, a->centre, apart);
-    for (int i = 0; i < 3; i++)
-        apart[i] -= b->centre[i];
+    const oracle_frame b_in_body = oracle_frame_seen_from(a_body, &b->frame);
+    const oracle_frame seen = oracle_frame_seen_from(&b_in_body, &a->frame);
+    const double *apart = seen.position;
+    double in_a = 0, in_b = 0;
     for (int i = 0; i < 3; i++) {
         double b_gap = fabs(apart[i]) - b->half[i], a_apart = 0, a_gap = -a->half[i];
         for (int k = 0; k < 3; k++) {
-            b_gap -= fabs(frame->rotation[i][k]) * a->half[k];
-            a_gap -= fabs(frame->rotation[k][i]) * b->half[k];
-            a_apart += frame->rotation[k][i] * apart[k];
+            b_gap -= fabs(seen.rotation[i][k]) * a->half[k];
+            a_gap -= fabs(seen.rotation[k][i]) * b->half[k];
+            a_apart += seen.rotation[k][i] * apart[k];
         }
         a_gap += fabs(a_apart);
         in_a += a_gap > 0 ? a_gap * a_gap : 0;
@@ -136,7 +136,7 @@ static void explore(search *s, const item *it)
 
     const body_node *a = it->moving, *b = it->fixed;
     const bool open_a = a->count > 1 && (b->count == 1 || a->size > b->size);
-    const bool halve_time = it->measured || (divisible && travel(it) > (open_a ? a : b)->size);
+    const bool halve_time = it->measured || (divisible && travel(it) > (open_a ? a : b)->size / 4);
     stretch halves[2];
     item parts[2];
     for (int i = 0; i < 2; i++) {
