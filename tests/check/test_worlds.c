@@ -1,0 +1,168 @@
+/* Adding, moving, removing and copying objects under a live checker. */
+#include "support/queries.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+
+static const char *blocker_of(cw_checker *checker, const double *from, const double *to)
+{
+    const cw_result result = result_of(checker, from, to);
+    if (result.verdict != CW_VERDICT_BLOCKED)
+        return cw_verdict_name(result.verdict);
+    return cw_checker_object_name(checker, result.object);
+}
+
+static const char *blocker_along_x(cw_checker *checker)
+{
+    return blocker_of(checker, AT(-2, 0, 0), AT(2, 0, 0));
+}
+
+START_TEST(the_next_query_sees_each_change)
+{
+    cw_checker *checker = cube_and_sheet(CW_MOTION_SLERP, 0, 0);
+    cw_world *world = cw_checker_world(checker);
+    ck_assert_str_eq(blocker_along_x(checker), "obstacle");
+    ASSERT_OK(cw_world_move(world, "obstacle", TURNED(0, 1, 0, M_PI / 2), &error));
+    ck_assert_str_eq(blocker_along_x(checker), "free");
+    ck_assert_str_eq(blocker_of(checker, AT(3, 1, 0), NULL), "obstacle");
+
+    test_mesh crate = {0};
+    mesh_add_cube(&crate, XYZ(0, 0, 9), 4);
+    add_object(world, "crate", mesh_def(&crate), AT(0, 0, -9));
+    const cw_result inside = result_of(checker, AT(0, 0, 0), NULL);
+    ASSERT_OK(cw_world_remove(world, "crate", &error));
+    ck_assert_str_eq(cw_checker_object_name(checker, inside.object), "crate");
+    ck_assert_str_eq(blocker_along_x(checker), "free");
+
+    add_object(world, "crate", mesh_def(&crate), AT(0, 0, -9));
+    ck_assert_str_eq(blocker_along_x(checker), "crate");
+    ck_assert_ptr_null(cw_checker_object_name(checker, CW_NO_INDEX));
+    cw_checker_destroy(checker);
+}
+END_TEST
+
+START_TEST(an_empty_world_blocks_nothing)
+{
+    cw_checker *checker = cube_and_sheet(CW_MOTION_SLERP, 1, 0);
+    cw_world *world = cw_checker_world(checker);
+    double lower[3], upper[3];
+    ASSERT_OK(cw_world_move(world, "obstacle", TURNED(1, 2, 3, M_PI / 2), &error));
+    ck_assert(cw_world_get_bounds(world, lower, upper));
+    ck_assert(lower[0] <= -4 && lower[1] <= 2 && lower[2] <= -2 && lower[1] > 1.9);
+    ck_assert(upper[0] >= 6 && upper[1] >= 2 && upper[2] >= 8 && upper[1] < 2.1);
+
+    ASSERT_OK(cw_world_remove(world, "obstacle", &error));
+    ck_assert(!cw_world_get_bounds(world, lower, upper));
+    ck_assert_str_eq(blocker_along_x(checker), "free");
+    ck_assert_double_eq(clearance_of(checker, AT(0, 0, 0), NULL, 7), 7);
+    ck_assert(isinf(clearance_of(checker, AT(0, 0, 0), AT(1, 0, 0), INFINITY)));
+    cw_checker_destroy(checker);
+}
+END_TEST
+
+START_TEST(a_copy_goes_its_own_way)
+{
+    cw_checker *first = cube_and_sheet(CW_MOTION_SLERP, 0, 0);
+    cw_world *copy;
+    ASSERT_OK(cw_world_copy(cw_checker_world(first), &copy, &error));
+    cw_checker *second = checker_for(cw_checker_robot(first), copy, 0, 0);
+    ASSERT_OK(cw_world_move(cw_checker_world(first), "obstacle", AT(9, 0, 0), &error));
+    ck_assert_str_eq(blocker_along_x(second), "obstacle");
+    ASSERT_OK(cw_world_move(copy, "obstacle", AT(1, 0, 0), &error));
+    ck_assert_str_eq(blocker_along_x(first), "free");
+    cw_checker_destroy(first);
+    cw_world_release(copy);
+    ck_assert_str_eq(blocker_along_x(second), "obstacle");
+    cw_checker_destroy(second);
+}
+END_TEST
+
+static const char *name_of(int number)
+{
+    static char name[32];
+    (void)snprintf(name, sizeof name, "box %d", number);
+    return name;
+}
+
+START_TEST(each_of_many_objects_answers_to_its_name)
+{
+    enum {
+        SIDE = 40
+    };
+    cw_checker *checker = cube_and_sheet(CW_MOTION_SLERP, 0, 0);
+    cw_world *world = cw_checker_world(checker);
+    test_mesh box = {0};
+    mesh_add_cube(&box, XYZ(0, 0, 0), 1.5);
+    cw_shape *shape = shape_of(mesh_def(&box));
+    double poses[SIDE * SIDE][7];
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        const int row = i / SIDE, column = i % SIDE;
+        memcpy(poses[i], TURNED(10 + 6 * row, 6 * column, 0, i), sizeof poses[i]);
+        ASSERT_OK(cw_world_add(world, name_of(i), shape, poses[i], &error));
+    }
+    cw_shape_release(shape);
+    for (int i = 0; i < SIDE * SIDE; i += 3)
+        ASSERT_OK(cw_world_remove(world, name_of(i), &error));
+
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        const double x = poses[i][0], y = poses[i][1], *through = AT(x, y, -9);
+        const char *found = blocker_of(checker, AT(x, y, i % 2 ? 9 : 0), i % 2 ? through : NULL);
+        ck_assert_str_eq(found, i % 3 ? name_of(i) : "free");
+    }
+    ASSERT_FREE(checker, AT(5, 3, 0), AT(300, 3, 0));
+    cw_checker_destroy(checker);
+}
+END_TEST
+
+typedef struct editor {
+    cw_world *world;
+    cw_shape *shape;
+    atomic_bool stop;
+    atomic_int rounds;
+    atomic_int failures;
+} editor;
+
+/* One sheet or the other is always across the x axis, and nothing ever reaches y = 20. */
+static void *swap_sheets(void *argument)
+{
+    editor *e = argument;
+    while (!e->stop) {
+        e->failures += cw_world_add(e->world, "spare", e->shape, AT(1, 0, 0), NULL) != CW_OK;
+        e->failures += cw_world_move(e->world, "obstacle", AT(0, -20, 0), NULL) != CW_OK;
+        e->failures += cw_world_move(e->world, "obstacle", AT(-1, 0, 0), NULL) != CW_OK;
+        e->failures += cw_world_remove(e->world, "spare", NULL) != CW_OK;
+        e->rounds++;
+    }
+    return NULL;
+}
+
+START_TEST(a_query_sees_one_whole_world_while_another_thread_edits)
+{
+    cw_checker *checker = cube_and_sheet(CW_MOTION_SLERP, 0, 0);
+    test_mesh sheet = {0};
+    mesh_add_sheet(&sheet, 0, 5);
+    editor e = {.world = cw_checker_world(checker), .shape = shape_of(mesh_def(&sheet))};
+    pthread_t thread;
+    ck_assert_int_eq(pthread_create(&thread, NULL, swap_sheets, &e), 0);
+    for (int n = 0; n < 300 || e.rounds < 300; n++) {
+        const char *name = blocker_along_x(checker);
+        ck_assert(name && (strcmp(name, "obstacle") == 0 || strcmp(name, "spare") == 0));
+        ASSERT_FREE(checker, AT(-2, 20, 0), AT(2, 20, 0));
+    }
+    e.stop = true;
+    ck_assert_int_eq(pthread_join(thread, NULL), 0);
+    ck_assert_int_eq(e.failures, 0);
+    cw_shape_release(e.shape);
+    cw_checker_destroy(checker);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, the_next_query_sees_each_change);
+    tcase_add_test(tests, an_empty_world_blocks_nothing);
+    tcase_add_test(tests, a_copy_goes_its_own_way);
+    tcase_add_test(tests, each_of_many_objects_answers_to_its_name);
+    tcase_add_test(tests, a_query_sees_one_whole_world_while_another_thread_edits);
+}
