@@ -4,6 +4,7 @@
 #define CLEARWAY_CLEARWAY_H
 
 #include <clearway/base.h>
+#include <clearway/cert.h>
 #include <clearway/checker.h>
 #include <clearway/robot.h>
 #include <clearway/shape.h>

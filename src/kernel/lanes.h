@@ -36,7 +36,18 @@ CW_INLINE uint32_t lanes_less(lanes a, lanes b)
     return (uint32_t)_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LT_OQ));
 }
 
+#define lanes_fma _mm256_fmadd_ps /* a * b + c, fused or not */
+#define lanes_and _mm256_and_ps   /* of the bits */
+
+/* Bit i is the sign bit of lane i. That of a NaN may be either. */
+CW_INLINE uint32_t lanes_signs(lanes a)
+{
+    return (uint32_t)_mm256_movemask_ps(a);
+}
+
 #else
+
+#include <string.h>
 
 #define CW_LANES 1
 typedef real lanes;
@@ -69,6 +80,30 @@ CW_INLINE lanes lanes_flip(lanes a, lanes sign)
 CW_INLINE uint32_t lanes_less(lanes a, lanes b)
 {
     return a < b;
+}
+
+CW_INLINE lanes lanes_fma(lanes a, lanes b, lanes c)
+{
+#ifdef __CUDACC__
+    return fma(a, b, c);
+#else
+    return a * b + c;
+#endif
+}
+
+CW_INLINE lanes lanes_and(lanes a, lanes b)
+{
+    uint64_t a_bits = 0, b_bits = 0;
+    memcpy(&a_bits, &a, sizeof a);
+    memcpy(&b_bits, &b, sizeof b);
+    a_bits &= b_bits;
+    memcpy(&a, &a_bits, sizeof a);
+    return a;
+}
+
+CW_INLINE uint32_t lanes_signs(lanes a)
+{
+    return signbit(a) != 0;
 }
 
 #endif
