@@ -9,15 +9,15 @@
 
 enum : uint32_t {
     THREADS = 128,
-    BLOCKS_PER_SM = 5, /* caps the registers: if anything spills, it is cw_cert_settle */
-    MAX_SWEEPS = 64,   /* in a block */
+    BLOCKS_PER_SM = 7, /* caps the registers: if anything spills, it is cw_cert_settle */
+    MAX_SWEEPS = 32,   /* in a block */
     MIN_BLOCKS = 2048, /* to fill a large device, before a block takes a second sweep */
     TILE = 8 * CW_CERT_RUN,
     STEP = 8 /* vertices in the unrolled loop */
 };
 
 struct block_state {
-    cw_cert_table tables[MAX_SWEEPS];
+    cw_cert_table tables[MAX_SWEEPS][CW_CERT_MAX_PIECES];
     alignas(16) float tile[3 * TILE];
     cw_cert_key least[MAX_SWEEPS];
     float reach[TILE / CW_CERT_RUN];
@@ -65,9 +65,14 @@ static __device__ __forceinline__ void test_tile(const cw_cert_job &job, uint32_
     for (uint32_t row = threadIdx.x / faces, face = threadIdx.x % faces; row < rows;) {
         const uint32_t run = row < sweeps ? 0 : row / sweeps, sweep = row - run * sweeps;
         const uint32_t begin = run * CW_CERT_RUN, end = min(begin + CW_CERT_RUN, count);
-        const cw_cert_planes planes = cw_cert_planes_of(&block.tables[sweep], job.faces.data + face,
-                                                        job.faces.pitch, block.reach[run]);
-        if (!screen_run(planes, block.tile + begin, end - begin)) {
+        const cw_cert_table *tables = block.tables[sweep];
+        bool proved = true;
+#pragma unroll 1
+        for (uint32_t piece = 0; proved && piece < tables->pieces; piece++)
+            proved = screen_run(cw_cert_planes_of(&tables[piece], job.faces.data + face,
+                                                  job.faces.pitch, block.reach[run]),
+                                block.tile + begin, end - begin);
+        if (!proved) {
             cw_cert_key *least = &block.least[sweep];
             const cw_cert_key so_far = atomicMin(least, CW_CERT_KEY_FREE);
             atomicMin(least, cw_cert_settle(&job, first_sweep + sweep, face, first + begin,
@@ -88,10 +93,12 @@ static __global__ void __launch_bounds__(THREADS, BLOCKS_PER_SM)
     __shared__ block_state block;
     const uint32_t first_sweep = blockIdx.x * sweeps_per_block;
     const uint32_t sweeps = min(sweeps_per_block, job.sweep_count - first_sweep);
-    if (threadIdx.x < sweeps) {
-        cw_cert_table_of(&job, first_sweep + threadIdx.x, &block.tables[threadIdx.x]);
+    static_assert(THREADS >= MAX_SWEEPS * CW_CERT_MAX_PIECES, "a thread makes one table");
+    const uint32_t sweep = threadIdx.x % MAX_SWEEPS, piece = threadIdx.x / MAX_SWEEPS;
+    if (sweep < sweeps && piece < cw_cert_piece_count(&job.sweeps[first_sweep + sweep]))
+        cw_cert_table_of(&job, first_sweep + sweep, piece, &block.tables[sweep][piece]);
+    if (threadIdx.x < sweeps)
         block.least[threadIdx.x] = CW_CERT_KEY_FREE;
-    }
     for (uint32_t first = 0; first < job.vertices.count; first += TILE) {
         const uint32_t count = min((uint32_t)TILE, job.vertices.count - first);
         load_tile(job.vertices, first, count, block);

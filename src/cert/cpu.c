@@ -19,7 +19,7 @@ typedef struct cpu_run {
 } cpu_run;
 
 /* Tests all vertices against the group of faces that begins at `face`. */
-static cw_cert_key test_group(const cpu_run *run, const cw_cert_table *table, uint32_t sweep,
+static cw_cert_key test_group(const cpu_run *run, const cw_cert_table *tables, uint32_t sweep,
                               uint32_t face, cw_cert_key least)
 {
     const cw_cert_job *job = run->job;
@@ -27,7 +27,9 @@ static cw_cert_key test_group(const cpu_run *run, const cw_cert_table *table, ui
     for (uint32_t begin = 0; begin < count && !cw_cert_is_done(job, least, face, begin);
          begin += CW_CERT_RUN) {
         const uint32_t end = count - begin < CW_CERT_RUN ? count : begin + CW_CERT_RUN;
-        uint32_t unproved = run->screen(job, table, run->reach, face, begin, end);
+        uint32_t unproved = 0;
+        for (uint32_t piece = 0; piece < tables->pieces; piece++)
+            unproved |= run->screen(job, &tables[piece], run->reach, face, begin, end);
         for (uint32_t f = face; unproved != 0; f++, unproved >>= 1)
             if (unproved & 1)
                 least = cw_cert_settle(job, sweep, f, begin, end, least);
@@ -43,11 +45,12 @@ static void test_sweeps(void *context, size_t begin, size_t end)
     for (uint32_t sweep = (uint32_t)begin; sweep < end; sweep++) {
         if (job->crossings)
             memset(job->crossings + sweep * pairs, 0, pairs);
-        cw_cert_table table;
-        cw_cert_table_of(job, sweep, &table);
+        cw_cert_table tables[CW_CERT_MAX_PIECES];
+        for (uint32_t piece = 0; piece < cw_cert_piece_count(&job->sweeps[sweep]); piece++)
+            cw_cert_table_of(job, sweep, piece, &tables[piece]);
         cw_cert_key least = CW_CERT_KEY_FREE;
         for (uint32_t face = 0; face < job->faces.count; face += CW_CERT_GROUP)
-            least = test_group(run, &table, sweep, face, least);
+            least = test_group(run, tables, sweep, face, least);
         job->results[sweep] = cw_cert_result_of(job, least);
     }
 }

@@ -42,6 +42,7 @@
 #define CW_CERT_SCREEN_ERROR (32 * CW_FLOAT_ROUNDOFF)
 
 enum {
+    CW_CERT_MAX_PIECES = 2,
     CW_CERT_RUN = 64 /* vertices that are screened together, and settled together if that fails */
 };
 
@@ -177,32 +178,47 @@ CW_INLINE void cw_cert_power_planes(const cw_cert_motion *motion, const double n
     plane[3][3] = motion->g_squared * plane[1][3];
 }
 
-/* A cubic on [0, 1] is a weighted mean of its four Bernstein coefficients. */
-CW_INLINE void cw_cert_bernstein(double c0, double c1, double c2, double c3, double out[4])
+/* On [a, b], a cubic is a weighted mean of its four Bernstein coefficients there. */
+CW_INLINE void cw_cert_bernstein(const double c[4], double a, double b, double out[4])
 {
-    out[0] = c0;
-    out[1] = c0 + c1 * (1.0 / 3);
-    out[2] = c0 + (2 * c1 + c2) * (1.0 / 3);
-    out[3] = c0 + c1 + c2 + c3;
+    const double third = (b - a) * (1.0 / 3);
+    out[0] = c[0] + a * (c[1] + a * (c[2] + a * c[3]));
+    out[1] = c[0] + (a + third) * c[1] + a * ((a + 2 * third) * c[2] + a * b * c[3]);
+    out[2] = c[0] + (a + 2 * third) * c[1] + b * ((a + third) * c[2] + a * b * c[3]);
+    out[3] = c[0] + b * (c[1] + b * (c[2] + b * c[3]));
 }
 
 /* ---- Screening ---- */
 
-/* Bernstein coefficient k of p is the sum over i of n[i] form[k][i].(v, 1), less weight[k] d.
- * Each is divided by that of (1 + |g|s)^2, which keeps its sign and, however large gamma is, leaves
- * a matrix of norm at most 1 + defect and a weight of at most 1. */
+/* On one piece of a sweep, Bernstein coefficient k of p is the sum over i of n[i] form[k][i].(v,
+ * 1), less weight[k] d. Each is divided by that of (1 + |g|s)^2, which keeps its sign and, however
+ * large gamma is, leaves a matrix of norm at most 1 + defect and a weight of at most 1. */
 typedef struct __attribute__((aligned(16))) cw_cert_table {
     float form[4][3][4];
     float weight[4];
     float dilate, reach, slack;
+    uint32_t pieces; /* of the whole sweep */
 } cw_cert_table;
 
-CW_INLINE void cw_cert_table_of(const cw_cert_job *job, uint32_t sweep, cw_cert_table *table)
+/* Past a quarter turn the coefficients overshoot the cubic, without limit as gamma grows. So such
+ * a sweep is screened in two pieces, which meet at half the angle. */
+CW_INLINE uint32_t cw_cert_piece_count(const cw_sweep *sweep)
+{
+    return fabsf(sweep->gamma) > 1 ? 2 : 1;
+}
+
+CW_INLINE void cw_cert_table_of(const cw_cert_job *job, uint32_t sweep, uint32_t piece,
+                                cw_cert_table *table)
 {
     const cw_cert_motion motion = cw_cert_motion_of(&job->sweeps[sweep], job->body_faces);
+    table->pieces = cw_cert_piece_count(&job->sweeps[sweep]);
+    const double joint = table->pieces == 1 ? 1 : 1 / (1 + sqrt(1 + motion.g_squared));
+    const double from = piece == 0 ? 0 : joint, to = piece == 0 ? joint : 1;
+    const double envelope[4] = {1, 2 * sqrt(motion.g_squared), motion.g_squared, 0};
+    const double w[4] = {1, 0, motion.g_squared, 0};
     double scale[4], bernstein[4];
-    cw_cert_bernstein(1, 2 * sqrt(motion.g_squared), motion.g_squared, 0, scale);
-    cw_cert_bernstein(1, 0, motion.g_squared, 0, bernstein);
+    cw_cert_bernstein(envelope, from, to, scale);
+    cw_cert_bernstein(w, from, to, bernstein);
     CW_UNROLL
     for (int k = 0; k < 4; k++) {
         scale[k] = 1 / scale[k];
@@ -216,7 +232,8 @@ CW_INLINE void cw_cert_table_of(const cw_cert_job *job, uint32_t sweep, cw_cert_
         cw_cert_power_planes(&motion, normal, plane);
         CW_UNROLL
         for (int j = 0; j < 4; j++) {
-            cw_cert_bernstein(plane[0][j], plane[1][j], plane[2][j], plane[3][j], bernstein);
+            const double cubic[4] = {plane[0][j], plane[1][j], plane[2][j], plane[3][j]};
+            cw_cert_bernstein(cubic, from, to, bernstein);
             CW_UNROLL
             for (int k = 0; k < 4; k++)
                 table->form[k][i][j] = (float)(bernstein[k] * scale[k]);
@@ -241,7 +258,7 @@ typedef struct cw_cert_planes {
  * 14u. A term of the translation meets 1 + 3 + 2 + 3: 9u. `dilate` meets 3 in |n|, 2 on joining d,
  * 2 in the weight, then 2 + 3: 12u. Each is a share of its own part of S, so with flushing and the
  * bound's own rounding the error is under 20u S. A value with its sign bit set therefore puts
- * p + slack W under -12u S W for all s, which is far past what `settle` needs. */
+ * p + slack W under -12u S W on the whole piece, which is far past what `settle` needs. */
 CW_INLINE cw_cert_planes cw_cert_planes_of(const cw_cert_table *table, const float *faces,
                                            size_t pitch, float reach)
 {
@@ -329,7 +346,7 @@ CW_INLINE cw_verdict cw_cert_judge(const double c[4], double slack, double g_squ
     const double upper[4] = {c[0] + slack, c[1], c[2] + slack * g_squared, c[3]};
     const double lower[4] = {c[0] - slack, c[1], c[2] - slack * g_squared, c[3]};
     double b[4];
-    cw_cert_bernstein(upper[0], upper[1], upper[2], upper[3], b);
+    cw_cert_bernstein(upper, 0, 1, b);
     if (b[0] < 0 && b[1] < 0 && b[2] < 0 && b[3] < 0) {
         *crossings = 0;
         return CW_VERDICT_FREE;
