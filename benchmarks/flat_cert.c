@@ -1,8 +1,8 @@
 /* Flat batched cw_check_cert2 on the GPU: verdicts only, in device memory. Every sweep is distinct
  * and is confirmed to be free, so no pair is skipped. */
+#include "bench.h"
 #include "support/random.h"
 
-#include <clearway/cert.h>
 #include <cuda_runtime_api.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,17 +14,10 @@ enum {
     REPEATS = 11
 };
 
-static void require(bool holds, const char *message)
-{
-    if (!holds) {
-        (void)fprintf(stderr, "bench_flat_cert: %s\n", message);
-        exit(EXIT_FAILURE);
-    }
-}
-
 static void cuda(cudaError_t code)
 {
-    require(code == cudaSuccess, cudaGetErrorString(code));
+    if (code != cudaSuccess)
+        bench_fail(cudaGetErrorString(code));
 }
 
 static void *on_device(const void *from, size_t size)
@@ -64,29 +57,24 @@ static cw_sweep *random_sweeps(uint64_t *seed, double turn)
     return on_device(sweeps, sizeof sweeps);
 }
 
-static int by_value(const void *a, const void *b)
-{
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
-
 static double median_seconds(const cw_cert_batch *batch)
 {
     cudaEvent_t start, stop;
     cuda(cudaEventCreate(&start));
     cuda(cudaEventCreate(&stop));
-    float milliseconds[REPEATS];
+    double seconds[REPEATS];
     for (int i = 0; i < REPEATS; i++) {
-        cw_error error;
+        float milliseconds;
         cuda(cudaEventRecord(start, NULL));
-        require(cw_check_cert2(batch, &error) == CW_OK, error.message);
+        MUST(cw_check_cert2(batch, &error));
         cuda(cudaEventRecord(stop, NULL));
         cuda(cudaEventSynchronize(stop));
-        cuda(cudaEventElapsedTime(&milliseconds[i], start, stop));
+        cuda(cudaEventElapsedTime(&milliseconds, start, stop));
+        seconds[i] = milliseconds / 1e3;
     }
     cuda(cudaEventDestroy(start));
     cuda(cudaEventDestroy(stop));
-    qsort(milliseconds, REPEATS, sizeof *milliseconds, by_value);
-    return milliseconds[REPEATS / 2] / 1e3;
+    return bench_median(seconds, REPEATS);
 }
 
 static void measure(size_t vertices, size_t faces, double degrees)
@@ -107,7 +95,8 @@ static void measure(size_t vertices, size_t faces, double degrees)
     const double seconds = median_seconds(&batch);
     cuda(cudaMemcpy(results, batch.results, sizeof results, cudaMemcpyDeviceToHost));
     for (size_t i = 0; i < SWEEPS; i++)
-        require(results[i].verdict == CW_VERDICT_FREE, "a free sweep was not proved");
+        if (results[i].verdict != CW_VERDICT_FREE)
+            bench_fail("a free sweep was not proved");
     printf("%8zu %6zu %13.0f %9.3f %10.3g\n", vertices, faces, degrees, seconds * 1e3,
            (double)(vertices * faces) * SWEEPS / seconds);
     cuda(cudaFree((void *)batch.vertices.data));
