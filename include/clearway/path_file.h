@@ -17,7 +17,7 @@ typedef struct cw_rows cw_rows;
  * rows. Fails with CW_ERROR_ARGUMENT, CW_ERROR_FILE, CW_ERROR_FORMAT or CW_ERROR_MEMORY. */
 CW_API cw_status cw_rows_read(const char *file, cw_rows **out, cw_error *error);
 
-/* Reads one row from a string, such as a command's argument. Messages call it `name`.
+/* Reads rows from a string, such as a command's argument. Messages call it `name`.
  * Otherwise like cw_rows_read. */
 CW_API cw_status cw_rows_parse(const char *name, const char *text, cw_rows **out, cw_error *error);
 

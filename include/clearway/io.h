@@ -1,0 +1,9 @@
+/* All of libclearway_io, which reads and writes files. */
+#ifndef CLEARWAY_IO_H
+#define CLEARWAY_IO_H
+
+#include <clearway/mesh_file.h>
+#include <clearway/path_file.h>
+#include <clearway/scene_file.h>
+
+#endif

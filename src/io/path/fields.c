@@ -1,0 +1,76 @@
+#include "io/path/fields.h"
+
+#include <string.h>
+
+cw_span cw_span_trim(cw_span span)
+{
+    static const char no_break_space[] = "\xc2\xa0";
+    while (span.at < span.end) {
+        const bool two = span.end - span.at >= 2;
+        if (*span.at == ' ' || *span.at == '\t')
+            span.at++;
+        else if (span.end[-1] == ' ' || span.end[-1] == '\t')
+            span.end--;
+        else if (two && memcmp(span.at, no_break_space, 2) == 0)
+            span.at += 2;
+        else if (two && memcmp(span.end - 2, no_break_space, 2) == 0)
+            span.end -= 2;
+        else
+            break;
+    }
+    return span;
+}
+
+cw_span cw_span_unquote(cw_span span)
+{
+    span = cw_span_trim(span);
+    if (span.end - span.at >= 2 && (*span.at == '"' || *span.at == '\'') &&
+        span.end[-1] == *span.at)
+        return (cw_span){span.at + 1, span.end - 1};
+    return span;
+}
+
+cw_fields cw_fields_of(cw_span line)
+{
+    line = cw_span_trim(line);
+    while (line.at < line.end && strchr(",; \t", line.end[-1]))
+        line.end--;
+    for (const char *mark = ";,"; *mark; mark++)
+        if (cw_span_before(line, *mark).end != line.end)
+            return (cw_fields){line, *mark};
+    return (cw_fields){line, ' '};
+}
+
+/* A unit in brackets belongs to the name before it, as in "yaw (rad)". */
+static void take_word_and_unit(cw_span *rest, cw_span *field)
+{
+    (void)cw_span_word(rest, field);
+    cw_span after = *rest, unit;
+    if (cw_span_word(&after, &unit) && (*unit.at == '(' || *unit.at == '[')) {
+        field->end = unit.end;
+        *rest = after;
+    }
+}
+
+bool cw_fields_next(cw_fields *fields, cw_span *field)
+{
+    cw_span *rest = &fields->rest;
+    if (rest->at == rest->end)
+        return false;
+    if (fields->separator == ' ') {
+        take_word_and_unit(rest, field);
+    } else {
+        *field = cw_span_before(*rest, fields->separator);
+        rest->at = field->end + (field->end < rest->end);
+    }
+    *field = cw_span_unquote(*field);
+    return true;
+}
+
+size_t cw_fields_count(cw_fields fields)
+{
+    size_t count = 0;
+    for (cw_span field; cw_fields_next(&fields, &field);)
+        count++;
+    return count;
+}

@@ -1,0 +1,28 @@
+/* Values as people type them, and the fields of one line of a table. */
+#ifndef CW_IO_PATH_FIELDS_H
+#define CW_IO_PATH_FIELDS_H
+
+#include "io/text.h"
+
+/* `span` without the spaces, tabs and no-break spaces at its ends. */
+cw_span cw_span_trim(cw_span span);
+
+/* `span` trimmed, and then without a pair of quotes round it. */
+cw_span cw_span_unquote(cw_span span);
+
+typedef struct cw_fields {
+    cw_span rest;
+    char separator; /* ';', ',' or ' ', which stands for any run of blanks */
+} cw_fields;
+
+/* A line has one separator: the first that it holds of semicolon, comma and blank. So a decimal
+ * comma stays inside its field, and is not read as two numbers. Empty fields at the end of the
+ * line do not count. */
+cw_fields cw_fields_of(cw_span line);
+
+/* Gives the next field, without blanks or quotes round it; false at the end of the line. */
+bool cw_fields_next(cw_fields *fields, cw_span *field);
+
+size_t cw_fields_count(cw_fields fields);
+
+#endif

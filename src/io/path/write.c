@@ -1,0 +1,56 @@
+#include "core/fail.h"
+#include "io/output.h"
+
+#include <clearway/path_file.h>
+
+#include <float.h>
+#include <locale.h>
+#include <stdlib.h>
+
+typedef struct table {
+    const double *values;
+    size_t count;
+    size_t width;
+} table;
+
+/* The fewest digits that are sure to read back as `value`: 0.1 stays "0.1". */
+static void write_number(FILE *stream, double value)
+{
+    char text[32];
+    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+        (void)snprintf(text, sizeof text, "%.*g", digits, value);
+        if (strtod(text, NULL) == value)
+            break;
+    }
+    (void)fputs(text, stream);
+}
+
+static cw_status write_table(FILE *stream, const void *context, cw_error *error)
+{
+    const table *rows = context;
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain)
+        return CW_OUT_OF_MEMORY(error, "writing a path");
+    locale_t callers = uselocale(plain);
+    for (size_t i = 0; i < rows->count * rows->width && !ferror(stream); i++) {
+        write_number(stream, rows->values[i]);
+        (void)fputc((i + 1) % rows->width ? ' ' : '\n', stream);
+    }
+    uselocale(callers);
+    freelocale(plain);
+    return CW_OK;
+}
+
+cw_status cw_path_write(const char *file, const cw_robot *robot, const double *states, size_t count,
+                        cw_error *error)
+{
+    if (!robot || !states || count == 0)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "a path needs a robot and at least one state");
+    const table rows = {states, count, cw_robot_dof(robot)};
+    for (size_t i = 0; i < count; i++) {
+        cw_error cause;
+        if (cw_robot_validate_state(robot, states + i * rows.width, &cause) != CW_OK)
+            return CW_FAIL(error, CW_ERROR_ARGUMENT, "state %zu: %s", i, cause.message);
+    }
+    return cw_output_write(file, write_table, &rows, error);
+}

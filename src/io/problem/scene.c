@@ -1,0 +1,153 @@
+#include "core/sized.h"
+#include "io/problem/problem.h"
+
+#include <clearway/mesh_file.h>
+#include <clearway/scene_file.h>
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+struct cw_scene {
+    cw_scene_info info;
+    cw_problem problem; /* holds what `info` points to, with or without a problem file */
+};
+
+static cw_status load_shape(const cw_scene_info *info, const char *path, cw_shape **shape,
+                            cw_error *error)
+{
+    cw_mesh_file_def def = CW_MESH_FILE_DEF_INIT;
+    def.y_up = info->y_up;
+    cw_mesh_file *file;
+    CW_TRY(cw_mesh_file_read(path, &def, &file, error));
+    cw_mesh_def mesh = CW_MESH_DEF_INIT;
+    cw_mesh_file_get_mesh(file, &mesh);
+    mesh.surfaces = info->surfaces;
+    cw_error cause;
+    const cw_status status = cw_shape_create_mesh(&mesh, shape, &cause);
+    cw_mesh_file_destroy(file);
+    return status == CW_OK ? CW_OK : CW_FAIL(error, status, "%s: %s", path, cause.message);
+}
+
+static cw_status load_robot(cw_scene_info *info, cw_motion motion, cw_error *error)
+{
+    cw_rigid_def def = CW_RIGID_DEF_INIT;
+    def.motion = motion;
+    memcpy(def.origin, info->origin, sizeof def.origin);
+    CW_TRY(load_shape(info, info->robot_file, &def.shape, error));
+    const cw_status status = cw_robot_create_rigid(&def, &info->robot, error);
+    cw_shape_release(def.shape);
+    return status;
+}
+
+static cw_status load_world(cw_scene_info *info, cw_error *error)
+{
+    CW_TRY(cw_world_create(&info->world, error));
+    cw_shape *shape;
+    CW_TRY(load_shape(info, info->world_file, &shape, error));
+    const cw_status status =
+        cw_world_add(info->world, basename(info->world_file), shape, NULL, error);
+    cw_shape_release(shape);
+    return status;
+}
+
+/* As in OMPL.app: the given box, or else the world's, grown to hold the start and the goal. */
+static void settle_volume(cw_scene_info *info, cw_problem *problem)
+{
+    if (!problem->has_volume)
+        (void)cw_world_get_bounds(info->world, problem->lower, problem->upper);
+    for (int i = 0; i < (problem->planar ? 2 : 3); i++) {
+        info->lower[i] = fmin(problem->lower[i], fmin(problem->start[i], problem->goal[i]));
+        info->upper[i] = fmax(problem->upper[i], fmax(problem->start[i], problem->goal[i]));
+    }
+    info->has_volume = true;
+}
+
+static cw_status load_problem(cw_scene *scene, const cw_scene_def *def, cw_error *error)
+{
+    cw_scene_info *info = &scene->info;
+    cw_problem *problem = &scene->problem;
+    CW_TRY(cw_problem_read(def->problem_file, problem, error));
+    if (def->motion == (problem->planar ? CW_MOTION_RATIONAL : CW_MOTION_PLANAR))
+        return CW_FAIL(error, CW_ERROR_ARGUMENT,
+                       "%s: the problem is %s, so its motion cannot be %s", def->problem_file,
+                       problem->planar ? "2D" : "3D", problem->planar ? "rational" : "planar");
+    info->start = problem->start;
+    info->goal = problem->goal;
+    info->y_up = true;
+    info->surfaces = def->solids != CW_SOLIDS_ON;
+
+    CW_TRY(cw_mesh_file_ompl_origin(info->robot_file, info->origin, error));
+    if (problem->planar)
+        info->origin[2] = 0;
+    CW_TRY(load_robot(info, problem->planar ? CW_MOTION_PLANAR : def->motion, error));
+    CW_TRY(load_world(info, error));
+    settle_volume(info, problem);
+    return CW_OK;
+}
+
+static cw_status load_bodies(cw_scene *scene, const cw_scene_def *def, cw_error *error)
+{
+    if (snprintf(scene->problem.robot_file, PATH_MAX, "%s", def->robot_file) >= PATH_MAX ||
+        snprintf(scene->problem.world_file, PATH_MAX, "%s", def->world_file) >= PATH_MAX)
+        return CW_FAIL(error, CW_ERROR_FILE, "the robot's or the world's file name is too long");
+    scene->info.surfaces = def->solids == CW_SOLIDS_OFF;
+    CW_TRY(load_robot(&scene->info, def->motion, error));
+    return load_world(&scene->info, error);
+}
+
+static cw_status read_def(const cw_scene_def *theirs, cw_scene_def *def, cw_error *error)
+{
+    CW_TRY(
+        cw_sized_read(def, theirs, CW_SIZE_THROUGH(cw_scene_def, solids), "cw_scene_def", error));
+    if (def->problem_file ? def->robot_file || def->world_file
+                          : !def->robot_file || !def->world_file)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT,
+                       "a scene is either a problem file, or a robot file and a world file");
+    if ((unsigned)def->solids > CW_SOLIDS_OFF || (unsigned)def->motion > CW_MOTION_PLANAR)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "cw_scene_def has an unknown solids or motion");
+    return CW_OK;
+}
+
+cw_status cw_scene_load(const cw_scene_def *def, cw_scene **out, cw_error *error)
+{
+    if (!out)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the place for the scene is NULL");
+    *out = NULL;
+    cw_scene_def ours = CW_SCENE_DEF_INIT;
+    CW_TRY(read_def(def, &ours, error));
+    cw_scene *scene = calloc(1, sizeof *scene);
+    if (!scene)
+        return CW_OUT_OF_MEMORY(error, "loading a scene");
+    cw_problem *problem = &scene->problem;
+    scene->info = (cw_scene_info){.struct_size = sizeof scene->info,
+                                  .name = problem->name,
+                                  .robot_file = problem->robot_file,
+                                  .world_file = problem->world_file};
+
+    const cw_status status =
+        ours.problem_file ? load_problem(scene, &ours, error) : load_bodies(scene, &ours, error);
+    if (status != CW_OK) {
+        cw_scene_destroy(scene);
+        return status;
+    }
+    if (!problem->name[0])
+        (void)snprintf(problem->name, sizeof problem->name, "%s",
+                       basename(ours.problem_file ? ours.problem_file : ours.world_file));
+    *out = scene;
+    return CW_OK;
+}
+
+void cw_scene_destroy(cw_scene *scene)
+{
+    if (!scene)
+        return;
+    cw_robot_release(scene->info.robot);
+    cw_world_release(scene->info.world);
+    free(scene);
+}
+
+void cw_scene_get_info(const cw_scene *scene, cw_scene_info *info)
+{
+    cw_sized_write(info, &scene->info);
+}
