@@ -18,12 +18,15 @@ const cw_result CW_NO_RESULT = {.struct_size = sizeof(cw_result),
 
 /* The least tolerance that a walk in double can honour. Its leaves need the slack, half of the
  * tolerance, to exceed twice the error of a gap and the course's own; so eight such errors do. A
- * motion from one end of the scene to the other has a scale of some four times this size. */
+ * motion from one end of the scene to the other has a scale of some four times this size. Nor can
+ * a state be told from its neighbour more finely than the spacing of doubles at the scene. */
 static double least_tolerance(const cw_query *query)
 {
     const double size = query->scene.radius + query->scene.magnitude / 4 + query->robot.reach +
                         query->robot.tree.radius + query->margin;
-    return fmax(8 * CW_GAP_ROUNDOFFS * CW_DOUBLE_ROUNDOFF * 4 * size, 1e-30);
+    const double *origin = query->scene.origin;
+    const double place = fmax(fmax(fabs(origin[0]), fabs(origin[1])), fabs(origin[2]));
+    return fmax(CW_DOUBLE_ROUNDOFF * (8 * CW_GAP_ROUNDOFFS * 4 * size + 2 * place), 1e-100);
 }
 
 static cw_status adopt(cw_checker *checker, cw_snapshot *snapshot, cw_error *error)
