@@ -234,12 +234,10 @@ END_TEST
 START_TEST(a_world_that_outgrows_the_tolerance_fails_queries_until_it_shrinks)
 {
     cw_checker *checker = cube_and_sheet(CW_MOTION_SLERP, 0, 1e-6);
-    test_mesh far = {0};
-    mesh_add_sheet(&far, 0, 5);
-    add_object(cw_checker_world(checker), "far", mesh_def(&far), AT(1e14, 0, 0));
+    ASSERT_OK(cw_world_move(cw_checker_world(checker), "obstacle", AT(1e14, 0, 0), &error));
     assert_queries_refused(checker, AT(1e14, 0, 0), AT(1e14, 1, 0));
-    ASSERT_OK(cw_world_remove(cw_checker_world(checker), "far", &error));
-    ASSERT_FREE(checker, AT(3, 0, 0), NULL);
+    ASSERT_OK(cw_world_move(cw_checker_world(checker), "obstacle", AT(3, 0, 0), &error));
+    ASSERT_FREE(checker, AT(0, 0, 0), NULL);
     cw_checker_destroy(checker);
 }
 END_TEST
