@@ -1,0 +1,223 @@
+/* The host of the planners: checks a request, runs its planner, and proves what comes back. */
+#include "shortcut.h"
+
+#include "core/sized.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+struct cw_plan {
+    cw_plan_info info;
+    cw_result obstruction;
+    cw_states path;
+};
+
+/* The first is the default. */
+static const cw_planner *const planners[] = {&cw_rrt_connect, NULL};
+
+static cw_status find_planner(const char *name, const cw_planner **out, cw_error *error)
+{
+    for (size_t i = 0; planners[i]; i++) {
+        *out = planners[i];
+        if (!name || strcmp(name, planners[i]->name) == 0)
+            return CW_OK;
+    }
+    return CW_FAIL(error, CW_ERROR_NOT_FOUND, "there is no planner named '%s'; the default is '%s'",
+                   name, planners[0]->name);
+}
+
+static cw_status validate_parameter(const cw_planner *planner, const cw_plan_parameter *parameter,
+                                    cw_error *error)
+{
+    if (!parameter->name)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "a parameter's name is NULL");
+    const char *const *known = planner->parameters;
+    while (*known && strcmp(*known, parameter->name) != 0)
+        known++;
+    if (!*known)
+        return CW_FAIL(error, CW_ERROR_NOT_FOUND, "%s has no parameter named '%s'", planner->name,
+                       parameter->name);
+    if (!(parameter->value > 0 && isfinite(parameter->value)))
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the parameter '%s' must be positive, not %g",
+                       parameter->name, parameter->value);
+    return CW_OK;
+}
+
+static cw_status validate_end(const cw_robot *robot, const double *state, const char *which,
+                              cw_error *error)
+{
+    cw_error cause;
+    if (!state)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the %s is NULL", which);
+    if (cw_robot_validate_state(robot, state, &cause) != CW_OK)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the %s is not valid: %s", which, cause.message);
+    return CW_OK;
+}
+
+static cw_status validate_request(const cw_robot *robot, const cw_planner *planner,
+                                  const cw_plan_request *request, cw_error *error)
+{
+    if (request->parameter_count && !request->parameters)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the parameters are NULL");
+    for (size_t i = 0; i < request->parameter_count; i++)
+        CW_TRY(validate_parameter(planner, &request->parameters[i], error));
+    if (!(request->time_limit > 0))
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the time limit must be positive, not %g",
+                       request->time_limit);
+    if (!request->volume_lower != !request->volume_upper)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the volume has only one of its two corners");
+    CW_TRY(validate_end(robot, request->start, "start", error));
+    return validate_end(robot, request->goal, "goal", error);
+}
+
+/* How far outside the world's box the robot's origin must go to pass in any attitude, doubled. */
+static double room_to_pass(const cw_search *search)
+{
+    cw_checker_info checker = CW_CHECKER_INFO_INIT;
+    cw_checker_get_info(search->checker, &checker);
+    double radius = 0;
+    for (size_t i = 0; i < search->space.dof; i++)
+        if (search->space.coordinates[i].kind != CW_COORDINATE_POSITION)
+            radius = fmax(radius, search->space.coordinates[i].lever);
+    return 2 * (radius + checker.margin + checker.tolerance + checker.uncertainty);
+}
+
+/* Gives the position coordinates their bounds. */
+static cw_status set_volume(cw_search *search, cw_error *error)
+{
+    const cw_plan_request *request = search->request;
+    double world_lower[3] = {INFINITY, INFINITY, INFINITY};
+    double world_upper[3] = {-INFINITY, -INFINITY, -INFINITY};
+    const double *lower = request->volume_lower;
+    const double *upper = request->volume_upper;
+    double room = 0;
+    if (!lower) {
+        cw_world_get_bounds(cw_checker_world(search->checker), world_lower, world_upper);
+        lower = world_lower;
+        upper = world_upper;
+        room = room_to_pass(search);
+    }
+    for (size_t i = 0, axis = 0; i < search->space.dof && axis < 3; i++) {
+        cw_coordinate *position = &search->space.coordinates[i];
+        if (position->kind != CW_COORDINATE_POSITION)
+            continue;
+        if (request->volume_lower &&
+            !(lower[axis] <= upper[axis] && isfinite(upper[axis] - lower[axis])))
+            return CW_FAIL(error, CW_ERROR_ARGUMENT, "the volume's %s runs from %g to %g",
+                           position->name, lower[axis], upper[axis]);
+        const double least = fmin(lower[axis], fmin(request->start[i], request->goal[i]));
+        const double most = fmax(upper[axis], fmax(request->start[i], request->goal[i]));
+        position->lower = fmax(least - room, -CW_MAX_COORDINATE);
+        position->upper = fmin(most + room, CW_MAX_COORDINATE);
+        axis++;
+    }
+    cw_space_measure(&search->space);
+    return CW_OK;
+}
+
+/* Whether `count` states are a free path. If they are not, the plan's outcome is `otherwise`. */
+static bool proves(cw_search *search, cw_plan *plan, const double *states, size_t count,
+                   cw_plan_outcome otherwise)
+{
+    if (search->status != CW_OK)
+        return false;
+    cw_result result = CW_RESULT_INIT;
+    search->info.checks += count > 1 ? count - 1 : 1;
+    search->status = cw_check_path(search->checker, states, count, NULL, &result, search->error);
+    if (search->status == CW_OK && result.verdict == CW_VERDICT_FREE)
+        return true;
+    search->info.outcome = otherwise;
+    plan->obstruction = result;
+    return false;
+}
+
+/* Returns whether the plan has a proved path. */
+static bool solve(cw_search *search, const cw_planner *planner, cw_plan *plan)
+{
+    if (!proves(search, plan, search->request->start, 1, CW_PLAN_START_NOT_FREE) ||
+        !proves(search, plan, search->request->goal, 1, CW_PLAN_GOAL_NOT_FREE))
+        return false;
+    if (cw_search_goes_on(search))
+        planner->solve(search, &plan->path);
+    if (plan->path.count == 0 || search->status != CW_OK) {
+        search->info.outcome = search->cancelled ? CW_PLAN_CANCELLED : CW_PLAN_TIMED_OUT;
+        return false;
+    }
+    search->info.outcome = CW_PLAN_SOLVED;
+    if (search->request->simplify) {
+        search->solved = cw_search_clock();
+        cw_shortcut(search, &plan->path);
+        search->info.simplify_seconds = cw_search_clock() - search->solved;
+    }
+    return proves(search, plan, plan->path.values, plan->path.count, CW_PLAN_NOT_PROVED);
+}
+
+static cw_status fill_plan(cw_search *search, const cw_planner *planner, cw_plan *plan)
+{
+    CW_TRY(cw_space_init(&search->space, cw_checker_robot(search->checker), search->error));
+    CW_TRY(set_volume(search, search->error));
+    plan->obstruction = (cw_result)CW_RESULT_INIT;
+    plan->path.dof = search->space.dof;
+    if (!solve(search, planner, plan))
+        cw_states_free(&plan->path);
+    plan->info = search->info;
+    plan->info.state_count = plan->path.count;
+    plan->info.length = cw_space_path_length(&search->space, &plan->path);
+    plan->info.plan_seconds = cw_search_clock() - search->began - plan->info.simplify_seconds;
+    return search->status;
+}
+
+cw_status cw_plan_create(cw_checker *checker, const cw_plan_request *request, cw_plan **out,
+                         cw_error *error)
+{
+    if (!out)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the place for the plan is NULL");
+    *out = NULL;
+    if (!checker)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the checker is NULL");
+    cw_plan_request asked = CW_PLAN_REQUEST_INIT;
+    CW_TRY(cw_sized_read(&asked, request, CW_SIZE_THROUGH(cw_plan_request, context),
+                         "cw_plan_request", error));
+    const cw_planner *planner = NULL;
+    CW_TRY(find_planner(asked.planner, &planner, error));
+    CW_TRY(validate_request(cw_checker_robot(checker), planner, &asked, error));
+
+    cw_plan *plan = calloc(1, sizeof *plan);
+    if (!plan)
+        return CW_OUT_OF_MEMORY(error, "planning");
+    cw_search search = {.request = &asked,
+                        .checker = checker,
+                        .random = {asked.seed},
+                        .info = CW_PLAN_INFO_INIT,
+                        .began = cw_search_clock(),
+                        .error = error};
+    const cw_status status = fill_plan(&search, planner, plan);
+    cw_space_free(&search.space);
+    if (status == CW_OK)
+        *out = plan;
+    else
+        cw_plan_destroy(plan);
+    return status;
+}
+
+void cw_plan_destroy(cw_plan *plan)
+{
+    if (plan)
+        cw_states_free(&plan->path);
+    free(plan);
+}
+
+void cw_plan_get_info(const cw_plan *plan, cw_plan_info *info)
+{
+    cw_sized_write(info, &plan->info);
+}
+
+const double *cw_plan_states(const cw_plan *plan)
+{
+    return plan->path.values;
+}
+
+void cw_plan_get_obstruction(const cw_plan *plan, cw_result *result)
+{
+    cw_sized_write(result, &plan->obstruction);
+}

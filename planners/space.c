@@ -1,0 +1,166 @@
+#include "space.h"
+
+#include "core/fail.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+cw_status cw_space_init(cw_space *space, const cw_robot *robot, cw_error *error)
+{
+    *space = (cw_space){.robot = robot, .dof = cw_robot_dof(robot)};
+    space->coordinates = calloc(space->dof, sizeof *space->coordinates);
+    if (!space->coordinates)
+        return CW_OUT_OF_MEMORY(error, "planning");
+    for (size_t i = 0; i < space->dof; i++) {
+        space->coordinates[i] = (cw_coordinate)CW_COORDINATE_INIT;
+        CW_TRY(cw_robot_get_coordinate(robot, i, &space->coordinates[i], error));
+    }
+    return CW_OK;
+}
+
+static bool is_bounded(const cw_coordinate *coordinate)
+{
+    return coordinate->kind == CW_COORDINATE_POSITION || coordinate->kind == CW_COORDINATE_LIMITED;
+}
+
+void cw_space_measure(cw_space *space)
+{
+    space->extent = 0;
+    for (size_t i = 0; i < space->dof; i += cw_coordinate_width(&space->coordinates[i])) {
+        const cw_coordinate *coordinate = &space->coordinates[i];
+        const double span = is_bounded(coordinate) ? coordinate->upper - coordinate->lower : M_PI;
+        space->extent = hypot(space->extent, span * coordinate->lever);
+    }
+}
+
+void cw_space_free(cw_space *space)
+{
+    free(space->coordinates);
+    space->coordinates = NULL;
+}
+
+static double dot4(const double *a, const double *b)
+{
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3];
+}
+
+/* The angle between two rotations, whose quaternions need not be of unit length. */
+static double turn_between(const double *a, const double *b)
+{
+    const double along = dot4(a, b) / dot4(a, a);
+    double across[4];
+    for (int i = 0; i < 4; i++)
+        across[i] = b[i] - along * a[i];
+    return 2 * atan(sqrt(dot4(across, across) / dot4(a, a)) / fabs(along));
+}
+
+double cw_space_distance(const cw_space *space, const double *a, const double *b)
+{
+    double squared = 0;
+    for (size_t i = 0; i < space->dof; i += cw_coordinate_width(&space->coordinates[i])) {
+        const cw_coordinate *coordinate = &space->coordinates[i];
+        double change = b[i] - a[i];
+        if (coordinate->kind == CW_COORDINATE_QUATERNION)
+            change = turn_between(a + i, b + i);
+        else if (coordinate->kind == CW_COORDINATE_CIRCULAR)
+            change = remainder(change, 2 * M_PI);
+        change *= coordinate->lever;
+        squared += change * change;
+    }
+    return sqrt(squared);
+}
+
+double cw_space_path_length(const cw_space *space, const cw_states *path)
+{
+    double length = 0;
+    for (size_t i = 1; i < path->count; i++)
+        length += cw_space_distance(space, cw_states_at(path, i - 1), cw_states_at(path, i));
+    return length;
+}
+
+static double within_bounds(const cw_coordinate *coordinate, double value)
+{
+    if (value < coordinate->lower)
+        return coordinate->lower;
+    return value > coordinate->upper ? coordinate->upper : value;
+}
+
+void cw_space_interpolate(const cw_space *space, const double *from, const double *to, double time,
+                          double *out)
+{
+    cw_robot_interpolate(space->robot, from, to, time, out);
+    for (size_t i = 0; i < space->dof; i++)
+        if (is_bounded(&space->coordinates[i]))
+            out[i] = within_bounds(&space->coordinates[i], out[i]);
+}
+
+/* Draws a point uniformly from the unit ball, other than its centre. Returns its squared length. */
+static double sample_ball(cw_random *random, int dimensions, double *out)
+{
+    for (;;) {
+        double squared = 0;
+        for (int i = 0; i < dimensions; i++) {
+            out[i] = cw_random_real(random, -1, 1);
+            squared += out[i] * out[i];
+        }
+        if (squared > 0 && squared < 1)
+            return squared;
+    }
+}
+
+/* Marsaglia's method: two points of a disc give a uniform point of the 3-sphere. */
+static void sample_rotation(cw_random *random, double *out)
+{
+    const double first = sample_ball(random, 2, out);
+    const double scale = sqrt((1 - first) / sample_ball(random, 2, out + 2));
+    out[2] *= scale;
+    out[3] *= scale;
+}
+
+/* Turns `q` by up to `angle` <= pi, about any axis. */
+static void sample_rotation_near(cw_random *random, const double *q, double angle, double *out)
+{
+    double v[3];
+    const double size = sqrt(sample_ball(random, 3, v));
+    const double w = size / tan(size * angle / 2);
+    out[0] = w * q[0] + v[0] * q[3] + v[1] * q[2] - v[2] * q[1];
+    out[1] = w * q[1] + v[1] * q[3] + v[2] * q[0] - v[0] * q[2];
+    out[2] = w * q[2] + v[2] * q[3] + v[0] * q[1] - v[1] * q[0];
+    out[3] = w * q[3] - v[0] * q[0] - v[1] * q[1] - v[2] * q[2];
+    const double scale = 1 / sqrt(dot4(out, out));
+    for (int i = 0; i < 4; i++)
+        out[i] *= scale;
+}
+
+void cw_space_sample(const cw_space *space, cw_random *random, double *out)
+{
+    for (size_t i = 0; i < space->dof; i += cw_coordinate_width(&space->coordinates[i])) {
+        const cw_coordinate *coordinate = &space->coordinates[i];
+        if (coordinate->kind == CW_COORDINATE_QUATERNION)
+            sample_rotation(random, out + i);
+        else
+            out[i] = within_bounds(coordinate,
+                                   cw_random_real(random, coordinate->lower, coordinate->upper));
+    }
+}
+
+void cw_space_sample_near(const cw_space *space, cw_random *random, const double *centre,
+                          double reach, double *out)
+{
+    const double least_turn = 1e-12; /* radians; keeps the quaternion's arithmetic finite */
+    for (size_t i = 0; i < space->dof; i += cw_coordinate_width(&space->coordinates[i])) {
+        const cw_coordinate *coordinate = &space->coordinates[i];
+        const double change = coordinate->lever > 0 ? reach / coordinate->lever : INFINITY;
+        if (is_bounded(coordinate)) {
+            const double lower = within_bounds(coordinate, centre[i] - change);
+            const double upper = within_bounds(coordinate, centre[i] + change);
+            out[i] = within_bounds(coordinate, cw_random_real(random, lower, upper));
+            continue;
+        }
+        const double turn = fmax(least_turn, fmin(change, M_PI));
+        if (coordinate->kind == CW_COORDINATE_QUATERNION)
+            sample_rotation_near(random, centre + i, turn, out + i);
+        else
+            out[i] = remainder(centre[i] + cw_random_real(random, -turn, turn), 2 * M_PI);
+    }
+}

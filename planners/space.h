@@ -1,0 +1,50 @@
+/* The states that a planner may use: their bounds, their metric, and how to draw them.
+ * It knows a robot by its coordinates alone, so it serves every kind. */
+#ifndef CW_PLANNERS_SPACE_H
+#define CW_PLANNERS_SPACE_H
+
+#include "random.h"
+#include "states.h"
+
+#include <clearway/robot.h>
+
+typedef struct cw_space {
+    const cw_robot *robot;
+    size_t dof;
+    cw_coordinate *coordinates; /* positions have the volume's bounds */
+    double extent;              /* the greatest distance between two states */
+} cw_space;
+
+/* How many numbers of a state belong together, starting at this one. */
+static inline size_t cw_coordinate_width(const cw_coordinate *coordinate)
+{
+    return coordinate->kind == CW_COORDINATE_QUATERNION ? 4 : 1;
+}
+
+/* Reads the robot's coordinates. The space is ready once its positions have finite bounds and
+ * cw_space_measure has run. Free it even if this fails. */
+cw_status cw_space_init(cw_space *space, const cw_robot *robot, cw_error *error);
+
+/* Works out the extent. */
+void cw_space_measure(cw_space *space);
+
+void cw_space_free(cw_space *space);
+
+/* The root of the summed squares of each coordinate's change, or angle turned, times its lever. */
+double cw_space_distance(const cw_space *space, const double *a, const double *b);
+
+double cw_space_path_length(const cw_space *space, const cw_states *path);
+
+/* cw_robot_interpolate, kept within bounds in spite of rounding. */
+void cw_space_interpolate(const cw_space *space, const double *from, const double *to, double time,
+                          double *out);
+
+/* Draws a state uniformly. */
+void cw_space_sample(const cw_space *space, cw_random *random, double *out);
+
+/* Draws a state within bounds whose every coordinate, or rotation, is at most `reach` from that of
+ * `centre` in the metric. */
+void cw_space_sample_near(const cw_space *space, cw_random *random, const double *centre,
+                          double reach, double *out);
+
+#endif
