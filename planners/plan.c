@@ -13,11 +13,11 @@ struct cw_plan {
 };
 
 /* The first is the default. */
-static const cw_planner *const planners[] = {&cw_rrt_connect, NULL};
+static const cw_planner *const planners[] = {&cw_rrt_connect};
 
 static cw_status find_planner(const char *name, const cw_planner **out, cw_error *error)
 {
-    for (size_t i = 0; planners[i]; i++) {
+    for (size_t i = 0; i < sizeof planners / sizeof(cw_planner *); i++) {
         *out = planners[i];
         if (!name || strcmp(name, planners[i]->name) == 0)
             return CW_OK;
@@ -156,6 +156,9 @@ static cw_status fill_plan(cw_search *search, const cw_planner *planner, cw_plan
 {
     CW_TRY(cw_space_init(&search->space, cw_checker_robot(search->checker), search->error));
     CW_TRY(set_volume(search, search->error));
+    search->scratch = calloc(search->space.dof, CW_SCRATCH_STATES * sizeof(double));
+    if (!search->scratch)
+        return CW_OUT_OF_MEMORY(search->error, "planning");
     plan->obstruction = (cw_result)CW_RESULT_INIT;
     plan->path.dof = search->space.dof;
     if (!solve(search, planner, plan))
@@ -192,6 +195,7 @@ cw_status cw_plan_create(cw_checker *checker, const cw_plan_request *request, cw
                         .began = cw_search_clock(),
                         .error = error};
     const cw_status status = fill_plan(&search, planner, plan);
+    free(search.scratch);
     cw_space_free(&search.space);
     if (status == CW_OK)
         *out = plan;

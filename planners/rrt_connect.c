@@ -135,15 +135,12 @@ static bool plant(cw_search *search, tree *planted, const double *root)
 static void solve(cw_search *search, cw_states *path)
 {
     const size_t dof = search->space.dof;
-    double *scratch = calloc(2 * dof, sizeof *scratch);
-    if (!cw_search_allocated(search, scratch != NULL))
-        return;
     growth grown = {.search = search,
                     .range =
                         cw_search_parameter(search, "range", default_range * search->space.extent),
                     .trees = {{.towards_root = false}, {.towards_root = true}},
-                    .target = scratch,
-                    .step = scratch + dof};
+                    .target = search->scratch,
+                    .step = search->scratch + dof};
     if (plant(search, &grown.trees[0], search->request->start) &&
         plant(search, &grown.trees[1], search->request->goal))
         grow_until_joined(&grown, path);
@@ -152,7 +149,6 @@ static void solve(cw_search *search, cw_states *path)
         cw_nearest_destroy(grown.trees[side].nearest);
         free(grown.trees[side].nodes);
     }
-    free(scratch);
 }
 
 static const char *const parameters[] = {"range", NULL};

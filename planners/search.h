@@ -9,11 +9,14 @@
 
 #include <clearway/planner.h>
 
+#define CW_SCRATCH_STATES 3
+
 typedef struct cw_search {
     const cw_plan_request *request; /* valid, with a free start and goal */
     cw_checker *checker;
     cw_space space;
     cw_random random;
+    double *scratch; /* CW_SCRATCH_STATES packed states, for whichever stage is running */
     cw_plan_info info;
     double began;  /* by cw_search_clock, as are the next two */
     double solved; /* when simplifying began; 0 before */

@@ -1,7 +1,5 @@
 #include "shortcut.h"
 
-#include <stdlib.h>
-
 enum {
     ROUNDS = 4,
     CUTS_PER_ROUND = 100
@@ -56,9 +54,10 @@ static void locate(const cw_space *space, const cw_states *path, place *at)
     }
 }
 
-/* Tries to join two random points of the path. `ends` is room for two states. */
-static void cut_corner(cw_search *search, cw_states *path, double *ends)
+/* Tries to join two random points of the path. */
+static void cut_corner(cw_search *search, cw_states *path)
 {
+    double *ends = search->scratch;
     const cw_space *space = &search->space;
     const double length = search->info.length;
 
@@ -88,15 +87,11 @@ static void cut_corner(cw_search *search, cw_states *path, double *ends)
 
 void cw_shortcut(cw_search *search, cw_states *path)
 {
-    double *ends = calloc(2 * path->dof, sizeof *ends);
-    if (!cw_search_allocated(search, ends != NULL))
-        return;
     note_path(search, path);
     skip_states(search, path);
     for (int round = 0; round < ROUNDS && path->count > 2; round++) {
         for (int cut = 0; cut < CUTS_PER_ROUND && cw_search_goes_on(search); cut++)
-            cut_corner(search, path, ends);
+            cut_corner(search, path);
         skip_states(search, path);
     }
-    free(ends);
 }
