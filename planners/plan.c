@@ -131,6 +131,17 @@ static bool proves(cw_search *search, cw_plan *plan, const double *states, size_
     return false;
 }
 
+/* No planner can better the straight motion. */
+static void find_path(cw_search *search, const cw_planner *planner, cw_states *path)
+{
+    const double *start = search->request->start;
+    const double *goal = search->request->goal;
+    if (cw_search_motion_is_free(search, start, goal))
+        cw_search_allocated(search, cw_states_append(path, start) && cw_states_append(path, goal));
+    else
+        planner->solve(search, path);
+}
+
 /* Returns whether the plan has a proved path. */
 static bool solve(cw_search *search, const cw_planner *planner, cw_plan *plan)
 {
@@ -138,7 +149,7 @@ static bool solve(cw_search *search, const cw_planner *planner, cw_plan *plan)
         !proves(search, plan, search->request->goal, 1, CW_PLAN_GOAL_NOT_FREE))
         return false;
     if (cw_search_goes_on(search))
-        planner->solve(search, &plan->path);
+        find_path(search, planner, &plan->path);
     if (plan->path.count == 0 || search->status != CW_OK) {
         search->info.outcome = search->cancelled ? CW_PLAN_CANCELLED : CW_PLAN_TIMED_OUT;
         return false;

@@ -1,15 +1,15 @@
 /* RRT-Connect (Kuffner and LaValle, 2000): a tree grows from each end, and after each new node the
- * other tree heads straight for it. */
+ * other tree heads straight for it. The smaller tree is the one to grow, since it is the one that
+ * is hemmed in. */
 #include "grow.h"
 #include "nearest.h"
 #include "search.h"
 
 #include <math.h>
-#include <string.h>
 
 #define NO_NODE UINT32_MAX
 
-static const double default_range = 0.2; /* of the space's extent */
+static const double default_range = 0.1; /* of the space's extent */
 
 typedef struct node {
     uint32_t parent;
@@ -96,7 +96,7 @@ static bool append_branch(cw_states *path, const tree *in, uint32_t from)
     return true;
 }
 
-/* `met` is a node of each tree, with one state. The goal's root is never left out. */
+/* `met` is a node of each tree, with one state; neither is a root. */
 static void write_path(growth *grown, const uint32_t met[2], cw_states *path)
 {
     const tree *trees = grown->trees;
@@ -105,23 +105,35 @@ static void write_path(growth *grown, const uint32_t met[2], cw_states *path)
     cw_search_allocated(grown->search, began && append_branch(path, &trees[1], met[1]));
 }
 
-static void grow_until_joined(growth *grown, cw_states *path)
+/* Takes a step towards a random state. In a tight place, a step that changes every coordinate at
+ * once nearly always hits something, so half of the steps change only some. */
+static uint32_t explore(growth *grown, tree *in)
 {
     cw_search *search = grown->search;
+    cw_space_sample(&search->space, &search->random, grown->target);
+    const uint32_t from = nearest_node(in, grown->target);
+    if (cw_random_index(&search->random, 2))
+        cw_space_hold_some(&search->space, &search->random, cw_states_at(&in->states, from),
+                           grown->target);
+    bool arrived = false;
+    return extend(grown, in, from, grown->target, &arrived);
+}
+
+static void grow_until_joined(growth *grown, cw_states *path)
+{
     tree *trees = grown->trees;
-    uint32_t met[2] = {connect(grown, &trees[0], search->request->goal), 0};
-    while ((met[0] == NO_NODE || met[1] == NO_NODE) && cw_search_goes_on(search)) {
+    while (cw_search_goes_on(grown->search)) {
         const int side = trees[1].states.count < trees[0].states.count;
-        bool arrived = false;
-        cw_space_sample(&search->space, &search->random, grown->target);
-        const uint32_t from = nearest_node(&trees[side], grown->target);
-        met[side] = extend(grown, &trees[side], from, grown->target, &arrived);
-        if (met[side] != NO_NODE)
-            met[!side] =
-                connect(grown, &trees[!side], cw_states_at(&trees[side].states, met[side]));
+        uint32_t met[2];
+        met[side] = explore(grown, &trees[side]);
+        if (met[side] == NO_NODE)
+            continue;
+        met[!side] = connect(grown, &trees[!side], cw_states_at(&trees[side].states, met[side]));
+        if (met[!side] != NO_NODE) {
+            write_path(grown, met, path);
+            return;
+        }
     }
-    if (met[0] != NO_NODE && met[1] != NO_NODE)
-        write_path(grown, met, path);
 }
 
 static bool plant(cw_search *search, tree *planted, const double *root)

@@ -9,7 +9,7 @@
 
 #include <clearway/planner.h>
 
-#define CW_SCRATCH_STATES 3
+#define CW_SCRATCH_STATES 2
 
 typedef struct cw_search {
     const cw_plan_request *request; /* valid, with a free start and goal */

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 cw_status cw_space_init(cw_space *space, const cw_robot *robot, cw_error *error)
 {
@@ -94,15 +95,13 @@ void cw_space_interpolate(const cw_space *space, const double *from, const doubl
             out[i] = within_bounds(&space->coordinates[i], out[i]);
 }
 
-/* Draws a point uniformly from the unit ball, other than its centre. Returns its squared length. */
-static double sample_ball(cw_random *random, int dimensions, double *out)
+/* Draws a point uniformly from the unit disc, other than its centre. Returns its squared length. */
+static double sample_disc(cw_random *random, double *out)
 {
     for (;;) {
-        double squared = 0;
-        for (int i = 0; i < dimensions; i++) {
-            out[i] = cw_random_real(random, -1, 1);
-            squared += out[i] * out[i];
-        }
+        out[0] = cw_random_real(random, -1, 1);
+        out[1] = cw_random_real(random, -1, 1);
+        const double squared = out[0] * out[0] + out[1] * out[1];
         if (squared > 0 && squared < 1)
             return squared;
     }
@@ -111,25 +110,10 @@ static double sample_ball(cw_random *random, int dimensions, double *out)
 /* Marsaglia's method: two points of a disc give a uniform point of the 3-sphere. */
 static void sample_rotation(cw_random *random, double *out)
 {
-    const double first = sample_ball(random, 2, out);
-    const double scale = sqrt((1 - first) / sample_ball(random, 2, out + 2));
+    const double first = sample_disc(random, out);
+    const double scale = sqrt((1 - first) / sample_disc(random, out + 2));
     out[2] *= scale;
     out[3] *= scale;
-}
-
-/* Turns `q` by up to `angle` <= pi, about any axis. */
-static void sample_rotation_near(cw_random *random, const double *q, double angle, double *out)
-{
-    double v[3];
-    const double size = sqrt(sample_ball(random, 3, v));
-    const double w = size / tan(size * angle / 2);
-    out[0] = w * q[0] + v[0] * q[3] + v[1] * q[2] - v[2] * q[1];
-    out[1] = w * q[1] + v[1] * q[3] + v[2] * q[0] - v[0] * q[2];
-    out[2] = w * q[2] + v[2] * q[3] + v[0] * q[1] - v[1] * q[0];
-    out[3] = w * q[3] - v[0] * q[0] - v[1] * q[1] - v[2] * q[2];
-    const double scale = 1 / sqrt(dot4(out, out));
-    for (int i = 0; i < 4; i++)
-        out[i] *= scale;
 }
 
 void cw_space_sample(const cw_space *space, cw_random *random, double *out)
@@ -144,23 +128,16 @@ void cw_space_sample(const cw_space *space, cw_random *random, double *out)
     }
 }
 
-void cw_space_sample_near(const cw_space *space, cw_random *random, const double *centre,
-                          double reach, double *out)
+void cw_space_hold_some(const cw_space *space, cw_random *random, const double *from, double *to)
 {
-    const double least_turn = 1e-12; /* radians; keeps the quaternion's arithmetic finite */
-    for (size_t i = 0; i < space->dof; i += cw_coordinate_width(&space->coordinates[i])) {
-        const cw_coordinate *coordinate = &space->coordinates[i];
-        const double change = coordinate->lever > 0 ? reach / coordinate->lever : INFINITY;
-        if (is_bounded(coordinate)) {
-            const double lower = within_bounds(coordinate, centre[i] - change);
-            const double upper = within_bounds(coordinate, centre[i] + change);
-            out[i] = within_bounds(coordinate, cw_random_real(random, lower, upper));
-            continue;
-        }
-        const double turn = fmax(least_turn, fmin(change, M_PI));
-        if (coordinate->kind == CW_COORDINATE_QUATERNION)
-            sample_rotation_near(random, centre + i, turn, out + i);
+    bool moves = false;
+    for (size_t i = 0; i < space->dof;) {
+        const size_t width = cw_coordinate_width(&space->coordinates[i]);
+        const bool last_chance = !moves && i + width == space->dof;
+        if (last_chance || cw_random_index(random, 2))
+            moves = true;
         else
-            out[i] = remainder(centre[i] + cw_random_real(random, -turn, turn), 2 * M_PI);
+            memcpy(to + i, from + i, width * sizeof *to);
+        i += width;
     }
 }

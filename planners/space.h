@@ -42,9 +42,8 @@ void cw_space_interpolate(const cw_space *space, const double *from, const doubl
 /* Draws a state uniformly. */
 void cw_space_sample(const cw_space *space, cw_random *random, double *out);
 
-/* Draws a state within bounds whose every coordinate, or rotation, is at most `reach` from that of
- * `centre` in the metric. */
-void cw_space_sample_near(const cw_space *space, cw_random *random, const double *centre,
-                          double reach, double *out);
+/* Gives each coordinate of `to`, or each whole rotation, an even chance of taking the value in
+ * `from`, but never all of them. */
+void cw_space_hold_some(const cw_space *space, cw_random *random, const double *from, double *to);
 
 #endif

@@ -112,13 +112,12 @@ START_TEST(neighbours_agree_with_brute_force_as_the_tree_grows)
             compare_with_brute_force(&space, nearest, states, count, query,
                                      count % 2 ? INFINITY : space.extent / 5);
 
-        /* Uniform states, then a wandering chain such as a planner makes, then repeats. */
-        if (count < 900)
-            draw_untidy(&space, &random, states[count]);
-        else if (count < 1300)
-            cw_space_sample_near(&space, &random, states[count - 1], 0.05, states[count]);
-        else
+        /* Uniform states, then ones that share coordinates, then repeats. */
+        draw_untidy(&space, &random, states[count]);
+        if (count >= 1300)
             memcpy(states[count], states[count - 1], sizeof *states);
+        else if (count >= 900)
+            cw_space_hold_some(&space, &random, states[count - 1], states[count]);
         ck_assert(cw_nearest_add(nearest, states[count]));
     }
     compare_with_brute_force(&space, nearest, states, STATES, states[STATES - 1], INFINITY);
@@ -143,27 +142,19 @@ START_TEST(a_turn_counts_as_its_angle_times_the_lever)
 }
 END_TEST
 
-START_TEST(near_samples_fill_their_reach_and_keep_within_bounds)
+START_TEST(holding_keeps_rotations_whole_and_leaves_something_to_move)
 {
-    const cw_space space = space_of(layouts[_i]);
+    const cw_space space = space_of("LQQQQC");
+    const double from[6] = {0};
     cw_random random = {7};
-    const double reach = 0.5;
-    double parts = 0;
-    for (size_t i = 0; i < space.dof; i += cw_coordinate_width(&coordinates[i]))
-        parts++;
-    double farthest = 0;
-    for (int trial = 0; trial < 1000; trial++) {
-        double centre[MOST_DOF];
-        double near[MOST_DOF];
-        draw_untidy(&space, &random, centre);
-        cw_space_sample_near(&space, &random, centre, reach, near);
-        farthest = fmax(farthest, cw_space_distance(&space, centre, near));
-        for (size_t i = 0; i < space.dof; i++)
-            if (coordinates[i].kind != CW_COORDINATE_QUATERNION)
-                ck_assert(near[i] >= coordinates[i].lower && near[i] <= coordinates[i].upper);
+    unsigned seen = 0;
+    for (int trial = 0; trial < 200; trial++) {
+        double to[] = {1, 2, 2, 2, 2, 4};
+        cw_space_hold_some(&space, &random, from, to);
+        ck_assert(to[1] == to[2] && to[1] == to[3] && to[1] == to[4]);
+        seen |= 1U << (int)(to[0] + to[1] + to[5]);
     }
-    ck_assert_double_le(farthest, reach * sqrt(parts) + 1e-7);
-    ck_assert_double_ge(farthest, 0.7 * reach * sqrt(parts));
+    ck_assert_uint_eq(seen, 0xfe); /* every subset of the three but the empty one */
 }
 END_TEST
 
@@ -187,6 +178,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, neighbours_agree_with_brute_force_as_the_tree_grows, 0, LAYOUTS);
     tcase_add_test(tests, a_turn_counts_as_its_angle_times_the_lever);
-    tcase_add_loop_test(tests, near_samples_fill_their_reach_and_keep_within_bounds, 0, LAYOUTS);
+    tcase_add_test(tests, holding_keeps_rotations_whole_and_leaves_something_to_move);
     tcase_add_test(tests, rotations_are_drawn_uniformly);
 }
