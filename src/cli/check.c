@@ -1,0 +1,194 @@
+/* clearway check: proves a path, or a batch of separate motions. */
+#include "command.h"
+#include "setup.h"
+#include "witness.h"
+
+#include <stdlib.h>
+
+static const cli_option check_options[] = {
+    {"motions", "FILE", "check separate motions, two states a row", 0}, {0}};
+
+typedef struct check_job {
+    cli_setup setup;
+    const char *file;
+    bool separate; /* the rows are motions, not the states of a path */
+    cw_rows *rows;
+
+    size_t count; /* of verdicts */
+    uint8_t *verdicts;
+    size_t tally[CW_VERDICT_BLOCKED + 1];
+    cw_result path_result;
+    cw_result *motion_results; /* only if they are to be printed */
+    double seconds;
+} check_job;
+
+static cw_status load(check_job *job, cli_arguments *arguments, cw_error *error)
+{
+    CW_TRY(cli_setup_read(&job->setup, arguments, error));
+    job->separate = cli_value(arguments, "motions");
+    job->file = job->separate ? cli_value(arguments, "motions") : cli_take_operand(arguments);
+    if (!job->file)
+        return CLI_MISUSE(error, "nothing to check: give a scene, then PATH or --motions FILE");
+    CW_TRY(cli_refuse_more_operands(arguments, error));
+
+    const size_t per_row = job->separate ? 2 : 1;
+    CW_TRY(cw_rows_read(cli_stream_or_file(job->file, "/dev/stdin"), &job->rows, error));
+    CW_TRY(cli_setup_load(&job->setup, cw_rows_width(job->rows) / per_row, error));
+    return cw_rows_to_states(job->rows, job->setup.info.robot, per_row, error);
+}
+
+static cw_status prove_motions(check_job *job, cw_error *error)
+{
+    cw_batch batch = CW_BATCH_INIT;
+    batch.count = job->count;
+    batch.stride = cw_rows_width(job->rows);
+    batch.from = cw_rows_values(job->rows);
+    batch.to = batch.from + batch.stride / 2;
+    batch.verdicts = job->verdicts;
+    batch.results = job->motion_results;
+    return cw_check_batch(job->setup.checker, &batch, error);
+}
+
+static cw_status prove(check_job *job, bool as_text, cw_error *error)
+{
+    const size_t rows = cw_rows_count(job->rows);
+    const bool explain_each = job->separate && as_text;
+    job->count = job->separate || rows == 1 ? rows : rows - 1;
+    job->verdicts = calloc(job->count, sizeof *job->verdicts);
+    job->motion_results = explain_each ? calloc(job->count, sizeof(cw_result)) : NULL;
+    if (!job->verdicts || (explain_each && !job->motion_results))
+        return CW_OUT_OF_MEMORY(error, "for the results");
+
+    const double began = cli_now();
+    CW_TRY(job->separate ? prove_motions(job, error)
+                         : cw_check_path(job->setup.checker, cw_rows_values(job->rows), rows,
+                                         job->verdicts, &job->path_result, error));
+    job->seconds = cli_now() - began;
+    for (size_t i = 0; i < job->count; i++)
+        job->tally[job->verdicts[i]]++;
+    return CW_OK;
+}
+
+static cw_verdict overall_verdict(const check_job *job)
+{
+    if (job->tally[CW_VERDICT_BLOCKED] > 0)
+        return CW_VERDICT_BLOCKED;
+    return job->tally[CW_VERDICT_FREE] == job->count ? CW_VERDICT_FREE : CW_VERDICT_UNDECIDED;
+}
+
+static void print_motions(const check_job *job)
+{
+    for (size_t i = 0; i < job->count && !ferror(stdout); i++) {
+        printf("%s", cw_verdict_name((cw_verdict)job->verdicts[i]));
+        if (job->verdicts[i] == CW_VERDICT_FREE) {
+            printf("\n");
+        } else {
+            printf(" on line %zu: ", cw_rows_line(job->rows, i));
+            cli_witness_print(stdout, job->setup.checker, &job->motion_results[i], true);
+        }
+    }
+    (void)fflush(stdout); /* so that the summary comes last on a terminal */
+    cli_say("%zu free, %zu blocked, %zu undecided, in %.3g s", job->tally[CW_VERDICT_FREE],
+            job->tally[CW_VERDICT_BLOCKED], job->tally[CW_VERDICT_UNDECIDED], job->seconds);
+}
+
+static void print_segment(const check_job *job, cw_verdict verdict, size_t segment)
+{
+    printf("%s in segment %zu (lines %zu to %zu of %s)", cw_verdict_name(verdict), segment,
+           cw_rows_line(job->rows, segment), cw_rows_line(job->rows, segment + 1), job->file);
+}
+
+static void print_free_path(const check_job *job)
+{
+    if (cw_rows_count(job->rows) == 1)
+        printf("free: the one state is proved clear");
+    else
+        printf("free: %zu segment%s proved clear at every instant", job->count,
+               job->count == 1 ? " is" : "s are");
+    if (job->setup.checker_def.margin > 0)
+        printf(", by more than %g", job->setup.checker_def.margin);
+    printf("\n");
+}
+
+static void print_path(const check_job *job)
+{
+    const cw_result *result = &job->path_result;
+    if (overall_verdict(job) == CW_VERDICT_FREE) {
+        print_free_path(job);
+        return;
+    }
+    const bool moving = cw_rows_count(job->rows) > 1;
+    if (moving)
+        print_segment(job, result->verdict, result->segment);
+    else
+        printf("%s at the one state (line %zu of %s)", cw_verdict_name(result->verdict),
+               cw_rows_line(job->rows, 0), job->file);
+    printf(": ");
+    cli_witness_print(stdout, job->setup.checker, result, moving);
+    for (size_t i = 0; i < job->count; i++)
+        if (i != result->segment && job->verdicts[i] != CW_VERDICT_FREE) {
+            printf("also ");
+            print_segment(job, (cw_verdict)job->verdicts[i], i);
+            printf("\n");
+        }
+}
+
+static void report_json(const check_job *job, json_t *json)
+{
+    cli_setup_report(&job->setup, json);
+    cli_json_set(json, "check_seconds", json_real(job->seconds));
+    cli_json_set(json, "verdict", json_string(cw_verdict_name(overall_verdict(job))));
+    json_t *verdicts = json_array();
+    for (size_t i = 0; i < job->count; i++)
+        (void)json_array_append_new(verdicts,
+                                    json_string(cw_verdict_name((cw_verdict)job->verdicts[i])));
+    cli_json_set(json, "verdicts", verdicts);
+    if (job->separate || overall_verdict(job) == CW_VERDICT_FREE)
+        return;
+    const size_t segment = job->path_result.segment;
+    json_t *witness = cli_witness_json(job->setup.checker, &job->path_result);
+    cli_json_set(witness, "segment", json_integer((json_int_t)segment));
+    cli_json_set(witness, "line", json_integer((json_int_t)cw_rows_line(job->rows, segment)));
+    cli_json_set(json, "witness", witness);
+}
+
+static cw_status check(check_job *job, cli_arguments *arguments, cli_report *report,
+                       cw_error *error)
+{
+    CW_TRY(load(job, arguments, error));
+    CW_TRY(prove(job, !report->json, error));
+    if (report->json)
+        report_json(job, report->json);
+    else if (job->separate)
+        print_motions(job);
+    else
+        print_path(job);
+    if (overall_verdict(job) == CW_VERDICT_FREE)
+        report->exit_status = CLI_EXIT_YES;
+    return CW_OK;
+}
+
+static cw_status run(cli_arguments *arguments, cli_report *report, cw_error *error)
+{
+    check_job job = {.path_result = CW_RESULT_INIT};
+    const cw_status status = check(&job, arguments, report, error);
+    free(job.motion_results);
+    free(job.verdicts);
+    cw_rows_destroy(job.rows);
+    cli_setup_close(&job.setup);
+    return status;
+}
+
+const cli_command cli_check_command = {
+    .name = "check",
+    .summary = "prove a path, or many separate motions, free of collision",
+    .description =
+        "Usage: clearway check SCENE PATH [OPTION...]\n"
+        "       clearway check SCENE --motions FILE [OPTION...]\n\n"
+        "Proves that the robot is clear of the world at every instant of a path, or\n"
+        "says when and where it is not. PATH has one state a row. With --motions, each\n"
+        "row gets a line that starts with free, blocked or undecided. The file '-' is\n"
+        "standard input.\n\n" CLI_SCENE_HELP "\n"
+        "Exit status: 0 if all is free, 1 if not, 2 for bad input or a missing device.\n",
+    .syntax = {{check_options, cli_scene_options, cli_checker_options}},
+    .run = run};

@@ -1,0 +1,282 @@
+/* clearway plan: finds a proven path and writes it. */
+#include "command.h"
+#include "setup.h"
+#include "witness.h"
+
+#include <clearway/planner.h>
+
+#include <inttypes.h>
+#include <signal.h>
+#include <unistd.h>
+
+static const cli_option plan_options[] = {
+    {"output", "FILE", "the path file to write; '-' is standard output", 'o'},
+    {"start", "\"STATE\"", "where to start (the problem's start)", 0},
+    {"goal", "\"STATE\"", "where to end (the problem's goal)", 0},
+    {"volume", "\"MIN MAX\"", "box for the origin, as \"x y z x y z\" or \"x y x y\"", 0},
+    {"planner", "NAME", "which planner (rrt-connect)", 0},
+    {"seed", "N", "the same seed gives the same path (1)", 0},
+    {"time", "S", "give up after S seconds (10)", 0},
+    {"no-simplify", NULL, "do not shorten the path", 0},
+    {0}};
+
+typedef struct plan_job {
+    cli_setup setup;
+    const char *output;
+    bool to_stdout;
+    cw_rows *start; /* these three are NULL unless their options are given */
+    cw_rows *goal;
+    cw_rows *volume;
+    cw_plan_request request;
+    cw_plan *plan;
+    cw_plan_info info;
+} plan_job;
+
+typedef struct progress_line {
+    bool wanted;
+    double shown_at; /* the time in the line that is on the terminal; 0 if there is none */
+} progress_line;
+
+static volatile sig_atomic_t stopping_signal;
+
+static void note_signal(int number)
+{
+    stopping_signal = number;
+}
+
+static bool keep_going(void *context, const cw_plan_info *progress)
+{
+    const double seconds_between_lines = 0.5;
+    progress_line *line = context;
+    const double seconds = progress->plan_seconds + progress->simplify_seconds;
+    if (line->wanted && seconds >= line->shown_at + seconds_between_lines) {
+        (void)fprintf(stderr, "\r%s: %.1f s, %" PRIu64 " states\033[K",
+                      progress->outcome == CW_PLAN_SOLVED ? "shortening" : "searching", seconds,
+                      progress->nodes);
+        line->shown_at = seconds;
+    }
+    return !stopping_signal;
+}
+
+/* `option` has its dashes, for messages. */
+static cw_status read_row(const cli_arguments *arguments, const char *option, cw_rows **row,
+                          cw_error *error)
+{
+    const char *text = cli_value(arguments, option + 2);
+    if (!text)
+        return CW_OK;
+    CW_TRY(cw_rows_parse(option, text, row, error));
+    if (cw_rows_count(*row) != 1)
+        return CLI_MISUSE(error, "%s must be one row of numbers", option);
+    return CW_OK;
+}
+
+static cw_status read_options(plan_job *job, cli_arguments *arguments, cw_error *error)
+{
+    CW_TRY(cli_setup_read(&job->setup, arguments, error));
+    CW_TRY(cli_refuse_more_operands(arguments, error));
+    job->request.planner = cli_value(arguments, "planner");
+    job->request.simplify = !cli_value(arguments, "no-simplify");
+    CW_TRY(cli_whole_number(arguments, "seed", UINT64_MAX, &job->request.seed, error));
+    CW_TRY(cli_amount(arguments, "time", false, &job->request.time_limit, error));
+    CW_TRY(read_row(arguments, "--start", &job->start, error));
+    CW_TRY(read_row(arguments, "--goal", &job->goal, error));
+    CW_TRY(read_row(arguments, "--volume", &job->volume, error));
+
+    if (!cli_value(arguments, "output"))
+        return CLI_MISUSE(error, "the output is missing: give -o OUT.path");
+    job->output = cli_stream_or_file(cli_value(arguments, "output"), "/dev/stdout");
+    job->to_stdout =
+        cli_same_file(job->output, "/dev/stdout") && !cli_same_file(job->output, "/dev/null");
+    if (job->to_stdout && cli_value(arguments, "json"))
+        return CLI_MISUSE(error, "the path and --json cannot both go to standard output");
+    return cw_output_probe(job->output, error);
+}
+
+/* *state holds the scene's, if it has one, which the option overrides. */
+static cw_status settle_end(const cw_robot *robot, const char *name, cw_rows *given,
+                            const double **state, cw_error *error)
+{
+    if (given) {
+        CW_TRY(cw_rows_to_states(given, robot, 1, error));
+        *state = cw_rows_values(given);
+    }
+    if (!*state)
+        return CLI_MISUSE(error, "the %s is missing: give --%s \"STATE\"", name, name);
+    return CW_OK;
+}
+
+static size_t count_positions(const cw_robot *robot)
+{
+    size_t count = 0;
+    cw_coordinate coordinate = CW_COORDINATE_INIT;
+    for (size_t i = 0; i < cw_robot_dof(robot); i++)
+        count += cw_robot_get_coordinate(robot, i, &coordinate, NULL) == CW_OK &&
+                 coordinate.kind == CW_COORDINATE_POSITION;
+    return count;
+}
+
+static cw_status settle_volume(plan_job *job, cw_error *error)
+{
+    const cw_scene_info *scene = &job->setup.info;
+    if (job->volume) {
+        const size_t axes = count_positions(scene->robot);
+        if (cw_rows_width(job->volume) != 2 * axes)
+            return CLI_MISUSE(error,
+                              "--volume needs %zu numbers for this robot: the least corner, then "
+                              "the greatest",
+                              2 * axes);
+        job->request.volume_lower = cw_rows_values(job->volume);
+        job->request.volume_upper = cw_rows_values(job->volume) + axes;
+    } else if (scene->has_volume) {
+        job->request.volume_lower = scene->lower;
+        job->request.volume_upper = scene->upper;
+    }
+    return CW_OK;
+}
+
+static cw_status load(plan_job *job, cw_error *error)
+{
+    const cw_rows *an_end = job->start ? job->start : job->goal;
+    CW_TRY(cli_setup_load(&job->setup, an_end ? cw_rows_width(an_end) : 0, error));
+    if (cli_setup_reads(&job->setup, job->output))
+        return CLI_MISUSE(error, "%s: the output would replace a file of the scene", job->output);
+    const cw_scene_info *scene = &job->setup.info;
+    job->request.start = scene->start;
+    job->request.goal = scene->goal;
+    CW_TRY(settle_end(scene->robot, "start", job->start, &job->request.start, error));
+    CW_TRY(settle_end(scene->robot, "goal", job->goal, &job->request.goal, error));
+    return settle_volume(job, error);
+}
+
+/* From here on a signal only asks to stop, so that no temporary file is left behind. */
+static cw_status search(plan_job *job, cw_error *error)
+{
+    const struct sigaction action = {.sa_handler = note_signal};
+    (void)sigaction(SIGINT, &action, NULL);
+    (void)sigaction(SIGTERM, &action, NULL);
+
+    progress_line line = {.wanted = isatty(STDERR_FILENO)};
+    cw_plan_request request = job->request;
+    request.callback = keep_going;
+    request.context = &line;
+    const cw_status status = cw_plan_create(job->setup.checker, &request, &job->plan, error);
+    if (line.shown_at > 0)
+        (void)fputs("\r\033[K", stderr);
+    if (status == CW_OK)
+        cw_plan_get_info(job->plan, &job->info);
+    return status;
+}
+
+typedef struct outcome_text {
+    const char *key;     /* for JSON */
+    const char *subject; /* what was not free, if anything */
+} outcome_text;
+
+static outcome_text text_of(cw_plan_outcome outcome)
+{
+    switch (outcome) {
+    case CW_PLAN_SOLVED:
+        return (outcome_text){"solved", NULL};
+    case CW_PLAN_CANCELLED:
+        return (outcome_text){"cancelled", NULL};
+    case CW_PLAN_START_NOT_FREE:
+        return (outcome_text){"start_not_free", "the start"};
+    case CW_PLAN_GOAL_NOT_FREE:
+        return (outcome_text){"goal_not_free", "the goal"};
+    case CW_PLAN_NOT_PROVED:
+        return (outcome_text){"not_proved", "the planner's path"};
+    case CW_PLAN_TIMED_OUT:
+        break;
+    }
+    return (outcome_text){"timed_out", NULL};
+}
+
+static void print_outcome(FILE *stream, const plan_job *job, const cw_result *obstruction)
+{
+    const cw_plan_info *info = &job->info;
+    const char *subject = text_of(info->outcome).subject;
+    if (subject) {
+        (void)fprintf(stream, "no plan: %s is %s: ", subject,
+                      cw_verdict_name(obstruction->verdict));
+        cli_witness_print(stream, job->setup.checker, obstruction,
+                          info->outcome == CW_PLAN_NOT_PROVED);
+    } else if (info->outcome == CW_PLAN_SOLVED) {
+        (void)fprintf(stream,
+                      "solved: wrote a proven path of %zu states to %s (found in %.3g s, "
+                      "shortened in %.3g s)\n",
+                      info->state_count, job->output, info->plan_seconds, info->simplify_seconds);
+    } else if (info->outcome == CW_PLAN_CANCELLED) {
+        (void)fprintf(stream, "no plan: interrupted after %.3g s\n", info->plan_seconds);
+    } else {
+        (void)fprintf(stream,
+                      "no plan: none found within the time limit of %g s; there may still be one, "
+                      "so try a longer --time or a larger --volume\n",
+                      job->request.time_limit);
+    }
+}
+
+static void report_json(json_t *json, const plan_job *job, const cw_result *obstruction)
+{
+    const cw_plan_info *info = &job->info;
+    cli_setup_report(&job->setup, json);
+    cli_json_set(json, "solved", json_boolean(info->outcome == CW_PLAN_SOLVED));
+    cli_json_set(json, "outcome", json_string(text_of(info->outcome).key));
+    cli_json_set(json, "plan_seconds", json_real(info->plan_seconds));
+    cli_json_set(json, "simplify_seconds", json_real(info->simplify_seconds));
+    cli_json_set(json, "states", json_integer((json_int_t)info->state_count));
+    cli_json_set(json, "length", json_real(info->length));
+    cli_json_set(json, "nodes", json_integer((json_int_t)info->nodes));
+    cli_json_set(json, "checks", json_integer((json_int_t)info->checks));
+    if (text_of(info->outcome).subject)
+        cli_json_set(json, "witness", cli_witness_json(job->setup.checker, obstruction));
+}
+
+static cw_status plan(plan_job *job, cli_arguments *arguments, cli_report *report, cw_error *error)
+{
+    CW_TRY(read_options(job, arguments, error));
+    CW_TRY(load(job, error));
+    CW_TRY(search(job, error));
+    const bool solved = job->info.outcome == CW_PLAN_SOLVED;
+    if (solved) {
+        CW_TRY(cw_path_write(job->output, job->setup.info.robot, cw_plan_states(job->plan),
+                             job->info.state_count, error));
+        report->exit_status = CLI_EXIT_YES;
+    } else if (job->info.outcome == CW_PLAN_CANCELLED) {
+        report->exit_status = CLI_EXIT_SIGNAL + stopping_signal;
+    }
+
+    cw_result obstruction = CW_RESULT_INIT;
+    cw_plan_get_obstruction(job->plan, &obstruction);
+    if (report->json)
+        report_json(report->json, job, &obstruction);
+    if (!solved || !report->json)
+        print_outcome(solved && !job->to_stdout ? stdout : stderr, job, &obstruction);
+    return CW_OK;
+}
+
+static cw_status run(cli_arguments *arguments, cli_report *report, cw_error *error)
+{
+    plan_job job = {.request = CW_PLAN_REQUEST_INIT, .info = CW_PLAN_INFO_INIT};
+    const cw_status status = plan(&job, arguments, report, error);
+    cw_plan_destroy(job.plan);
+    cw_rows_destroy(job.volume);
+    cw_rows_destroy(job.goal);
+    cw_rows_destroy(job.start);
+    cli_setup_close(&job.setup);
+    return status;
+}
+
+const cli_command cli_plan_command = {
+    .name = "plan",
+    .summary = "find a path whose every instant is proved free",
+    .description =
+        "Usage: clearway plan SCENE -o OUT.path [OPTION...]\n\n"
+        "Finds a path from the start to the goal, shortens it, proves it and writes it,\n"
+        "one state a row. Without a path, an existing OUT.path is left as it is. The\n"
+        "robot's origin stays in the problem's volume, or else in the box round the\n"
+        "world, start and goal, widened so that the robot can go round.\n\n" CLI_SCENE_HELP "\n"
+        "Exit status: 0 if solved; 1 if the start or goal is not free or time ran out;\n"
+        "2 for bad input or a missing device.\n",
+    .syntax = {{plan_options, cli_scene_options, cli_checker_options}},
+    .run = run};

@@ -1,0 +1,153 @@
+#include "setup.h"
+
+#include <limits.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum {
+    PLANAR_STATE_SIZE = 3,
+    MOST_THREADS = 4096
+};
+
+/* Choices are listed in the order of their enumerations. */
+const cli_option cli_scene_options[] = {
+    {"robot", "FILE", "the robot's mesh: OBJ, STL, PLY, Collada or glTF", 0},
+    {"world", "FILE", "the world's mesh", 0},
+    {"motion", "slerp|rational|planar", "how it moves (slerp; planar for states of 3 numbers)", 0},
+    {"solids", NULL, "closed shells are solids (default with --robot)", 0},
+    {"surfaces", NULL, "only triangles collide (default with a .cfg)", 0},
+    {0}};
+
+const cli_option cli_checker_options[] = {
+    {"margin", "M", "stay more than M from the world (0)", 0},
+    {"tolerance", "T", "up to M + T may count as blocked (robot radius / 10000)", 0},
+    {"backend", "auto|cpu|cuda|scalar", "where proofs run (auto)", 0},
+    {"threads", "N", "CPU threads for a batch (0: one per core)", 0},
+    {"work-limit", "N", "steps before a motion is undecided (0: 2^24)", 0},
+    {0}};
+
+static cw_status read_scene_options(cli_setup *setup, cli_arguments *arguments, cw_error *error)
+{
+    cw_scene_def *def = &setup->scene_def;
+    *def = (cw_scene_def)CW_SCENE_DEF_INIT;
+    def->robot_file = cli_value(arguments, "robot");
+    def->world_file = cli_value(arguments, "world");
+    if (!def->robot_file != !def->world_file)
+        return CLI_MISUSE(error, "--%s is missing: --robot and --world go together",
+                          def->robot_file ? "world" : "robot");
+    if (!def->robot_file)
+        def->problem_file = cli_take_operand(arguments);
+    if (!def->robot_file && !def->problem_file)
+        return CLI_MISUSE(error, "the scene is missing: give PROBLEM.cfg, or --robot and --world");
+
+    const bool solids = cli_value(arguments, "solids"), surfaces = cli_value(arguments, "surfaces");
+    if (solids && surfaces)
+        return CLI_MISUSE(error, "--solids and --surfaces exclude each other");
+    if (solids || surfaces)
+        def->solids = solids ? CW_SOLIDS_ON : CW_SOLIDS_OFF;
+
+    int motion = CW_MOTION_SLERP;
+    CW_TRY(cli_choice(arguments, "motion", &motion, error));
+    def->motion = (cw_motion)motion;
+    setup->motion_given = cli_value(arguments, "motion");
+    return CW_OK;
+}
+
+static cw_status read_checker_options(cw_checker_def *def, const cli_arguments *arguments,
+                                      cw_error *error)
+{
+    *def = (cw_checker_def)CW_CHECKER_DEF_INIT;
+    int backend = CW_BACKEND_AUTO;
+    uint64_t threads = 0;
+    CW_TRY(cli_amount(arguments, "margin", true, &def->margin, error));
+    CW_TRY(cli_amount(arguments, "tolerance", false, &def->tolerance, error));
+    CW_TRY(cli_choice(arguments, "backend", &backend, error));
+    CW_TRY(cli_whole_number(arguments, "threads", MOST_THREADS, &threads, error));
+    CW_TRY(cli_whole_number(arguments, "work-limit", UINT64_MAX, &def->work_limit, error));
+    def->backend = (cw_backend)backend;
+    def->threads = (uint32_t)threads;
+    return CW_OK;
+}
+
+cw_status cli_setup_read(cli_setup *setup, cli_arguments *arguments, cw_error *error)
+{
+    CW_TRY(read_scene_options(setup, arguments, error));
+    return read_checker_options(&setup->checker_def, arguments, error);
+}
+
+bool cli_same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+bool cli_setup_reads(const cli_setup *setup, const char *file)
+{
+    return cli_same_file(file, setup->scene_def.problem_file) ||
+           cli_same_file(file, setup->info.robot_file) ||
+           cli_same_file(file, setup->info.world_file);
+}
+
+/* A problem's meshes are sought in the working directory first, where a namesake may lie. */
+static void warn_of_namesake(const char *problem_file, const char *mesh_file)
+{
+    char beside[PATH_MAX];
+    const int folder = (int)(basename(problem_file) - problem_file);
+    if (snprintf(beside, sizeof beside, "%.*s%s", folder, problem_file, mesh_file) < PATH_MAX &&
+        cli_same_file(beside, beside) && !cli_same_file(beside, mesh_file))
+        cli_say("warning: using %s from the working directory, not %s", mesh_file, beside);
+}
+
+static void warn(const cli_setup *setup)
+{
+    if (setup->scene_def.problem_file) {
+        warn_of_namesake(setup->scene_def.problem_file, setup->info.robot_file);
+        warn_of_namesake(setup->scene_def.problem_file, setup->info.world_file);
+    }
+    cw_checker_info info = CW_CHECKER_INFO_INIT;
+    cw_checker_get_info(setup->checker, &info);
+    if (info.uncertainty > info.tolerance / 4)
+        cli_say("warning: reading the meshes rounded them by up to %.3g, against a tolerance of "
+                "%.3g. 'free' still holds, but a motion that clears by little may be called "
+                "blocked. OBJ and PLY files keep double precision",
+                info.uncertainty, info.tolerance);
+}
+
+cw_status cli_setup_load(cli_setup *setup, size_t state_size, cw_error *error)
+{
+    const double began = cli_now();
+    cw_scene_def *def = &setup->scene_def;
+    if (!def->problem_file && !setup->motion_given && state_size == PLANAR_STATE_SIZE)
+        def->motion = CW_MOTION_PLANAR;
+    if (setup->checker_def.backend == CW_BACKEND_CUDA)
+        CW_TRY(cw_backend_probe(CW_BACKEND_CUDA, error)); /* before a long load */
+
+    CW_TRY(cw_scene_load(def, &setup->scene, error));
+    setup->info = (cw_scene_info)CW_SCENE_INFO_INIT;
+    cw_scene_get_info(setup->scene, &setup->info);
+    if (setup->motion_given && cw_robot_motion(setup->info.robot) != def->motion)
+        return CLI_MISUSE(error, "--motion does not suit the robot of '%s'", setup->info.name);
+    CW_TRY(cw_checker_create(setup->info.robot, setup->info.world, &setup->checker_def,
+                             &setup->checker, error));
+    setup->load_seconds = cli_now() - began;
+    warn(setup);
+    return CW_OK;
+}
+
+void cli_setup_report(const cli_setup *setup, json_t *json)
+{
+    cw_checker_info info = CW_CHECKER_INFO_INIT;
+    cw_checker_get_info(setup->checker, &info);
+    cli_json_set(json, "backend", json_string(cw_backend_name(info.backend)));
+    cli_json_set(json, "margin", json_real(info.margin));
+    cli_json_set(json, "tolerance", json_real(info.tolerance));
+    cli_json_set(json, "uncertainty", json_real(info.uncertainty));
+    cli_json_set(json, "load_seconds", json_real(setup->load_seconds));
+}
+
+void cli_setup_close(cli_setup *setup)
+{
+    cw_checker_destroy(setup->checker);
+    cw_scene_destroy(setup->scene);
+}

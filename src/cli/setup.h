@@ -1,0 +1,50 @@
+/* From the command line to a scene and its checker: the one place where commands get them. */
+#ifndef CW_CLI_SETUP_H
+#define CW_CLI_SETUP_H
+
+#include "options.h"
+#include "report.h"
+
+#include <clearway/checker.h>
+#include <clearway/io.h>
+
+/* How a command's help explains SCENE. */
+#define CLI_SCENE_HELP                                                                             \
+    "SCENE is an OMPL.app problem file (PROBLEM.cfg), or --robot FILE --world FILE.\n"             \
+    "A state is 'x y z qx qy qz qw', or 'x y yaw' for a planar robot. Lengths are\n"               \
+    "in the meshes' unit and angles in radians.\n"
+
+extern const cli_option cli_scene_options[];
+extern const cli_option cli_checker_options[];
+
+/* Start it as {0}, and close it whatever has failed. */
+typedef struct cli_setup {
+    cw_scene_def scene_def;
+    cw_checker_def checker_def;
+    bool motion_given;
+
+    cw_scene *scene;
+    cw_scene_info info;
+    cw_checker *checker;
+    double load_seconds;
+} cli_setup;
+
+/* Reads both tables of options, and takes the problem file, if one is due, from the operands. */
+cw_status cli_setup_read(cli_setup *setup, cli_arguments *arguments, cw_error *error);
+
+/* Loads the scene and makes the checker. `state_size` is the count of numbers in the user's states,
+ * or 0 if there are none; it tells a planar robot from a rigid one if nothing else does. */
+cw_status cli_setup_load(cli_setup *setup, size_t state_size, cw_error *error);
+
+/* Whether `file` is one of those that the loaded scene was read from. */
+bool cli_setup_reads(const cli_setup *setup, const char *file);
+
+/* Whether two names lead to one existing file. */
+bool cli_same_file(const char *a, const char *b);
+
+/* Sets what every report on a scene has. Call it after the work, to name the back end that ran. */
+void cli_setup_report(const cli_setup *setup, json_t *json);
+
+void cli_setup_close(cli_setup *setup);
+
+#endif

@@ -1,0 +1,97 @@
+#include "witness.h"
+
+#include <math.h>
+
+typedef struct reason_text {
+    const char *key;   /* for JSON */
+    const char *words; /* a blocked result's are followed by the object's name */
+} reason_text;
+
+static reason_text text_of(cw_reason reason)
+{
+    switch (reason) {
+    case CW_REASON_CONTACT:
+        return (reason_text){"contact", "the robot touches"};
+    case CW_REASON_ROBOT_INSIDE:
+        return (reason_text){"robot_inside", "the robot is inside a solid of"};
+    case CW_REASON_OBSTACLE_INSIDE:
+        return (reason_text){"obstacle_inside", "a solid of the robot encloses part of"};
+    case CW_REASON_WORK_LIMIT:
+        return (reason_text){"work_limit", "the work limit was reached before anything was proved; "
+                                           "raise --work-limit or --tolerance"};
+    case CW_REASON_PRECISION_LIMIT:
+        return (reason_text){"precision_limit",
+                             "the precision limit was reached, as doubles cannot resolve the "
+                             "tolerance here; raise --tolerance or move nearer to the origin"};
+    case CW_REASON_BAD_STATE:
+        return (reason_text){"bad_state", "a state is not valid"};
+    case CW_REASON_NONE:
+        break;
+    }
+    return (reason_text){"none", "nothing was proved"};
+}
+
+/* As many decimals as the tolerance makes meaningful, however far away the point is. */
+static void print_point(FILE *stream, const double point[3], double tolerance)
+{
+    const int decimals = (int)fmin(fmax(ceil(-log10(tolerance)), 0), 20);
+    (void)fprintf(stream, "(%.*f, %.*f, %.*f)", decimals, point[0], decimals, point[1], decimals,
+                  point[2]);
+}
+
+void cli_witness_print(FILE *stream, const cw_checker *checker, const cw_result *result,
+                       bool moving)
+{
+    const char *words = text_of(result->reason).words;
+    if (result->verdict != CW_VERDICT_BLOCKED) {
+        (void)fprintf(stream, "%s\n", words);
+        return;
+    }
+    cw_checker_info info = CW_CHECKER_INFO_INIT;
+    cw_checker_get_info(checker, &info);
+    const double mere_rounding = 1e-6 * info.tolerance; /* chooses the wording, not the verdict */
+
+    if (moving)
+        (void)fprintf(stream, "at t = %.6g, ", result->time);
+    if (result->reason == CW_REASON_CONTACT && result->distance > mere_rounding)
+        (void)fprintf(stream, "the robot comes within %.3g of", result->distance);
+    else
+        (void)fputs(words, stream);
+    const char *object = cw_checker_object_name(checker, result->object);
+    (void)fprintf(stream, " '%s' at ", object ? object : "the world");
+    print_point(stream,
+                result->reason == CW_REASON_ROBOT_INSIDE ? result->robot_point
+                                                         : result->other_point,
+                info.tolerance);
+    if (result->long_way)
+        (void)fputs(", if this half turn goes the other way round; add a state to choose a side",
+                    stream);
+    (void)fputc('\n', stream);
+}
+
+static json_t *point_json(const double point[3])
+{
+    return json_pack("[fff]", point[0], point[1], point[2]);
+}
+
+static json_t *index_json(uint32_t index)
+{
+    return index == CW_NO_INDEX ? json_null() : json_integer(index);
+}
+
+json_t *cli_witness_json(const cw_checker *checker, const cw_result *result)
+{
+    json_t *json = json_object();
+    cli_json_set(json, "reason", json_string(text_of(result->reason).key));
+    if (result->verdict != CW_VERDICT_BLOCKED)
+        return json;
+    cli_json_set(json, "time", json_real(result->time));
+    cli_json_set(json, "object", cli_json_text(cw_checker_object_name(checker, result->object)));
+    cli_json_set(json, "distance", json_real(result->distance));
+    cli_json_set(json, "robot_point", point_json(result->robot_point));
+    cli_json_set(json, "other_point", point_json(result->other_point));
+    cli_json_set(json, "robot_piece", index_json(result->robot_piece));
+    cli_json_set(json, "other_piece", index_json(result->other_piece));
+    cli_json_set(json, "long_way", json_boolean(result->long_way));
+    return json;
+}

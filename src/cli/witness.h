@@ -1,0 +1,17 @@
+/* Why a result is not free, in words and in JSON. Call these before the checker's next query. */
+#ifndef CW_CLI_WITNESS_H
+#define CW_CLI_WITNESS_H
+
+#include "report.h"
+
+#include <clearway/checker.h>
+
+#include <stdio.h>
+
+/* Prints the rest of a sentence, and a newline. `moving` is false for a single state. */
+void cli_witness_print(FILE *stream, const cw_checker *checker, const cw_result *result,
+                       bool moving);
+
+json_t *cli_witness_json(const cw_checker *checker, const cw_result *result);
+
+#endif
