@@ -109,6 +109,38 @@ static void assert_clear(const answer *got, cw_motion motion, size_t dof, double
     oracle_body_destroy(fixed);
 }
 
+/* The linker sends the planner's motions through here. The latest free ones are kept. */
+enum {
+    KEPT = 1 << 16
+};
+static double proved[KEPT][2][7];
+static size_t proved_count;
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names
+cw_status __real_cw_check_motion(cw_checker *checker, const double *from, const double *to,
+                                 cw_result *result, cw_error *error);
+
+cw_status __wrap_cw_check_motion(cw_checker *checker, const double *from, const double *to,
+                                 cw_result *result, cw_error *error)
+{
+    const cw_status status = __real_cw_check_motion(checker, from, to, result, error);
+    if (result->verdict == CW_VERDICT_FREE) {
+        const size_t bytes = cw_robot_dof(cw_checker_robot(checker)) * sizeof(double);
+        memcpy(proved[proved_count % KEPT][0], from, bytes);
+        memcpy(proved[proved_count++ % KEPT][1], to, bytes);
+    }
+    return status;
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+static bool was_proved(const double *from, const double *to, size_t bytes)
+{
+    for (size_t i = 0; i < proved_count && i < KEPT; i++)
+        if (memcmp(proved[i][0], from, bytes) == 0 && memcmp(proved[i][1], to, bytes) == 0)
+            return true;
+    return false;
+}
+
 START_TEST(paths_are_clear_keep_their_ends_and_get_shorter)
 {
     const cw_motion motion = (cw_motion)_i;
@@ -125,6 +157,9 @@ START_TEST(paths_are_clear_keep_their_ends_and_get_shorter)
         ck_assert_mem_eq(got.states, request.start, dof * sizeof(double));
         ck_assert_mem_eq(last, request.goal, dof * sizeof(double));
         assert_clear(&got, motion, dof, margin);
+        for (const double *from = got.states; from < last; from += dof)
+            ck_assert(was_proved(from, from + dof, dof * sizeof(double)));
+        proved_count = 0;
         lengths[request.simplify] += got.info.length;
         cw_plan_destroy(got.plan);
     }
