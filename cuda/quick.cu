@@ -163,11 +163,11 @@ static __device__ void open_box(const cw_job &job, walker &w, claim *stack, bool
         if (clipping_proved(&clip))
             continue;
         claim child = claim_child(c, open_ours, i, clip.early, clip.late);
-        if (!any || clip.gap < least) {
+        if (!any || clip.rank < least) {
             const claim former = w.next;
             w.next = child;
             child = former;
-            least = clip.gap;
+            least = clip.rank;
         }
         if (any)
             push(job, w, stack, child);

@@ -198,6 +198,12 @@ void cw_frame_fit(mat3 frame, vec3 *points, size_t count)
     for (int i = 0; count > 3 && i < REFINEMENTS; i++)
         for (int axis = 0; axis < 3; axis++)
             try_turns(&best, axis, 0.4F / (float)(1 << i));
-    glm_mat3_copy(best.frame, frame);
+    for (int i = 0; i < 3; i++) {
+        const int longest = best.size[0] >= glm_max(best.size[1], best.size[2]) ? 0
+                            : best.size[1] >= best.size[2]                      ? 1
+                                                                                : 2;
+        glm_vec3_copy(best.frame[longest], frame[i]);
+        best.size[longest] = -1;
+    }
     make_orthonormal(frame);
 }

@@ -7,7 +7,7 @@
 #include <stddef.h>
 
 /* Replaces `frame`, a first guess, by orthonormal axes in whose directions the box of the points
- * has little surface. `points` are shifted and scaled in place. */
+ * has little surface, the longest side first. `points` are shifted and scaled in place. */
 void cw_frame_fit(mat3 frame, vec3 *points, size_t count);
 
 #endif

@@ -63,8 +63,56 @@ static cw_status build_boxes(const cw_shape *shape, const cw_welded *mesh, cw_bo
     return status;
 }
 
+/* The cut along the edge from corner `from` to the next, given the corners along the box's first
+ * two axes. It is padded for its own rounding to float, and for the corners' in double. */
+static cw_cut cut_along(double flat[3][2], int from, double size)
+{
+    const double *a = flat[from];
+    const double *b = flat[(from + 1) % 3];
+    const double length = hypot(b[0] - a[0], b[1] - a[1]);
+    cw_cut cut = {{1, 0}, 0, 0};
+    if (length > 1e-200) {
+        cut.mix[0] = (float)((a[1] - b[1]) / length);
+        cut.mix[1] = (float)((b[0] - a[0]) / length);
+    }
+    double low = INFINITY;
+    double high = -INFINITY;
+    for (int i = 0; i < 3; i++) {
+        const double along = cut.mix[0] * flat[i][0] + cut.mix[1] * flat[i][1];
+        low = real_min(low, along);
+        high = real_max(high, along);
+    }
+    cut.middle = (float)((low + high) / 2);
+    cut.half = (float)((high - low) / 2 + 4 * CW_FLOAT_ROUNDOFF * size);
+    return cut;
+}
+
+/* The box lies along one edge; the cuts follow the other two. */
+static void cut_box(cw_piece *piece, const cw_box *box, const double centre[3])
+{
+    double flat[3][2];
+    int base = 0;
+    for (int i = 0; i < 3; i++) {
+        const vec p = vec_sub(vec_between(piece->vertex[i], centre), vec_from_floats(box->centre));
+        for (int k = 0; k < 2; k++)
+            flat[i][k] = vec_dot(p, vec_from_floats(box->side[k].axis));
+    }
+    double least = INFINITY;
+    for (int i = 0; i < 3; i++) {
+        const double run = fabs(flat[i][0] - flat[(i + 1) % 3][0]);
+        const double rise = fabs(flat[i][1] - flat[(i + 1) % 3][1]);
+        const double slant = real_min(run, rise) / (run + rise);
+        base = slant < least ? i : base;
+        least = real_min(slant, least);
+    }
+    const double size = box_size(box) + vec_length(vec_from_floats(box->centre));
+    for (int i = 0; i < CW_CUTS; i++)
+        piece->cut[i] = cut_along(flat, (base + 1 + i) % 3, size);
+}
+
 /* Stores the triangles in the order of their leaves, so that neighbours share cache lines. */
-static void store_pieces(cw_piece *pieces, const cw_boxes *built, const cw_welded *mesh)
+static void store_pieces(cw_piece *pieces, const cw_boxes *built, const cw_welded *mesh,
+                         const double centre[3])
 {
     uint32_t stored = 0;
     for (cw_box *box = built->boxes; stored < mesh->triangle_count; box++) {
@@ -75,6 +123,7 @@ static void store_pieces(cw_piece *pieces, const cw_boxes *built, const cw_welde
             memcpy(pieces[stored].vertex[i], mesh->vertices[mesh->triangles[triangle][i]],
                    sizeof *mesh->vertices);
         pieces[stored].source = mesh->source[triangle];
+        cut_box(&pieces[stored], box, centre);
         box->below = stored++ << CW_COUNT_BITS;
     }
 }
@@ -95,7 +144,7 @@ static cw_status build_shape(cw_shape *shape, const cw_welded *mesh, bool surfac
     cw_piece *pieces = calloc(mesh->triangle_count, sizeof *pieces);
     if (!pieces)
         return CW_OUT_OF_MEMORY(error, "storing triangles");
-    store_pieces(pieces, &built, mesh);
+    store_pieces(pieces, &built, mesh, shape->tree.centre);
     shape->tree.pieces = pieces;
     shape->piece_count = mesh->triangle_count;
     return CW_OK;

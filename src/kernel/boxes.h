@@ -4,6 +4,10 @@
 
 #include "kernel/glide.h"
 
+enum {
+    BOX_SLABS = 8 /* pairs of faces: three of each box, and two along edges of both */
+};
+
 typedef struct lane_vec {
     lanes x, y, z;
 } lane_vec;
@@ -24,12 +28,16 @@ typedef struct visitor {
     vec sway;     /* its bend across the axis, times the axis */
     real across;
     real pad; /* what the others' faces are pushed out by in any direction */
+    bool is_cut;
+    struct {
+        real mix[2], middle, face;
+    } cut[CW_CUTS];
 } visitor;
 
 /* The shares of the stretch that are proved from its start and from its end. */
 typedef struct clipping {
     lanes early, late;
-    lanes gap; /* a guess at how far apart the boxes are, for choosing where to look first */
+    lanes rank; /* the lower, the likelier that the contents collide */
 } clipping;
 
 CW_INLINE uint32_t box_first(const cw_box *box)
@@ -99,19 +107,22 @@ CW_INLINE lane_box lane_box_load(const cw_box *boxes)
     return b;
 }
 
-/* What a box's faces are pushed out by in any direction. The last term is for bend_across, which
- * takes the float axes to be orthonormal. */
+/* What a box's faces are pushed out by in any direction. The last term allows for float axes
+ * being taken as orthonormal when the bend across each is worked out. */
 CW_INLINE real box_pad(const glide *g, const bend *b)
 {
     return g->keep * CW_UPPER + g->error + b->anywhere + (real)0x1p-20 * b->across;
 }
 
 /* `ends` place the box in the others' frame. `ours` is its bend there, and `theirs` is the others'
- * bend in its own. For orthonormal axes, |axis 0 x a| <= |axis 1 . a| + |axis 2 . a|. */
-CW_INLINE void visitor_make(visitor *v, const cw_box *box, const placement ends[2], const glide *g,
-                            const bend *ours, const bend *theirs)
+ * bend in its own. `cuts` is NULL unless the box holds one piece.
+ * For orthonormal axes, |axis 0 x a| <= |axis 1 . a| + |axis 2 . a|. */
+CW_INLINE void visitor_make(visitor *v, const cw_box *box, const cw_cut *cuts,
+                            const placement ends[2], const glide *g, const bend *ours,
+                            const bend *theirs)
 {
     real along[3];
+    real across[3];
     CW_UNROLL
     for (int i = 0; i < 3; i++) {
         const vec axis = vec_from_floats(box->side[i].axis);
@@ -121,70 +132,189 @@ CW_INLINE void visitor_make(visitor *v, const cw_box *box, const placement ends[
         along[i] = real_abs(vec_dot(axis, theirs->axis));
     }
     CW_UNROLL
-    for (int i = 0; i < 3; i++)
-        v->face[i] = v->half[i] + box_pad(g, theirs) +
-                     theirs->across * real_min(1, along[(i + 1) % 3] + along[(i + 2) % 3]);
+    for (int i = 0; i < 3; i++) {
+        across[i] = along[(i + 1) % 3] + along[(i + 2) % 3];
+        v->face[i] = v->half[i] + box_pad(g, theirs) + theirs->across * real_min(1, across[i]);
+    }
     v->centre[0] = place_point(&ends[0], vec_from_floats(box->centre));
     v->centre[1] = place_point(&ends[1], vec_from_floats(box->centre));
     v->sway = vec_scale(ours->axis, ours->across);
     v->across = ours->across;
     v->pad = box_pad(g, ours);
+
+    v->is_cut = cuts != NULL;
+    CW_UNROLL
+    for (int i = 0; i < CW_CUTS; i++) {
+        const cw_cut none = {{0, 0}, 0, 0};
+        const cw_cut cut = cuts ? cuts[i] : none;
+        const real share = real_abs(cut.mix[0]) * across[0] + real_abs(cut.mix[1]) * across[1];
+        v->cut[i].mix[0] = cut.mix[0];
+        v->cut[i].mix[1] = cut.mix[1];
+        v->cut[i].middle = cut.middle;
+        v->cut[i].face = cut.half + box_pad(g, theirs) + theirs->across * real_min(1, share);
+    }
 }
 
-/* One pair of opposite faces. At each end, `offset` is the signed distance between the centres and
- * `room` is what the two boxes take up of it. Only the face on the side of the offset can prove
- * anything from that end, and the same face must be held to at the other, or boxes would tunnel. */
-CW_INLINE void clip_by_slab(clipping *clip, const lanes offset[2], const lanes room[2])
+/* A pair of opposite faces. At each end, `offset` is the signed distance between the two centres
+ * and `room` is what the two boxes take up of it. */
+typedef struct slab {
+    lanes offset[2], room[2];
+} slab;
+
+/* Only the face on the side of the offset can prove anything from that end, and the same face must
+ * be held to at the other end, or boxes would tunnel. */
+CW_INLINE void clip_by_slab(clipping *clip, const slab *s)
 {
-    const lanes first = lanes_abs(offset[0]) - room[0];
-    const lanes last = lanes_abs(offset[1]) - room[1];
-    clip->early = chord_extend(clip->early, first, lanes_flip(offset[1], offset[0]) - room[1]);
-    clip->late = chord_extend(clip->late, last, lanes_flip(offset[0], offset[1]) - room[0]);
-    clip->gap = lanes_max(lanes_abs(offset[0] + offset[1]) - (room[0] + room[1]), clip->gap);
+    clip->early = chord_extend(clip->early, lanes_abs(s->offset[0]) - s->room[0],
+                               lanes_flip(s->offset[1], s->offset[0]) - s->room[1]);
+    clip->late = chord_extend(clip->late, lanes_abs(s->offset[1]) - s->room[1],
+                              lanes_flip(s->offset[0], s->offset[1]) - s->room[0]);
 }
 
-/* Clips a stretch by the twelve faces of the visitor and of the box in each lane. */
-CW_INLINE clipping clip_boxes(const visitor *v, const lane_box *b)
+/* How far off centre the boxes are, at a share `at` of the stretch: 1/2 if they barely overlap. */
+CW_INLINE lanes slab_rank(const slab *s, lanes at)
 {
+    return lanes_abs(s->offset[0] + at * (s->offset[1] - s->offset[0])) *
+           lanes_rough_inverse(s->room[0] + s->room[1]);
+}
+
+/* How the two boxes lie at one end of the stretch. Index 0 is the lanes' box and 1 the visitor. */
+typedef struct bearing {
+    lanes offset[2][3]; /* from the visitor's centre to the other, along each axis */
+    lanes cosine[3][3]; /* between axis i of the lanes' box and axis j of the visitor */
+} bearing;
+
+CW_INLINE void bearing_make(bearing *at, const visitor *v, int end, const lane_box *b)
+{
+    const lane_vec centre = lane_vec_of(v->centre[end]);
+    const lane_vec apart = {b->centre.x - centre.x, b->centre.y - centre.y, b->centre.z - centre.z};
+    CW_UNROLL
+    for (int j = 0; j < 3; j++) {
+        const lane_vec axis = lane_vec_of(v->axis[end][j]);
+        at->offset[0][j] = lane_dot(b->axis[j], apart);
+        at->offset[1][j] = lane_dot(axis, apart);
+        CW_UNROLL
+        for (int i = 0; i < 3; i++)
+            at->cosine[i][j] = lane_dot(b->axis[i], axis);
+    }
+}
+
+/* `room` plus a box's extent along a normal that has these cosines with its axes. */
+CW_INLINE lanes add_extent(lanes room, const lanes half[3], lanes c0, lanes c1, lanes c2)
+{
+    return room + lanes_abs(c0) * half[0] + lanes_abs(c1) * half[1] + lanes_abs(c2) * half[2];
+}
+
+/* The faces across axis i of the lanes' box, `face` from its centre. */
+CW_INLINE slab slab_of_lanes(const bearing at[2], int i, lanes face, const lanes visitor_half[3])
+{
+    slab s;
+    CW_UNROLL
+    for (int end = 0; end < 2; end++) {
+        const lanes *c = at[end].cosine[i];
+        s.offset[end] = at[end].offset[0][i];
+        s.room[end] = add_extent(face, visitor_half, c[0], c[1], c[2]);
+    }
+    return s;
+}
+
+CW_INLINE slab slab_of_visitor(const bearing at[2], int j, const visitor *v, const lane_box *b)
+{
+    slab s;
+    CW_UNROLL
+    for (int end = 0; end < 2; end++) {
+        s.offset[end] = at[end].offset[1][j];
+        s.room[end] = add_extent(lanes_of(v->face[j]), b->half, at[end].cosine[0][j],
+                                 at[end].cosine[1][j], at[end].cosine[2][j]);
+    }
+    return s;
+}
+
+CW_INLINE slab slab_of_cut(const bearing at[2], int cut, const visitor *v, const lane_box *b)
+{
+    const lanes m0 = lanes_of(v->cut[cut].mix[0]);
+    const lanes m1 = lanes_of(v->cut[cut].mix[1]);
+    slab s;
+    CW_UNROLL
+    for (int end = 0; end < 2; end++) {
+        const bearing *e = &at[end];
+        s.offset[end] =
+            m0 * e->offset[1][0] + (m1 * e->offset[1][1] - lanes_of(v->cut[cut].middle));
+        s.room[end] = add_extent(lanes_of(v->cut[cut].face), b->half,
+                                 m0 * e->cosine[0][0] + m1 * e->cosine[0][1],
+                                 m0 * e->cosine[1][0] + m1 * e->cosine[1][1],
+                                 m0 * e->cosine[2][0] + m1 * e->cosine[2][1]);
+    }
+    return s;
+}
+
+/* Faces along the longest edges of the lanes' box, turned to lie along axis j of the visitor too.
+ * They part long thin boxes that cross. Their normal is fixed in the lanes' box, and no longer than
+ * 1 but for rounding; a shorter one only asks for more of a gap. */
+CW_INLINE slab slab_of_edges(const bearing at[2], int j, const visitor *v, const lane_box *b,
+                             const lanes visitor_half[3])
+{
+    const lanes c1 = at[0].cosine[1][j] + at[1].cosine[1][j];
+    const lanes c2 = at[0].cosine[2][j] + at[1].cosine[2][j];
+    const lanes inverse = lanes_of(1) / lanes_sqrt(c1 * c1 + (c2 * c2 + lanes_of(0x1p-60F)));
+    const lanes m1 = c2 * inverse;
+    const lanes m2 = c1 * inverse;
+    const lanes face =
+        lanes_of(v->pad + v->across) + lanes_abs(m1) * b->half[1] + lanes_abs(m2) * b->half[2];
+    slab s;
+    CW_UNROLL
+    for (int end = 0; end < 2; end++) {
+        const bearing *e = &at[end];
+        s.offset[end] = m1 * e->offset[0][1] - m2 * e->offset[0][2];
+        s.room[end] = add_extent(face, visitor_half, m1 * e->cosine[1][0] - m2 * e->cosine[2][0],
+                                 m1 * e->cosine[1][1] - m2 * e->cosine[2][1],
+                                 m1 * e->cosine[1][2] - m2 * e->cosine[2][2]);
+    }
+    return s;
+}
+
+CW_INLINE clipping clip_with_cuts(const visitor *v, const lane_box *b, int cuts)
+{
+    bearing at[2];
+    bearing_make(&at[0], v, 0, b);
+    bearing_make(&at[1], v, 1, b);
+    const lanes half[3] = {lanes_of(v->half[0]), lanes_of(v->half[1]), lanes_of(v->half[2])};
     lanes along[3];
     CW_UNROLL
     for (int i = 0; i < 3; i++)
         along[i] = lanes_abs(lane_dot(b->axis[i], lane_vec_of(v->sway)));
 
-    /* Slabs 0 to 2 are the lanes' boxes', and 3 to 5 the visitor's. */
-    lanes offset[6][2];
-    lanes room[6][2];
+    slab slabs[BOX_SLABS + CW_CUTS];
     CW_UNROLL
     for (int i = 0; i < 3; i++) {
-        room[i][0] = room[i][1] =
-            b->half[i] + lanes_of(v->pad) +
-            lanes_min(lanes_of(v->across), along[(i + 1) % 3] + along[(i + 2) % 3]);
-        room[3 + i][0] = room[3 + i][1] = lanes_of(v->face[i]);
+        const lanes bent = lanes_min(lanes_of(v->across), along[(i + 1) % 3] + along[(i + 2) % 3]);
+        slabs[i] = slab_of_lanes(at, i, b->half[i] + lanes_of(v->pad) + bent, half);
+        slabs[3 + i] = slab_of_visitor(at, i, v, b);
     }
+    slabs[6] = slab_of_edges(at, 0, v, b, half);
+    slabs[7] = slab_of_edges(at, 1, v, b, half);
     CW_UNROLL
-    for (int end = 0; end < 2; end++) {
-        const lane_vec centre = lane_vec_of(v->centre[end]);
-        const lane_vec apart = {centre.x - b->centre.x, centre.y - b->centre.y,
-                                centre.z - b->centre.z};
-        CW_UNROLL
-        for (int j = 0; j < 3; j++) {
-            const lane_vec axis = lane_vec_of(v->axis[end][j]);
-            offset[j][end] = lane_dot(b->axis[j], apart);
-            offset[3 + j][end] = lane_dot(axis, apart);
-            CW_UNROLL
-            for (int i = 0; i < 3; i++) {
-                const lanes cosine = lanes_abs(lane_dot(b->axis[i], axis));
-                room[i][end] += cosine * lanes_of(v->half[j]);
-                room[3 + j][end] += cosine * b->half[i];
-            }
-        }
-    }
+    for (int i = 0; i < cuts; i++)
+        slabs[BOX_SLABS + i] = slab_of_cut(at, i, v, b);
 
-    clipping clip = {lanes_of(0), lanes_of(0), lanes_of(-INFINITY)};
+    clipping clip = {lanes_of(0), lanes_of(0), lanes_of(0)};
     CW_UNROLL
-    for (int i = 0; i < 6; i++)
-        clip_by_slab(&clip, offset[i], room[i]);
+    for (int i = 0; i < BOX_SLABS + cuts; i++)
+        clip_by_slab(&clip, &slabs[i]);
+
+    /* Boxes that stay deep in each other for long come first. */
+    const lanes middle = lanes_of(0.5F) * (lanes_of(1) + clip.early - clip.late);
+    CW_UNROLL
+    for (int i = 0; i < BOX_SLABS + cuts; i++)
+        clip.rank = lanes_max(slab_rank(&slabs[i], middle), clip.rank);
+    clip.rank = (clip.rank - lanes_of(0.5F)) * (lanes_of(1) - clip.early - clip.late);
     return clip;
+}
+
+/* Clips a stretch by the faces of the visitor and of the box in each lane. */
+CW_INLINE clipping clip_boxes(const visitor *v, const lane_box *b)
+{
+    return v->is_cut ? clip_with_cuts(v, b, CW_CUTS) : clip_with_cuts(v, b, 0);
 }
 
 /* A bit for each lane in which the two shares cover the whole stretch. */

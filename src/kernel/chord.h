@@ -24,8 +24,9 @@
  *             the origin at a time (10), inverting a placement (22)                       32
  *             narrowing a vertex (2), placing it (7), placing a normal (6)                15
  *             differences, dot products and sums of half sizes                            20
+ *             a normal mixed from two axes scales those by 1.42, and is rounded           18
  *             a leaf's normal is of unit length only to 4u, which scales the margin        4
- *                                                                                     => 227
+ *                                                                                     => 245
  *
  * Underflow, flushed or not, adds a few times the least normal number, which is nothing beside uL
  * at the scales that each number type is used for. */

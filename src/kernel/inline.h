@@ -9,7 +9,7 @@
 #else
 #define CW_INLINE static inline __attribute__((always_inline))
 #define CW_OUTLINE static __attribute__((noinline, unused))
-#define CW_UNROLL _Pragma("GCC unroll 8")
+#define CW_UNROLL _Pragma("GCC unroll 16")
 #endif
 
 #endif

@@ -18,6 +18,7 @@ typedef __m256 lanes;
 #define lanes_min _mm256_min_ps /* as real_min */
 #define lanes_max _mm256_max_ps
 #define lanes_sqrt _mm256_sqrt_ps
+#define lanes_rough_inverse _mm256_rcp_ps /* for guesses only */
 
 CW_INLINE lanes lanes_abs(lanes a)
 {
@@ -55,6 +56,7 @@ typedef real lanes;
 #define lanes_min real_min
 #define lanes_max real_max
 #define lanes_sqrt real_sqrt
+#define lanes_rough_inverse(a) (1 / (a))
 #define lanes_abs real_abs
 
 CW_INLINE lanes lanes_of(real a)

@@ -12,7 +12,8 @@
 enum {
     CW_TREE_WIDTH = 8,  /* children of a box, at most */
     CW_TREE_DEPTH = 32, /* levels of a tree, at most */
-    CW_COUNT_BITS = 4
+    CW_COUNT_BITS = 4,
+    CW_CUTS = 2
 };
 
 /* An oriented box, one cache line long. Its axes are orthonormal only to float precision, and its
@@ -27,8 +28,18 @@ typedef struct cw_box {
     } side[3];
 } cw_box;
 
+/* A further pair of faces round a piece. Half of a triangle's box is empty, and two of these cut
+ * that half off. The normal, of unit length, is `mix[0]` and `mix[1]` times the box's first axes.
+ */
+typedef struct cw_cut {
+    alignas(16) float mix[2];
+    float middle; /* from the box's centre */
+    float half;
+} cw_cut;
+
 /* A convex piece, in the numbers that the user gave. */
 typedef struct cw_piece {
+    cw_cut cut[CW_CUTS];
     double vertex[3][3];
     uint32_t source; /* the user's index of it */
 } cw_piece;

@@ -11,9 +11,7 @@
 #define WHOLE_SCENE CW_MAX_OBJECTS
 
 /* Time is halved while the robot's bend exceeds this share of the size of the box to be opened. */
-#ifndef HALVING_BEND
 #define HALVING_BEND ((real)0.1)
-#endif
 
 /* After this many leaves that its number type cannot resolve, a walk gives the whole motion up. */
 #define UNCLEAR_LIMIT 64
@@ -29,6 +27,7 @@ typedef struct claim {
 typedef struct pairing {
     glide motion;
     const cw_box *boxes; /* the other's */
+    const cw_piece *pieces;
 } pairing;
 
 typedef enum step_kind {
@@ -100,9 +99,11 @@ CW_INLINE void pairing_make(pairing *p, const cw_scene *scene, const glide *in_s
     if (object == WHOLE_SCENE) {
         p->motion.keep += (real)scene->uncertainty;
         p->boxes = scene->boxes;
+        p->pieces = NULL;
     } else {
         glide_enter(&p->motion, &scene->objects[object]);
         p->boxes = scene->objects[object].tree.boxes;
+        p->pieces = scene->objects[object].tree.pieces;
     }
 }
 
@@ -136,7 +137,9 @@ CW_INLINE void step_visit(visitor *v, const claim *c, const cw_box *box, bool op
     }
     const bend own = open_ours ? bent->other : bent->robot;
     const bend others = open_ours ? bent->robot : bent->other;
-    visitor_make(v, box, ends, &p->motion, &own, &others);
+    const cw_piece *pieces = open_ours ? p->pieces : robot->tree.pieces;
+    const cw_cut *cuts = box_count(box) == 0 ? pieces[box_first(box)].cut : NULL;
+    visitor_make(v, box, cuts, ends, &p->motion, &own, &others);
 }
 
 typedef enum leaf_kind {

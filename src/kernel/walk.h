@@ -20,7 +20,7 @@ typedef struct walk {
 
 /* The clippings of all children of a box. */
 typedef struct clippings {
-    real early[CW_TREE_WIDTH], late[CW_TREE_WIDTH], gap[CW_TREE_WIDTH];
+    real early[CW_TREE_WIDTH], late[CW_TREE_WIDTH], rank[CW_TREE_WIDTH];
     uint32_t unproved; /* a bit for each child */
 } clippings;
 
@@ -35,7 +35,7 @@ CW_INLINE void clip_children(clippings *all, const visitor *v, const cw_box *chi
     for (uint32_t i = 0; i < count; i++) {
         all->early[i] = __shfl_sync(~0U, clip.early, i);
         all->late[i] = __shfl_sync(~0U, clip.late, i);
-        all->gap[i] = __shfl_sync(~0U, clip.gap, i);
+        all->rank[i] = __shfl_sync(~0U, clip.rank, i);
     }
 #else
     for (uint32_t i = 0; i < (CW_LANES == 1 ? count : CW_TREE_WIDTH); i += CW_LANES) {
@@ -44,7 +44,7 @@ CW_INLINE void clip_children(clippings *all, const visitor *v, const cw_box *chi
         proved |= clipping_proved(&clip) << i;
         lanes_store(all->early + i, clip.early);
         lanes_store(all->late + i, clip.late);
-        lanes_store(all->gap + i, clip.gap);
+        lanes_store(all->rank + i, clip.rank);
     }
 #endif
     all->unproved = ~proved & ((1U << count) - 1);
@@ -95,7 +95,7 @@ CW_INLINE void walk_open(walk *w, const claim *c, bool open_ours, const cw_box *
     clip_children(&clips, &v, (open_ours ? robot->tree.boxes : w->pair.boxes) + first,
                   box_count(parent));
 
-    const real *rank = w->goal == CW_GOAL_FIRST ? clips.early : clips.gap;
+    const real *rank = w->goal == CW_GOAL_FIRST ? clips.early : clips.rank;
     for (uint32_t left = clips.unproved; left;) {
         uint32_t last = lowest_bit(left);
         for (uint32_t rest = left & (left - 1); rest; rest &= rest - 1)
