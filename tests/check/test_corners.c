@@ -1,0 +1,114 @@
+/* Constructed cases at the edges of the error bounds, which random scenes do not reach. */
+#include "oracle/oracle.h"
+#include "support/queries.h"
+#include "support/random.h"
+
+static double random_power(uint64_t *seed, double lowest, double highest)
+{
+    return pow(10, random_between(seed, lowest, highest));
+}
+
+/* Follows the attitude of `from` by a turn about a random axis. */
+static void turn_by(uint64_t *seed, const double from[7], double angle, double to[7])
+{
+    double axis[3];
+    random_unit(seed, 3, axis);
+    const double *q = from + 3, c = cos(angle / 2), s = sin(angle / 2);
+    to[6] = c * q[3];
+    for (int k = 0; k < 3; k++) {
+        const int i = (k + 1) % 3, j = (k + 2) % 3;
+        to[3 + k] = c * q[k] + s * (q[3] * axis[k] + axis[i] * q[j] - axis[j] * q[i]);
+        to[6] -= s * axis[k] * q[k];
+    }
+}
+
+/* A speck of a turned object lies where a corner of the robot passes. Turns are tiny or all but a
+ * half, and the moment may be very near either end. */
+START_TEST(a_speck_on_the_path_of_a_corner_is_hit)
+{
+    uint64_t seed = (uint64_t)_i;
+    const cw_motion motion = _i % 2 ? CW_MOTION_RATIONAL : CW_MOTION_SLERP;
+    for (int n = 0; n < 200; n++) {
+        const double size = random_power(&seed, -9, 9), travel = size * random_power(&seed, -6, 4);
+        static test_mesh body, speck;
+        body.count = speck.count = 0;
+        mesh_add_soup(&body, &seed, 1 + n % 12, size, size * random_power(&seed, -3, 0));
+        double from[7], to[7], pose[7];
+        random_pose(&seed, travel, from);
+        random_pose(&seed, travel, to);
+        const double little = random_power(&seed, -14, 0);
+        turn_by(&seed, from, n % 3 ? M_PI - little : little, to);
+        const double brief = random_power(&seed, n % 5 < 2 ? -1 : -15, 0);
+        const double time = n % 7 ? brief : 1 - brief;
+
+        const oracle_rigid_track rigid = oracle_rigid_motion(motion, from, to);
+        const oracle_frame frame = rigid.track.frame_at(&rigid.track, time);
+        random_pose(&seed, 0, pose);
+        oracle_frame_apply(&frame, body.corners[0][0], pose);
+        mesh_add_segment(&speck, XYZ(0, 0, 0), XYZ(0, 0, 0));
+        mesh_add_soup(&speck, &seed, n % 2, 100 * size, size);
+        cw_robot *robot = robot_of(mesh_def(&body), motion, NULL);
+        cw_world *world;
+        ASSERT_OK(cw_world_create(&world, &error));
+        add_object(world, "speck", mesh_def(&speck), pose);
+        if (n % 4 == 0)
+            add_object(world, "other", mesh_def(&speck), AT(9 * size, 0, 0));
+
+        const double margin = 1e-14 * (size + travel); /* the oracle's own rounding */
+        cw_checker *checker = checker_for(robot, world, margin, 4e-11 * (100 * size + travel));
+        ck_assert_int_ne(result_of(checker, from, to).verdict, CW_VERDICT_FREE);
+        ck_assert_double_le(clearance_of(checker, from, to, INFINITY), margin);
+        double until = 1;
+        cw_result result = CW_RESULT_INIT;
+        ASSERT_OK(cw_check_prefix(checker, from, to, &until, &result, &error));
+        ck_assert_double_lt(until, time);
+        cw_checker_destroy(checker);
+        cw_world_release(world);
+        cw_robot_release(robot);
+    }
+}
+END_TEST
+
+/* Faces, edges and corners that all but line up make the search for a plane ill-conditioned. */
+START_TEST(cubes_that_nearly_line_up_are_free_at_a_fine_tolerance)
+{
+    uint64_t seed = (uint64_t)_i;
+    const double tolerance = pow(10, _i % 6 - 11);
+    static test_mesh cube;
+    cube.count = 0;
+    mesh_add_cube(&cube, XYZ(0, 0, 0), 0.5);
+    const cw_mesh_def def = mesh_def(&cube);
+    oracle_body *body = oracle_body_create(&def, NULL);
+    cw_robot *robot = robot_of(def, CW_MOTION_SLERP, NULL);
+    cw_world *world = world_of(def);
+    cw_checker *checker = checker_for(robot, world, 0, tolerance);
+    int clear = 0, missed = 0;
+    for (int n = 0; n < 1000; n++) {
+        double pose[7], state[7], place[3] = {1 + tolerance * random_between(&seed, 1, 3)};
+        random_pose(&seed, 0, pose);
+        ASSERT_OK(cw_world_move(world, "obstacle", pose, &error));
+        for (int k = 1; k < 3; k++)
+            place[k] = (double)(random_bits(&seed) % 3) / 2 +
+                       random_between(&seed, -1, 1) * random_power(&seed, -17, 0);
+        const oracle_frame fixed = oracle_frame_of_pose(pose);
+        oracle_frame_apply(&fixed, place, state);
+        turn_by(&seed, pose, tolerance * random_power(&seed, -6, 2), state);
+        const oracle_frame moved = oracle_frame_of_pose(state);
+        if (oracle_distance(body, &moved, body, &fixed) > 1.01 * tolerance) {
+            clear++;
+            missed += result_of(checker, state, NULL).verdict != CW_VERDICT_FREE;
+        }
+    }
+    ck_assert_msg(clear > 0 && missed == 0, "%d of %d clear states are not free", missed, clear);
+    cw_checker_destroy(checker);
+    cw_world_release(world);
+    cw_robot_release(robot);
+    oracle_body_destroy(body);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, a_speck_on_the_path_of_a_corner_is_hit, 0, 40);
+    tcase_add_loop_test(tests, cubes_that_nearly_line_up_are_free_at_a_fine_tolerance, 0, 12);
+}
