@@ -107,8 +107,48 @@ START_TEST(cubes_that_nearly_line_up_are_free_at_a_fine_tolerance)
 }
 END_TEST
 
+/* The robot is the solid x, y, z >= 0, x + 2y + 4z <= 4, modelled far from its file's zero. The
+ * speck is inside, by less than the spacing of doubles there. */
+START_TEST(a_speck_inside_a_robot_that_is_modelled_far_off_blocks)
+{
+    const double far = ldexp(1, 40 + 9 * _i), spacing = ldexp(far, -52);
+    const double *o = XYZ(0, 0, 0), *x = XYZ(4, 0, 0), *y = XYZ(0, 2, 0), *z = XYZ(0, 0, 1);
+    test_mesh wedge = {0}, speck = {0};
+    mesh_add_triangle(&wedge, o, y, x);
+    mesh_add_triangle(&wedge, o, x, z);
+    mesh_add_triangle(&wedge, o, z, y);
+    mesh_add_triangle(&wedge, x, y, z);
+    mesh_transform(&wedge, 1, XYZ(far, far, far));
+    const double *point = XYZ(1 + 0.6 * spacing, 0.5 - 0.4 * spacing, 0.5 - 0.4 * spacing);
+    mesh_add_segment(&speck, point, point);
+
+    cw_robot *robot = robot_of(mesh_def(&wedge), CW_MOTION_SLERP, XYZ(far, far, far));
+    cw_world *world = world_of(mesh_def(&speck));
+    cw_checker *checker = checker_for(robot, world, 0, 0);
+    ck_assert_int_ne(result_of(checker, AT(0, 0, 0), NULL).verdict, CW_VERDICT_FREE);
+    cw_checker_destroy(checker);
+    cw_world_release(world);
+    cw_robot_release(robot);
+}
+END_TEST
+
+/* The cube turns at once, and then slides past or through the sheet. */
+START_TEST(a_long_rational_half_turn_is_decided)
+{
+    cw_checker *checker = cube_and_sheet(CW_MOTION_RATIONAL, 0, 0);
+    const double y = 5.5 + 1.5 * info_of(checker).tolerance;
+    if (_i == 0)
+        ASSERT_FREE(checker, AT(-200, y, 0), TURNED(200, y, 0, M_PI));
+    else
+        ASSERT_BLOCKED(checker, AT(-200, 0, 0), TURNED(200, 0, 0, M_PI));
+    cw_checker_destroy(checker);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_speck_on_the_path_of_a_corner_is_hit, 0, 40);
     tcase_add_loop_test(tests, cubes_that_nearly_line_up_are_free_at_a_fine_tolerance, 0, 12);
+    tcase_add_loop_test(tests, a_speck_inside_a_robot_that_is_modelled_far_off_blocks, 0, 2);
+    tcase_add_loop_test(tests, a_long_rational_half_turn_is_decided, 0, 2);
 }
