@@ -174,8 +174,8 @@ CW_INLINE void clip_by_slab(clipping *clip, const slab *s)
 /* How far off centre the boxes are, at a share `at` of the stretch: 1/2 if they barely overlap. */
 CW_INLINE lanes slab_rank(const slab *s, lanes at)
 {
-    return lanes_abs(s->offset[0] + at * (s->offset[1] - s->offset[0])) *
-           lanes_rough_inverse(s->room[0] + s->room[1]);
+    return lanes_guess_ratio(lanes_abs(s->offset[0] + at * (s->offset[1] - s->offset[0])),
+                             s->room[0] + s->room[1]);
 }
 
 /* How the two boxes lie at one end of the stretch. Index 0 is the lanes' box and 1 the visitor. */
@@ -256,7 +256,7 @@ CW_INLINE slab slab_of_edges(const bearing at[2], int j, const visitor *v, const
 {
     const lanes c1 = at[0].cosine[1][j] + at[1].cosine[1][j];
     const lanes c2 = at[0].cosine[2][j] + at[1].cosine[2][j];
-    const lanes inverse = lanes_of(1) / lanes_sqrt(c1 * c1 + (c2 * c2 + lanes_of(0x1p-60F)));
+    const lanes inverse = lanes_inverse_root(c1 * c1 + (c2 * c2 + lanes_of(0x1p-60F)));
     const lanes m1 = c2 * inverse;
     const lanes m2 = c1 * inverse;
     const lanes face =
@@ -306,7 +306,7 @@ CW_INLINE clipping clip_with_cuts(const visitor *v, const lane_box *b, int cuts)
     const lanes middle = lanes_of(0.5F) * (lanes_of(1) + clip.early - clip.late);
     CW_UNROLL
     for (int i = 0; i < BOX_SLABS + cuts; i++)
-        clip.rank = lanes_max(slab_rank(&slabs[i], middle), clip.rank);
+        clip.rank = lanes_raise(clip.rank, slab_rank(&slabs[i], middle));
     clip.rank = (clip.rank - lanes_of(0.5F)) * (lanes_of(1) - clip.early - clip.late);
     return clip;
 }
@@ -314,7 +314,11 @@ CW_INLINE clipping clip_with_cuts(const visitor *v, const lane_box *b, int cuts)
 /* Clips a stretch by the faces of the visitor and of the box in each lane. */
 CW_INLINE clipping clip_boxes(const visitor *v, const lane_box *b)
 {
-    return v->is_cut ? clip_with_cuts(v, b, CW_CUTS) : clip_with_cuts(v, b, 0);
+#ifndef __CUDACC__ /* where a warp would take both branches; a missing cut proves nothing */
+    if (!v->is_cut)
+        return clip_with_cuts(v, b, 0);
+#endif
+    return clip_with_cuts(v, b, CW_CUTS);
 }
 
 /* A bit for each lane in which the two shares cover the whole stretch. */

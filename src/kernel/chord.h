@@ -35,16 +35,16 @@
 /* Covers the rounding of a bend, and the error in length of a box's float axes. */
 #define CW_UPPER ((real)(1 + 0x1p-16))
 
-/* A share of a stretch, and a time computed from it, are off by at most 4u of the stretch's later
+/* A share of a stretch, and a time computed from it, are off by at most 8u of the stretch's later
  * end. What is left to prove is widened by twice that. */
-#define CW_TIME_SLOP (8 * CW_ROUNDOFF)
+#define CW_TIME_SLOP (16 * CW_ROUNDOFF)
 
 /* `here` and `there` are lower bounds on a gap at the two ends of a stretch, with the margin, the
  * bend and the rounding error taken off. The least gap of a set of chords is concave in time, so it
  * lies above the line between them.
  *
  * Returns the share of the stretch, from `here`, on which that line is positive: 1 or more for all
- * of it, and 0 or less, or NaN, for none. It has two roundings and no cancellation. */
+ * of it, and 0 or less, or NaN, for none. It has no cancellation. */
 CW_INLINE real chord_share(real here, real there)
 {
     return here / real_max(CW_TINY, here - there);
@@ -53,7 +53,7 @@ CW_INLINE real chord_share(real here, real there)
 /* The larger of `share` and chord_share, in each lane. NaN leaves `share` as it is. */
 CW_INLINE lanes chord_extend(lanes share, lanes here, lanes there)
 {
-    return lanes_max(here / lanes_max(lanes_of(CW_TINY), here - there), share);
+    return lanes_raise(share, lanes_ratio(here, lanes_max(lanes_of(CW_TINY), here - there)));
 }
 
 #endif

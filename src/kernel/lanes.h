@@ -18,7 +18,6 @@ typedef __m256 lanes;
 #define lanes_min _mm256_min_ps /* as real_min */
 #define lanes_max _mm256_max_ps
 #define lanes_sqrt _mm256_sqrt_ps
-#define lanes_rough_inverse _mm256_rcp_ps /* for guesses only */
 
 CW_INLINE lanes lanes_abs(lanes a)
 {
@@ -56,7 +55,6 @@ typedef real lanes;
 #define lanes_min real_min
 #define lanes_max real_max
 #define lanes_sqrt real_sqrt
-#define lanes_rough_inverse(a) (1 / (a))
 #define lanes_abs real_abs
 
 CW_INLINE lanes lanes_of(real a)
@@ -76,7 +74,11 @@ CW_INLINE void lanes_store(real *to, lanes a)
 
 CW_INLINE lanes lanes_flip(lanes a, lanes sign)
 {
+#if defined(__CUDACC__) && !defined(CW_DOUBLE)
+    return __int_as_float(__float_as_int(a) ^ (__float_as_int(sign) & INT32_MIN));
+#else
     return a * real_copysign((real)1, sign);
+#endif
 }
 
 CW_INLINE uint32_t lanes_less(lanes a, lanes b)
@@ -109,4 +111,40 @@ CW_INLINE uint32_t lanes_signs(lanes a)
 }
 
 #endif
+
+/* Where a processor has quicker, rougher instructions. For a normal `b`:
+ *   lanes_ratio         a / b, to four roundoffs; or 0 or NaN, if b is near overflow
+ *   lanes_inverse_root  1 / sqrt(b), to four roundoffs
+ *   lanes_guess_ratio   a / b, for guesses only
+ *   lanes_raise         the larger of `kept`, which is no NaN, and `offer`, unless that is one */
+#if defined(__CUDACC__) && !defined(CW_DOUBLE)
+
+CW_INLINE lanes lanes_ratio(lanes a, lanes b)
+{
+    asm("div.approx.ftz.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+    return a;
+}
+
+CW_INLINE lanes lanes_inverse_root(lanes b)
+{
+    asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(b));
+    return b;
+}
+
+#define lanes_raise fmaxf
+
+#else
+
+#define lanes_ratio(a, b) ((a) / (b))
+#define lanes_inverse_root(b) (lanes_of(1) / lanes_sqrt(b))
+#define lanes_raise(kept, offer) lanes_max(offer, kept)
+
+#endif
+
+#ifdef CW_AVX2
+#define lanes_guess_ratio(a, b) (_mm256_rcp_ps(b) * (a))
+#else
+#define lanes_guess_ratio lanes_ratio
+#endif
+
 #endif

@@ -10,7 +10,8 @@
 #include "kernel/convex.h"
 
 enum {
-    NEAREST_ROUNDS = 64 /* flat pieces need a handful */
+    NEAREST_ROUNDS = 64, /* flat pieces need a handful */
+    NEAREST_STALLS = 2
 };
 
 /* Up to four points of the set of differences, first piece less second. The newest is first. */
@@ -87,7 +88,7 @@ CW_INLINE bool foot_on_edge(foot *best, vec apex, const vec edge[3], int i)
 }
 
 /* Offers the origin itself, if the tetrahedron holds it. */
-CW_INLINE bool foot_in_tetrahedron(foot *best, vec apex, const vec edge[3])
+CW_INLINE bool foot_in_tetrahedron(foot *best, vec apex, const vec edge[3], real noise)
 {
     vec second = edge[1];
     vec third = edge[2];
@@ -103,7 +104,7 @@ CW_INLINE bool foot_in_tetrahedron(foot *best, vec apex, const vec edge[3])
     const real w0 = -along_0 - w1 * lean_10 - w2 * lean_20;
     /* In a flat tetrahedron the third direction is noise, and removing it leaves a remainder. */
     if (!(w0 >= 0 && w1 >= 0 && w2 >= 0 && w0 + w1 + w2 <= 1) ||
-        vec_dot(apex, apex) > CW_ROUNDOFF * CW_ROUNDOFF * 256 * vec_dot(edge[0], edge[0]))
+        vec_dot(apex, apex) > 16 * noise * noise)
         return false;
     foot_offer(best, vec_of(0, 0, 0), w0, w1, w2);
     return true;
@@ -111,13 +112,13 @@ CW_INLINE bool foot_in_tetrahedron(foot *best, vec apex, const vec edge[3])
 
 /* The foot lies on a feature that holds the newest point. A feature is tried only if none that
  * contains it has the foot inside, so that rounding cannot prefer the worse normal. */
-CW_INLINE foot simplex_foot(const simplex *s)
+CW_INLINE foot simplex_foot(const simplex *s, real noise)
 {
     const vec apex = s->point[0];
     const vec edge[3] = {vec_sub(s->point[1], apex), vec_sub(s->point[2], apex),
                          vec_sub(s->point[3], apex)};
     foot best = {apex, INFINITY, {0, 0, 0}};
-    if (s->count == 4 && foot_in_tetrahedron(&best, apex, edge))
+    if (s->count == 4 && foot_in_tetrahedron(&best, apex, edge, noise))
         return best;
     const bool on_01 = s->count >= 3 && foot_on_triangle(&best, apex, edge, 0, 1);
     const bool on_02 = s->count == 4 && foot_on_triangle(&best, apex, edge, 0, 2);
@@ -175,6 +176,7 @@ CW_INLINE separation find_separation(const convex *first, const convex *second, 
     const vec guess = vec_sub(start, convex_middle(second));
     simplex s = {{guess, guess, guess, guess}, {start, start, start, start}, 1};
     foot f = {guess, vec_dot(guess, guess), {0, 0, 0}};
+    int stalls = 0;
     for (int round = 0; round < NEAREST_ROUNDS && f.squared > enough * enough; round++) {
         const real distance = real_sqrt(f.squared);
         const vec source = convex_farthest(first, vec_scale(f.point, -1));
@@ -193,8 +195,11 @@ CW_INLINE separation find_separation(const convex *first, const convex *second, 
             simplex_make_room(&next, &f);
         next.point[0] = point;
         next.source[0] = source;
-        const foot nearer = simplex_foot(&next);
-        if (round > 0 && !(real_sqrt(nearer.squared) <= distance + noise))
+        const foot nearer = simplex_foot(&next, noise);
+        /* A step that gains less than rounding can show may still give a better normal. */
+        stalls += round > 0 && !(nearer.squared < f.squared);
+        if (round > 0 &&
+            (stalls > NEAREST_STALLS || !(real_sqrt(nearer.squared) <= distance + noise)))
             break;
         s = next;
         f = nearer;
