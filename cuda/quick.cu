@@ -1,24 +1,17 @@
 /* The walk in float.
  *
  * Each thread goes depth first through a stack of its own, since a blocked motion ends at its first
- * contact and any breadth is wasted. The threads of a warp vote on whether to open boxes or to test
- * leaves, so that they run one kind of step together. One that runs out of claims takes a new
- * motion, or the oldest claim of a neighbour whose motion is proving hard. */
+ * contact and any breadth is wasted. The threads of a block vote on whether to open boxes or to
+ * test leaves, so that they run one kind of step together, and fetch its instructions once. One
+ * that runs out of claims takes a new motion, or the oldest claim of a neighbour whose motion is
+ * proving hard. */
 #include "job.cuh"
 #include "kernel/step.h"
 
-#ifndef BLOCKS_A_PROCESSOR
-#define BLOCKS_A_PROCESSOR 4
-#endif
-#ifndef LEAF_VOTE
-#define LEAF_VOTE 3
-#endif
-#ifndef HARD_STEPS
-#define HARD_STEPS 128
-#endif
-
 enum {
     BLOCK = 128,
+    BLOCKS_A_PROCESSOR = 3, /* one more would spill registers */
+    HARD_STEPS = 128,       /* past this, a motion's claims are shared before new ones are taken */
     STACK = 128 /* a power of two: the stack is a ring, so that it can lose its oldest claim */
 };
 
@@ -218,22 +211,23 @@ static __device__ void step_together(const cw_job &job, walker &w, claim *stack)
     bends bent;
     const bool busy = is_busy(w);
     const step_kind kind = busy ? advance(job, w, stack, bent) : STEP_ENTER;
-    const unsigned at_leaves = __ballot_sync(ALL, kind == STEP_LEAVES);
-    const unsigned at_boxes = __ballot_sync(ALL, busy && kind != STEP_LEAVES);
-    const bool leaves = LEAF_VOTE * __popc(at_leaves) > __popc(at_boxes);
+    const bool at_leaves = kind == STEP_LEAVES;
+    const bool at_box = busy && !at_leaves;
+    const bool leaves = __syncthreads_count(at_leaves) > __syncthreads_count(at_box);
     const unsigned mates = __match_any_sync(ALL, w.motion);
-    w.steps += __popc(mates & (leaves ? at_leaves : at_boxes));
+    w.steps += __popc(mates & __ballot_sync(ALL, leaves ? at_leaves : at_box));
 
     bool over = busy && w.steps > job.query.work_limit;
     if (over)
         job.records[w.motion].stage = CW_STAGE_EXHAUSTED;
-    else if (leaves && kind == STEP_LEAVES)
+    else if (leaves && at_leaves)
         over = !test_leaves(job, w, stack);
-    else if (!leaves && busy && kind != STEP_LEAVES)
+    else if (!leaves && at_box)
         open_box(job, w, stack, kind == STEP_OPEN_ROBOT, bent);
 
     if (over)
         leave_open(job, w, 0, 1);
+    __syncwarp();
     if (__ballot_sync(ALL, over) & mates)
         w.motion = CW_NO_INDEX;
 }
@@ -244,7 +238,7 @@ static __global__ void __launch_bounds__(BLOCK, BLOCKS_A_PROCESSOR)
     claim stack[STACK];
     walker w = {};
     w.motion = CW_NO_INDEX;
-    for (bool more = true; more || __any_sync(ALL, is_busy(w));) {
+    for (bool more = true; __syncthreads_or(more || is_busy(w));) {
         share_claims(w, stack,
                      is_busy(w) && w.top != w.bottom &&
                          (quota < WARP || !more || w.steps > HARD_STEPS));

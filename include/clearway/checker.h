@@ -139,7 +139,8 @@ CW_API cw_status cw_check_path(cw_checker *checker, const double *states, size_t
                                uint8_t *verdicts, cw_result *result, cw_error *error);
 
 /* Like cw_check_motion, but finds the first contact. Every time in [0, *free_until] is proved
- * free, unless it is 0, which proves nothing. It is 1 for a free motion. */
+ * free, unless it is 0, which proves nothing. It is 1 for a free motion; for a blocked one, the
+ * robot is then within margin + 2 tolerance of a contact. */
 CW_API cw_status cw_check_prefix(cw_checker *checker, const double *from, const double *to,
                                  double *free_until, cw_result *result, cw_error *error);
 
@@ -151,7 +152,8 @@ CW_API cw_status cw_check_clearance(cw_checker *checker, const double *from, con
                                     double limit, double *lower, cw_error *error);
 
 /* In host memory, one bad state fails the whole batch, and the message gives its index. In device
- * memory it makes that motion `undecided`, and the arrays must last until the stream has run. */
+ * memory it makes that motion `undecided`, and the arrays must last until the stream has run.
+ * Outputs that cannot be trusted to exist, as when a size or `memory` is wrong, are left alone. */
 CW_API cw_status cw_check_batch(cw_checker *checker, const cw_batch *batch, cw_error *error);
 
 CW_END_DECLS

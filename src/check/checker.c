@@ -24,8 +24,9 @@ static double least_tolerance(const cw_query *query)
 {
     const double size = query->scene.radius + query->scene.magnitude / 4 + query->robot.reach +
                         query->robot.tree.radius + query->margin;
-    const double *origin = query->scene.origin;
-    const double place = fmax(fmax(fabs(origin[0]), fabs(origin[1])), fabs(origin[2]));
+    double place = 0;
+    for (int k = 0; k < 3; k++)
+        place += fabs(query->scene.origin[k]) + 16 * fabs(query->robot.tree.centre[k]);
     return fmax(CW_DOUBLE_ROUNDOFF * (8 * CW_GAP_ROUNDOFFS * 4 * size + 2 * place), 1e-100);
 }
 

@@ -104,15 +104,23 @@ CW_INLINE void course_make(cw_course *course, const cw_query *query, const doubl
 
     course->scale = vec_length(start) + travel + vec_length(vec_from_doubles(robot->offset)) +
                     robot->tree.radius + query->scene.radius;
-    course->error = CW_COURSE_ROUNDOFFS * CW_DOUBLE_ROUNDOFF *
-                    (course->scale + query->scene.magnitude + query->margin);
-    /* Gamma is off by a share d = 12u gamma, which moves a point by at most d reach. For a larger
-     * gamma, each true pose is matched either at its own time or at its own angle: before time
+    /* A probe is tested in a shape's own numbers, which are rounded at the size of its centre. */
+    course->error =
+        CW_DOUBLE_ROUNDOFF *
+        (CW_COURSE_ROUNDOFFS * (course->scale + query->scene.magnitude + query->margin) +
+         2 * vec_length(vec_from_doubles(robot->tree.centre)));
+    /* Gamma is off by a share d = 12u gamma, which moves a point by at most d reach. For an abrupt
+     * turn, each true pose is matched either at its own time or at its own angle: before time
      * gamma^-1/2 the origin has hardly moved, and after it the turn is all but over. The better
-     * match is within min(d, 1) gamma^-1/2 (travel + 2 reach), which never passes 2^-21 of it. */
+     * match is within min(d, 1) gamma^-1/2 (travel + 2 reach). */
     if (course->rational)
-        course->error +=
-            fmin(32 * CW_DOUBLE_ROUNDOFF * course->rate, 0x1p-21) * (travel + 2 * robot->reach);
+        course->error += fmin(32 * CW_DOUBLE_ROUNDOFF * course->rate, 1.0) *
+                         (travel + 2 * robot->reach) /
+                         (course->rate > CW_ABRUPT_GAMMA ? sqrt(course->rate) : 1);
+    /* A yaw of many turns is itself rounded more coarsely than the cosine is. */
+    if (robot->motion == CW_MOTION_PLANAR)
+        course->half_turn |=
+            fabs(course->rate - M_PI) <= CW_DOUBLE_ROUNDOFF * (fabs(from[2]) + fabs(to[2]));
 }
 
 /* Whether a walk in float is worth making, and safe from overflow and underflow. */

@@ -78,6 +78,17 @@ START_TEST(a_half_turn_is_blocked_on_either_side)
 }
 END_TEST
 
+START_TEST(a_half_turn_is_known_for_one_at_a_yaw_of_many_turns)
+{
+    for (int side = -1; side <= 1; side += 2) {
+        cw_checker *checker = rod_and_post(CW_MOTION_PLANAR, 0.5, 1000 + side * M_PI / 2);
+        for (int way = -1; way <= 1; way += 2)
+            ASSERT_BLOCKED(checker, XYZ(0, 0, 1000), XYZ(0, 0, 1000 + way * M_PI));
+        cw_checker_destroy(checker);
+    }
+}
+END_TEST
+
 START_TEST(a_half_turn_that_is_clear_on_both_sides_is_free)
 {
     cw_checker *checker = rod_and_post(_i, 1.001, M_PI / 2);
@@ -206,6 +217,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_corner_that_swings_out_mid_turn_is_hit, 0, MOTION_KINDS);
     tcase_add_loop_test(tests, the_margin_is_kept_and_is_round_at_corners, 0, MOTION_KINDS);
     tcase_add_loop_test(tests, a_half_turn_is_blocked_on_either_side, 0, 2 * MOTION_KINDS);
+    tcase_add_test(tests, a_half_turn_is_known_for_one_at_a_yaw_of_many_turns);
     tcase_add_loop_test(tests, a_half_turn_that_is_clear_on_both_sides_is_free, 0, MOTION_KINDS);
     tcase_add_loop_test(tests, nearly_a_half_turn_goes_the_short_way, 0, MOTION_KINDS);
     tcase_add_loop_test(tests, q_and_minus_q_are_one_rotation, 0, MOTION_KINDS);
