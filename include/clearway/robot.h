@@ -68,6 +68,10 @@ CW_API size_t cw_robot_dof(const cw_robot *robot);
 
 CW_API cw_motion cw_robot_motion(const cw_robot *robot);
 
+/* A hash of what the robot was made from, the same in every release, for tying stored data to it.
+ */
+CW_API uint64_t cw_robot_fingerprint(const cw_robot *robot);
+
 /* Fails with CW_ERROR_ARGUMENT unless index < cw_robot_dof(). */
 CW_API cw_status cw_robot_get_coordinate(const cw_robot *robot, size_t index,
                                          cw_coordinate *coordinate, cw_error *error);

@@ -39,6 +39,10 @@ CW_API cw_status cw_world_remove(cw_world *world, const char *name, cw_error *er
 /* Writes a box round all objects. Returns false, and writes nothing, if there are none. */
 CW_API bool cw_world_get_bounds(cw_world *world, double lower[3], double upper[3]);
 
+/* A hash of the objects' shapes and poses, the same in every release, for tying stored data to
+ * them. Names play no part. */
+CW_API uint64_t cw_world_fingerprint(cw_world *world);
+
 CW_END_DECLS
 
 #endif

@@ -1,6 +1,7 @@
 #define CW_DOUBLE
 #include "geometry/shape.h"
 
+#include "core/checksum.h"
 #include "core/sized.h"
 #include "geometry/tree.h"
 #include "kernel/boxes.h"
@@ -150,6 +151,13 @@ static cw_status build_shape(cw_shape *shape, const cw_welded *mesh, bool surfac
     return CW_OK;
 }
 
+static uint64_t fingerprint_of(const cw_mesh_def *def)
+{
+    const uint64_t sum =
+        cw_checksum(def->surfaces, def->vertices, def->vertex_count * sizeof(double[3]));
+    return cw_checksum(sum, def->triangles, def->triangle_count * sizeof(uint32_t[3]));
+}
+
 cw_status cw_shape_create_mesh(const cw_mesh_def *def, cw_shape **out, cw_error *error)
 {
     if (!out)
@@ -167,6 +175,7 @@ cw_status cw_shape_create_mesh(const cw_mesh_def *def, cw_shape **out, cw_error 
     if (shape) {
         atomic_init(&shape->references, 1);
         shape->tree.uncertainty = mesh_def.uncertainty;
+        shape->fingerprint = fingerprint_of(&mesh_def);
         status = build_shape(shape, &mesh, mesh_def.surfaces, error);
     } else {
         status = CW_OUT_OF_MEMORY(error, "making a shape");

@@ -1,6 +1,7 @@
 #define CW_DOUBLE
 #include "robot/robot.h"
 
+#include "core/checksum.h"
 #include "core/sized.h"
 #include "kernel/course.h"
 #include "kernel/glide.h"
@@ -34,6 +35,8 @@ cw_status cw_robot_create_rigid(const cw_rigid_def *def, cw_robot **out, cw_erro
     body->reach = cw_shape_reach(rigid.shape, rigid.origin);
     vec_store(body->offset, vec_between(body->tree.centre, rigid.origin));
     robot->size = fmin(body->reach, cw_shape_reach(rigid.shape, body->tree.centre));
+    robot->fingerprint =
+        cw_checksum(rigid.shape->fingerprint + rigid.motion, rigid.origin, sizeof rigid.origin);
     *out = robot;
     return CW_OK;
 }
@@ -49,6 +52,11 @@ void cw_robot_release(cw_robot *robot)
 size_t cw_robot_dof(const cw_robot *robot)
 {
     return robot->body.motion == CW_MOTION_PLANAR ? 3 : 7;
+}
+
+uint64_t cw_robot_fingerprint(const cw_robot *robot)
+{
+    return robot->fingerprint;
 }
 
 cw_motion cw_robot_motion(const cw_robot *robot)

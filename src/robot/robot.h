@@ -7,6 +7,7 @@ struct cw_robot {
     cw_references references;
     cw_shape *shape;
     cw_body body;
+    uint64_t fingerprint;
     double size; /* the length that the default tolerance is a share of */
 };
 

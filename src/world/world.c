@@ -1,5 +1,6 @@
 #include "world/world.h"
 
+#include "core/checksum.h"
 #include "core/fail.h"
 #include "robot/robot.h"
 
@@ -157,6 +158,18 @@ bool cw_world_get_bounds(cw_world *world, double lower[3], double upper[3])
         cw_entries_bounds(world->entries, world->count, lower, upper);
     pthread_mutex_unlock(&world->lock);
     return any;
+}
+
+uint64_t cw_world_fingerprint(cw_world *world)
+{
+    uint64_t sum = 0;
+    pthread_mutex_lock(&world->lock);
+    for (size_t i = 0; i < world->count; i++) {
+        const cw_entry *entry = &world->entries[i];
+        sum += cw_checksum(entry->shape->fingerprint, entry->pose, sizeof entry->pose);
+    }
+    pthread_mutex_unlock(&world->lock);
+    return sum;
 }
 
 cw_status cw_world_snapshot(cw_world *world, cw_snapshot **out, cw_error *error)

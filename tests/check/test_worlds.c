@@ -158,10 +158,36 @@ START_TEST(a_query_sees_one_whole_world_while_another_thread_edits)
 }
 END_TEST
 
+START_TEST(fingerprints_follow_geometry_and_not_names)
+{
+    test_mesh cube = {0};
+    mesh_add_cube(&cube, XYZ(0, 0, 0), 1);
+    cw_world *first = world_of(mesh_def(&cube)), *second = NULL;
+    ASSERT_OK(cw_world_create(&second, &error));
+    add_object(second, "another name", mesh_def(&cube), NULL);
+    ck_assert_uint_eq(cw_world_fingerprint(first), cw_world_fingerprint(second));
+    ASSERT_OK(cw_world_move(second, "another name", AT(1e-9, 0, 0), &error));
+    ck_assert_uint_ne(cw_world_fingerprint(first), cw_world_fingerprint(second));
+
+    cw_robot *robots[4] = {robot_of(mesh_def(&cube), CW_MOTION_SLERP, NULL),
+                           robot_of(mesh_def(&cube), CW_MOTION_RATIONAL, NULL),
+                           robot_of(mesh_def(&cube), CW_MOTION_SLERP, XYZ(0, 1, 0))};
+    cube.corners[3][1][2] += 1e-9;
+    robots[3] = robot_of(mesh_def(&cube), CW_MOTION_SLERP, NULL);
+    for (int i = 1; i < COUNT(robots); i++)
+        ck_assert_uint_ne(cw_robot_fingerprint(robots[0]), cw_robot_fingerprint(robots[i]));
+    for (int i = 0; i < COUNT(robots); i++)
+        cw_robot_release(robots[i]);
+    cw_world_release(first);
+    cw_world_release(second);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_next_query_sees_each_change);
     tcase_add_test(tests, an_empty_world_blocks_nothing);
+    tcase_add_test(tests, fingerprints_follow_geometry_and_not_names);
     tcase_add_test(tests, a_copy_goes_its_own_way);
     tcase_add_test(tests, each_of_many_objects_answers_to_its_name);
     tcase_add_test(tests, a_query_sees_one_whole_world_while_another_thread_edits);

@@ -1,0 +1,17 @@
+/* Checksums and fingerprints, by XXH64. It is compiled in, so any of our libraries may use this. */
+#ifndef CW_CORE_CHECKSUM_H
+#define CW_CORE_CHECKSUM_H
+
+#define XXH_INLINE_ALL
+#define XXH_NO_XXH3
+#include <xxhash.h>
+
+#include <stdint.h>
+
+/* Continues `sum`, which starts as 0. The result depends on how the bytes are divided up. */
+static inline uint64_t cw_checksum(uint64_t sum, const void *bytes, size_t size)
+{
+    return XXH64(bytes, size, sum);
+}
+
+#endif
