@@ -10,38 +10,8 @@ struct cw_plan {
     cw_plan_info info;
     cw_result obstruction;
     cw_states path;
+    cw_figures figures;
 };
-
-/* The first is the default. */
-static const cw_planner *const planners[] = {&cw_rrt_connect};
-
-static cw_status find_planner(const char *name, const cw_planner **out, cw_error *error)
-{
-    for (size_t i = 0; i < sizeof planners / sizeof(cw_planner *); i++) {
-        *out = planners[i];
-        if (!name || strcmp(name, planners[i]->name) == 0)
-            return CW_OK;
-    }
-    return CW_FAIL(error, CW_ERROR_NOT_FOUND, "there is no planner named '%s'; the default is '%s'",
-                   name, planners[0]->name);
-}
-
-static cw_status validate_parameter(const cw_planner *planner, const cw_plan_parameter *parameter,
-                                    cw_error *error)
-{
-    if (!parameter->name)
-        return CW_FAIL(error, CW_ERROR_ARGUMENT, "a parameter's name is NULL");
-    const char *const *known = planner->parameters;
-    while (*known && strcmp(*known, parameter->name) != 0)
-        known++;
-    if (!*known)
-        return CW_FAIL(error, CW_ERROR_NOT_FOUND, "%s has no parameter named '%s'", planner->name,
-                       parameter->name);
-    if (!(parameter->value > 0 && isfinite(parameter->value)))
-        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the parameter '%s' must be positive, not %g",
-                       parameter->name, parameter->value);
-    return CW_OK;
-}
 
 static cw_status validate_end(const cw_robot *robot, const double *state, const char *which,
                               cw_error *error)
@@ -54,13 +24,13 @@ static cw_status validate_end(const cw_robot *robot, const double *state, const 
     return CW_OK;
 }
 
-static cw_status validate_request(const cw_robot *robot, const cw_planner *planner,
+static cw_status validate_request(const cw_robot *robot, const cw_planner_def *planner,
                                   const cw_plan_request *request, cw_error *error)
 {
     if (request->parameter_count && !request->parameters)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the parameters are NULL");
     for (size_t i = 0; i < request->parameter_count; i++)
-        CW_TRY(validate_parameter(planner, &request->parameters[i], error));
+        CW_TRY(cw_planner_validate_parameter(planner, &request->parameters[i], error));
     if (!(request->time_limit > 0))
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the time limit must be positive, not %g",
                        request->time_limit);
@@ -132,38 +102,50 @@ static bool proves(cw_search *search, cw_plan *plan, const double *states, size_
 }
 
 /* No planner can better the straight motion. */
-static void find_path(cw_search *search, const cw_planner *planner, cw_states *path)
+static void find_path(cw_search *search)
 {
-    const double *start = search->request->start;
-    const double *goal = search->request->goal;
-    if (cw_search_motion_is_free(search, start, goal))
-        cw_search_allocated(search, cw_states_append(path, start) && cw_states_append(path, goal));
+    const size_t dof = search->space.dof;
+    double *ends = search->scratch;
+    memcpy(ends, search->request->start, dof * sizeof *ends);
+    memcpy(ends + dof, search->request->goal, dof * sizeof *ends);
+    if (cw_search_motion_is_free(search, ends, ends + dof))
+        cw_search_set_path(search, ends, 2);
     else
-        planner->solve(search, path);
+        search->planner->solve(search);
 }
 
-/* Returns whether the plan has a proved path. */
-static bool solve(cw_search *search, const cw_planner *planner, cw_plan *plan)
+static cw_plan_outcome why_no_path(const cw_search *search)
 {
+    if (search->cancelled)
+        return CW_PLAN_CANCELLED;
+    return search->timed_out ? CW_PLAN_TIMED_OUT : CW_PLAN_GAVE_UP;
+}
+
+/* Returns whether the search has a proved path. The planner's own is proved first, so that
+ * shortening cannot hide its fault. */
+static bool solve(cw_search *search, cw_plan *plan)
+{
+    const cw_states *path = &search->path;
     if (!proves(search, plan, search->request->start, 1, CW_PLAN_START_NOT_FREE) ||
         !proves(search, plan, search->request->goal, 1, CW_PLAN_GOAL_NOT_FREE))
         return false;
     if (cw_search_goes_on(search))
-        find_path(search, planner, &plan->path);
-    if (plan->path.count == 0 || search->status != CW_OK) {
-        search->info.outcome = search->cancelled ? CW_PLAN_CANCELLED : CW_PLAN_TIMED_OUT;
+        find_path(search);
+    if (path->count == 0) {
+        search->info.outcome = why_no_path(search);
         return false;
     }
-    search->info.outcome = CW_PLAN_SOLVED;
-    if (search->request->simplify) {
-        search->solved = cw_search_clock();
-        cw_shortcut(search, &plan->path);
-        search->info.simplify_seconds = cw_search_clock() - search->solved;
-    }
-    return proves(search, plan, plan->path.values, plan->path.count, CW_PLAN_NOT_PROVED);
+    if (!proves(search, plan, path->values, path->count, CW_PLAN_NOT_PROVED))
+        return false;
+    if (!search->request->simplify || path->count == 2)
+        return true;
+    search->solved = cw_search_clock();
+    cw_shortcut(search);
+    search->info.simplify_seconds = cw_search_clock() - search->solved;
+    return proves(search, plan, path->values, path->count, CW_PLAN_NOT_PROVED);
 }
 
-static cw_status fill_plan(cw_search *search, const cw_planner *planner, cw_plan *plan)
+static cw_status fill_plan(cw_search *search, cw_plan *plan)
 {
     CW_TRY(cw_space_init(&search->space, cw_checker_robot(search->checker), search->error));
     CW_TRY(set_volume(search, search->error));
@@ -171,14 +153,39 @@ static cw_status fill_plan(cw_search *search, const cw_planner *planner, cw_plan
     if (!search->scratch)
         return CW_OUT_OF_MEMORY(search->error, "planning");
     plan->obstruction = (cw_result)CW_RESULT_INIT;
-    plan->path.dof = search->space.dof;
-    if (!solve(search, planner, plan))
-        cw_states_free(&plan->path);
+    search->path.dof = search->space.dof;
+    if (!solve(search, plan))
+        cw_states_free(&search->path);
+    cw_search_note_path(search);
+    plan->path = search->path;
+    plan->figures = search->figures;
     plan->info = search->info;
-    plan->info.state_count = plan->path.count;
-    plan->info.length = cw_space_path_length(&search->space, &plan->path);
     plan->info.plan_seconds = cw_search_clock() - search->began - plan->info.simplify_seconds;
     return search->status;
+}
+
+static cw_status run_planner(cw_checker *checker, const cw_planner_def *planner,
+                             const cw_plan_request *request, cw_plan **out, cw_error *error)
+{
+    CW_TRY(validate_request(cw_checker_robot(checker), planner, request, error));
+    cw_plan *plan = calloc(1, sizeof *plan);
+    if (!plan)
+        return CW_OUT_OF_MEMORY(error, "planning");
+    cw_search search = {.request = request,
+                        .planner = planner,
+                        .checker = checker,
+                        .random = {request->seed},
+                        .info = CW_PLAN_INFO_INIT,
+                        .began = cw_search_clock(),
+                        .error = error};
+    const cw_status status = fill_plan(&search, plan);
+    free(search.scratch);
+    cw_space_free(&search.space);
+    if (status == CW_OK)
+        *out = plan;
+    else
+        cw_plan_destroy(plan);
+    return status;
 }
 
 cw_status cw_plan_create(cw_checker *checker, const cw_plan_request *request, cw_plan **out,
@@ -192,33 +199,19 @@ cw_status cw_plan_create(cw_checker *checker, const cw_plan_request *request, cw
     cw_plan_request asked = CW_PLAN_REQUEST_INIT;
     CW_TRY(cw_sized_read(&asked, request, CW_SIZE_THROUGH(cw_plan_request, context),
                          "cw_plan_request", error));
-    const cw_planner *planner = NULL;
-    CW_TRY(find_planner(asked.planner, &planner, error));
-    CW_TRY(validate_request(cw_checker_robot(checker), planner, &asked, error));
-
-    cw_plan *plan = calloc(1, sizeof *plan);
-    if (!plan)
-        return CW_OUT_OF_MEMORY(error, "planning");
-    cw_search search = {.request = &asked,
-                        .checker = checker,
-                        .random = {asked.seed},
-                        .info = CW_PLAN_INFO_INIT,
-                        .began = cw_search_clock(),
-                        .error = error};
-    const cw_status status = fill_plan(&search, planner, plan);
-    free(search.scratch);
-    cw_space_free(&search.space);
-    if (status == CW_OK)
-        *out = plan;
-    else
-        cw_plan_destroy(plan);
+    cw_planner *planner = NULL;
+    CW_TRY(cw_planner_open(asked.planner, &planner, error));
+    const cw_status status = run_planner(checker, cw_planner_get_def(planner), &asked, out, error);
+    cw_planner_close(planner);
     return status;
 }
 
 void cw_plan_destroy(cw_plan *plan)
 {
-    if (plan)
-        cw_states_free(&plan->path);
+    if (!plan)
+        return;
+    cw_states_free(&plan->path);
+    cw_figures_free(&plan->figures);
     free(plan);
 }
 
@@ -230,6 +223,14 @@ void cw_plan_get_info(const cw_plan *plan, cw_plan_info *info)
 const double *cw_plan_states(const cw_plan *plan)
 {
     return plan->path.values;
+}
+
+const char *cw_plan_figure(const cw_plan *plan, size_t index, double *value)
+{
+    if (index >= plan->figures.count)
+        return NULL;
+    *value = plan->figures.items[index].value;
+    return plan->figures.items[index].name;
 }
 
 void cw_plan_get_obstruction(const cw_plan *plan, cw_result *result)

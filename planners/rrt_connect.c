@@ -3,6 +3,7 @@
  * is hemmed in. */
 #include "grow.h"
 #include "nearest.h"
+#include "registry.h"
 #include "search.h"
 
 #include <math.h>
@@ -144,18 +145,23 @@ static bool plant(cw_search *search, tree *planted, const double *root)
            add_node(search, planted, root, (node){NO_NODE}) != NO_NODE;
 }
 
-static void solve(cw_search *search, cw_states *path)
+static void solve(cw_search *search)
 {
+    cw_states found = {.dof = search->space.dof};
+    cw_states *path = &found;
+    const double range = cw_search_parameter(search, "range");
     const size_t dof = search->space.dof;
     growth grown = {.search = search,
-                    .range =
-                        cw_search_parameter(search, "range", default_range * search->space.extent),
+                    .range = range > 0 ? range : default_range * search->space.extent,
                     .trees = {{.towards_root = false}, {.towards_root = true}},
                     .target = search->scratch,
                     .step = search->scratch + dof};
     if (plant(search, &grown.trees[0], search->request->start) &&
         plant(search, &grown.trees[1], search->request->goal))
         grow_until_joined(&grown, path);
+    if (path->count)
+        cw_search_set_path(search, path->values, path->count);
+    cw_states_free(path);
     for (int side = 0; side < 2; side++) {
         cw_states_free(&grown.trees[side].states);
         cw_nearest_destroy(grown.trees[side].nearest);
@@ -163,6 +169,12 @@ static void solve(cw_search *search, cw_states *path)
     }
 }
 
-static const char *const parameters[] = {"range", NULL};
+static const cw_parameter_def parameters[] = {
+    {"range", "the longest step; 0 picks a tenth of the space's extent", 0, 0, INFINITY, false}};
 
-const cw_planner cw_rrt_connect = {"rrt-connect", parameters, solve};
+const cw_planner_def cw_rrt_connect = {CW_PLUGIN_VERSION,
+                                       "rrt-connect",
+                                       "a tree from each end; the quickest to a first path",
+                                       parameters,
+                                       sizeof parameters / sizeof *parameters,
+                                       solve};

@@ -15,12 +15,6 @@ typedef struct place {
     double *state;
 } place;
 
-static void note_path(cw_search *search, const cw_states *path)
-{
-    search->info.state_count = path->count;
-    search->info.length = cw_space_path_length(&search->space, path);
-}
-
 /* Joins each state to a far later one that it can reach. Each try spans two thirds of the last,
  * which keeps the work near linear in the number of states. */
 static void skip_states(cw_search *search, cw_states *path)
@@ -31,7 +25,7 @@ static void skip_states(cw_search *search, cw_states *path)
             if (cw_search_motion_is_free(search, cw_states_at(path, from),
                                          cw_states_at(path, from + span))) {
                 cw_search_allocated(search, cw_states_splice(path, from + 1, span - 1, NULL, 0));
-                note_path(search, path);
+                cw_search_note_path(search);
                 break;
             }
         }
@@ -81,13 +75,13 @@ static void cut_corner(cw_search *search, cw_states *path)
         cw_search_motion_is_free(search, leave.state, after)) {
         cw_search_allocated(search, cw_states_splice(path, enter.segment + 1,
                                                      leave.segment - enter.segment, ends, 2));
-        note_path(search, path);
+        cw_search_note_path(search);
     }
 }
 
-void cw_shortcut(cw_search *search, cw_states *path)
+void cw_shortcut(cw_search *search)
 {
-    note_path(search, path);
+    cw_states *path = &search->path;
     skip_states(search, path);
     for (int round = 0; round < ROUNDS && path->count > 2; round++) {
         for (int cut = 0; cut < CUTS_PER_ROUND && cw_search_goes_on(search); cut++)

@@ -4,8 +4,8 @@
 
 #include "search.h"
 
-/* Shortens `path`, of two or more states, by a fixed amount of work or until the search must stop.
+/* Shortens the search's path by a fixed amount of work or until the search must stop.
  * Its ends stay as they are, and after every change each of its motions is proved. */
-void cw_shortcut(cw_search *search, cw_states *path);
+void cw_shortcut(cw_search *search);
 
 #endif

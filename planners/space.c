@@ -40,6 +40,21 @@ void cw_space_free(cw_space *space)
     space->coordinates = NULL;
 }
 
+size_t cw_space_dof(const cw_space *space)
+{
+    return space->dof;
+}
+
+double cw_space_extent(const cw_space *space)
+{
+    return space->extent;
+}
+
+const cw_coordinate *cw_space_coordinate(const cw_space *space, size_t index)
+{
+    return index < space->dof ? &space->coordinates[index] : NULL;
+}
+
 static double dot4(const double *a, const double *b)
 {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3];
@@ -84,6 +99,16 @@ static double within_bounds(const cw_coordinate *coordinate, double value)
     if (value < coordinate->lower)
         return coordinate->lower;
     return value > coordinate->upper ? coordinate->upper : value;
+}
+
+const cw_coordinate *cw_space_breach(const cw_space *space, const double *state)
+{
+    for (size_t i = 0; i < space->dof; i++) {
+        const cw_coordinate *coordinate = &space->coordinates[i];
+        if (is_bounded(coordinate) && within_bounds(coordinate, state[i]) != state[i])
+            return coordinate;
+    }
+    return NULL;
 }
 
 void cw_space_interpolate(const cw_space *space, const double *from, const double *to, double time,

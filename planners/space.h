@@ -6,14 +6,14 @@
 #include "random.h"
 #include "states.h"
 
-#include <clearway/robot.h>
+#include <clearway/plugin.h>
 
-typedef struct cw_space {
+struct cw_space {
     const cw_robot *robot;
     size_t dof;
     cw_coordinate *coordinates; /* positions have the volume's bounds */
     double extent;              /* the greatest distance between two states */
-} cw_space;
+};
 
 /* How many numbers of a state belong together, starting at this one. */
 static inline size_t cw_coordinate_width(const cw_coordinate *coordinate)
@@ -30,14 +30,10 @@ void cw_space_measure(cw_space *space);
 
 void cw_space_free(cw_space *space);
 
-/* The root of the summed squares of each coordinate's change, or angle turned, times its lever. */
-double cw_space_distance(const cw_space *space, const double *a, const double *b);
-
 double cw_space_path_length(const cw_space *space, const cw_states *path);
 
-/* cw_robot_interpolate, kept within bounds in spite of rounding. */
-void cw_space_interpolate(const cw_space *space, const double *from, const double *to, double time,
-                          double *out);
+/* The first coordinate of `state` that is outside its bounds, or NULL. */
+const cw_coordinate *cw_space_breach(const cw_space *space, const double *state);
 
 /* Draws a state uniformly. */
 void cw_space_sample(const cw_space *space, cw_random *random, double *out);

@@ -18,7 +18,8 @@ typedef enum cw_plan_outcome {
     CW_PLAN_CANCELLED,      /* the callback stopped the search before it found a path */
     CW_PLAN_START_NOT_FREE, /* blocked or undecided: see cw_plan_get_obstruction */
     CW_PLAN_GOAL_NOT_FREE,
-    CW_PLAN_NOT_PROVED /* the path failed its last proof, as when the world changed meanwhile */
+    CW_PLAN_NOT_PROVED, /* the path failed its proof: a faulty planner, or a world that changed */
+    CW_PLAN_GAVE_UP     /* the planner stopped early with no path, as when its samples ran out */
 } cw_plan_outcome;
 
 /* How a plan went or, in the callback, how it is going. */
@@ -42,15 +43,63 @@ typedef struct cw_plan_info {
  * the work; a path already found is still proved and returned. It must not use the checker. */
 typedef bool (*cw_plan_callback)(void *context, const cw_plan_info *progress);
 
-/* A setting of the chosen planner. "rrt-connect" has "range", its longest step. */
+/* A setting of the chosen planner: see its cw_planner_def. Of two with one name, the last holds. */
 typedef struct cw_plan_parameter {
     const char *name;
     double value;
 } cw_plan_parameter;
 
+/* Changes whenever the next two structs do, or the meaning of a call in <clearway/plugin.h>. */
+#define CW_PLUGIN_VERSION 1U
+
+typedef struct cw_parameter_def {
+    const char *name; /* of lower-case letters, digits and '_' */
+    const char *help; /* one short line */
+    double default_value;
+    double least; /* allowed values are finite, and lie from `least` to `most` */
+    double most;
+    bool whole; /* only whole numbers are allowed */
+} cw_parameter_def;
+
+/* One run of a planner: see <clearway/plugin.h>. */
+typedef struct cw_search cw_search;
+
+/* What a planner is, whether built in or a plugin. */
+typedef struct cw_planner_def {
+    uint32_t version; /* CW_PLUGIN_VERSION; first in every version */
+    const char *name;
+    const char *help; /* one short line */
+    const cw_parameter_def *parameters;
+    size_t parameter_count;
+    /* Answers through cw_search_set_path, or not at all. Several threads may be in it at once. */
+    void (*solve)(cw_search *search);
+} cw_planner_def;
+
+/* An open planner. It never changes, and may be read from any thread. */
+typedef struct cw_planner cw_planner;
+
+/* The built-in planners, from 0, which is the default; NULL past the last. They are static. */
+CW_API const cw_planner_def *cw_planner_built_in(size_t index);
+
+/* Opens a planner, to read its definition. `name` is that of a built-in, NULL for "rrt-connect",
+ * or, if it has a slash, the path of a plugin, whose code is then run: take no such name from a
+ * source that you do not trust. The caller closes the planner.
+ * Fails with CW_ERROR_NOT_FOUND (no such built-in), CW_ERROR_FILE (cannot be loaded),
+ * CW_ERROR_FORMAT (not a plugin), CW_ERROR_UNSUPPORTED (another version) or CW_ERROR_MEMORY. */
+CW_API cw_status cw_planner_open(const char *name, cw_planner **out, cw_error *error);
+
+CW_API void cw_planner_close(cw_planner *planner);
+
+/* It lives until the planner is closed. */
+CW_API const cw_planner_def *cw_planner_get_def(const cw_planner *planner);
+
+/* Fails with CW_ERROR_NOT_FOUND (no such parameter) or CW_ERROR_ARGUMENT (a value not allowed). */
+CW_API cw_status cw_planner_validate_parameter(const cw_planner_def *planner,
+                                               const cw_plan_parameter *parameter, cw_error *error);
+
 typedef struct cw_plan_request {
     size_t struct_size;
-    const char *planner; /* NULL picks "rrt-connect" */
+    const char *planner; /* as for cw_planner_open */
     const cw_plan_parameter *parameters;
     size_t parameter_count;
     const double *start; /* a state each */
@@ -76,8 +125,9 @@ typedef struct cw_plan_request {
  * same request gives the same path, unless the time limit or the callback cuts the work short.
  *
  * Finding no path is not a failure: see the plan's outcome. The caller destroys the plan.
- * Fails with CW_ERROR_NOT_FOUND (no such planner or parameter), CW_ERROR_ARGUMENT (a bad state,
- * volume, time limit or parameter value), CW_ERROR_MEMORY, or as the checker's queries do. */
+ * Fails as cw_planner_open, cw_planner_validate_parameter and the checker's queries do, with
+ * CW_ERROR_ARGUMENT (a bad state, volume or time limit, or a malformed path from the planner), or
+ * with the planner's own status. */
 CW_API cw_status cw_plan_create(cw_checker *checker, const cw_plan_request *request, cw_plan **out,
                                 cw_error *error);
 
@@ -88,6 +138,10 @@ CW_API void cw_plan_get_info(const cw_plan *plan, cw_plan_info *info);
 /* The path's packed states, or NULL unless solved. They live as long as the plan. These very
  * doubles were proved, in this order; the first and last rows are the request's, unchanged. */
 CW_API const double *cw_plan_states(const cw_plan *plan);
+
+/* The name of one of the planner's own statistics, from 0, with its value; NULL past the last.
+ * The name lives as long as the plan. There are none if the straight motion was free. */
+CW_API const char *cw_plan_figure(const cw_plan *plan, size_t index, double *value);
 
 /* The checker's result for the start, goal or path that was not free. cw_checker_object_name can
  * name its object until the checker's next query. For other outcomes, it is CW_RESULT_INIT. */

@@ -186,6 +186,8 @@ static outcome_text text_of(cw_plan_outcome outcome)
         return (outcome_text){"goal_not_free", "the goal"};
     case CW_PLAN_NOT_PROVED:
         return (outcome_text){"not_proved", "the planner's path"};
+    case CW_PLAN_GAVE_UP:
+        return (outcome_text){"gave_up", NULL};
     case CW_PLAN_TIMED_OUT:
         break;
     }
