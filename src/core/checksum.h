@@ -3,7 +3,6 @@
 #define CW_CORE_CHECKSUM_H
 
 #define XXH_INLINE_ALL
-#define XXH_NO_XXH3
 #include <xxhash.h>
 
 #include <stdint.h>
