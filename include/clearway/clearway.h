@@ -5,6 +5,7 @@
 
 #include <clearway/base.h>
 #include <clearway/cert.h>
+#include <clearway/certificates.h>
 #include <clearway/checker.h>
 #include <clearway/robot.h>
 #include <clearway/shape.h>
