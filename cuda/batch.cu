@@ -139,22 +139,24 @@ static cw_status launch(cw_gpu *gpu, const cw_query *query, const cw_batch &batc
     carver parts = {0};
     const size_t courses = parts.take(batch.count * sizeof(cw_course));
     const size_t records = parts.take(batch.count * sizeof(cw_record));
-    const size_t queue = parts.take(batch.count * sizeof(uint32_t));
+    const size_t queues = parts.take(CW_PASSES * batch.count * sizeof(uint32_t));
     const size_t counters = parts.take(sizeof(cw_counters));
     CW_TRY(reserve(gpu, &gpu->scratch, parts.used, error));
     char *scratch = gpu->scratch.data;
+    uint32_t *queue = (uint32_t *)(scratch + queues);
     const cw_job job = {*query,
                         batch,
                         (cw_course *)(scratch + courses),
                         (cw_record *)(scratch + records),
-                        (uint32_t *)(scratch + queue),
+                        {queue, queue + batch.count, queue + 2 * batch.count},
                         (cw_counters *)(scratch + counters),
                         gpu->processors};
 
     /* A kernel that did not start has proved nothing, so none may run after it. */
     CW_CUDA_TRY(cudaStreamWaitEvent(stream, gpu->done), "ordering batches");
-    cudaError_t code = cudaSuccess;
-    for (auto stage : {cw_launch_prepare, cw_launch_quick, cw_launch_conclude, cw_launch_finish})
+    cudaError_t code = cudaMemsetAsync(job.counters, 0, sizeof *job.counters, stream);
+    for (cw_launch *stage : {cw_launch_prepare, cw_launch_spread_float, cw_launch_conclude_float,
+                             cw_launch_spread_double, cw_launch_conclude_double, cw_launch_finish})
         if (code == cudaSuccess) {
             stage(job, stream);
             code = cudaGetLastError();

@@ -1,4 +1,4 @@
-/* The kernels that work in double. */
+/* The kernels before and after the spread walks. All work in double. */
 #define CW_DOUBLE
 #include "job.cuh"
 #include "kernel/verdict.h"
@@ -30,61 +30,84 @@ static __device__ void write_answer(const cw_batch &batch, size_t motion, cw_res
 
 static __device__ cw_findings findings_of(const cw_record &record)
 {
-    if (record.stage == CW_STAGE_TOO_FINE)
-        return findings_none();
-    const cw_findings found = {{record.time, record.object, record.robot_piece, record.other_piece},
-                               __int_as_float(record.open_from),
-                               __int_as_float(record.open_to),
-                               0,
-                               record.stage == CW_STAGE_EXHAUSTED};
+    const cw_findings found = {record.hit, __longlong_as_double(record.open_from),
+                               __longlong_as_double(record.open_to), 0, record.exhausted};
     return found;
+}
+
+/* Queues a motion of which `found` is known. A walk starts with nothing open, and the times that
+ * were; the finish takes the findings as they are. */
+static __device__ void enqueue(const cw_job &job, uint32_t motion, cw_pass pass,
+                               const cw_findings &found)
+{
+    const cw_hit no_hit = findings_none().hit;
+    job.records[motion] =
+        pass == CW_PASS_FINISH
+            ? cw_record{0,
+                        0,
+                        cw_time_bits(found.open_from),
+                        cw_time_bits(found.open_to),
+                        found.hit,
+                        found.exhausted}
+            : cw_record{found.open_from, found.open_to, cw_time_bits(2), 0, no_hit, false};
+    /* Neighbours stay together, with one atomic operation among them. */
+    const unsigned mates = __match_any_sync(__activemask(), pass);
+    const int leader = __ffs(mates) - 1;
+    const int lane = threadIdx.x % WARP;
+    const uint32_t first =
+        lane == leader ? atomicAdd(&job.counters->queued[pass], __popc(mates)) : 0;
+    job.queues[pass][__shfl_sync(mates, first, leader) + __popc(mates & ((1U << lane) - 1))] =
+        motion;
 }
 
 static __global__ void __launch_bounds__(BLOCK) prepare(const __grid_constant__ cw_job job)
 {
-    const size_t motion = (size_t)blockIdx.x * BLOCK + threadIdx.x;
-    if (motion == 0)
-        *job.counters = cw_counters{0, 0, 0};
+    const uint32_t motion = blockIdx.x * BLOCK + threadIdx.x;
     if (motion >= job.batch.count)
         return;
     const double *from = state_of(job.batch.from, job, motion);
     const double *to = state_of(job.batch.to, job, motion);
-    cw_record record = {CW_STAGE_INVALID, __float_as_int(2), 0, CW_NO_INDEX, 0, 0, 0};
-    if (is_state(job.query.robot.motion, from) && is_state(job.query.robot.motion, to)) {
-        cw_course course;
-        course_make(&course, &job.query, from, to, false);
-        job.courses[motion] = course;
-        const bool quick = !job.batch.free_until && job.query.scene.object_count > 0 &&
-                           course_suits_float(&course, &job.query);
-        record.stage = quick ? CW_STAGE_QUICK : CW_STAGE_TOO_FINE;
+    if (!is_state(job.query.robot.motion, from) || !is_state(job.query.robot.motion, to)) {
+        cw_result result;
+        result_clear(&result, CW_VERDICT_UNDECIDED, CW_REASON_BAD_STATE);
+        write_answer(job.batch, motion, result, 0);
+        return;
     }
-    job.records[motion] = record;
+    cw_course course;
+    course_make(&course, &job.query, from, to, false);
+    job.courses[motion] = course;
     job.batch.verdicts[motion] = CW_VERDICT_UNDECIDED;
+    const cw_pass walk = course_suits_float(&course, &job.query) ? CW_PASS_FLOAT : CW_PASS_DOUBLE;
+    enqueue(job, motion,
+            job.batch.free_until || job.query.scene.object_count == 0 ? CW_PASS_FINISH : walk,
+            findings_none());
 }
 
-static __global__ void __launch_bounds__(BLOCK) conclude(const __grid_constant__ cw_job job)
+static __global__ void __launch_bounds__(BLOCK)
+    conclude(const __grid_constant__ cw_job job, cw_pass pass)
 {
-    const size_t motion = (size_t)blockIdx.x * BLOCK + threadIdx.x;
-    if (motion >= job.batch.count)
+    const uint32_t place = blockIdx.x * BLOCK + threadIdx.x;
+    if (place >= job.counters->queued[pass])
         return;
-    const cw_record record = job.records[motion];
-    const cw_findings quick = findings_of(record);
+    const uint32_t motion = job.queues[pass][place];
+    const cw_findings found = findings_of(job.records[motion]);
     cw_result result;
-    if (record.stage == CW_STAGE_INVALID) {
-        result_clear(&result, CW_VERDICT_UNDECIDED, CW_REASON_BAD_STATE);
-    } else if (!settle_quickly(&job.query, &job.courses[motion], &quick, &result)) {
-        job.queue[atomicAdd(&job.counters->queued, 1)] = (uint32_t)motion;
-        return;
-    }
-    write_answer(job.batch, motion, result, 0);
+    if (settle_quickly(&job.query, &job.courses[motion], &found, &result))
+        write_answer(job.batch, motion, result, 0);
+    else
+        enqueue(job, motion,
+                pass == CW_PASS_FLOAT && !found.exhausted && !findings_prove(&found)
+                    ? CW_PASS_DOUBLE
+                    : CW_PASS_FINISH,
+                found);
 }
 
 static __global__ void __launch_bounds__(WARP) finish(const __grid_constant__ cw_job job)
 {
     __shared__ claim stack[FINISH_STACK];
-    const uint32_t queued = job.counters->queued;
+    const uint32_t queued = job.counters->queued[CW_PASS_FINISH];
     for (uint32_t place = blockIdx.x; place < queued;) {
-        const size_t motion = job.queue[place];
+        const size_t motion = job.queues[CW_PASS_FINISH][place];
         const cw_findings quick = findings_of(job.records[motion]);
         cw_work work = {0, 0};
         cw_result result;
@@ -101,7 +124,7 @@ static __global__ void __launch_bounds__(WARP) finish(const __grid_constant__ cw
         settle(&q, &job.courses[motion], &quick);
         if (threadIdx.x == 0) {
             write_answer(job.batch, motion, result, q.free_until);
-            place = gridDim.x + atomicAdd(&job.counters->finished, 1);
+            place = gridDim.x + atomicAdd(&job.counters->taken[CW_PASS_FINISH], 1);
         }
         place = __shfl_sync(~0U, place, 0);
     }
@@ -117,9 +140,14 @@ void cw_launch_prepare(const cw_job &job, cudaStream_t stream)
     prepare<<<blocks_for(job), BLOCK, 0, stream>>>(job);
 }
 
-void cw_launch_conclude(const cw_job &job, cudaStream_t stream)
+void cw_launch_conclude_float(const cw_job &job, cudaStream_t stream)
 {
-    conclude<<<blocks_for(job), BLOCK, 0, stream>>>(job);
+    conclude<<<blocks_for(job), BLOCK, 0, stream>>>(job, CW_PASS_FLOAT);
+}
+
+void cw_launch_conclude_double(const cw_job &job, cudaStream_t stream)
+{
+    conclude<<<blocks_for(job), BLOCK, 0, stream>>>(job, CW_PASS_DOUBLE);
 }
 
 void cw_launch_finish(const cw_job &job, cudaStream_t stream)

@@ -1,9 +1,11 @@
-/* One launch's share of a batch. It passes through four kernels:
+/* One launch's share of a batch. It passes through these kernels:
  *
- *   prepare   a thread a motion, in double: checks the states and makes the course
- *   quick     the walk in float
- *   conclude  a thread a motion, in double: confirms witnesses and tests containment
- *   finish    a warp a motion, in double: walks what is still open, which is rare */
+ *   prepare   a thread a motion: checks the states and makes the course
+ *   spread    the walk in float
+ *   conclude  a thread a motion: confirms witnesses and tests containment
+ *   spread    the walk in double, of the few times that are still open
+ *   conclude
+ *   finish    a warp a motion, for what the CPU's own walk does best: prefixes and half turns */
 #ifndef CW_CUDA_JOB_CUH
 #define CW_CUDA_JOB_CUH
 
@@ -15,27 +17,32 @@ enum {
     WARP = 32
 };
 
-enum cw_stage : uint32_t {
-    CW_STAGE_INVALID,  /* a state is bad */
-    CW_STAGE_TOO_FINE, /* not for the walk in float */
-    CW_STAGE_QUICK,    /* for it, and then walked by it */
-    CW_STAGE_EXHAUSTED /* it reached the work limit */
+/* A motion is queued for the first of these that suits it, and then for later ones until settled.
+ */
+enum cw_pass {
+    CW_PASS_FLOAT,
+    CW_PASS_DOUBLE,
+    CW_PASS_FINISH,
+    CW_PASSES
 };
 
-/* cw_findings, in a form that several threads can add to. Times are never negative, so the bits of
- * their floats are ordered as integers. */
+/* The times to walk, and cw_findings in a form that several threads can add to. */
 struct cw_record {
-    cw_stage stage;
-    int open_from, open_to;
-    uint32_t object; /* whoever changes this from CW_NO_INDEX writes the rest of the hit */
-    uint32_t robot_piece, other_piece;
-    float time;
+    double from, to;
+    long long open_from, open_to; /* from cw_time_bits */
+    cw_hit hit;                   /* whoever changes its object from CW_NO_INDEX writes the rest */
+    bool exhausted;
 };
+
+/* Ordered as the times are. */
+static inline __device__ long long cw_time_bits(double time)
+{
+    return __double_as_longlong(fabs(time));
+}
 
 struct cw_counters {
-    uint32_t taken;  /* by the quick walk */
-    uint32_t queued; /* for finishing */
-    uint32_t finished;
+    uint32_t queued[CW_PASSES];
+    uint32_t taken[CW_PASSES];
 };
 
 struct cw_job {
@@ -43,14 +50,14 @@ struct cw_job {
     cw_batch batch; /* in device memory */
     cw_course *courses;
     cw_record *records;
-    uint32_t *queue;
-    cw_counters *counters;
+    uint32_t *queues[CW_PASSES];
+    cw_counters *counters; /* zero at first */
     int processors;
 };
 
-void cw_launch_prepare(const cw_job &job, cudaStream_t stream);
-void cw_launch_quick(const cw_job &job, cudaStream_t stream);
-void cw_launch_conclude(const cw_job &job, cudaStream_t stream);
-void cw_launch_finish(const cw_job &job, cudaStream_t stream);
+typedef void cw_launch(const cw_job &job, cudaStream_t stream);
+
+cw_launch cw_launch_prepare, cw_launch_spread_float, cw_launch_conclude_float,
+    cw_launch_spread_double, cw_launch_conclude_double, cw_launch_finish;
 
 #endif

@@ -1,21 +1,25 @@
-/* The walk in float.
+/* Many motions' walks, spread over a device's threads, in the including file's number type.
  *
  * Each thread goes depth first through a stack of its own, since a blocked motion ends at its first
  * contact and any breadth is wasted. The threads of a block vote on whether to open boxes or to
  * test leaves, so that they run one kind of step together, and fetch its instructions once. One
  * that runs out of claims takes a new motion, or the oldest claim of a neighbour whose motion is
  * proving hard. */
+#ifndef CW_CUDA_SPREAD_CUH
+#define CW_CUDA_SPREAD_CUH
+
 #include "job.cuh"
 #include "kernel/step.h"
 
 enum {
     BLOCK = 128,
-    BLOCKS_A_PROCESSOR = 3, /* one more would spill registers */
-    HARD_STEPS = 128,       /* past this, a motion's claims are shared before new ones are taken */
+    BLOCKS_A_PROCESSOR = sizeof(real) == sizeof(float) ? 3 : 2, /* as registers allow */
+    HARD_STEPS = 128, /* past this, a motion's claims are shared before new ones are taken */
     STACK = 128 /* a power of two: the stack is a ring, so that it can lose its oldest claim */
 };
 
 static const unsigned ALL = ~0U;
+static const cw_pass PASS = sizeof(real) == sizeof(float) ? CW_PASS_FLOAT : CW_PASS_DOUBLE;
 
 /* What a thread is working on. */
 struct walker {
@@ -38,10 +42,10 @@ static __device__ bool is_busy(const walker &w)
     return w.motion != CW_NO_INDEX;
 }
 
-static __device__ void leave_open(const cw_job &job, const walker &w, float from, float to)
+static __device__ void leave_open(const cw_job &job, const walker &w, real from, real to)
 {
-    atomicMin(&job.records[w.motion].open_from, __float_as_int(fabsf(from)));
-    atomicMax(&job.records[w.motion].open_to, __float_as_int(fabsf(to)));
+    atomicMin(&job.records[w.motion].open_from, cw_time_bits(from));
+    atomicMax(&job.records[w.motion].open_to, cw_time_bits(to));
 }
 
 static __device__ void push(const cw_job &job, walker &w, claim *stack, const claim &c)
@@ -93,7 +97,7 @@ static __device__ void share_claims(walker &w, const claim *stack, bool offering
 
 /* Gives idle threads new motions, until `quota` threads are busy. Returns false if none are left.
  */
-static __device__ bool take_motions(const cw_job &job, walker &w, int quota)
+static __device__ bool take_motions(const cw_job &job, walker &w, uint32_t count, int quota)
 {
     const unsigned idle = __ballot_sync(ALL, !is_busy(w));
     const int wanted = __popc(idle) - (WARP - quota);
@@ -101,14 +105,15 @@ static __device__ bool take_motions(const cw_job &job, walker &w, int quota)
         return true;
     uint32_t first = 0;
     if (threadIdx.x % WARP == 0)
-        first = atomicAdd(&job.counters->taken, wanted);
+        first = atomicAdd(&job.counters->taken[PASS], wanted);
     first = __shfl_sync(ALL, first, 0);
     const int turn = __popc(idle & lower_lanes());
-    const uint32_t motion = first + turn;
-    if (!is_busy(w) && turn < wanted && motion < job.batch.count &&
-        job.records[motion].stage == CW_STAGE_QUICK)
-        begin(w, motion, claim_all(&job.query.scene, 0, 1), 0);
-    return first + wanted < job.batch.count;
+    if (!is_busy(w) && turn < wanted && first + turn < count) {
+        const uint32_t motion = job.queues[PASS][first + turn];
+        const cw_record *record = &job.records[motion];
+        begin(w, motion, claim_all(&job.query.scene, record->from, record->to), 0);
+    }
+    return first + wanted < count;
 }
 
 /* Takes the cheap steps, and returns the costly one that comes next. */
@@ -147,7 +152,7 @@ static __device__ void open_box(const cw_job &job, walker &w, claim *stack, bool
     visitor v;
     step_visit(&v, &c, &other, open_ours, &bent, &w.pair, robot);
 
-    float least = NAN;
+    real least = 0;
     bool any = false;
     const uint32_t end = box_first(parent) + box_count(parent);
     for (uint32_t i = box_first(parent); i < end; i++) {
@@ -182,11 +187,11 @@ static __device__ bool test_leaves(const cw_job &job, walker &w, claim *stack)
     const leaf_outcome out =
         step_leaves(&c, &our_piece, &their_piece, &w.pair.motion, query, false);
     if (out.kind == LEAF_CONTACT) {
-        cw_record *record = &job.records[w.motion];
-        if (atomicCAS(&record->object, CW_NO_INDEX, c.object) == CW_NO_INDEX) {
-            record->robot_piece = ours;
-            record->other_piece = theirs;
-            record->time = claim_middle(&c);
+        cw_hit *hit = &job.records[w.motion].hit;
+        if (atomicCAS(&hit->object, CW_NO_INDEX, c.object) == CW_NO_INDEX) {
+            hit->robot_piece = ours;
+            hit->other_piece = theirs;
+            hit->time = claim_middle(&c);
         }
         return false;
     }
@@ -219,7 +224,7 @@ static __device__ void step_together(const cw_job &job, walker &w, claim *stack)
 
     bool over = busy && w.steps > job.query.work_limit;
     if (over)
-        job.records[w.motion].stage = CW_STAGE_EXHAUSTED;
+        job.records[w.motion].exhausted = true;
     else if (leaves && at_leaves)
         over = !test_leaves(job, w, stack);
     else if (!leaves && at_box)
@@ -233,27 +238,29 @@ static __device__ void step_together(const cw_job &job, walker &w, claim *stack)
 }
 
 static __global__ void __launch_bounds__(BLOCK, BLOCKS_A_PROCESSOR)
-    quick(const __grid_constant__ cw_job job, int quota)
+    spread(const __grid_constant__ cw_job job)
 {
+    /* A short queue is spread thinly, so that its motions have threads to share claims with. */
+    const uint32_t count = job.counters->queued[PASS];
+    const uint32_t warps = gridDim.x * (BLOCK / WARP);
+    const int quota = (int)min((uint32_t)WARP, (count + warps - 1) / warps);
     claim stack[STACK];
     walker w = {};
     w.motion = CW_NO_INDEX;
-    for (bool more = true; __syncthreads_or(more || is_busy(w));) {
+    for (bool more = count > 0; __syncthreads_or(more || is_busy(w));) {
         share_claims(w, stack,
                      is_busy(w) && w.top != w.bottom &&
                          (quota < WARP || !more || w.steps > HARD_STEPS));
-        more = more && take_motions(job, w, quota);
+        more = more && take_motions(job, w, count, quota);
         step_together(job, w, stack);
     }
 }
 
-void cw_launch_quick(const cw_job &job, cudaStream_t stream)
+static void launch_spread(const cw_job &job, cudaStream_t stream)
 {
-    /* A small batch is spread thinly, so that its motions have threads to share claims with. */
-    const size_t warps_a_block = BLOCK / WARP;
-    const size_t blocks = min((size_t)job.processors * BLOCKS_A_PROCESSOR,
-                              (job.batch.count + warps_a_block - 1) / warps_a_block);
-    const size_t warps = blocks * warps_a_block;
-    const size_t quota = min((size_t)WARP, (job.batch.count + warps - 1) / warps);
-    quick<<<(unsigned)blocks, BLOCK, 0, stream>>>(job, (int)quota);
+    const size_t most = (size_t)job.processors * BLOCKS_A_PROCESSOR;
+    const size_t wanted = (job.batch.count * WARP + BLOCK - 1) / BLOCK;
+    spread<<<(unsigned)min(most, wanted), BLOCK, 0, stream>>>(job);
 }
+
+#endif
