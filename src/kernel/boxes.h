@@ -147,7 +147,7 @@ CW_INLINE void visitor_make(visitor *v, const cw_box *box, const cw_cut *cuts,
     for (int i = 0; i < CW_CUTS; i++) {
         const cw_cut none = {{0, 0}, 0, 0};
         const cw_cut cut = cuts ? cuts[i] : none;
-        const real share = real_abs(cut.mix[0]) * across[0] + real_abs(cut.mix[1]) * across[1];
+        const real share = fabsf(cut.mix[0]) * across[0] + fabsf(cut.mix[1]) * across[1];
         v->cut[i].mix[0] = cut.mix[0];
         v->cut[i].mix[1] = cut.mix[1];
         v->cut[i].middle = cut.middle;

@@ -180,7 +180,8 @@ cw_status cw_world_snapshot(cw_world *world, cw_snapshot **out, cw_error *error)
         snapshot ? CW_OK : cw_snapshot_create(world->entries, world->count, &snapshot, error);
     if (status == CW_OK) {
         cw_retain(&snapshot->references);
-        *out = world->current = snapshot;
+        atomic_store(&world->current, snapshot);
+        *out = snapshot;
     }
     pthread_mutex_unlock(&world->lock);
     return status;
