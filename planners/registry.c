@@ -18,6 +18,8 @@ struct cw_planner {
 /* The first is the default. */
 static const cw_planner_def *const built_ins[] = {
     &cw_rrt_connect,
+    &cw_rrt,
+    &cw_rrt_star,
 };
 
 const cw_planner_def *cw_planner_built_in(size_t index)

@@ -4,7 +4,9 @@
 
 #include <clearway/planner.h>
 
+extern const cw_planner_def cw_rrt;
 extern const cw_planner_def cw_rrt_connect;
+extern const cw_planner_def cw_rrt_star;
 
 /* NULL if the planner has none of that name. */
 const cw_parameter_def *cw_planner_parameter(const cw_planner_def *planner, const char *name);

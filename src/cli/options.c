@@ -61,6 +61,13 @@ static cw_status record(cli_arguments *arguments, int code, char **argv, cw_erro
         return CLI_MISUSE(error, "--%s %s value", option->name,
                           option->value ? "needs a" : "takes no");
     const char *value = option->value ? optarg : "";
+    if (option->value && strstr(option->value, "...")) {
+        if (arguments->repeat_count == CLI_MOST_REPEATS)
+            return CLI_MISUSE(error, "--%s is given more than %d times", option->name,
+                              CLI_MOST_REPEATS);
+        arguments->repeats[arguments->repeat_count++] = value;
+        return CW_OK;
+    }
     if (arguments->values[i] && strcmp(arguments->values[i], value) != 0)
         return CLI_MISUSE(error, "--%s is given twice, with different values", option->name);
     arguments->values[i] = value;

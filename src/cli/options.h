@@ -8,12 +8,14 @@
 
 enum {
     CLI_MOST_GROUPS = 6,
-    CLI_MOST_OPTIONS = 64 /* of one command */
+    CLI_MOST_OPTIONS = 64, /* of one command */
+    CLI_MOST_REPEATS = 64
 };
 
 typedef struct cli_option {
     const char *name;  /* without dashes; NULL ends a table */
-    const char *value; /* what the help calls its value; NULL for a flag */
+    const char *value; /* what the help calls its value; NULL for a flag. If it ends in "...", the
+                          option may be repeated: see cli_arguments.repeats */
     const char *help;
     char letter; /* of the short form, or 0 */
 } cli_option;
@@ -28,7 +30,9 @@ typedef struct cli_arguments {
     size_t option_count;
     const cli_option *options[CLI_MOST_OPTIONS];
     const char *values[CLI_MOST_OPTIONS]; /* NULL if not given; "" for a flag */
-    char **operands;                      /* those not yet taken; they end in NULL */
+    size_t repeat_count;
+    const char *repeats[CLI_MOST_REPEATS]; /* every value of the one repeatable option */
+    char **operands;                       /* those not yet taken; they end in NULL */
 } cli_arguments;
 
 /* argv[0] is the command. It reads on after a mistake, so that --json and --help are still seen. */

@@ -1,9 +1,8 @@
 /* clearway plan: finds a proven path and writes it. */
 #include "command.h"
+#include "planners.h"
 #include "setup.h"
 #include "witness.h"
-
-#include <clearway/planner.h>
 
 #include <inttypes.h>
 #include <signal.h>
@@ -14,7 +13,9 @@ static const cli_option plan_options[] = {
     {"start", "\"STATE\"", "where to start (the problem's start)", 0},
     {"goal", "\"STATE\"", "where to end (the problem's goal)", 0},
     {"volume", "\"MIN MAX\"", "box for the origin, as \"x y z x y z\" or \"x y x y\"", 0},
-    {"planner", "NAME", "which planner (rrt-connect)", 0},
+    {"planner", "NAME", "a built-in planner, or a plugin's path (rrt-connect)", 0},
+    {"param", "NAME=VALUE...", "set a parameter of the planner; may be repeated", 0},
+    {"list-planners", NULL, "list the planners, or --planner, with parameters", 0},
     {"seed", "N", "the same seed gives the same path (1)", 0},
     {"time", "S", "give up after S seconds (10)", 0},
     {"no-simplify", NULL, "do not shorten the path", 0},
@@ -27,6 +28,8 @@ typedef struct plan_job {
     cw_rows *start; /* these three are NULL unless their options are given */
     cw_rows *goal;
     cw_rows *volume;
+    cw_planner *planner;
+    cw_plan_parameter parameters[CLI_MOST_REPEATS];
     cw_plan_request request;
     cw_plan *plan;
     cw_plan_info info;
@@ -75,7 +78,11 @@ static cw_status read_options(plan_job *job, cli_arguments *arguments, cw_error 
 {
     CW_TRY(cli_setup_read(&job->setup, arguments, error));
     CW_TRY(cli_refuse_more_operands(arguments, error));
-    job->request.planner = cli_value(arguments, "planner");
+    job->request.parameters = job->parameters;
+    job->request.parameter_count = arguments->repeat_count;
+    for (size_t i = 0; i < arguments->repeat_count; i++)
+        CW_TRY(cli_read_parameter(cw_planner_get_def(job->planner), arguments->repeats[i],
+                                  &job->parameters[i], error));
     job->request.simplify = !cli_value(arguments, "no-simplify");
     CW_TRY(cli_whole_number(arguments, "seed", UINT64_MAX, &job->request.seed, error));
     CW_TRY(cli_amount(arguments, "time", false, &job->request.time_limit, error));
@@ -210,12 +217,25 @@ static void print_outcome(FILE *stream, const plan_job *job, const cw_result *ob
                       info->state_count, job->output, info->plan_seconds, info->simplify_seconds);
     } else if (info->outcome == CW_PLAN_CANCELLED) {
         (void)fprintf(stream, "no plan: interrupted after %.3g s\n", info->plan_seconds);
+    } else if (info->outcome == CW_PLAN_GAVE_UP) {
+        (void)fprintf(stream, "no plan: %s gave up after %.3g s; there may still be one\n",
+                      cw_planner_get_def(job->planner)->name, info->plan_seconds);
     } else {
         (void)fprintf(stream,
                       "no plan: none found within the time limit of %g s; there may still be one, "
                       "so try a longer --time or a larger --volume\n",
                       job->request.time_limit);
     }
+}
+
+static json_t *figures_json(const cw_plan *plan)
+{
+    json_t *json = json_object();
+    const char *name;
+    double value = 0;
+    for (size_t i = 0; (name = cw_plan_figure(plan, i, &value)); i++)
+        cli_json_set(json, name, json_real(value));
+    return json;
 }
 
 static void report_json(json_t *json, const plan_job *job, const cw_result *obstruction)
@@ -230,12 +250,30 @@ static void report_json(json_t *json, const plan_job *job, const cw_result *obst
     cli_json_set(json, "length", json_real(info->length));
     cli_json_set(json, "nodes", json_integer((json_int_t)info->nodes));
     cli_json_set(json, "checks", json_integer((json_int_t)info->checks));
+    cli_json_set(json, "planner", cli_json_text(cw_planner_get_def(job->planner)->name));
+    cli_json_set(json, "figures", figures_json(job->plan));
     if (text_of(info->outcome).subject)
         cli_json_set(json, "witness", cli_witness_json(job->setup.checker, obstruction));
 }
 
+static cw_status list(const plan_job *job, const cli_arguments *arguments, cli_report *report,
+                      cw_error *error)
+{
+    if (*arguments->operands)
+        return CLI_MISUSE(error, "--list-planners takes no scene; name a plugin with --planner");
+    if (report->json)
+        cli_json_set(report->json, "backend", json_string("auto"));
+    cli_list_planners(job->request.planner ? cw_planner_get_def(job->planner) : NULL, report->json);
+    report->exit_status = CLI_EXIT_YES;
+    return CW_OK;
+}
+
 static cw_status plan(plan_job *job, cli_arguments *arguments, cli_report *report, cw_error *error)
 {
+    job->request.planner = cli_value(arguments, "planner");
+    CW_TRY(cw_planner_open(job->request.planner, &job->planner, error));
+    if (cli_value(arguments, "list-planners"))
+        return list(job, arguments, report, error);
     CW_TRY(read_options(job, arguments, error));
     CW_TRY(load(job, error));
     CW_TRY(search(job, error));
@@ -262,6 +300,7 @@ static cw_status run(cli_arguments *arguments, cli_report *report, cw_error *err
     plan_job job = {.request = CW_PLAN_REQUEST_INIT, .info = CW_PLAN_INFO_INIT};
     const cw_status status = plan(&job, arguments, report, error);
     cw_plan_destroy(job.plan);
+    cw_planner_close(job.planner);
     cw_rows_destroy(job.volume);
     cw_rows_destroy(job.goal);
     cw_rows_destroy(job.start);
@@ -273,7 +312,8 @@ const cli_command cli_plan_command = {
     .name = "plan",
     .summary = "find a path whose every instant is proved free",
     .description =
-        "Usage: clearway plan SCENE -o OUT.path [OPTION...]\n\n"
+        "Usage: clearway plan SCENE -o OUT.path [OPTION...]\n"
+        "       clearway plan --list-planners [--planner NAME]\n\n"
         "Finds a path from the start to the goal, shortens it, proves it and writes it,\n"
         "one state a row. Without a path, an existing OUT.path is left as it is. The\n"
         "robot's origin stays in the problem's volume, or else in the box round the\n"
