@@ -40,7 +40,6 @@ bool cw_graph_add_edge(cw_graph *graph, const cw_edge *edge)
         cw_node *end = &graph->nodes[edge->ends[side]];
         added->next[side] = end->first;
         end->first = (uint32_t)(2 * graph->edge_count + side);
-        end->degree++;
     }
     graph->edge_count++;
     const uint32_t a = leader_of(graph->nodes, edge->ends[0]);

@@ -26,8 +26,8 @@ typedef struct cw_edge {
 typedef struct cw_node {
     uint32_t first;   /* arc that leaves it */
     uint32_t group;   /* leads towards the node that stands for its component */
-    uint32_t degree;  /* its edges */
-    uint32_t refused; /* motions to its neighbours that were not free */
+    uint32_t tried;   /* motions to its neighbours that have been checked */
+    uint32_t refused; /* those that were not free */
 } cw_node;
 
 /* Starts as {.states.dof = dof}. */

@@ -14,7 +14,7 @@ enum {
 /* Kavraki's measure of how hard the ground is at a node. */
 static double hardship(const cw_node *node)
 {
-    return node->refused / (node->refused + node->degree + 1.0);
+    return node->refused / (node->tried + 1.0);
 }
 
 static void sample_hard_places(cw_search *search, cw_network *network, size_t tries, cw_states *out)
@@ -75,14 +75,6 @@ bool cw_network_add_ends(cw_search *search, cw_network *network, uint32_t ends[2
     cw_network_connect(search, network);
     search->info.nodes = network->graph.states.count;
     return search->status == CW_OK;
-}
-
-void cw_network_solve(cw_search *search, cw_network *network, cw_states *path)
-{
-    uint32_t ends[2];
-    if (cw_network_add_ends(search, network, ends))
-        while (!cw_network_route(search, network, ends, path) && cw_search_goes_on(search))
-            cw_network_extend(search, network, SIZE_MAX);
 }
 
 void cw_network_free(cw_network *network)

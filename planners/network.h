@@ -5,6 +5,7 @@
 
 #include "graph.h"
 #include "neighbours.h"
+#include "prover.h"
 #include "queue.h"
 
 #define CW_MOST_NEIGHBOURS 1000
@@ -15,6 +16,7 @@ typedef struct cw_network {
     double narrow;     /* the share of tries spent on narrow passages */
     bool lazy;         /* new edges are not checked */
     bool hurried;      /* batches are small enough to keep to a time limit */
+    cw_prover *prover; /* optional: checks new edges, with certificates */
     cw_graph graph;
     size_t connected; /* nodes whose neighbours have been tried */
     cw_neighbours index;
@@ -42,9 +44,6 @@ bool cw_network_add_ends(cw_search *search, cw_network *network, uint32_t ends[2
  * direction of travel. False, with `path` as it was, if there is none or the search must stop. */
 bool cw_network_route(cw_search *search, cw_network *network, const uint32_t ends[2],
                       cw_states *path);
-
-/* Extends the network until it has a path for the search, or the search must stop. */
-void cw_network_solve(cw_search *search, cw_network *network, cw_states *path);
 
 /* How many directions of an edge need a check of their own. */
 static inline size_t cw_directions(const cw_space *space)

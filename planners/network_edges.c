@@ -92,8 +92,8 @@ int cw_network_mark_edge(cw_network *network, size_t index, cw_edge *edge)
             cw_queue_is_free(&network->queue, index * directions + (directions > 1 ? side : 0));
         edge->marks[side] = is_free ? CW_MARK_FREE : CW_MARK_BLOCKED;
         free_arcs += is_free;
-        if (!is_free)
-            network->graph.nodes[edge->ends[side]].refused++;
+        network->graph.nodes[edge->ends[side]].tried++;
+        network->graph.nodes[edge->ends[side]].refused += !is_free;
     }
     return free_arcs;
 }
@@ -107,16 +107,40 @@ static void queue_slots(void *context, size_t begin, size_t end)
     }
 }
 
+static bool check_in_bulk(cw_search *search, joining *join, size_t count)
+{
+    cw_network *network = join->network;
+    if (!cw_queue_resize(search, &network->queue, count * cw_directions(&search->space), 2))
+        return false;
+    cw_parallel_for(count, EDGES_A_RANGE, network->index.threads, queue_slots, join);
+    return cw_queue_check(search, &network->queue);
+}
+
+static bool check_by_prover(cw_search *search, joining *join, size_t count)
+{
+    cw_network *network = join->network;
+    const size_t directions = cw_directions(&search->space);
+    const size_t motions = count * directions;
+    uint32_t *ends = calloc(2 * motions + 1, sizeof *ends);
+    cw_search_allocated(search, ends != NULL);
+    if (ends && cw_queue_resize(search, &network->queue, motions, 0)) {
+        for (size_t i = 0; i < motions; i++) {
+            const cw_edge edge = edge_of(join, join->batch[i / directions]);
+            ends[2 * i] = edge.ends[i % directions];
+            ends[2 * i + 1] = edge.ends[1 - i % directions];
+        }
+        cw_prover_check_edges(network->prover, &network->graph.states, ends, motions,
+                              network->queue.verdicts);
+    }
+    free(ends);
+    return search->status == CW_OK;
+}
+
 static void add_edges(cw_search *search, joining *join, size_t count)
 {
     cw_network *network = join->network;
-    if (!network->lazy) {
-        if (!cw_queue_resize(search, &network->queue, count * cw_directions(&search->space), 2))
-            return;
-        cw_parallel_for(count, EDGES_A_RANGE, network->index.threads, queue_slots, join);
-        if (!cw_queue_check(search, &network->queue))
-            return;
-    }
+    if (!network->lazy && !(network->prover ? check_by_prover : check_in_bulk)(search, join, count))
+        return;
     for (size_t i = 0; i < count; i++) {
         cw_edge edge = edge_of(join, join->batch[i]);
         edge.length = join->lengths[join->batch[i]];

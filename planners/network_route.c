@@ -93,11 +93,8 @@ static void check_around(routing *route, size_t budget)
             return;
         for (size_t i = 0; i < count; i++) {
             cw_edge *edge = &network->graph.edges[route->edges.items[i]];
-            if (cw_network_mark_edge(network, i, edge) < 2) {
-                network->graph.nodes[edge->ends[0]].degree--;
-                network->graph.nodes[edge->ends[1]].degree--;
+            if (cw_network_mark_edge(network, i, edge) < 2)
                 suspect(route, edge);
-            }
         }
     }
 }

@@ -2,6 +2,7 @@
 #include "registry.h"
 
 #include "figures.h"
+#include "prm.h"
 
 #include "core/fail.h"
 
@@ -20,6 +21,9 @@ static const cw_planner_def *const built_ins[] = {
     &cw_rrt_connect,
     &cw_rrt,
     &cw_rrt_star,
+    &cw_prm,
+    &cw_prm_star,
+    &cw_lazy_prm,
 };
 
 const cw_planner_def *cw_planner_built_in(size_t index)

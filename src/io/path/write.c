@@ -1,5 +1,5 @@
 #include "core/fail.h"
-#include "io/output.h"
+#include "core/output.h"
 
 #include <clearway/path_file.h>
 
@@ -53,4 +53,9 @@ cw_status cw_path_write(const char *file, const cw_robot *robot, const double *s
             return CW_FAIL(error, CW_ERROR_ARGUMENT, "state %zu: %s", i, cause.message);
     }
     return cw_output_write(file, write_table, &rows, error);
+}
+
+cw_status cw_output_probe(const char *file, cw_error *error)
+{
+    return cw_output_try(file, error);
 }

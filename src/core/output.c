@@ -1,8 +1,6 @@
-#include "io/output.h"
+#include "core/output.h"
 
 #include "core/fail.h"
-
-#include <clearway/path_file.h>
 
 #include <errno.h>
 #include <fcntl.h>
@@ -169,7 +167,7 @@ cw_status cw_output_write(const char *file, cw_output_writer writer, const void 
     return status;
 }
 
-cw_status cw_output_probe(const char *file, cw_error *error)
+cw_status cw_output_try(const char *file, cw_error *error)
 {
     target to;
     CW_TRY(find_target(file, &to, error));

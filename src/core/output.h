@@ -1,6 +1,6 @@
-/* Writing a file whole or not at all. */
-#ifndef CW_IO_OUTPUT_H
-#define CW_IO_OUTPUT_H
+/* Writing a file whole or not at all. Each library that writes files compiles this in. */
+#ifndef CW_CORE_OUTPUT_H
+#define CW_CORE_OUTPUT_H
 
 #include <clearway/base.h>
 
@@ -14,5 +14,8 @@ typedef cw_status (*cw_output_writer)(FILE *stream, const void *context, cw_erro
  * descriptors such as /dev/stdout cannot be replaced, so they are written to directly. */
 cw_status cw_output_write(const char *file, cw_output_writer writer, const void *context,
                           cw_error *error);
+
+/* CW_OK if `file` could be written now. It leaves nothing changed. */
+cw_status cw_output_try(const char *file, cw_error *error);
 
 #endif
