@@ -70,6 +70,24 @@ CW_API void cw_scene_destroy(cw_scene *scene);
 
 CW_API void cw_scene_get_info(const cw_scene *scene, cw_scene_info *info);
 
+/* A `key = value` line of a problem file. The strings live as long as the scene. */
+typedef struct cw_scene_setting {
+    size_t struct_size;
+    const char *section; /* in lower case, such as "planner"; empty before the first section */
+    const char *key;     /* in lower case */
+    const char *value;   /* without blanks or quotes round it; it may be empty */
+    size_t line;         /* from 1 */
+} cw_scene_setting;
+
+#define CW_SCENE_SETTING_INIT                                                                      \
+    {                                                                                              \
+        sizeof(cw_scene_setting), NULL, NULL, NULL, 0                                              \
+    }
+
+/* Gives the settings of all sections, from `index` 0, in the file's order and with their repeats.
+ * Returns false, and writes nothing, past the last. A scene without a problem file has none. */
+CW_API bool cw_scene_get_setting(const cw_scene *scene, size_t index, cw_scene_setting *setting);
+
 CW_END_DECLS
 
 #endif

@@ -1,7 +1,5 @@
 #include "io/problem/problem.h"
 
-#include "io/problem/settings.h"
-
 #include <clearway/shape.h>
 
 #include <math.h>
@@ -141,9 +139,10 @@ static cw_status read_volume(const cw_setting *settings, cw_problem *problem, cw
     return CW_OK;
 }
 
-static cw_status interpret(const cw_setting *settings, const char *path, cw_problem *problem,
-                           cw_error *error)
+cw_status cw_problem_read(const cw_setting *settings, const char *path, cw_problem *problem,
+                          cw_error *error)
 {
+    memset(problem, 0, sizeof *problem);
     CW_TRY(refuse_curves(settings, error));
     const cw_setting *name;
     CW_TRY(find(settings, "name", &name, error));
@@ -152,14 +151,4 @@ static cw_status interpret(const cw_setting *settings, const char *path, cw_prob
     CW_TRY(find_mesh(settings, path, "world", problem->world_file, error));
     CW_TRY(read_ends(settings, path, problem, error));
     return read_volume(settings, problem, error);
-}
-
-cw_status cw_problem_read(const char *path, cw_problem *problem, cw_error *error)
-{
-    memset(problem, 0, sizeof *problem);
-    cw_setting *settings;
-    CW_TRY(cw_settings_read(path, &settings, error));
-    const cw_status status = interpret(settings, path, problem, error);
-    cw_settings_free(settings);
-    return status;
 }

@@ -2,7 +2,7 @@
 #ifndef CW_IO_PROBLEM_PROBLEM_H
 #define CW_IO_PROBLEM_PROBLEM_H
 
-#include <clearway/base.h>
+#include "io/problem/settings.h"
 
 #include <limits.h>
 
@@ -18,7 +18,9 @@ typedef struct cw_problem {
     double upper[3];
 } cw_problem;
 
-/* Also finds the two mesh files, but does not read them. */
-cw_status cw_problem_read(const char *path, cw_problem *problem, cw_error *error);
+/* `settings` are those of the file `path`. Also finds the two mesh files, but does not read them.
+ */
+cw_status cw_problem_read(const cw_setting *settings, const char *path, cw_problem *problem,
+                          cw_error *error);
 
 #endif

@@ -11,6 +11,9 @@
 struct cw_scene {
     cw_scene_info info;
     cw_problem problem; /* holds what `info` points to, with or without a problem file */
+    cw_setting *settings;
+    const cw_setting **by_index;
+    size_t setting_count;
 };
 
 static cw_status load_shape(const cw_scene_info *info, const char *path, cw_shape **shape,
@@ -63,11 +66,26 @@ static void settle_volume(cw_scene_info *info, cw_problem *problem)
     info->has_volume = true;
 }
 
+static cw_status load_settings(cw_scene *scene, const char *path, cw_error *error)
+{
+    CW_TRY(cw_settings_read(path, &scene->settings, error));
+    size_t count = 0;
+    for (const cw_setting *at = scene->settings; at; at = at->next)
+        count++;
+    scene->by_index = calloc(count + 1, sizeof(const cw_setting *));
+    if (!scene->by_index)
+        return CW_OUT_OF_MEMORY(error, "reading a problem file");
+    for (const cw_setting *at = scene->settings; at; at = at->next)
+        scene->by_index[scene->setting_count++] = at;
+    return CW_OK;
+}
+
 static cw_status load_problem(cw_scene *scene, const cw_scene_def *def, cw_error *error)
 {
     cw_scene_info *info = &scene->info;
     cw_problem *problem = &scene->problem;
-    CW_TRY(cw_problem_read(def->problem_file, problem, error));
+    CW_TRY(load_settings(scene, def->problem_file, error));
+    CW_TRY(cw_problem_read(scene->settings, def->problem_file, problem, error));
     if (def->motion == (problem->planar ? CW_MOTION_RATIONAL : CW_MOTION_PLANAR))
         return CW_FAIL(error, CW_ERROR_ARGUMENT,
                        "%s: the problem is %s, so its motion cannot be %s", def->problem_file,
@@ -144,10 +162,23 @@ void cw_scene_destroy(cw_scene *scene)
         return;
     cw_robot_release(scene->info.robot);
     cw_world_release(scene->info.world);
+    cw_settings_free(scene->settings);
+    free(scene->by_index);
     free(scene);
 }
 
 void cw_scene_get_info(const cw_scene *scene, cw_scene_info *info)
 {
     cw_sized_write(info, &scene->info);
+}
+
+bool cw_scene_get_setting(const cw_scene *scene, size_t index, cw_scene_setting *setting)
+{
+    if (index >= scene->setting_count)
+        return false;
+    const cw_setting *found = scene->by_index[index];
+    const cw_scene_setting ours = {sizeof ours, found->section, found->key, found->value,
+                                   found->place.number};
+    cw_sized_write(setting, &ours);
+    return true;
 }

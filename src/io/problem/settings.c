@@ -31,6 +31,16 @@ static char *next_line(char *buffer, int size, void *context)
     return buffer;
 }
 
+static char *copy_name(const char *name)
+{
+    const cw_span text = cw_span_trim(cw_span_of(name));
+    char *copy = strndup(text.at, (size_t)(text.end - text.at));
+    for (char *at = copy; at && *at; at++)
+        if (*at >= 'A' && *at <= 'Z')
+            *at += 'a' - 'A';
+    return copy;
+}
+
 static int keep_setting(void *context, const char *section, const char *key, const char *value)
 {
     parser *p = context;
@@ -42,8 +52,8 @@ static int keep_setting(void *context, const char *section, const char *key, con
     cw_setting *setting = malloc(sizeof *setting);
     if (setting) {
         *setting = (cw_setting){.place = {.path = p->lines.path, .number = p->lines.number},
-                                .section = strdup(section),
-                                .key = strdup(key),
+                                .section = copy_name(section),
+                                .key = copy_name(key),
                                 .value = strndup(text.at, (size_t)(text.end - text.at))};
         *p->tail = setting;
         p->tail = &setting->next;
@@ -97,8 +107,7 @@ cw_status cw_settings_find(const cw_setting *first, const char *section, const c
 {
     *found = NULL;
     for (const cw_setting *at = first; at; at = at->next) {
-        if (!cw_span_is(cw_span_trim(cw_span_of(at->section)), section) ||
-            !cw_span_is(cw_span_trim(cw_span_of(at->key)), key))
+        if (strcmp(at->section, section) != 0 || strcmp(at->key, key) != 0)
             continue;
         if (*found && strcmp((*found)->value, at->value) != 0)
             return CW_FAIL_AT(&at->place, error, CW_ERROR_FORMAT,

@@ -7,7 +7,7 @@
 typedef struct cw_setting {
     struct cw_setting *next;
     cw_lines place; /* for messages */
-    char *section;
+    char *section;  /* it and the key are trimmed, and in lower case */
     char *key;
     char *value;
 } cw_setting;
@@ -17,7 +17,7 @@ cw_status cw_settings_read(const char *path, cw_setting **first, cw_error *error
 
 void cw_settings_free(cw_setting *first);
 
-/* Finds a lower-case key in either case, or gives NULL. Fails if it has two different values. */
+/* Finds a key, or gives NULL. Fails if it has two different values. */
 cw_status cw_settings_find(const cw_setting *first, const char *section, const char *key,
                            const cw_setting **found, cw_error *error);
 
