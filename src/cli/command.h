@@ -14,6 +14,7 @@ typedef struct cli_command {
     cw_status (*run)(cli_arguments *arguments, cli_report *report, cw_error *error);
 } cli_command;
 
+extern const cli_command cli_bench_command;
 extern const cli_command cli_check_command;
 extern const cli_command cli_plan_command;
 

@@ -1,25 +1,16 @@
 /* Runs the program as a user would, from a shell, on the example scene. */
-#include "io/path/folder.h"
+#include "program.h"
 
 #include <jansson.h>
 #include <signal.h>
-#include <spawn.h>
-#include <sys/wait.h>
 
-#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 #define MESHES " --robot pane.obj --world hall.obj "
 /* The volume is too thin to go round the wires, and the margin too wide to pass between them. */
 #define HOPELESS "plan demo.cfg --margin 0.26 --volume '-2 -0.1 1.1 2 0.1 1.3' -o old.path "
 
 static void set_up(void)
 {
-    enter_folder();
-    const char *const files[] = {"demo.cfg", "pane.obj", "hall.obj", "straight.path"};
-    for (int i = 0; i < COUNT(files); i++) {
-        char source[4096];
-        (void)snprintf(source, sizeof source, "%s/%s", SCENES, files[i]);
-        put_text(files[i], text_in(source));
-    }
+    enter_example_scene();
     put_text("old.path", "old");
     /* Edge-on, 0.243 from the wires on either side. */
     put_text("edge.path", "-2 0 1.2 0 0 0.70710678 0.70710678\n2 0 1.2 0 0 0.70710678 0.70710678");
@@ -28,32 +19,6 @@ static void set_up(void)
     put_text("two.txt", "-2 0 1 0 0 0 1 -1 0 1 0 0 0 1\n\n-2 0 1 0 0 0 1 2 0 1 0 0 0 1\n");
     put_text("cave.obj", "v -9 -9 -9\nv 40 -9 -9\nv -9 40 -9\nv -9 -9 40\n"
                          "f 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n");
-}
-
-/* Standard output goes to the file "out" and standard error to "err". */
-static pid_t start(const char *arguments)
-{
-    char line[1024];
-    (void)snprintf(line, sizeof line, "exec \"$0\" >out 2>err %s", arguments);
-    pid_t child;
-    char *const argv[] = {"sh", "-c", line, PROGRAM, NULL};
-    ck_assert_int_eq(posix_spawn(&child, "/bin/sh", NULL, NULL, argv, environ), 0);
-    return child;
-}
-
-/* The exit status, or minus the signal that ended it. */
-static int finish(pid_t child)
-{
-    int status;
-    ck_assert_int_eq(waitpid(child, &status, 0), child);
-    return WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
-}
-
-static void expect(const char *arguments, int status, const char *file, const char *words)
-{
-    const int found = finish(start(arguments));
-    ck_assert_msg(found == status, "%s: status %d: %s", arguments, found, text_in("err"));
-    ck_assert_msg(strstr(text_in(file), words), "%s: %s has '%s'", arguments, file, text_in(file));
 }
 
 static const struct {
