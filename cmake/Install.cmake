@@ -1,13 +1,27 @@
 # What `cmake --install` installs. Everything finds its libraries by a path relative to itself, so
-# any prefix works, and may be moved. Other projects use find_package(clearway).
+# any prefix works, and may be moved. Other projects use find_package(clearway) or pkg-config.
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
+function(clearway_install_library library)
+    set_target_properties(${library} PROPERTIES INSTALL_RPATH "$ORIGIN")
+    install(TARGETS ${library} ${library}_static EXPORT clearway
+            INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+
+    get_property(base TARGET ${library} PROPERTY CLEARWAY_BASE)
+    get_property(flags TARGET ${library}_static PROPERTY CLEARWAY_LINK_FLAGS)
+    foreach(flag ${flags})
+        target_link_libraries(${library}_static INTERFACE $<INSTALL_INTERFACE:${flag}>)
+    endforeach()
+    list(JOIN flags " " flags)
+    file(RELATIVE_PATH to_headers ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+    configure_file(cmake/library.pc.in ${library}.pc @ONLY)
+    install(FILES ${PROJECT_BINARY_DIR}/${library}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
+
 foreach(library clearway clearway_io clearway_planners)
     if(TARGET ${library})
-        set_target_properties(${library} PROPERTIES INSTALL_RPATH "$ORIGIN")
-        install(TARGETS ${library} EXPORT clearway)
-        install(TARGETS ${library}_static)
+        clearway_install_library(${library})
     endif()
 endforeach()
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/clearway TYPE INCLUDE)

@@ -50,3 +50,24 @@ configure() {
 compile() {
     cmake --build "$build" --parallel "$jobs" --target "$1"
 }
+
+fail() {
+    say "$@"
+    exit 1
+}
+
+# Moves to an empty folder, which is removed on exit. $checkout and $build stay usable.
+enter_scratch() {
+    # shellcheck disable=SC2034 # for the caller
+    checkout=$PWD
+    build=$(realpath -m "$build")
+    scratch=$(mktemp -d)
+    trap 'rm -rf "$scratch"' EXIT
+    cd "$scratch" || exit
+}
+
+# build_project SOURCE_FOLDER BUILD_FOLDER [CMAKE_OPTION...]: for a project that uses Clearway.
+build_project() {
+    cmake -S "$1" -B "$2" -G Ninja "${@:3}" >/dev/null
+    cmake --build "$2" --parallel "$jobs" >"$2/log" || fail "$(cat "$2/log")"
+}
