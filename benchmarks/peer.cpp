@@ -1,5 +1,6 @@
 #include "peer.h"
 
+#include <clearway/ompl.hpp>
 #include <fcl/geometry/bvh/BVH_model.h>
 #include <fcl/math/bv/OBBRSS.h>
 #include <fcl/narrowphase/collision.h>
@@ -111,6 +112,12 @@ peer *peer_create(const bench_problem *problem)
     ompl::msg::noOutputHandler();
     ompl::RNG::setSeed(1);
     return new peer(*problem);
+}
+
+void peer_use_clearway(peer *space)
+{
+    clearway::attach(space->information, space->scene.robot, space->scene.world);
+    space->information->setup();
 }
 
 void peer_destroy(peer *space)

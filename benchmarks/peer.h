@@ -12,6 +12,9 @@ typedef struct peer_tree peer_tree;
 peer *peer_create(const bench_problem *problem);
 void peer_destroy(peer *space);
 
+/* Puts Clearway's adapter in the place of FCL and of DiscreteMotionValidator. */
+void peer_use_clearway(peer *space);
+
 /* DiscreteMotionValidator's answer. It takes `from` to be free. */
 bool peer_calls_free(peer *space, const double *from, const double *to);
 
