@@ -1,7 +1,7 @@
 /* OMPL's benchmark log, as ompl_benchmark_statistics reads it. */
 #include "bench.h"
 
-#include "io/output.h"
+#include "core/output.h"
 
 #include <ctype.h>
 #include <inttypes.h>
