@@ -10,7 +10,9 @@
 #include "tree.h"
 
 enum {
-    MOST_NEIGHBOURS = 128 /* more than 2^31 nodes ask for */
+    MOST_NEAREST = 128, /* more than 2^31 nodes ask for */
+    PATH_REACH = 2,     /* nodes of the path, each way, that are neighbours of a step off it */
+    MOST_NEIGHBOURS = MOST_NEAREST + 2 * PATH_REACH
 };
 
 /* Steps off the path spread evenly over these octaves of the way to a uniform state. */
@@ -36,7 +38,7 @@ typedef struct star {
     uint64_t rewirings;
     size_t neighbour_count; /* of the tree's step */
     uint32_t neighbours[MOST_NEIGHBOURS];
-    float chords[MOST_NEIGHBOURS]; /* their distances or a little less, at no cost */
+    float chords[MOST_NEIGHBOURS]; /* no more than their distances, and at hand */
 } star;
 
 static double distance_to(const star *grown, uint32_t node, const double *state)
@@ -118,9 +120,10 @@ static void find_neighbours(star *grown)
     const cw_tree *tree = &grown->tree;
     const double wanted =
         1.1 * M_E * (1 + 1 / (double)tree->states.dof) * log((double)tree->states.count + 1);
-    grown->neighbour_count = cw_nearest_find(tree->nearest, tree->step, tree->range,
-                                             (size_t)fmin(ceil(wanted), MOST_NEIGHBOURS),
-                                             grown->neighbours, grown->chords);
+    const size_t known = grown->neighbour_count;
+    grown->neighbour_count += cw_nearest_find(tree->nearest, tree->step, tree->range,
+                                              (size_t)fmin(ceil(wanted), MOST_NEAREST),
+                                              grown->neighbours + known, grown->chords + known);
 }
 
 /* Tries the neighbours that would better `proved`, the best first, until one reaches the step. */
@@ -136,9 +139,8 @@ static uint32_t choose_parent(star *grown, uint32_t proved)
         const double cost = grown->branches[nodes[count]].cost;
         if (cost + grown->chords[i] >= to_beat)
             continue;
-        const double edge = distance_to(grown, nodes[count], step);
-        costs[count] = cost + edge;
-        count += edge <= grown->tree.range && cost + edge < to_beat;
+        costs[count] = cost + distance_to(grown, nodes[count], step);
+        count += costs[count] < to_beat;
     }
     while (count > 0) {
         size_t best = 0;
@@ -161,7 +163,7 @@ static void adopt_neighbours(star *grown, uint32_t node)
         if (cost + grown->chords[i] >= grown->branches[other].cost)
             continue;
         const double edge = distance_to(grown, other, tree->step);
-        if (edge <= tree->range && cost + edge < grown->branches[other].cost &&
+        if (cost + edge < grown->branches[other].cost &&
             cw_prover_edge_is_free(grown->prover, node, tree->step, other,
                                    cw_tree_state(tree, other))) {
             detach(grown, other);
@@ -172,13 +174,28 @@ static void adopt_neighbours(star *grown, uint32_t node)
     }
 }
 
+/* Where nodes are dense, the nearest give only short, crooked edges. The path's own nodes on
+ * either side of a segment let one new node replace a whole corner. */
+static void list_path_nodes(star *grown, size_t segments_to_goal)
+{
+    uint32_t at = grown->goal;
+    for (size_t back = 0; at != CW_NO_NODE && back <= segments_to_goal + PATH_REACH; back++) {
+        if (back + PATH_REACH > segments_to_goal) {
+            grown->chords[grown->neighbour_count] = 0;
+            grown->neighbours[grown->neighbour_count++] = at;
+        }
+        at = grown->tree.parents[at];
+    }
+}
+
 /* As cw_tree_aim, but a short way off a random point of the path. */
 static uint32_t aim_near_path(star *grown)
 {
     cw_search *search = grown->search;
     cw_tree *tree = &grown->tree;
-    const double *from =
-        cw_states_at(&search->path, cw_random_index(&search->random, search->path.count - 1));
+    const size_t segment = cw_random_index(&search->random, search->path.count - 1);
+    list_path_nodes(grown, search->path.count - 2 - segment);
+    const double *from = cw_states_at(&search->path, segment);
     double *on_path = search->scratch;
     double *afar = search->scratch + search->space.dof;
     cw_space_interpolate(&search->space, from, from + search->space.dof, cw_search_random(search),
@@ -199,6 +216,7 @@ static bool might_shorten(const star *grown, const double *state)
 static void take_sample(star *grown)
 {
     cw_tree *tree = &grown->tree;
+    grown->neighbour_count = 0;
     const uint32_t from = cw_search_random(grown->search) < grown->path_bias ? aim_near_path(grown)
                                                                              : cw_tree_aim(tree);
     cw_tree_steer(tree, from, tree->aim);
