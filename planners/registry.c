@@ -99,7 +99,7 @@ static cw_status load_plugin(cw_planner *planner, const char *file, cw_error *er
         void *object;
         const cw_planner_def *(*call)(void);
     } entry = {dlsym(planner->library, "cw_plugin_entry")};
-    if (!entry.object)
+    if (!entry.call)
         return CW_FAIL(error, CW_ERROR_FORMAT,
                        "%s: not a planner plugin: it does not export cw_plugin_entry", file);
     planner->def = entry.call();
@@ -114,7 +114,7 @@ static cw_status find_built_in(cw_planner *planner, const char *name, cw_error *
     return CW_FAIL(error, CW_ERROR_NOT_FOUND,
                    "there is no planner named '%s'; the default is '%s', and a plugin's path needs "
                    "a slash, as in ./planner.so",
-                   name, built_ins[0]->name);
+                   name, cw_rrt_connect.name);
 }
 
 cw_status cw_planner_open(const char *name, cw_planner **out, cw_error *error)

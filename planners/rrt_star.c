@@ -140,7 +140,8 @@ static uint32_t choose_parent(star *grown, uint32_t proved)
         if (cost + grown->chords[i] >= to_beat)
             continue;
         costs[count] = cost + distance_to(grown, nodes[count], step);
-        count += costs[count] < to_beat;
+        if (costs[count] < to_beat)
+            count++;
     }
     while (count > 0) {
         size_t best = 0;
