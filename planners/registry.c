@@ -18,12 +18,7 @@ struct cw_planner {
 
 /* The first is the default. */
 static const cw_planner_def *const built_ins[] = {
-    &cw_rrt_connect,
-    &cw_rrt,
-    &cw_rrt_star,
-    &cw_prm,
-    &cw_prm_star,
-    &cw_lazy_prm,
+    &cw_rrt_connect, &cw_rrt, &cw_rrt_star, &cw_prm, &cw_prm_star, &cw_lazy_prm,
 };
 
 const cw_planner_def *cw_planner_built_in(size_t index)
