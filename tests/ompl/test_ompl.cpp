@@ -20,8 +20,8 @@ template <class Planner> static ob::PlannerPtr make(const ob::SpaceInformationPt
     return std::make_shared<Planner>(information);
 }
 
-static constexpr std::array planners = {make<og::RRTConnect>, make<og::RRTstar>, make<og::PRM>,
-                                        make<og::BITstar>, make<og::KPIECE1>};
+static const std::vector<ob::PlannerAllocator> planners = {
+    make<og::RRTConnect>, make<og::RRTstar>, make<og::PRM>, make<og::BITstar>, make<og::KPIECE1>};
 
 /* OMPL's direct informed sampler refuses a plain compound space. */
 struct Length : ob::PathLengthOptimizationObjective {
