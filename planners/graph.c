@@ -25,16 +25,22 @@ static uint32_t leader_of(cw_node *nodes, uint32_t node)
     return node;
 }
 
-bool cw_graph_add_edge(cw_graph *graph, const cw_edge *edge)
+bool cw_graph_reserve_edges(cw_graph *graph, size_t more)
 {
-    if (graph->edge_count == CW_MOST_EDGES)
+    if (more > CW_MOST_EDGES - graph->edge_count)
         return false;
     cw_edge *edges =
-        cw_room_for(graph->edges, &graph->edge_capacity, graph->edge_count + 1, sizeof *edges);
-    if (!edges)
+        cw_room_for(graph->edges, &graph->edge_capacity, graph->edge_count + more, sizeof *edges);
+    if (edges)
+        graph->edges = edges;
+    return edges != NULL;
+}
+
+bool cw_graph_add_edge(cw_graph *graph, const cw_edge *edge)
+{
+    if (!cw_graph_reserve_edges(graph, 1))
         return false;
-    graph->edges = edges;
-    cw_edge *added = &edges[graph->edge_count];
+    cw_edge *added = &graph->edges[graph->edge_count];
     *added = *edge;
     for (size_t side = 0; side < 2; side++) {
         cw_node *end = &graph->nodes[edge->ends[side]];

@@ -60,9 +60,12 @@ static inline uint8_t *cw_arc_mark(const cw_graph *graph, uint32_t arc)
     return &graph->edges[arc / 2].marks[arc % 2];
 }
 
-/* Appends `count` packed states. This and the next return false, and add nothing, if there is no
- * room. */
+/* Appends `count` packed states. This and the next two return false, and add nothing, if there is
+ * no room. */
 bool cw_graph_add_nodes(cw_graph *graph, const double *states, size_t count);
+
+/* Makes room for `more` >= 1 edges in one move. */
+bool cw_graph_reserve_edges(cw_graph *graph, size_t more);
 
 /* Reads the edge's ends, length and marks. */
 bool cw_graph_add_edge(cw_graph *graph, const cw_edge *edge);

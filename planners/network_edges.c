@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum {
-    EDGES_A_RANGE = 4096,
+    EDGES_A_RANGE = 1 << 14,
     /* Edges in a batch. The largest is enough for CW_BACKEND_AUTO to start the device. */
     HURRIED_BATCH_A_CORE = 512,
     DEVICE_BATCH = 1 << 16,
@@ -164,7 +164,8 @@ static void join_slots(cw_search *search, joining *join)
     const size_t wanted = batch_size(search, join->network);
     const size_t most = wanted < join->slots ? wanted : join->slots;
     join->batch = calloc(most, sizeof *join->batch);
-    cw_search_allocated(search, join->batch != NULL);
+    cw_graph *graph = &join->network->graph;
+    cw_search_allocated(search, join->batch && cw_graph_reserve_edges(graph, join->slots));
     for (size_t slot = 0; join->batch && slot < join->slots && cw_search_goes_on(search);) {
         size_t count = 0;
         for (; slot < join->slots && count < most; slot++)
