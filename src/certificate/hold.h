@@ -1,0 +1,12 @@
+/* regions_hold on the CPU. hold.c is compiled once as it is, and once by hold_avx2.c. */
+#ifndef CW_CERTIFICATE_HOLD_H
+#define CW_CERTIFICATE_HOLD_H
+
+#include "certificate/model.h"
+
+typedef bool cw_hold_fn(const cw_regions *regions, uint32_t first, uint32_t second,
+                        const double *from, const double *to, uint64_t *sweeps);
+
+cw_hold_fn cw_hold_scalar, cw_hold_avx2;
+
+#endif
