@@ -1,54 +1,244 @@
+/* Each node keeps one certificate to try: its own, or the one that first proved an edge of it.
+ *
+ * A ledger decides whether certificates pay. It is credited with a small share of the checker's
+ * work and with each walk saved, and debited with every test and growth. All are reckoned from
+ * counts, at prices that flatter the checker, so the same search makes the same choices. */
 #include "prover.h"
 
-#include <stdlib.h>
+#include "grow.h"
+
+#include <clearway/certificates.h>
+
 #include <string.h>
+
+/* Prices, in about a nanosecond each. */
+enum {
+    PRICE_WALK = 200,
+    PRICE_WALK_STEP = 25,
+    PRICE_HIT = 50,
+    PRICE_MISS = 150,
+    PRICE_SWEEP = 250,
+    PRICE_GROWTH = 1000,
+    PRICE_GROWTH_STEP = 80
+};
+
+enum {
+    EDGES_AN_AUDIT = 32,
+    EDGES_A_BATCH = 1 << 18 /* bounds the memory that their states take */
+};
+
+static const double stake = 0.04;        /* of the checker's work, which certificates may lose */
+static const double growth_share = 0.25; /* of the same, which growing may cost however it pays */
+
+typedef struct note {
+    uint32_t certificate;
+    bool grown; /* or tried */
+} note;
 
 struct cw_prover {
     cw_search *search;
     cw_certificate_use use;
+    cw_certificates *set; /* NULL if they are off */
+    note *notes;
+    size_t note_count, note_capacity;
+    cw_checker_info walks; /* both as of the latest audit */
+    cw_certificates_info tests;
+    uint32_t edges;
+    double threads; /* that the checker would share the present edges among; tests use one */
+    double balance;
+    double walk_work, growth_work;
+    double growth_price; /* of the dearest lately */
+    double *states;      /* the two ends of each edge of a batch that is left to the checker */
+    size_t state_capacity;
 };
 
 cw_prover *cw_prover_create(cw_search *search, cw_certificate_use use)
 {
     cw_prover *prover = malloc(sizeof *prover);
-    if (cw_search_allocated(search, prover != NULL) && prover)
-        *prover = (cw_prover){search, use};
+    if (!prover) {
+        cw_search_allocated(search, false);
+        return NULL;
+    }
+    *prover = (cw_prover){.search = search,
+                          .use = use,
+                          .walks = CW_CHECKER_INFO_INIT,
+                          .tests = CW_CERTIFICATES_INFO_INIT,
+                          .growth_price = 10 * PRICE_GROWTH};
+    if (use == CW_CERTIFICATES_OFF || search->status != CW_OK)
+        return prover;
+    search->status = cw_certificates_create(search->checker, &prover->set, search->error);
+    if (search->status != CW_OK) {
+        free(prover);
+        return NULL;
+    }
+    cw_checker_get_info(search->checker, &prover->walks);
+    cw_certificates_get_info(prover->set, &prover->tests);
     return prover;
 }
 
 void cw_prover_destroy(cw_prover *prover)
 {
+    if (!prover)
+        return;
+    cw_certificates_destroy(prover->set);
+    free(prover->notes);
+    free(prover->states);
     free(prover);
+}
+
+/* Books the work done since the last audit. */
+static void audit(cw_prover *prover)
+{
+    const cw_checker_info walks = prover->walks;
+    const cw_certificates_info tests = prover->tests;
+    cw_checker_get_info(prover->search->checker, &prover->walks);
+    cw_certificates_get_info(prover->set, &prover->tests);
+    const uint64_t steps =
+        prover->walks.tree_steps - walks.tree_steps + prover->walks.leaf_steps - walks.leaf_steps;
+    const double walked = PRICE_WALK * (double)(prover->walks.motions - walks.motions) +
+                          PRICE_WALK_STEP * (double)steps;
+    const double grown =
+        PRICE_GROWTH_STEP * (double)(prover->tests.growth_steps - tests.growth_steps);
+    const double swept = PRICE_SWEEP * (double)(prover->tests.sweeps - tests.sweeps);
+    prover->walk_work += walked;
+    prover->growth_work += grown;
+    prover->balance += stake * walked - prover->threads * (grown + swept);
+}
+
+/* Whether the search goes on, with a note for both nodes. */
+static bool has_notes(cw_prover *prover, uint32_t a, uint32_t b)
+{
+    const size_t count = (size_t)(a > b ? a : b) + 1;
+    if (count > prover->note_count) {
+        note *notes = cw_room_for(prover->notes, &prover->note_capacity, count, sizeof *notes);
+        if (!notes)
+            return cw_search_allocated(prover->search, false);
+        prover->notes = notes;
+        while (prover->note_count < count)
+            notes[prover->note_count++] = (note){CW_NO_INDEX, false};
+    }
+    return prover->search->status == CW_OK;
+}
+
+/* Whether there is more than `reserve` to spend. Nothing here outruns a device. */
+static bool can_afford(const cw_prover *prover, double reserve)
+{
+    return prover->use == CW_CERTIFICATES_ALWAYS ||
+           (prover->balance > reserve * prover->threads &&
+            prover->walks.backend != CW_BACKEND_CUDA);
+}
+
+static bool certify(cw_prover *prover, uint32_t from_node, const double *from, uint32_t to_node,
+                    const double *to)
+{
+    if (++prover->edges % EDGES_AN_AUDIT == 0)
+        audit(prover);
+    if (!can_afford(prover, 0) || !has_notes(prover, from_node, to_node))
+        return false;
+    uint32_t *first = &prover->notes[from_node].certificate;
+    uint32_t *second = &prover->notes[to_node].certificate;
+    if (*first == CW_NO_INDEX && *second == CW_NO_INDEX)
+        return false;
+    cw_search *search = prover->search;
+    cw_verdict verdict;
+    search->status =
+        cw_certificates_test(prover->set, *first, *second, from, to, &verdict, search->error);
+    if (verdict != CW_VERDICT_FREE) {
+        prover->balance -= prover->threads * PRICE_MISS;
+        return false;
+    }
+    prover->balance += PRICE_WALK - prover->threads * PRICE_HIT;
+    *first = *first == CW_NO_INDEX ? *second : *first;
+    *second = *second == CW_NO_INDEX ? *first : *second;
+    search->info.checks++;
+    return true;
+}
+
+/* Grows a certificate at one end of an edge that none proved, if that can be afforded. */
+static void invest(cw_prover *prover, uint32_t from_node, const double *from, uint32_t to_node,
+                   const double *to)
+{
+    if (prover->growth_work > growth_share * prover->walk_work ||
+        !can_afford(prover, 2 * prover->growth_price) || !has_notes(prover, from_node, to_node))
+        return;
+    note *first = &prover->notes[from_node], *second = &prover->notes[to_node];
+    const bool at_first = second->grown || (!first->grown && first->certificate == CW_NO_INDEX);
+    note *chosen = at_first ? first : second;
+    if (chosen->grown)
+        return;
+    cw_search *search = prover->search;
+    uint32_t certificate;
+    search->status =
+        cw_certificates_grow(prover->set, at_first ? from : to, 0, &certificate, search->error);
+    *chosen = (note){certificate == CW_NO_INDEX ? chosen->certificate : certificate, true};
+
+    const double before = prover->growth_work;
+    prover->growth_work += PRICE_GROWTH;
+    prover->balance -= prover->threads * PRICE_GROWTH;
+    audit(prover);
+    const double price = prover->growth_work - before, faded = 0.9 * prover->growth_price;
+    prover->growth_price = price > faded ? price : faded;
 }
 
 bool cw_prover_edge_is_free(cw_prover *prover, uint32_t from_node, const double *from,
                             uint32_t to_node, const double *to)
 {
-    (void)from_node;
-    (void)to_node;
-    return cw_search_motion_is_free(prover->search, from, to);
+    prover->threads = 1;
+    if (prover->set && certify(prover, from_node, from, to_node, to))
+        return true;
+    if (!cw_search_motion_is_free(prover->search, from, to))
+        return false;
+    if (prover->set)
+        invest(prover, from_node, from, to_node, to);
+    return true;
+}
+
+/* Certifies what it can of some edges, whose verdicts are undecided, and checks the rest. */
+static void check_some(cw_prover *prover, const cw_states *nodes, const uint32_t *ends,
+                       size_t count, uint8_t *verdicts)
+{
+    cw_search *search = prover->search;
+    const size_t dof = nodes->dof, row = dof * sizeof(double);
+    double *states = cw_room_for(prover->states, &prover->state_capacity, count, 2 * row + 1);
+    if (!states) {
+        cw_search_allocated(search, false);
+        return;
+    }
+    prover->states = states;
+    cw_batch batch = CW_BATCH_INIT;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t a = ends[2 * i], b = ends[2 * i + 1];
+        const double *from = cw_states_at(nodes, a), *to = cw_states_at(nodes, b);
+        if (prover->set && certify(prover, a, from, b, to)) {
+            verdicts[i] = CW_VERDICT_FREE;
+            continue;
+        }
+        if (prover->set)
+            invest(prover, a, from, b, to);
+        memcpy(states + 2 * batch.count * dof, from, row);
+        memcpy(states + (2 * batch.count++ + 1) * dof, to, row);
+    }
+    if (search->status != CW_OK)
+        return;
+    batch.from = states;
+    batch.to = states + dof;
+    batch.stride = 2 * dof;
+    batch.verdicts = (uint8_t *)(states + 2 * batch.count * dof);
+    search->info.checks += batch.count;
+    search->status = cw_check_batch(search->checker, &batch, search->error);
+    for (size_t i = 0, next = 0; i < count; i++)
+        if (verdicts[i] != CW_VERDICT_FREE)
+            verdicts[i] = batch.verdicts[next++];
 }
 
 void cw_prover_check_edges(cw_prover *prover, const cw_states *nodes, const uint32_t *ends,
                            size_t count, uint8_t *verdicts)
 {
-    cw_search *search = prover->search;
-    if (count == 0)
-        return;
-    memset(verdicts, CW_VERDICT_UNDECIDED, count);
-    double *states = malloc(2 * count * nodes->dof * sizeof *states);
-    if (cw_search_allocated(search, states != NULL) && states && search->status == CW_OK) {
-        for (size_t i = 0; i < 2 * count; i++)
-            memcpy(states + i * nodes->dof, cw_states_at(nodes, ends[i]),
-                   nodes->dof * sizeof *states);
-        cw_batch batch = CW_BATCH_INIT;
-        batch.count = count;
-        batch.from = states;
-        batch.to = states + nodes->dof;
-        batch.stride = 2 * nodes->dof;
-        batch.verdicts = verdicts;
-        search->info.checks += count;
-        search->status = cw_check_batch(search->checker, &batch, search->error);
+    prover->threads = prover->tests.threads;
+    for (size_t done = 0; done < count; done += EDGES_A_BATCH) {
+        const size_t some = count - done < EDGES_A_BATCH ? count - done : EDGES_A_BATCH;
+        memset(verdicts + done, CW_VERDICT_UNDECIDED, some);
+        if (prover->search->status == CW_OK)
+            check_some(prover, nodes, ends + 2 * done, some, verdicts + done);
     }
-    free(states);
 }
