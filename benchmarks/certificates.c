@@ -5,7 +5,6 @@
  * what scripts/plot-certificates draws. */
 #include "../planners/prover.h"
 #include "bench.h"
-#include "support/meshes.h"
 #include "support/random.h"
 
 #include <stdio.h>
@@ -14,6 +13,7 @@
 
 enum {
     DOF = 3,
+    MOST_SIDES = 48,
     EDGES_A_REPLAY = 4096,   /* single edges are too quick to time, so they are replayed in runs */
     SAMPLES_A_STRIDE = 50000 /* past this, only an even share of a batch is timed without */
 };
@@ -86,28 +86,46 @@ void __wrap_cw_prover_check_edges(cw_prover *prover, const cw_states *nodes, con
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
 
-static cw_shape *shape_of(const test_mesh *mesh)
+/* An upright, closed prism on an ellipse. */
+static cw_shape *prism(uint32_t sides, double length, double width, double height)
 {
-    const cw_mesh_def def = mesh_def(mesh);
+    double vertices[2 * MOST_SIDES + 2][3] = {{0, 0, -height / 2}, {0, 0, height / 2}};
+    uint32_t triangles[MOST_SIDES][4][3];
+    for (uint32_t i = 0; i < sides; i++) {
+        const uint32_t a = 2 + 2 * i, b = 2 + 2 * ((i + 1) % sides);
+        const uint32_t slice[4][3] = {
+            {0, b, a}, {1, a + 1, b + 1}, {a, b, b + 1}, {a, b + 1, a + 1}};
+        memcpy(triangles[i], slice, sizeof slice);
+        for (uint32_t top = 0; top < 2; top++) {
+            vertices[a + top][0] = length / 2 * cos(2 * M_PI * i / sides);
+            vertices[a + top][1] = width / 2 * sin(2 * M_PI * i / sides);
+            vertices[a + top][2] = vertices[top][2];
+        }
+    }
+    cw_mesh_def def = CW_MESH_DEF_INIT;
+    def.vertices = vertices[0];
+    def.vertex_count = 2 * (size_t)sides + 2;
+    def.triangles = triangles[0][0];
+    def.triangle_count = 4 * (size_t)sides;
     cw_shape *shape;
     MUST(cw_shape_create_mesh(&def, &shape, &error));
     return shape;
 }
 
-/* Rocks of 220 triangles, strewn clear of the square's rim. The first is in the middle. */
+/* Rocks, strewn clear of the square's rim. The first is in the middle. */
 static cw_world *strew(int rocks, double radius)
 {
     uint64_t seed = 1;
-    test_mesh mesh = {0};
-    mesh_add_blob(&mesh, &seed, 11, radius);
-    cw_shape *rock = shape_of(&mesh);
+    cw_shape *rock = prism(MOST_SIDES, 2 * radius, radius, radius);
     cw_world *world;
     MUST(cw_world_create(&world, &error));
     for (int i = 0; i < rocks; i++) {
-        double pose[POSE];
+        const double spread = i ? half_side - 2 * radius : 0;
+        double pose[POSE] = {0};
         char name[16];
-        random_pose(&seed, i ? half_side - 2 * radius : 0, pose);
-        pose[2] = 0;
+        for (int k = 0; k < 2; k++)
+            pose[k] = random_between(&seed, -spread, spread);
+        random_unit(&seed, 4, pose + 3);
         (void)snprintf(name, sizeof name, "%d", i);
         MUST(cw_world_add(world, name, rock, pose, &error));
     }
@@ -182,11 +200,8 @@ int main(int argc, char **argv)
 {
     const bench_options options =
         bench_begin(argc, argv, "Lasting certificates", "samples at most", 1000000);
-    test_mesh mesh = {0};
-    mesh_add_cube(&mesh, XYZ(-0.25, 0, 0), 0.25);
-    mesh_add_cube(&mesh, XYZ(0.25, 0, 0), 0.2);
     cw_rigid_def def = CW_RIGID_DEF_INIT;
-    def.shape = shape_of(&mesh);
+    def.shape = prism(8, 1, 0.6, 0.5);
     def.motion = CW_MOTION_PLANAR;
     cw_robot *robot;
     MUST(cw_robot_create_rigid(&def, &robot, &error));

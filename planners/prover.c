@@ -123,9 +123,8 @@ static bool has_notes(cw_prover *prover, uint32_t a, uint32_t b)
 /* Whether there is more than `reserve` to spend. Nothing here outruns a device. */
 static bool can_afford(const cw_prover *prover, double reserve)
 {
-    return prover->use == CW_CERTIFICATES_ALWAYS ||
-           (prover->balance > reserve * prover->threads &&
-            prover->walks.backend != CW_BACKEND_CUDA);
+    return prover->use == CW_CERTIFICATES_ALWAYS || (prover->balance > reserve * prover->threads &&
+                                                     prover->walks.backend != CW_BACKEND_CUDA);
 }
 
 static bool certify(cw_prover *prover, uint32_t from_node, const double *from, uint32_t to_node,

@@ -164,27 +164,36 @@ CW_INLINE bool passage_sticks_out(const passage *p, const cw_region *region, int
     return false;
 }
 
-/* check_cert2's first stage, on the chosen faces. What it leaves is too near a face to matter. */
+/* check_cert2, on the chosen faces. What its screen leaves of a turn in one piece is better cut
+ * finer than settled; a wider one is a rational turn that is over within one tick. */
 CW_OUTLINE bool region_holds_sweep(const cw_region *region, uint32_t faces, const cw_hull *hull,
                                    const cw_sweep *sweep)
 {
-    const cw_cert_job job = {{NULL, 0, 0, 0}, {NULL, 0, 0, 0}, sweep, 1, false, NULL, NULL, NULL};
+    const cw_cert_rows corners = {(const float *)&hull->corner, CW_HULL_CORNERS, CW_HULL_CORNERS,
+                                  0};
+    const cw_cert_rows rows = {(const float *)&region->face, CW_CERTIFICATE_FACES, region->count,
+                               0};
+    const cw_cert_job job = {corners, rows, sweep, 1, false, NULL, NULL, NULL};
+    uint32_t unproved = 0;
     for (uint32_t piece = 0; piece < cw_cert_piece_count(sweep); piece++) {
         cw_cert_table table;
         cw_cert_table_of(&job, 0, piece, &table);
         for (uint32_t f = 0; f < region->count; f += CW_LANES) {
             if (!is_any_lane(faces, f))
                 continue;
-            const cw_cert_planes planes = cw_cert_planes_of(
-                &table, (const float *)&region->face + f, CW_CERTIFICATE_FACES, hull->span);
+            const cw_cert_planes planes =
+                cw_cert_planes_of(&table, rows.data + f, rows.pitch, hull->span);
             lanes proved = lanes_of(-1);
             for (int v = 0; v < CW_HULL_CORNERS; v++)
-                proved = cw_cert_screen(&planes, (const float *)&hull->corner + v, CW_HULL_CORNERS,
-                                        proved);
-            if (is_any_lane(faces & ~((lanes_signs(proved) & planes.valid) << f), f))
-                return false;
+                proved = cw_cert_screen(&planes, corners.data + v, corners.pitch, proved);
+            unproved |= (~(lanes_signs(proved) & planes.valid) & ((1U << CW_LANES) - 1)) << f;
         }
     }
+    for (unproved &= faces; unproved != 0; unproved &= unproved - 1)
+        if (cw_cert_piece_count(sweep) == 1 ||
+            cw_cert_settle(&job, 0, lowest_bit(unproved), 0, CW_HULL_CORNERS, CW_CERT_KEY_FREE) !=
+                CW_CERT_KEY_FREE)
+            return false;
     return true;
 }
 
