@@ -146,6 +146,11 @@ static cw_checker *checker_on(cw_robot *robot, cw_world *world)
 static void begin_shadow(shadow *timed, cw_checker *checker, cw_certificate_use use)
 {
     *timed = (shadow){.search = {.checker = checker}};
+    MUST(cw_space_init(&timed->search.space, cw_checker_robot(checker), &error));
+    for (int k = 0; k < 2; k++) {
+        timed->search.space.coordinates[k].lower = -half_side;
+        timed->search.space.coordinates[k].upper = half_side;
+    }
     timed->prover = cw_prover_create(&timed->search, use);
     if (!timed->prover)
         bench_fail("out of memory");
@@ -157,6 +162,7 @@ static uint64_t end_shadow(shadow *timed)
     cw_checker_info info = CW_CHECKER_INFO_INIT;
     cw_checker_get_info(timed->search.checker, &info);
     cw_prover_destroy(timed->prover);
+    cw_space_free(&timed->search.space);
     cw_checker_destroy(timed->search.checker);
     if (timed->search.status != CW_OK || timed->edges == 0)
         bench_fail("the planner's edges could not be checked");

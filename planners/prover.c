@@ -1,4 +1,5 @@
 /* Each node keeps one certificate to try: its own, or the one that first proved an edge of it.
+ * Until then it borrows that of its cell in a coarse grid, through which a new one spreads quickly.
  *
  * A ledger decides whether certificates pay. It is credited with a small share of the checker's
  * work and with each walk saved, and debited with every test and growth. All are reckoned from
@@ -24,6 +25,9 @@ enum {
 
 enum {
     EDGES_AN_AUDIT = 32,
+    EDGES_AHEAD = 8, /* whose nodes are fetched early */
+    GRID_BITS = 12,
+    GRID_AXES = 3,
     EDGES_A_BATCH = 1 << 18 /* bounds the memory that their states take */
 };
 
@@ -41,6 +45,8 @@ struct cw_prover {
     cw_certificates *set; /* NULL if they are off */
     note *notes;
     size_t note_count, note_capacity;
+    uint32_t cells[1 << GRID_BITS];
+    size_t axes;           /* of the grid: the first coordinates that have ends */
     cw_checker_info walks; /* both as of the latest audit */
     cw_certificates_info tests;
     uint32_t edges;
@@ -71,6 +77,12 @@ cw_prover *cw_prover_create(cw_search *search, cw_certificate_use use)
         free(prover);
         return NULL;
     }
+    memset(prover->cells, 0xff, sizeof prover->cells); /* CW_NO_INDEX */
+    for (const cw_coordinate *next = search->space.coordinates;
+         prover->axes < GRID_AXES && prover->axes < search->space.dof &&
+         (next->kind == CW_COORDINATE_POSITION || next->kind == CW_COORDINATE_LIMITED);
+         next++)
+        prover->axes++;
     cw_checker_get_info(search->checker, &prover->walks);
     cw_certificates_get_info(prover->set, &prover->tests);
     return prover;
@@ -127,6 +139,34 @@ static bool can_afford(const cw_prover *prover, double reserve)
                                                      prover->walks.backend != CW_BACKEND_CUDA);
 }
 
+static uint32_t *cell_of(cw_prover *prover, const double *state)
+{
+    uint32_t cell = 0;
+    for (size_t k = 0; k < prover->axes; k++) {
+        const cw_coordinate *axis = &prover->search->space.coordinates[k];
+        const uint32_t side = 1U << GRID_BITS / prover->axes;
+        const double share = (state[k] - axis->lower) / (axis->upper - axis->lower);
+        cell = cell * side + (share > 0 ? (share < 1 ? (uint32_t)(share * side) : side - 1) : 0);
+    }
+    return &prover->cells[cell];
+}
+
+static uint32_t certificate_for(cw_prover *prover, uint32_t node, const double *state)
+{
+    const uint32_t kept = prover->notes[node].certificate;
+    return kept != CW_NO_INDEX ? kept : *cell_of(prover, state);
+}
+
+/* Gives a node that has none, and its cell likewise, a certificate that has proved its edge. */
+static void keep(cw_prover *prover, uint32_t node, const double *state, uint32_t certificate)
+{
+    if (prover->notes[node].certificate != CW_NO_INDEX)
+        return;
+    uint32_t *cell = cell_of(prover, state);
+    *cell = *cell == CW_NO_INDEX ? certificate : *cell;
+    prover->notes[node].certificate = certificate;
+}
+
 static bool certify(cw_prover *prover, uint32_t from_node, const double *from, uint32_t to_node,
                     const double *to)
 {
@@ -134,21 +174,21 @@ static bool certify(cw_prover *prover, uint32_t from_node, const double *from, u
         audit(prover);
     if (!can_afford(prover, 0) || !has_notes(prover, from_node, to_node))
         return false;
-    uint32_t *first = &prover->notes[from_node].certificate;
-    uint32_t *second = &prover->notes[to_node].certificate;
-    if (*first == CW_NO_INDEX && *second == CW_NO_INDEX)
+    const uint32_t first = certificate_for(prover, from_node, from);
+    const uint32_t second = certificate_for(prover, to_node, to);
+    if (first == CW_NO_INDEX && second == CW_NO_INDEX)
         return false;
     cw_search *search = prover->search;
     cw_verdict verdict;
     search->status =
-        cw_certificates_test(prover->set, *first, *second, from, to, &verdict, search->error);
+        cw_certificates_test(prover->set, first, second, from, to, &verdict, search->error);
     if (verdict != CW_VERDICT_FREE) {
         prover->balance -= prover->threads * PRICE_MISS;
         return false;
     }
     prover->balance += PRICE_WALK - prover->threads * PRICE_HIT;
-    *first = *first == CW_NO_INDEX ? *second : *first;
-    *second = *second == CW_NO_INDEX ? *first : *second;
+    keep(prover, from_node, from, first == CW_NO_INDEX ? second : first);
+    keep(prover, to_node, to, second == CW_NO_INDEX ? first : second);
     search->info.checks++;
     return true;
 }
@@ -170,6 +210,8 @@ static void invest(cw_prover *prover, uint32_t from_node, const double *from, ui
     search->status =
         cw_certificates_grow(prover->set, at_first ? from : to, 0, &certificate, search->error);
     *chosen = (note){certificate == CW_NO_INDEX ? chosen->certificate : certificate, true};
+    if (certificate != CW_NO_INDEX)
+        *cell_of(prover, at_first ? from : to) = certificate;
 
     const double before = prover->growth_work;
     prover->growth_work += PRICE_GROWTH;
@@ -206,6 +248,8 @@ static void check_some(cw_prover *prover, const cw_states *nodes, const uint32_t
     prover->states = states;
     cw_batch batch = CW_BATCH_INIT;
     for (size_t i = 0; i < count; i++) {
+        for (size_t k = 0; k < 2 && i + EDGES_AHEAD < count; k++)
+            __builtin_prefetch(cw_states_at(nodes, ends[2 * (i + EDGES_AHEAD) + k]));
         const uint32_t a = ends[2 * i], b = ends[2 * i + 1];
         const double *from = cw_states_at(nodes, a), *to = cw_states_at(nodes, b);
         if (prover->set && certify(prover, a, from, b, to)) {
