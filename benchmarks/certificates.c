@@ -217,8 +217,10 @@ int main(int argc, char **argv)
     for (int cluttered = 0; cluttered < 2; cluttered++) {
         const char *scene = cluttered ? "cluttered" : "open";
         cw_world *world = cluttered ? strew(400, 2) : strew(12, 6);
+        const size_t most =
+            cluttered ? options.count / 10 : options.count; /* or it takes minutes */
         for (int prm = 0; prm < 2 && strstr(scene, options.problem); prm++)
-            for (size_t samples = 1000; samples <= options.count; samples *= 10)
+            for (size_t samples = 1000; samples <= most; samples *= 10)
                 run(robot, world, scene, prm ? "prm-star" : "rrt-star", samples);
         cw_world_release(world);
     }
