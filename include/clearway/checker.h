@@ -56,7 +56,9 @@ typedef enum cw_reason {
     CW_REASON_CONTACT,         /* blocked: two pieces are within margin + tolerance */
     CW_REASON_ROBOT_INSIDE,    /* blocked: part of the robot is inside a solid of the world */
     CW_REASON_OBSTACLE_INSIDE, /* blocked: part of an object is inside a solid of the robot */
-    CW_REASON_WORK_LIMIT,      /* undecided */
+    CW_REASON_OCCUPIED,        /* blocked: the robot reaches an occupied cell of a map */
+    CW_REASON_UNKNOWN,    /* blocked: the robot reaches space that a map has not seen to be free */
+    CW_REASON_WORK_LIMIT, /* undecided */
     CW_REASON_PRECISION_LIMIT, /* undecided: doubles cannot resolve this motion */
     CW_REASON_BAD_STATE        /* undecided: a state in device memory is not valid */
 } cw_reason;
@@ -76,7 +78,7 @@ typedef struct cw_result {
     uint32_t link;        /* of the robot; 0 for a rigid one */
     uint32_t other_link;  /* set where the robot meets itself */
     uint32_t object;      /* see cw_checker_object_name */
-    uint32_t robot_piece; /* index of the triangle, as it was given */
+    uint32_t robot_piece; /* index of the triangle or primitive, as it was given */
     uint32_t other_piece;
     bool long_way; /* a half turn, blocked on the side that cw_robot_interpolate does not take */
 } cw_result;

@@ -30,12 +30,26 @@ typedef struct cw_mesh_def {
         sizeof(cw_mesh_def), NULL, 0, NULL, 0, 0.0, false                                          \
     }
 
+typedef enum cw_primitive_kind {
+    CW_PRIMITIVE_BOX = 0,  /* size: its full lengths along x, y and z */
+    CW_PRIMITIVE_SPHERE,   /* size: radius */
+    CW_PRIMITIVE_CYLINDER, /* size: radius, and full length along z; its ends are flat */
+    CW_PRIMITIVE_CAPSULE   /* size: radius, and the distance along z between its ends' centres */
+} cw_primitive_kind;
+
+/* An exact solid, centred on its pose. An element of arrays, which will never grow. */
+typedef struct cw_primitive {
+    cw_primitive_kind kind;
+    double size[3]; /* none negative; those that the kind does not use are 0 */
+    double pose[7];
+} cw_primitive;
+
 typedef struct cw_shape_info {
     size_t struct_size;
-    size_t piece_count; /* distinct triangles */
+    size_t piece_count; /* distinct triangles, primitives, or boxes of a map's cells */
     size_t solid_count; /* closed shells that are solids */
     size_t bytes;       /* host memory held */
-    double lower[3];    /* the bounding box, in the shape's frame */
+    double lower[3]; /* the bounding box, in the shape's frame; of a map, that of its free space */
     double upper[3];
     double uncertainty;
 } cw_shape_info;
@@ -49,6 +63,11 @@ typedef struct cw_shape_info {
  * Fails with CW_ERROR_ARGUMENT (no triangles, an index out of range, a coordinate that is not
  * finite), CW_ERROR_LIMIT or CW_ERROR_MEMORY. */
 CW_API cw_status cw_shape_create_mesh(const cw_mesh_def *def, cw_shape **out, cw_error *error);
+
+/* Builds a shape from the union of `count` primitives, from 1 to CW_MAX_TRIANGLES. The caller
+ * releases it. Fails with CW_ERROR_ARGUMENT, CW_ERROR_LIMIT or CW_ERROR_MEMORY. */
+CW_API cw_status cw_shape_create_primitives(const cw_primitive *primitives, size_t count,
+                                            cw_shape **out, cw_error *error);
 
 /* Gives up the caller's reference. Robots and worlds hold their own. */
 CW_API void cw_shape_release(cw_shape *shape);

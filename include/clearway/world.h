@@ -33,11 +33,20 @@ CW_API cw_status cw_world_add(cw_world *world, const char *name, cw_shape *shape
 CW_API cw_status cw_world_move(cw_world *world, const char *name, const double pose[7],
                                cw_error *error);
 
+/* Gives an object a new shape, such as a map's latest, with no moment in which it has none.
+ * Fails with CW_ERROR_NOT_FOUND or CW_ERROR_ARGUMENT. */
+CW_API cw_status cw_world_replace(cw_world *world, const char *name, cw_shape *shape,
+                                  cw_error *error);
+
 /* Fails with CW_ERROR_NOT_FOUND. */
 CW_API cw_status cw_world_remove(cw_world *world, const char *name, cw_error *error);
 
 /* Writes a box round all objects. Returns false, and writes nothing, if there are none. */
 CW_API bool cw_world_get_bounds(cw_world *world, double lower[3], double upper[3]);
+
+/* Writes a box outside which all space is unknown to some map, and so blocks. Returns false, and
+ * writes nothing, if the world has no such map. */
+CW_API bool cw_world_get_enclosure(cw_world *world, double lower[3], double upper[3]);
 
 /* A hash of the objects' shapes and poses, the same in every release, for tying stored data to
  * them. Names play no part. */

@@ -109,7 +109,7 @@ static vec direction_to(const grower *g, const convex *piece)
             (room > 0 && (round == 0 || 2 * room > apart.distance - g->shape.keep)))
             return direction;
         const convex part = convex_of_points(apart.on_first, corner, earlier);
-        apart = find_separation(&part, piece, 0, g->shape.noise);
+        apart = find_separation(&part, piece, 0, g->shape.noise, 0);
         earlier = corner;
     }
 }

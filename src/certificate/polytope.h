@@ -65,14 +65,14 @@ static inline double polytope_offset_for(const polytope *p, const convex *piece,
 
 static inline convex convex_of_points(vec a, vec b, vec c)
 {
-    return (convex){.vertex = {a, b, c}};
+    return (convex){.v = {a, b, c}};
 }
 
 /* The point of a piece that is nearest to `point`, as `on_second`. */
 static inline separation polytope_project(const polytope *p, const convex *piece, vec point)
 {
     const convex dot = convex_of_points(point, point, point);
-    return find_separation(&dot, piece, 0, p->noise);
+    return find_separation(&dot, piece, 0, p->noise, 0);
 }
 
 static inline vec region_normal(const cw_region *region, uint32_t face)

@@ -38,6 +38,7 @@ static void evict(cw_tree *tree)
     cw_gpu_free(tree->boxes);
     cw_gpu_free(tree->pieces);
     cw_gpu_free(tree->solids);
+    cw_gpu_free(tree->cells);
     *tree = (cw_tree){0};
 }
 
@@ -47,17 +48,21 @@ static cw_status upload_tree(cw_gpu *gpu, resident *r, cw_error *error)
     const void *boxes = NULL;
     const void *pieces = NULL;
     const void *solids = NULL;
+    const void *cells = NULL;
     cw_status status =
         cw_gpu_upload(gpu, host->boxes, r->shape->box_count * sizeof(cw_box), &boxes, error);
     if (status == CW_OK)
         status = cw_gpu_upload(gpu, host->pieces, r->shape->piece_count * sizeof(cw_piece), &pieces,
                                error);
-    if (status == CW_OK)
+    if (status == CW_OK && host->cells)
+        status = cw_gpu_upload(gpu, host->cells, cw_cells_bytes(host->cells), &cells, error);
+    if (status == CW_OK && host->solids)
         status = cw_gpu_upload(gpu, host->solids, host->solids->bytes, &solids, error);
     r->tree = *host;
     r->tree.boxes = boxes;
     r->tree.pieces = pieces;
     r->tree.solids = solids;
+    r->tree.cells = cells;
     if (status != CW_OK)
         evict(&r->tree);
     return status;

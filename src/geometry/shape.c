@@ -1,186 +1,37 @@
+/* What all kinds of shape share. */
 #define CW_DOUBLE
 #include "geometry/shape.h"
 
-#include "core/checksum.h"
 #include "core/sized.h"
-#include "geometry/tree.h"
-#include "kernel/boxes.h"
-#include "kernel/course.h"
-#include "solid/solids.h"
+#include "kernel/convex.h"
 
 #include <stdlib.h>
 
-static cw_status validate_mesh(const cw_mesh_def *def, cw_error *error)
+cw_status cw_shape_begin(size_t piece_count, cw_shape **out, cw_error *error)
 {
-    if (def->triangle_count > CW_MAX_TRIANGLES || def->vertex_count > CW_MAX_VERTICES)
-        return CW_FAIL(error, CW_ERROR_LIMIT,
-                       "the mesh has %zu triangles and %zu vertices; the limits are %d and %d",
-                       def->triangle_count, def->vertex_count, CW_MAX_TRIANGLES, CW_MAX_VERTICES);
-    if (def->triangle_count == 0 || !def->triangles || !def->vertices)
-        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the mesh has no triangles or no vertices");
-    if (!(def->uncertainty >= 0 && is_coordinate(def->uncertainty)))
-        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the mesh's uncertainty, %g, is not a length",
-                       def->uncertainty);
-    for (size_t i = 0; i < 3 * def->vertex_count; i++)
-        if (!is_coordinate(def->vertices[i]))
-            return CW_FAIL(error, isfinite(def->vertices[i]) ? CW_ERROR_LIMIT : CW_ERROR_ARGUMENT,
-                           "vertex %zu has the coordinate %g; it must be finite and within %g",
-                           i / 3, def->vertices[i], CW_MAX_COORDINATE);
-    for (size_t i = 0; i < 3 * def->triangle_count; i++)
-        if (def->triangles[i] >= def->vertex_count)
-            return CW_FAIL(error, CW_ERROR_ARGUMENT,
-                           "triangle %zu has the vertex index %u, out of range for %zu vertices",
-                           i / 3, def->triangles[i], def->vertex_count);
-    return CW_OK;
-}
-
-static void find_bounds(cw_shape *shape, const cw_welded *mesh)
-{
-    for (int k = 0; k < 3; k++) {
-        shape->lower[k] = INFINITY;
-        shape->upper[k] = -INFINITY;
-        for (uint32_t i = 0; i < mesh->vertex_count; i++) {
-            shape->lower[k] = real_min(shape->lower[k], mesh->vertices[i][k]);
-            shape->upper[k] = real_max(shape->upper[k], mesh->vertices[i][k]);
-        }
-        shape->tree.centre[k] = (shape->lower[k] + shape->upper[k]) / 2;
-    }
-}
-
-static cw_status build_boxes(const cw_shape *shape, const cw_welded *mesh, cw_boxes *built,
-                             cw_error *error)
-{
-    const size_t corners = 3 * (size_t)mesh->triangle_count;
-    float(*points)[3] = malloc(corners * sizeof *points);
-    if (!points)
-        return CW_OUT_OF_MEMORY(error, "building a tree");
-    for (size_t i = 0; i < corners; i++)
-        for (int k = 0; k < 3; k++)
-            points[i][k] =
-                (float)(mesh->vertices[mesh->triangles[i / 3][i % 3]][k] - shape->tree.centre[k]);
-    const cw_tree_items items = {(const float(*)[3])points, 3, mesh->triangle_count};
-    const cw_status status = cw_boxes_build(&items, built, error);
-    free(points);
-    return status;
-}
-
-/* The cut along the edge from corner `from` to the next, given the corners along the box's first
- * two axes. It is padded for its own rounding to float, and for the corners' in double. */
-static cw_cut cut_along(double flat[3][2], int from, double size)
-{
-    const double *a = flat[from];
-    const double *b = flat[(from + 1) % 3];
-    const double length = hypot(b[0] - a[0], b[1] - a[1]);
-    cw_cut cut = {{1, 0}, 0, 0};
-    if (length > 1e-200) {
-        cut.mix[0] = (float)((a[1] - b[1]) / length);
-        cut.mix[1] = (float)((b[0] - a[0]) / length);
-    }
-    double low = INFINITY;
-    double high = -INFINITY;
-    for (int i = 0; i < 3; i++) {
-        const double along = cut.mix[0] * flat[i][0] + cut.mix[1] * flat[i][1];
-        low = real_min(low, along);
-        high = real_max(high, along);
-    }
-    cut.middle = (float)((low + high) / 2);
-    cut.half = (float)((high - low) / 2 + 4 * CW_FLOAT_ROUNDOFF * size);
-    return cut;
-}
-
-/* The box lies along one edge; the cuts follow the other two. */
-static void cut_box(cw_piece *piece, const cw_box *box, const double centre[3])
-{
-    double flat[3][2];
-    int base = 0;
-    for (int i = 0; i < 3; i++) {
-        const vec p = vec_sub(vec_between(piece->vertex[i], centre), vec_from_floats(box->centre));
-        for (int k = 0; k < 2; k++)
-            flat[i][k] = vec_dot(p, vec_from_floats(box->side[k].axis));
-    }
-    double least = INFINITY;
-    for (int i = 0; i < 3; i++) {
-        const double run = fabs(flat[i][0] - flat[(i + 1) % 3][0]);
-        const double rise = fabs(flat[i][1] - flat[(i + 1) % 3][1]);
-        const double slant = real_min(run, rise) / (run + rise);
-        base = slant < least ? i : base;
-        least = real_min(slant, least);
-    }
-    const double size = box_size(box) + vec_length(vec_from_floats(box->centre));
-    for (int i = 0; i < CW_CUTS; i++)
-        piece->cut[i] = cut_along(flat, (base + 1 + i) % 3, size);
-}
-
-/* Stores the triangles in the order of their leaves, so that neighbours share cache lines. */
-static void store_pieces(cw_piece *pieces, const cw_boxes *built, const cw_welded *mesh,
-                         const double centre[3])
-{
-    uint32_t stored = 0;
-    for (cw_box *box = built->boxes; stored < mesh->triangle_count; box++) {
-        if (box_count(box) > 0)
-            continue;
-        const uint32_t triangle = box_first(box);
-        for (int i = 0; i < 3; i++)
-            memcpy(pieces[stored].vertex[i], mesh->vertices[mesh->triangles[triangle][i]],
-                   sizeof *mesh->vertices);
-        pieces[stored].source = mesh->source[triangle];
-        cut_box(&pieces[stored], box, centre);
-        box->below = stored++ << CW_COUNT_BITS;
-    }
-}
-
-static cw_status build_shape(cw_shape *shape, const cw_welded *mesh, bool surfaces, cw_error *error)
-{
-    cw_solids *solids = NULL;
-    CW_TRY(cw_solids_build(mesh, surfaces, &solids, error));
-    shape->tree.solids = solids;
-
-    cw_boxes built;
-    find_bounds(shape, mesh);
-    CW_TRY(build_boxes(shape, mesh, &built, error));
-    shape->tree.boxes = built.boxes;
-    shape->tree.radius = built.radius;
-    shape->box_count = built.count;
-
-    cw_piece *pieces = calloc(mesh->triangle_count, sizeof *pieces);
-    if (!pieces)
-        return CW_OUT_OF_MEMORY(error, "storing triangles");
-    store_pieces(pieces, &built, mesh, shape->tree.centre);
-    shape->tree.pieces = pieces;
-    shape->piece_count = mesh->triangle_count;
-    return CW_OK;
-}
-
-static uint64_t fingerprint_of(const cw_mesh_def *def)
-{
-    const uint64_t sum =
-        cw_checksum(def->surfaces, def->vertices, def->vertex_count * sizeof(double[3]));
-    return cw_checksum(sum, def->triangles, def->triangle_count * sizeof(uint32_t[3]));
-}
-
-cw_status cw_shape_create_mesh(const cw_mesh_def *def, cw_shape **out, cw_error *error)
-{
-    if (!out)
-        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the place for the shape is NULL");
-    *out = NULL;
-    cw_mesh_def mesh_def = CW_MESH_DEF_INIT;
-    CW_TRY(cw_sized_read(&mesh_def, def, CW_SIZE_THROUGH(cw_mesh_def, surfaces), "cw_mesh_def",
-                         error));
-    CW_TRY(validate_mesh(&mesh_def, error));
-
-    cw_welded mesh;
-    CW_TRY(cw_weld(&mesh_def, &mesh, error));
     cw_shape *shape = calloc(1, sizeof *shape);
-    cw_status status = CW_OK;
-    if (shape) {
-        atomic_init(&shape->references, 1);
-        shape->tree.uncertainty = mesh_def.uncertainty;
-        shape->fingerprint = fingerprint_of(&mesh_def);
-        status = build_shape(shape, &mesh, mesh_def.surfaces, error);
-    } else {
-        status = CW_OUT_OF_MEMORY(error, "making a shape");
+    cw_piece *pieces = calloc(piece_count, sizeof *pieces);
+    if (!shape || !pieces) {
+        free(shape);
+        free(pieces);
+        return CW_OUT_OF_MEMORY(error, "making a shape");
     }
-    cw_welded_free(&mesh);
+    atomic_init(&shape->references, 1);
+    shape->tree.pieces = pieces;
+    shape->piece_count = piece_count;
+    *out = shape;
+    return CW_OK;
+}
+
+void cw_shape_take_boxes(cw_shape *shape, const cw_boxes *boxes)
+{
+    shape->tree.boxes = boxes->boxes;
+    shape->tree.radius = boxes->radius;
+    shape->box_count = boxes->count;
+}
+
+cw_status cw_shape_end(cw_shape *shape, cw_status status, cw_shape **out)
+{
     if (status == CW_OK)
         *out = shape;
     else
@@ -195,28 +46,49 @@ void cw_shape_release(cw_shape *shape)
     free((void *)shape->tree.boxes);
     free((void *)shape->tree.pieces);
     free((void *)shape->tree.solids);
+    free((void *)shape->tree.cells);
     free(shape);
 }
 
 void cw_shape_get_info(const cw_shape *shape, cw_shape_info *info)
 {
+    const cw_tree *tree = &shape->tree;
     cw_shape_info ours = CW_SHAPE_INFO_INIT;
     ours.piece_count = shape->piece_count;
-    ours.solid_count = shape->tree.solids->solid_count;
+    ours.solid_count = tree->solid_count;
     ours.bytes = sizeof *shape + shape->box_count * sizeof(cw_box) +
-                 shape->piece_count * sizeof(cw_piece) + shape->tree.solids->bytes;
+                 shape->piece_count * sizeof(cw_piece) + (tree->solids ? tree->solids->bytes : 0) +
+                 (tree->cells ? cw_cells_bytes(tree->cells) : 0);
     memcpy(ours.lower, shape->lower, sizeof ours.lower);
     memcpy(ours.upper, shape->upper, sizeof ours.upper);
-    ours.uncertainty = shape->tree.uncertainty;
+    ours.uncertainty = tree->uncertainty;
     cw_sized_write(info, &ours);
+}
+
+/* The distance from the origin to the farthest point of a piece. */
+static double reach_of(const convex *c)
+{
+    if (convex_is_hull(c))
+        return c->radius + sqrt(fmax(fmax(vec_dot(c->v[0], c->v[0]), vec_dot(c->v[1], c->v[1])),
+                                     vec_dot(c->v[2], c->v[2])));
+    /* With half axes square to each other, |centre + h|^2 = |centre|^2 + 2 centre.h + |h|^2, and
+     * |h| is the same at every corner, or all round a cylinder's rim. */
+    const double distance = vec_length(c->v[3]);
+    const vec outward = distance > 0 ? vec_scale(c->v[3], 1 / distance) : vec_of(0, 0, 0);
+    double halves = 0;
+    for (int i = c->kind == CW_PIECE_CYLINDER; i < 3; i++)
+        halves += vec_dot(c->v[i], c->v[i]);
+    return sqrt(halves + distance * (2 * convex_extent(c, outward) - distance));
 }
 
 double cw_shape_reach(const cw_shape *shape, const double point[3])
 {
-    double squared = 0;
-    for (size_t i = 0; i < 3 * shape->piece_count; i++) {
-        const vec apart = vec_between(shape->tree.pieces[i / 3].vertex[i % 3], point);
-        squared = real_max(squared, vec_dot(apart, apart));
+    cw_tree about = shape->tree;
+    memcpy(about.centre, point, sizeof about.centre);
+    double reach = 0;
+    for (uint32_t i = 0; i < shape->piece_count; i++) {
+        const convex piece = convex_load(&about, i);
+        reach = real_max(reach, reach_of(&piece));
     }
-    return sqrt(squared) * (1 + 8 * CW_DOUBLE_ROUNDOFF);
+    return reach * (1 + 64 * CW_DOUBLE_ROUNDOFF);
 }

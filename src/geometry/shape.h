@@ -2,7 +2,7 @@
 #define CW_GEOMETRY_SHAPE_H
 
 #include "core/shared.h"
-#include "kernel/model.h"
+#include "geometry/tree.h"
 
 struct cw_shape {
     cw_references references;
@@ -12,6 +12,25 @@ struct cw_shape {
     double lower[3], upper[3];
     uint64_t fingerprint; /* of what the user gave, so it does not depend on how trees are built */
 };
+
+/* Makes a shape with room for `piece_count` >= 1 pieces, and all else zero. */
+cw_status cw_shape_begin(size_t piece_count, cw_shape **out, cw_error *error);
+
+/* For filling in, between cw_shape_begin and cw_shape_end. */
+static inline cw_piece *cw_shape_pieces(cw_shape *shape)
+{
+    return (cw_piece *)shape->tree.pieces;
+}
+
+void cw_shape_take_boxes(cw_shape *shape, const cw_boxes *boxes);
+
+/* Hands the shape over if `status`, which it returns, is CW_OK, and otherwise releases it. */
+cw_status cw_shape_end(cw_shape *shape, cw_status status, cw_shape **out);
+
+static inline size_t cw_cells_bytes(const cw_cells *cells)
+{
+    return sizeof *cells + cells->count * sizeof(cw_brick);
+}
 
 /* The distance from `point` to the farthest point of the shape, rounded up. */
 double cw_shape_reach(const cw_shape *shape, const double point[3]);

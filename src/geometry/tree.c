@@ -19,8 +19,10 @@ enum {
 /* With M bounding the length of any point in a box, and u float's roundoff: a point was rounded (u)
  * and projected (4u); the centre is rounded (u); axes orthonormal to 4u shift the centre's own
  * projection (4u) and make the hull of the corners differ from the space between the faces (4u of
- * the half sizes); the half size is rounded (u). That is 15u M. */
-#define PADDING (16 * CW_FLOAT_ROUNDOFF)
+ * the half sizes); the half size is rounded (u). Adding a radius makes that 16u M. */
+#define PADDING (17 * CW_FLOAT_ROUNDOFF)
+/* Covers a radius's rounding, and the length of an axis. */
+#define SWELLING (1 + 8 * (float)CW_FLOAT_ROUNDOFF)
 #define LEAST_PADDING 1e-30 /* covers underflow */
 
 typedef struct builder {
@@ -81,6 +83,10 @@ static void project(const builder *b, cw_extent *extents, uint32_t count, mat3 f
             glm_mat4_mulv(rows, (vec4){p[0], p[1], p[2], 0}, along);
             glm_vec4_minv(least, along, least);
             glm_vec4_maxv(most, along, most);
+        }
+        if (b->items->radii) {
+            glm_vec4_subs(least, b->items->radii[e->item] * SWELLING, least);
+            glm_vec4_adds(most, b->items->radii[e->item] * SWELLING, most);
         }
         glm_vec3_copy(least, e->low);
         glm_vec3_copy(most, e->high);

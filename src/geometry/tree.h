@@ -4,10 +4,11 @@
 
 #include "kernel/model.h"
 
-/* Each item is the hull of `corners` >= 3 points in a row, each rounded once from its true place.
- */
+/* Each item is the hull of `corners` >= 3 points in a row, each rounded once from its true place,
+ * and swollen by its radius. */
 typedef struct cw_tree_items {
     const float (*points)[3];
+    const float *radii; /* rounded once too; NULL if all are 0 */
     uint32_t corners;
     uint32_t count; /* at least 1 */
 } cw_tree_items;

@@ -26,6 +26,7 @@
  *             differences, dot products and sums of half sizes                            20
  *             a normal mixed from two axes scales those by 1.42, and is rounded           18
  *             a leaf's normal is of unit length only to 4u, which scales the margin        4
+ *             (A leaf has no mixed normal. A solid piece's half axes and radius take its place.)
  *                                                                                     => 245
  *
  * Underflow, flushed or not, adds a few times the least normal number, which is nothing beside uL

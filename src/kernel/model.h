@@ -3,6 +3,7 @@
 #ifndef CW_KERNEL_MODEL_H
 #define CW_KERNEL_MODEL_H
 
+#include "kernel/cells.h"
 #include "kernel/solids.h"
 
 #include <clearway/checker.h>
@@ -37,18 +38,35 @@ typedef struct cw_cut {
     float half;
 } cw_cut;
 
-/* A convex piece, in the numbers that the user gave. */
+typedef enum cw_piece_kind {
+    CW_PIECE_TRIANGLE,
+    CW_PIECE_ROUND, /* a sphere or a capsule: all within `radius` of a segment */
+    CW_PIECE_CYLINDER,
+    CW_PIECE_BOX,
+    CW_PIECE_OCCUPIED, /* a box of a map's cells */
+    CW_PIECE_UNKNOWN
+} cw_piece_kind;
+
+/* A convex piece, in its shape's frame. A triangle has the numbers that the user gave. All other
+ * kinds are solid. */
 typedef struct cw_piece {
-    cw_cut cut[CW_CUTS];
-    double vertex[3][3];
-    uint32_t source; /* the user's index of it */
+    union {
+        cw_cut cut[CW_CUTS]; /* of a triangle */
+        double radius;       /* of a round piece */
+        double centre[3];    /* of the others */
+    };
+    double vertex[3][3]; /* or the half axes of one with a centre */
+    uint32_t source;     /* the user's index of it */
+    uint32_t kind;
 } cw_piece;
 
 /* A shape. Its boxes are relative to `centre`, which keeps them accurate far from the origin. */
 typedef struct cw_tree {
     const cw_box *boxes; /* the root first, and CW_TREE_WIDTH - 1 readable ones after the last */
     const cw_piece *pieces;
-    const cw_solids *solids;
+    const cw_solids *solids; /* of a mesh */
+    const cw_cells *cells;   /* of a map whose unknown space blocks; its pieces wall in the free */
+    uint32_t solid_count;
     double centre[3];
     double radius;      /* no corner of a box is farther from the centre */
     double uncertainty; /* a length that proofs keep clear on top of the margin */
@@ -67,6 +85,7 @@ typedef struct cw_scene {
     const cw_object *objects;
     const cw_box *boxes; /* a tree whose items are the objects */
     uint32_t object_count;
+    uint32_t map_count; /* the first objects: those with cells, which fill all space outside them */
     bool has_solids;
     double origin[3];
     double radius;      /* bounds every box, and each object's position plus its radius */

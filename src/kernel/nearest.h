@@ -164,10 +164,15 @@ CW_INLINE vec blend_points(const vec point[4], const real weight[3])
     return sum;
 }
 
-/* Searches until the gap is within `noise` of the distance, or the distance is `enough` or less. */
+/* Searches until the gap is within `noise` of the distance, or the distance is `enough` or less.
+ * Where a piece is curved the search never ends by itself, and being within `near_enough` will do.
+ */
 CW_INLINE separation find_separation(const convex *first, const convex *second, real enough,
-                                     real noise)
+                                     real noise, real near_enough)
 {
+    const bool curved = first->kind == CW_PIECE_CYLINDER || second->kind == CW_PIECE_CYLINDER;
+    const real close = curved ? real_max(near_enough, noise) : noise;
+    const real radii = first->radius + second->radius;
     separation found;
     found.normal = vec_of(0, 0, 0);
     found.gap = -INFINITY;
@@ -177,16 +182,19 @@ CW_INLINE separation find_separation(const convex *first, const convex *second, 
     simplex s = {{guess, guess, guess, guess}, {start, start, start, start}, 1};
     foot f = {guess, vec_dot(guess, guess), {0, 0, 0}};
     int stalls = 0;
-    for (int round = 0; round < NEAREST_ROUNDS && f.squared > enough * enough; round++) {
+    for (int round = 0; round < NEAREST_ROUNDS; round++) {
         const real distance = real_sqrt(f.squared);
-        const vec source = convex_farthest(first, vec_scale(f.point, -1));
-        const vec point = vec_sub(source, convex_farthest(second, f.point));
-        const real gap = vec_dot(point, f.point) / distance;
+        if (!(distance > enough + radii))
+            break;
+        const vec normal = vec_scale(f.point, 1 / distance);
+        const vec source = convex_farthest(first, vec_scale(normal, -1));
+        const vec point = vec_sub(source, convex_farthest(second, normal));
+        const real gap = vec_dot(point, normal);
         if (gap > found.gap) {
             found.gap = gap;
-            found.normal = vec_scale(f.point, 1 / distance);
+            found.normal = normal;
         }
-        if (distance - found.gap <= noise)
+        if (distance - found.gap <= close)
             break;
 
         /* The guess is no corner, so the first true one takes its place. */
@@ -205,10 +213,15 @@ CW_INLINE separation find_separation(const convex *first, const convex *second, 
         f = nearer;
     }
 
+    /* Swollen cores that overlap meet at a point between them. */
     const vec apart = blend_points(s.point, f.weight);
-    found.distance = vec_length(apart);
-    found.on_first = blend_points(s.source, f.weight);
-    found.on_second = vec_sub(found.on_first, apart);
+    const real between = vec_length(apart);
+    const real inverse = 1 / real_max(real_max(between, radii), CW_TINY);
+    const vec on_core = blend_points(s.source, f.weight);
+    found.gap -= radii;
+    found.distance = real_max(0, between - radii);
+    found.on_first = vec_step(on_core, -first->radius * inverse, apart);
+    found.on_second = vec_step(on_core, second->radius * inverse - 1, apart);
     return found;
 }
 

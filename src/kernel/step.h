@@ -138,7 +138,8 @@ CW_INLINE void step_visit(visitor *v, const claim *c, const cw_box *box, bool op
     const bend own = open_ours ? bent->other : bent->robot;
     const bend others = open_ours ? bent->robot : bent->other;
     const cw_piece *pieces = open_ours ? p->pieces : robot->tree.pieces;
-    const cw_cut *cuts = box_count(box) == 0 ? pieces[box_first(box)].cut : NULL;
+    const cw_piece *piece = box_count(box) == 0 ? &pieces[box_first(box)] : NULL;
+    const cw_cut *cuts = piece && piece->kind == CW_PIECE_TRIANGLE ? piece->cut : NULL;
     visitor_make(v, box, cuts, ends, &p->motion, &own, &others);
 }
 
@@ -185,8 +186,9 @@ CW_INLINE leaf_outcome step_leaves(const claim *c, const convex *ours, const con
     placement at[3];
     at[1] = glide_place(g, &query->robot, middle);
     const convex placed = convex_place(ours, &at[1]);
-    const separation apart = find_separation(
-        &placed, theirs, exactly ? 0 : g->keep + (real)query->slack / 2, g->error / 32);
+    const separation apart =
+        find_separation(&placed, theirs, exactly ? 0 : g->keep + (real)query->slack / 2,
+                        g->error / 32, (real)query->slack / 8);
 
     leaf_outcome out;
     out.distance = apart.distance;

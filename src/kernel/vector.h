@@ -47,6 +47,13 @@ CW_INLINE void vec_store(double *to, vec a)
     to[2] = a.z;
 }
 
+CW_INLINE void vec_narrow(float *to, vec a)
+{
+    to[0] = (float)a.x;
+    to[1] = (float)a.y;
+    to[2] = (float)a.z;
+}
+
 CW_INLINE vec vec_add(vec a, vec b)
 {
     return vec_of(a.x + b.x, a.y + b.y, a.z + b.z);

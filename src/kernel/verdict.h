@@ -43,6 +43,13 @@ CW_INLINE bool findings_prove(const cw_findings *found)
     return found->open_from > found->open_to;
 }
 
+CW_INLINE cw_reason contact_reason(uint32_t piece_kind)
+{
+    if (piece_kind == CW_PIECE_OCCUPIED)
+        return CW_REASON_OCCUPIED;
+    return piece_kind == CW_PIECE_UNKNOWN ? CW_REASON_UNKNOWN : CW_REASON_CONTACT;
+}
+
 /* Measures a hit in double, and writes it to `result` if it is a witness. */
 CW_OUTLINE bool confirm_hit(const cw_query *query, const cw_course *course, const cw_hit *hit,
                             cw_result *result)
@@ -54,14 +61,14 @@ CW_OUTLINE bool confirm_hit(const cw_query *query, const cw_course *course, cons
     const convex ours = convex_load(&query->robot.tree, hit->robot_piece);
     const convex placed = convex_place(&ours, &at);
     const convex theirs = convex_load(&object->tree, hit->other_piece);
-    const separation apart = find_separation(&placed, &theirs, 0, g.error / 32);
+    const separation apart = find_separation(&placed, &theirs, 0, g.error / 32, query->slack / 8);
     /* The slack is half of what the tolerance leaves, so this keeps the witness within it. */
     if (!(apart.distance + g.error + 2 * course->error <= g.keep + 2 * query->slack))
         return false;
 
     placement to_world = place_object(object).at;
     to_world.origin = vec_add(to_world.origin, vec_from_doubles(query->scene.origin));
-    result_clear(result, CW_VERDICT_BLOCKED, CW_REASON_CONTACT);
+    result_clear(result, CW_VERDICT_BLOCKED, contact_reason(theirs.kind));
     result->time = hit->time;
     result->distance = apart.distance;
     vec_store(result->robot_point, place_point(&to_world, apart.on_first));
@@ -89,7 +96,7 @@ CW_INLINE bool confirm_findings(const cw_query *query, const cw_course *course,
 CW_INLINE bool start_is_outside(const cw_query *query, const cw_course *course, cw_result *result)
 {
     if (query->scene.object_count == 0 ||
-        (!query->scene.has_solids && query->robot.tree.solids->solid_count == 0))
+        (!query->scene.has_solids && query->robot.tree.solid_count == 0))
         return true;
     cw_result inside;
     result_clear(&inside, CW_VERDICT_BLOCKED, CW_REASON_NONE);

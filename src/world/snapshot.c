@@ -66,7 +66,8 @@ static void place_entry(cw_scene *scene, cw_object *object, const cw_entry *entr
     quat_store(object->turn, turn);
     vec_store(object->position, position);
 
-    scene->has_solids |= object->tree.solids->solid_count > 0;
+    scene->has_solids |= object->tree.solid_count > 0 || object->tree.cells;
+    scene->map_count += object->tree.cells != NULL;
     scene->radius = fmax(scene->radius, vec_length(position) + object->tree.radius);
     scene->magnitude = fmax(scene->magnitude, vec_length(centre) + vec_length(moved));
     scene->uncertainty = fmax(scene->uncertainty, object->tree.uncertainty);
@@ -83,10 +84,7 @@ static void list_corners(const cw_object *object, float (*corners)[3])
         for (int k = 0; k < 3; k++)
             p = vec_step(p, i >> k & 1 ? root->side[k].half : -root->side[k].half,
                          vec_from_floats(root->side[k].axis));
-        p = place_point(&at, p);
-        corners[i][0] = (float)p.x;
-        corners[i][1] = (float)p.y;
-        corners[i][2] = (float)p.z;
+        vec_narrow(corners[i], place_point(&at, p));
     }
 }
 
@@ -98,7 +96,7 @@ static cw_status build_tree(cw_snapshot *snapshot, cw_error *error)
         return CW_OUT_OF_MEMORY(error, "arranging the world");
     for (size_t i = 0; i < scene->object_count; i++)
         list_corners(&scene->objects[i], corners + i * CORNERS);
-    const cw_tree_items items = {(const float(*)[3])corners, CORNERS, scene->object_count};
+    const cw_tree_items items = {(const float(*)[3])corners, NULL, CORNERS, scene->object_count};
     cw_boxes built;
     const cw_status status = cw_boxes_build(&items, &built, error);
     free(corners);
@@ -123,12 +121,14 @@ static cw_status fill(cw_snapshot *snapshot, const cw_entry *entries, size_t cou
     cw_entries_bounds(entries, count, lower, upper);
     for (int k = 0; k < 3; k++)
         scene->origin[k] = (lower[k] + upper[k]) / 2;
-    for (size_t i = 0; i < count; i++) {
-        if (!cw_entry_copy(&snapshot->entries[i], &entries[i]))
-            return CW_OUT_OF_MEMORY(error, "arranging the world");
-        scene->object_count++;
-        place_entry(scene, &objects[i], &entries[i]);
-    }
+    for (int maps = 1; maps >= 0; maps--)
+        for (const cw_entry *entry = entries; entry < entries + count; entry++) {
+            if ((entry->shape->tree.cells != NULL) != maps)
+                continue;
+            if (!cw_entry_copy(&snapshot->entries[scene->object_count], entry))
+                return CW_OUT_OF_MEMORY(error, "arranging the world");
+            place_entry(scene, &objects[scene->object_count++], entry);
+        }
     return build_tree(snapshot, error);
 }
 

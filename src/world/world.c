@@ -4,6 +4,7 @@
 #include "core/fail.h"
 #include "robot/robot.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -140,6 +141,20 @@ cw_status cw_world_move(cw_world *world, const char *name, const double pose[7],
     return finish_change(world, CW_OK);
 }
 
+cw_status cw_world_replace(cw_world *world, const char *name, cw_shape *shape, cw_error *error)
+{
+    if (!shape)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the shape is NULL");
+    cw_entry *entry;
+    CW_TRY(lock_entry(world, name, &entry, error));
+    cw_shape *former = entry->shape;
+    cw_retain(&shape->references);
+    entry->shape = shape;
+    finish_change(world, CW_OK);
+    cw_shape_release(former);
+    return CW_OK;
+}
+
 cw_status cw_world_remove(cw_world *world, const char *name, cw_error *error)
 {
     cw_entry *entry;
@@ -156,6 +171,26 @@ bool cw_world_get_bounds(cw_world *world, double lower[3], double upper[3])
     const bool any = world->count > 0;
     if (any)
         cw_entries_bounds(world->entries, world->count, lower, upper);
+    pthread_mutex_unlock(&world->lock);
+    return any;
+}
+
+bool cw_world_get_enclosure(cw_world *world, double lower[3], double upper[3])
+{
+    bool any = false;
+    pthread_mutex_lock(&world->lock);
+    for (const cw_entry *entry = world->entries; entry < world->entries + world->count; entry++) {
+        if (!entry->shape->tree.cells)
+            continue;
+        double low[3];
+        double high[3];
+        cw_entries_bounds(entry, 1, low, high);
+        for (int k = 0; k < 3; k++) {
+            lower[k] = any ? fmax(lower[k], low[k]) : low[k];
+            upper[k] = fmax(lower[k], any ? fmin(upper[k], high[k]) : high[k]);
+        }
+        any = true;
+    }
     pthread_mutex_unlock(&world->lock);
     return any;
 }

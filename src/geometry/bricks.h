@@ -1,0 +1,14 @@
+/* Shapes of a map's cells. */
+#ifndef CW_GEOMETRY_BRICKS_H
+#define CW_GEOMETRY_BRICKS_H
+
+#include "kernel/cells.h"
+
+/* Makes the shape of all that is not free, or with `unknown_is_free` of what is occupied. The
+ * bricks, which are copied, are distinct and in range, in any order; there may be none. A cell with
+ * both bits is occupied. Fails with CW_ERROR_MEMORY or CW_ERROR_LIMIT; or with CW_ERROR_ARGUMENT if
+ * unknown is free and nothing is occupied, since a shape cannot be empty. */
+cw_status cw_shape_of_bricks(const cw_brick *bricks, size_t count, double cell_size,
+                             bool unknown_is_free, cw_shape **out, cw_error *error);
+
+#endif
