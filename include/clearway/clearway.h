@@ -7,6 +7,7 @@
 #include <clearway/cert.h>
 #include <clearway/certificates.h>
 #include <clearway/checker.h>
+#include <clearway/depth.h>
 #include <clearway/robot.h>
 #include <clearway/shape.h>
 #include <clearway/world.h>

@@ -2,6 +2,7 @@
 #ifndef CLEARWAY_IO_H
 #define CLEARWAY_IO_H
 
+#include <clearway/cloud_file.h>
 #include <clearway/mesh_file.h>
 #include <clearway/path_file.h>
 #include <clearway/scene_file.h>
