@@ -82,17 +82,25 @@ static bool is_touched(cw_certificates *set, uint32_t certificate, const cw_obje
     polytope p;
     load_region(&p, &set->items[certificate], &set->checker->query);
     const placement at = polytope_place(&p, object);
-    if (polytope_drops_box(&p, object->tree.boxes, &at))
+    /* A map blocks the space outside its boxes too, and only the seed tells of that. */
+    if (!object->tree.cells && polytope_drops_box(&p, object->tree.boxes, &at))
         return false;
     return !misses_box(set, &p, &object->tree, object->tree.boxes, &at) ||
            !cw_certificates_seed_is_free(set, set->seeds + certificate * set->dof);
 }
 
-/* Whether `before` has this very entry. Both are sorted by name, and `cursor` follows along. */
+/* The order of a snapshot: maps first, and then by name. */
+static bool comes_before(const cw_entry *a, const cw_entry *b)
+{
+    const bool a_is_map = a->shape->tree.cells != NULL, b_is_map = b->shape->tree.cells != NULL;
+    return a_is_map != b_is_map ? a_is_map : strcmp(a->name, b->name) < 0;
+}
+
+/* Whether `before` has this very entry. Entries come in order, and `cursor` follows along. */
 static bool is_unchanged(const cw_snapshot *before, uint32_t *cursor, const cw_entry *entry)
 {
     const uint32_t count = before->scene.object_count;
-    while (*cursor < count && strcmp(before->entries[*cursor].name, entry->name) < 0)
+    while (*cursor < count && comes_before(&before->entries[*cursor], entry))
         ++*cursor;
     bool same = *cursor < count && before->entries[*cursor].shape == entry->shape;
     for (int k = 0; same && k < 7; k++)

@@ -1,5 +1,6 @@
 /* Lasting certificates against the oracle. On CUDA, each test goes through device memory. */
 #include "check/random_scene.h"
+#include "geometry/bricks.h"
 #include "support/random.h"
 
 #ifdef CW_WITH_CUDA
@@ -239,6 +240,55 @@ START_TEST(a_solid_retires_a_region_that_it_swallows_and_a_surface_does_not)
 }
 END_TEST
 
+/* A cube of free cells, from the origin to (8, 8, 8). All else is unknown. */
+static void add_room(cw_world *world, const char *name, const double *pose)
+{
+    cw_brick brick = {.at = {0, 0, 0}};
+    memset(brick.free, 0xff, sizeof brick.free);
+    cw_shape *room;
+    ASSERT_OK(cw_shape_of_bricks(&brick, 1, 1, false, &room, &error));
+    ASSERT_OK(cw_world_add(world, name, room, pose, &error));
+    cw_shape_release(room);
+}
+
+START_TEST(a_map_retires_the_regions_outside_its_free_cells_however_far_off)
+{
+    cw_checker *checker = cube_and_sheet(CW_MOTION_SLERP, 0, 0);
+    cw_world *world = cw_checker_world(checker);
+    cw_certificates *set = set_for(checker);
+    const uint32_t inside = grow(set, AT(4, 4, 4), 1), outside = grow(set, AT(-90, 0, 0), 1);
+    ck_assert(holds(set, outside, NONE, AT(-90, 0, 0), NULL));
+    add_room(world, "room", NULL);
+    ck_assert(!holds(set, outside, NONE, AT(-90, 0, 0), NULL));
+    ck_assert(holds(set, inside, NONE, AT(4, 4, 4), NULL));
+    ASSERT_OK(cw_world_move(world, "room", AT(0, 90, 0), &error));
+    ck_assert(!holds(set, inside, NONE, AT(4, 4, 4), NULL));
+    destroy(set, checker);
+}
+END_TEST
+
+START_TEST(objects_that_stay_are_not_looked_at_again_whatever_their_names)
+{
+    cw_checker *checker = cube_and_sheet(CW_MOTION_SLERP, 0, 0);
+    cw_world *world = cw_checker_world(checker);
+    test_mesh tent = {0};
+    mesh_add_cube(&tent, XYZ(4, 4, 4), 3);
+    cw_mesh_def def = mesh_def(&tent);
+    def.surfaces = true;
+    add_object(world, "awning", def, NULL);
+    add_room(world, "room", NULL);
+    cw_certificates *set = set_for(checker);
+    const uint32_t region = grow(set, AT(4, 4, 4), 0);
+    cw_certificates_info before = CW_CERTIFICATES_INFO_INIT, after = before;
+    cw_certificates_get_info(set, &before);
+    ASSERT_OK(cw_world_remove(world, "obstacle", &error));
+    ck_assert(holds(set, region, NONE, AT(4, 4, 4), NULL));
+    cw_certificates_get_info(set, &after);
+    ck_assert_uint_eq(after.growth_steps, before.growth_steps);
+    destroy(set, checker);
+}
+END_TEST
+
 START_TEST(faces_serve_check_cert_in_both_frames)
 {
     cw_checker *checker = cube_and_sheet(CW_MOTION_RATIONAL, 0.25, 0);
@@ -305,6 +355,8 @@ void add_tests(TCase *tests)
                         0, MOTION_KINDS);
     tcase_add_test(tests, an_object_retires_the_certificates_that_it_touches_and_no_others);
     tcase_add_test(tests, a_solid_retires_a_region_that_it_swallows_and_a_surface_does_not);
+    tcase_add_test(tests, a_map_retires_the_regions_outside_its_free_cells_however_far_off);
+    tcase_add_test(tests, objects_that_stay_are_not_looked_at_again_whatever_their_names);
     tcase_add_loop_test(tests, faces_serve_check_cert_in_both_frames, 0, 2);
     tcase_add_test(tests, bad_input_is_named_and_proves_nothing);
 }
