@@ -3,6 +3,7 @@
 #define CLEARWAY_IO_H
 
 #include <clearway/cloud_file.h>
+#include <clearway/frames_file.h>
 #include <clearway/mesh_file.h>
 #include <clearway/path_file.h>
 #include <clearway/scene_file.h>

@@ -1,10 +1,12 @@
 #include "core/fail.h"
 #include "core/output.h"
 
+#include <clearway/frames_file.h>
 #include <clearway/path_file.h>
 
 #include <float.h>
 #include <locale.h>
+#include <math.h>
 #include <stdlib.h>
 
 typedef struct table {
@@ -53,6 +55,17 @@ cw_status cw_path_write(const char *file, const cw_robot *robot, const double *s
             return CW_FAIL(error, CW_ERROR_ARGUMENT, "state %zu: %s", i, cause.message);
     }
     return cw_output_write(file, write_table, &rows, error);
+}
+
+cw_status cw_trajectory_write(const char *file, const double *rows, size_t count, cw_error *error)
+{
+    if (!rows || count == 0)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "a trajectory needs at least one pose");
+    const table poses = {rows, count, 8};
+    for (size_t i = 0; i < count * poses.width; i++)
+        if (!isfinite(rows[i]))
+            return CW_FAIL(error, CW_ERROR_ARGUMENT, "pose %zu is not finite", i / poses.width);
+    return cw_output_write(file, write_table, &poses, error);
 }
 
 cw_status cw_output_probe(const char *file, cw_error *error)

@@ -1,0 +1,188 @@
+/* Pairing frames with the rows of a pose file. */
+#include "core/sized.h"
+#include "io/frames/frames.h"
+#include "io/text.h"
+
+#include <clearway/path_file.h>
+
+#include <math.h>
+
+enum {
+    POSE_SIZE = 7
+};
+
+/* Seconds within which two stamps are one instant, written with more or fewer decimals. */
+static const double same_instant = 1e-4;
+
+typedef struct pose_table {
+    const char *file;
+    const cw_rows *rows;
+    size_t count;
+    size_t width;
+} pose_table;
+
+static const double *pose_at(const pose_table *poses, size_t row)
+{
+    return cw_rows_values(poses->rows) + (row + 1) * poses->width - POSE_SIZE;
+}
+
+static double time_at(const pose_table *poses, size_t row)
+{
+    return cw_stamp_seconds(cw_rows_values(poses->rows)[row * poses->width]);
+}
+
+static cw_lines place_of(const pose_table *poses, size_t row)
+{
+    return (cw_lines){.path = poses->file, .number = cw_rows_line(poses->rows, row)};
+}
+
+static double length_of(const double q[4])
+{
+    return hypot(hypot(q[0], q[1]), hypot(q[2], q[3]));
+}
+
+static cw_status check_rows(const pose_table *poses, cw_error *error)
+{
+    for (size_t row = 0; row < poses->count; row++) {
+        const cw_lines place = place_of(poses, row);
+        if (poses->width != POSE_SIZE && poses->width != POSE_SIZE + 1)
+            return CW_FAIL_AT(&place, error, CW_ERROR_FORMAT,
+                              "this row has %zu numbers, but a pose is 'time x y z qx qy qz qw'",
+                              poses->width);
+        const double length = length_of(pose_at(poses, row) + 3);
+        if (!(fabs(length - 1) <= 0.01))
+            return CW_FAIL_AT(&place, error, CW_ERROR_FORMAT,
+                              "the quaternion's length is %g, which is not within 1%% of 1",
+                              length);
+    }
+    return CW_OK;
+}
+
+/* A straight line and the shortest turn, each at a constant rate. */
+static void give_pose(cw_frame *frame, const double *from, const double *to, double share)
+{
+    double a[4], b[4], cosine = 0;
+    for (int i = 0; i < 4; i++) {
+        a[i] = from[3 + i] / length_of(from + 3);
+        b[i] = to[3 + i] / length_of(to + 3);
+        cosine += a[i] * b[i];
+    }
+    const double angle = acos(fmin(fabs(cosine), 1));
+    const double of_a = angle > 0 ? sin((1 - share) * angle) / sin(angle) : 1;
+    const double of_b = angle > 0 ? sin(share * angle) / copysign(sin(angle), cosine) : 0;
+    for (int i = 0; i < 3; i++)
+        frame->pose[i] = from[i] + share * (to[i] - from[i]);
+    for (int i = 0; i < 4; i++)
+        frame->pose[3 + i] = of_a * a[i] + of_b * b[i];
+    frame->pairing = CW_PAIRING_POSED;
+}
+
+/* The first row that is not before `time`, or the count. */
+static size_t row_from(const pose_table *poses, double time)
+{
+    size_t low = 0, high = poses->count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (time_at(poses, middle) < time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* Gives the frame the pose of that very instant, if there is one. */
+static bool pair_exactly(cw_frame *frame, const pose_table *poses, double time)
+{
+    const size_t row = row_from(poses, time - same_instant);
+    if (row == poses->count || time_at(poses, row) > time + same_instant)
+        return false;
+    give_pose(frame, pose_at(poses, row), pose_at(poses, row), 0);
+    return true;
+}
+
+static void interpolate(cw_frame *frame, const pose_table *poses, const cw_poses_def *def)
+{
+    const double time = frame->time + def->time_offset;
+    if (pair_exactly(frame, poses, time))
+        return;
+    const size_t next = row_from(poses, time);
+    if (next == 0 || next == poses->count) {
+        frame->pairing = CW_PAIRING_OUTSIDE;
+        return;
+    }
+    const double before = time_at(poses, next - 1), gap = time_at(poses, next) - before;
+    if (gap > def->longest_gap + same_instant)
+        frame->pairing = CW_PAIRING_GAP;
+    else
+        give_pose(frame, pose_at(poses, next - 1), pose_at(poses, next), (time - before) / gap);
+}
+
+static cw_status pair_by_time(cw_frames *frames, const pose_table *poses, const cw_poses_def *def,
+                              cw_error *error)
+{
+    for (size_t row = 1; row < poses->count; row++) {
+        const cw_lines place = place_of(poses, row);
+        if (time_at(poses, row) < time_at(poses, row - 1))
+            return CW_FAIL_AT(&place, error, CW_ERROR_FORMAT,
+                              "the time goes backwards here: poses must be in the order of time");
+    }
+    for (size_t i = 0; i < frames->count; i++)
+        interpolate(&frames->each[i], poses, def);
+    return CW_OK;
+}
+
+/* Whether the first column rises through numbers of frames alone, as in a trajectory that was
+ * written for them. */
+static bool holds_frame_numbers(const cw_frames *frames, const pose_table *poses)
+{
+    size_t row = 0;
+    for (size_t i = 0; i < frames->count && row < poses->count; i++)
+        row += frames->each[i].time == time_at(poses, row) &&
+               (row == 0 || time_at(poses, row - 1) < time_at(poses, row));
+    return row == poses->count;
+}
+
+static cw_status pair(cw_frames *frames, const pose_table *poses, const cw_poses_def *def,
+                      cw_error *error)
+{
+    CW_TRY(check_rows(poses, error));
+    const bool stamped = poses->width > POSE_SIZE;
+    if (stamped && frames->timed)
+        return pair_by_time(frames, poses, def, error);
+    const char *untimed = stamped ? "frames" : "poses";
+    if (def->time_offset != 0)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT,
+                       "%s: a time offset cannot apply, since the %s have no times", poses->file,
+                       untimed);
+    const bool by_number = stamped && holds_frame_numbers(frames, poses);
+    if (!by_number && poses->count != frames->count)
+        return CW_FAIL(error, CW_ERROR_FORMAT,
+                       "%s: there are %zu poses for %zu frames. The %s have no times, so they are "
+                       "paired line by line, and the counts must match",
+                       poses->file, poses->count, frames->count, untimed);
+    for (size_t i = 0; i < frames->count; i++) {
+        cw_frame *frame = &frames->each[i];
+        if (!by_number)
+            give_pose(frame, pose_at(poses, i), pose_at(poses, i), 0);
+        else if (!pair_exactly(frame, poses, frame->time))
+            frame->pairing = CW_PAIRING_NONE;
+    }
+    return CW_OK;
+}
+
+cw_status cw_frames_read_poses(cw_frames *frames, const cw_poses_def *def, cw_error *error)
+{
+    cw_poses_def ours = CW_POSES_DEF_INIT;
+    CW_TRY(cw_sized_read(&ours, def, CW_SIZE_THROUGH(cw_poses_def, longest_gap), "cw_poses_def",
+                         error));
+    if (!frames || !isfinite(ours.time_offset) || !(ours.longest_gap >= 0))
+        return CW_FAIL(error, CW_ERROR_ARGUMENT,
+                       "poses need frames, a finite time offset and a gap that is not negative");
+    cw_rows *rows;
+    CW_TRY(cw_rows_read(ours.file, &rows, error));
+    const pose_table poses = {ours.file, rows, cw_rows_count(rows), cw_rows_width(rows)};
+    const cw_status status = pair(frames, &poses, &ours, error);
+    cw_rows_destroy(rows);
+    return status;
+}
