@@ -16,6 +16,10 @@ static reason_text text_of(cw_reason reason)
         return (reason_text){"robot_inside", "the robot is inside a solid of"};
     case CW_REASON_OBSTACLE_INSIDE:
         return (reason_text){"obstacle_inside", "a solid of the robot encloses part of"};
+    case CW_REASON_OCCUPIED:
+        return (reason_text){"occupied", "the robot reaches an occupied cell of"};
+    case CW_REASON_UNKNOWN:
+        return (reason_text){"unknown", "the robot reaches unknown space, not seen to be free, in"};
     case CW_REASON_WORK_LIMIT:
         return (reason_text){"work_limit", "the work limit was reached before anything was proved; "
                                            "raise --work-limit or --tolerance"};
