@@ -8,8 +8,10 @@
 #include <clearway/certificates.h>
 #include <clearway/checker.h>
 #include <clearway/depth.h>
+#include <clearway/icp.h>
 #include <clearway/robot.h>
 #include <clearway/shape.h>
+#include <clearway/tracker.h>
 #include <clearway/world.h>
 
 #endif
