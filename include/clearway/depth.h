@@ -67,17 +67,23 @@ typedef struct cw_depth_options {
     double sigma_depth;  /* and in depth; depths over 3 sigma apart are never mixed */
     double jump;         /* a neighbour whose depth differs by this share is on another surface */
     double edge;         /* a pixel is an edge if depth changes across it by more than this share */
+    /* NULL, or cw_depth_scratch_bytes of the input's kind of memory, aligned for floats, which
+     * saves the call an allocation. Calls that may run at the same time need one each. */
+    void *scratch;
 } cw_depth_options;
 
 #define CW_DEPTH_OPTIONS_INIT                                                                      \
     {                                                                                              \
-        sizeof(cw_depth_options), CW_BACKEND_AUTO, 0, NULL, 4.5, 0.04, 0.03, 0.04                  \
+        sizeof(cw_depth_options), CW_BACKEND_AUTO, 0, NULL, 4.5, 0.04, 0.03, 0.04, NULL            \
     }
 
 /* The fourth float of a normal. */
 #define CW_NORMAL_SMOOTH 0.0F
 #define CW_NORMAL_EDGE 1.0F /* steep, or beside a jump, a hole or the image's border */
 #define CW_NORMAL_NO_READING 2.0F
+
+/* The scratch memory that any of these calls needs for an input of this size. */
+CW_API size_t cw_depth_scratch_bytes(uint32_t width, uint32_t height);
 
 /* A 7 x 7 bilateral filter. Writes a depth for each pixel, and 0 where it has no reading. */
 CW_API cw_status cw_depth_filter(const cw_depth_image *image, const cw_depth_options *options,

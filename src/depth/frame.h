@@ -36,9 +36,16 @@ typedef struct cw_depth_frame {
  * filled in. Options, which may be NULL, come back with a back end that is not auto, and that can
  * run here on `memory`. */
 cw_status cw_depth_image_read(const cw_depth_image *theirs, cw_depth_image *ours, cw_error *error);
+cw_status cw_organized_cloud_read(const cw_organized_cloud *theirs, cw_organized_cloud *ours,
+                                  cw_error *error);
 cw_status cw_depth_options_read(const cw_depth_options *theirs, cw_memory memory,
                                 cw_depth_options *ours, cw_error *error);
 cw_status cw_intrinsics_check(const cw_intrinsics *camera, cw_error *error);
+
+/* Checks that rows of `row_bytes`, whose numbers are `unit` bytes each, can lie at `rows`. A pitch
+ * of 0 becomes `row_bytes`. */
+cw_status cw_rows_check(const void *rows, size_t *pitch, size_t row_bytes, size_t unit,
+                        const char *what, cw_error *error);
 
 /* A multiple of 128. */
 size_t cw_depth_frame_bytes(uint32_t width, uint32_t height, uint32_t level_count);
