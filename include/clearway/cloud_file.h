@@ -7,7 +7,8 @@
 
 CW_BEGIN_DECLS
 
-/* Whether `path` ends in .pcd, or is a .ply whose header counts vertices and no faces. */
+/* Whether `path` ends in .pcd, or is a regular .ply file whose header counts vertices and no faces.
+ */
 CW_API bool cw_cloud_file_is_cloud(const char *path);
 
 /* Builds a shape with a sphere about each point of a .pcd or .ply file; a point with a NaN or an

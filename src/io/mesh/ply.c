@@ -65,6 +65,7 @@ typedef struct reader {
     cw_list elements;
     cw_list properties;
     uint64_t vertex_count;
+    bool has_faces;
     cw_span line; /* what is left of it */
 } reader;
 
@@ -129,6 +130,7 @@ static cw_status declare_element(reader *ply)
             return CW_SOUP_MALFORMED(ply->soup, "there is a second element 'vertex'");
         ply->vertex_count = it.count;
     }
+    ply->has_faces |= cw_span_is(it.name, "face") && it.count > 0;
     CW_TRY(cw_soup_check_counts(ply->soup, ply->vertex_count,
                                 cw_span_is(it.name, "face") ? it.count : 0));
     return cw_soup_append(ply->soup, &ply->elements, &it, sizeof it);
@@ -176,7 +178,8 @@ static cw_status check_element(reader *ply, const element *it)
         return CW_SOUP_MALFORMED(soup, "element 'vertex' lacks x, y or z");
     if (cw_span_is(it->name, "face") && !has_corners)
         return CW_SOUP_MALFORMED(soup, "element 'face' lacks the list 'vertex_indices'");
-    if (has_corners && !cw_span_is(it->name, "face") && !cw_span_is(it->name, "edge"))
+    const bool is_grid = soup->cloud && cw_span_is(it->name, "range_grid");
+    if (has_corners && !cw_span_is(it->name, "face") && !cw_span_is(it->name, "edge") && !is_grid)
         return CW_SOUP_FAIL(soup, CW_ERROR_UNSUPPORTED,
                             "element '%.*s' is not supported: export plain faces",
                             CW_SPAN_QUOTE(it->name));
@@ -202,10 +205,9 @@ static cw_status read_value(reader *ply, int type, double *value)
     if ((size_t)(rest->end - rest->at) < size)
         return CW_SOUP_MALFORMED(soup, "truncated: it holds less than its header counts");
     const uint64_t bits = cw_load_bits(rest->at, size, ply->encoding == BINARY_BIG);
-    const uint64_t sign = type <= INT64 ? UINT64_C(1) << (8 * size - 1) % 64 : 0;
     rest->at += size;
     *value = type >= FLOAT32 ? cw_real_of_bits(bits, size)
-             : bits & sign   ? -(double)(2 * sign - bits)
+             : type <= INT64 ? cw_signed_of_bits(bits, size)
                              : (double)bits;
     return CW_OK;
 }
@@ -266,6 +268,8 @@ static cw_status read_row(reader *ply, const element *it, bool is_face)
 static cw_status read_body(reader *ply)
 {
     cw_lines *lines = &ply->soup->lines;
+    if (ply->soup->cloud && ply->has_faces)
+        return CW_SOUP_FAIL(ply->soup, CW_ERROR_UNSUPPORTED, "it has faces: read it as a mesh");
     if (ply->encoding != ASCII)
         lines->number = 0;
     const element *elements = ply->elements.items;
@@ -291,4 +295,14 @@ cw_status cw_read_ply(const cw_file *file, cw_soup *soup)
     free(ply.elements.items);
     free(ply.properties.items);
     return status;
+}
+
+bool cw_ply_is_cloud(const cw_file *file)
+{
+    cw_soup soup = {.lines = cw_lines_of(file)};
+    reader ply = {.soup = &soup, .encoding = -1, .line = {file->bytes, file->bytes}};
+    const bool is_cloud = read_header(&ply) == CW_OK && ply.vertex_count > 0 && !ply.has_faces;
+    free(ply.elements.items);
+    free(ply.properties.items);
+    return is_cloud;
 }

@@ -31,6 +31,8 @@ cw_status cw_soup_check_counts(cw_soup *soup, uint64_t vertex_count, uint64_t tr
 
 cw_status cw_soup_add_vertex(cw_soup *soup, const double point[3])
 {
+    if (soup->cloud && !(isfinite(point[0]) && isfinite(point[1]) && isfinite(point[2])))
+        return CW_OK;
     for (int i = 0; i < 3; i++) {
         if (!isfinite(point[i]))
             return CW_SOUP_MALFORMED(soup, "vertex %zu has a coordinate that is not finite (%g)",

@@ -26,6 +26,7 @@ typedef struct cw_soup {
     cw_list triangles; /* uint32_t[3] */
     cw_list fans;      /* cw_fan */
     double uncertainty;
+    bool cloud; /* vertices that are not finite are skipped, so indices mean nothing */
 
     /* The face being read. */
     uint32_t corner_count;
@@ -83,11 +84,21 @@ static inline double cw_real_of_bits(uint64_t bits, size_t size)
     return size == sizeof(float) ? narrow.value : wide.value;
 }
 
+/* The two's complement number of `size` bytes that has these bits. */
+static inline double cw_signed_of_bits(uint64_t bits, size_t size)
+{
+    const uint64_t sign = UINT64_C(1) << (8 * size - 1) % 64;
+    return bits & sign ? -(double)(2 * sign - bits) : (double)bits;
+}
+
 /* The readers. Each finds `soup->lines` at the start of `file`. */
 cw_status cw_read_obj(const cw_file *file, cw_soup *soup);
 cw_status cw_read_stl(const cw_file *file, cw_soup *soup);
 cw_status cw_read_ply(const cw_file *file, cw_soup *soup);
 cw_status cw_read_gltf(const cw_file *file, cw_soup *soup);
 cw_status cw_read_collada(const cw_file *file, bool y_up, cw_soup *soup);
+
+/* Whether `file`, which may be cut short after its header, is a PLY of vertices and no faces. */
+bool cw_ply_is_cloud(const cw_file *file);
 
 #endif
