@@ -9,6 +9,7 @@
 #include <clearway/checker.h>
 #include <clearway/depth.h>
 #include <clearway/icp.h>
+#include <clearway/map.h>
 #include <clearway/robot.h>
 #include <clearway/shape.h>
 #include <clearway/tracker.h>

@@ -4,6 +4,7 @@
 
 #include <clearway/cloud_file.h>
 #include <clearway/frames_file.h>
+#include <clearway/map_file.h>
 #include <clearway/mesh_file.h>
 #include <clearway/path_file.h>
 #include <clearway/scene_file.h>

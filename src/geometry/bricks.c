@@ -27,10 +27,10 @@ typedef struct block_list {
 
 static const cw_brick NO_BRICK;
 
-static int by_key(const void *a, const void *b)
+int cw_bricks_compare(const void *a, const void *b)
 {
-    const uint64_t first = cw_brick_key(((const cw_brick *)a)->at);
-    const uint64_t second = cw_brick_key(((const cw_brick *)b)->at);
+    const uint64_t first = cw_brick_key(a);
+    const uint64_t second = cw_brick_key(b);
     return (first > second) - (first < second);
 }
 
@@ -59,7 +59,7 @@ static cw_cells *cells_of(const cw_brick *bricks, size_t count, double size)
             copy->free[z] = brick->free[z] & ~brick->occupied[z];
         }
     }
-    qsort(kept, cells->count, sizeof *kept, by_key);
+    qsort(kept, cells->count, sizeof *kept, cw_bricks_compare);
     return cells;
 }
 
@@ -156,9 +156,6 @@ static cw_status list_blocks(block_list *list, const cw_cells *cells, bool unkno
     if (list->count > CW_MAX_TRIANGLES)
         return CW_FAIL(error, CW_ERROR_LIMIT, "the map needs more than %d blocks",
                        CW_MAX_TRIANGLES);
-    if (list->count == 0)
-        return CW_FAIL(error, CW_ERROR_ARGUMENT,
-                       "the map has nothing occupied, and unknown is free");
     return CW_OK;
 }
 
@@ -207,6 +204,8 @@ static cw_status fill(cw_shape *shape, const block_list *list, const cw_cells *c
             (fabs(shape->lower[k]) + fabs(shape->upper[k]) + CW_BRICK * size);
     }
     shape->fingerprint = cw_checksum(unknown_is_free, cells, cw_cells_bytes(cells));
+    if (list->count == 0)
+        return CW_OK;
 
     cw_boxes built;
     CW_TRY(cw_blocks_build_tree(list->blocks, list->count, centre, size, &built, error));

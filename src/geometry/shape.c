@@ -10,7 +10,7 @@
 cw_status cw_shape_begin(size_t piece_count, cw_shape **out, cw_error *error)
 {
     cw_shape *shape = calloc(1, sizeof *shape);
-    cw_piece *pieces = calloc(piece_count, sizeof *pieces);
+    cw_piece *pieces = calloc(piece_count ? piece_count : 1, sizeof *pieces);
     if (!shape || !pieces) {
         free(shape);
         free(pieces);

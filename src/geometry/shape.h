@@ -13,7 +13,7 @@ struct cw_shape {
     uint64_t fingerprint; /* of what the user gave, so it does not depend on how trees are built */
 };
 
-/* Makes a shape with room for `piece_count` >= 1 pieces, and all else zero. */
+/* Makes a shape with room for `piece_count` pieces, and all else zero. */
 cw_status cw_shape_begin(size_t piece_count, cw_shape **out, cw_error *error);
 
 /* For filling in, between cw_shape_begin and cw_shape_end. */

@@ -18,7 +18,7 @@ cw_status cw_robot_create_rigid(const cw_rigid_def *def, cw_robot **out, cw_erro
         cw_sized_read(&rigid, def, CW_SIZE_THROUGH(cw_rigid_def, origin), "cw_rigid_def", error));
     if (!rigid.shape)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the robot's shape is NULL");
-    if (rigid.shape->tree.cells)
+    if (rigid.shape->tree.cells || rigid.shape->piece_count == 0)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "a map cannot be a robot");
     if ((unsigned)rigid.motion > CW_MOTION_PLANAR)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "%d is no motion of a rigid robot",

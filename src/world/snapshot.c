@@ -123,13 +123,13 @@ static cw_status fill(cw_snapshot *snapshot, const cw_entry *entries, size_t cou
         scene->origin[k] = (lower[k] + upper[k]) / 2;
     for (int maps = 1; maps >= 0; maps--)
         for (const cw_entry *entry = entries; entry < entries + count; entry++) {
-            if ((entry->shape->tree.cells != NULL) != maps)
+            if ((entry->shape->tree.cells != NULL) != maps || entry->shape->piece_count == 0)
                 continue;
             if (!cw_entry_copy(&snapshot->entries[scene->object_count], entry))
                 return CW_OUT_OF_MEMORY(error, "arranging the world");
             place_entry(scene, &objects[scene->object_count++], entry);
         }
-    return build_tree(snapshot, error);
+    return scene->object_count > 0 ? build_tree(snapshot, error) : CW_OK;
 }
 
 cw_status cw_snapshot_create(const cw_entry *entries, size_t count, cw_snapshot **out,
