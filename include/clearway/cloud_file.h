@@ -14,7 +14,7 @@ CW_API bool cw_cloud_file_is_cloud(const char *path);
 /* Builds a shape with a sphere about each point of a .pcd or .ply file; a point with a NaN or an
  * infinity in it is skipped. Coordinates are as written: VIEWPOINT does not move them.
  * `*radius` is the spheres' radius. If it is 0, it is set to one that closes the gaps between
- * neighbouring points. The caller releases the shape.
+ * points, in all but the sparsest tenth of the cloud. The caller releases the shape.
  * Fails with CW_ERROR_FILE, CW_ERROR_FORMAT (damaged, or without points), CW_ERROR_UNSUPPORTED,
  * CW_ERROR_LIMIT, CW_ERROR_MEMORY or CW_ERROR_ARGUMENT. */
 CW_API cw_status cw_cloud_file_load(const char *path, double *radius, cw_shape **out,

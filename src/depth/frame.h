@@ -23,7 +23,7 @@ typedef struct cw_depth_level {
     float fx, fy, cx, cy;
     float *point[3];  /* x, y, z; z is the filtered depth */
     float *normal[3]; /* unit, facing the camera; all NaN where there is none */
-    float *flag;      /* a CW_NORMAL_ value */
+    float *flag;      /* a CW_NORMAL_ value; its border is not kept NaN */
 } cw_depth_level;
 
 typedef struct cw_depth_frame {

@@ -1,0 +1,32 @@
+/* Two scans that PCL wrote. */
+#include "support/runner.h"
+
+#include <clearway/cloud_file.h>
+
+static const struct {
+    const char *file;
+    size_t points;
+    double nearest, farthest;
+} scans[] = {{"data/depth/pcl/milk_cartoon_all_small_clorox.pcd", 241407, 0.50, 2.06},
+             {"data/depth/pcl/table_scene_mug_stereo_textured.pcd", 209280, 0.69, 2.59}};
+
+START_TEST(every_valid_point_is_loaded_where_it_is_written)
+{
+    cw_shape *shape;
+    double radius = 0;
+    ASSERT_OK(cw_cloud_file_load(shared_path(scans[_i].file), &radius, &shape, &error));
+    cw_shape_info info = CW_SHAPE_INFO_INIT;
+    cw_shape_get_info(shape, &info);
+    cw_shape_release(shape);
+    ck_assert_uint_eq(info.piece_count, scans[_i].points);
+    ck_assert(radius > 0.001 && radius < 0.01);
+    ck_assert_double_eq_tol(info.lower[2] + radius, scans[_i].nearest, 0.005);
+    ck_assert_double_eq_tol(info.upper[2] - radius, scans[_i].farthest, 0.005);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    (void)shared_path("");
+    tcase_add_loop_test(tests, every_valid_point_is_loaded_where_it_is_written, 0, 2);
+}
