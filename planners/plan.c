@@ -62,10 +62,13 @@ static cw_status set_volume(cw_search *search, cw_error *error)
     const double *upper = request->volume_upper;
     double room = 0;
     if (!lower) {
-        cw_world_get_bounds(cw_checker_world(search->checker), world_lower, world_upper);
+        cw_world *world = cw_checker_world(search->checker);
+        if (!cw_world_get_enclosure(world, world_lower, world_upper)) {
+            cw_world_get_bounds(world, world_lower, world_upper);
+            room = room_to_pass(search);
+        }
         lower = world_lower;
         upper = world_upper;
-        room = room_to_pass(search);
     }
     for (size_t i = 0, axis = 0; i < search->space.dof && axis < 3; i++) {
         cw_coordinate *position = &search->space.coordinates[i];

@@ -105,8 +105,9 @@ typedef struct cw_plan_request {
     const double *start; /* a state each */
     const double *goal;
     /* The box that the robot's origin stays in: a number for each of its position coordinates.
-     * If both are NULL, it is the box round the world, start and goal, widened so that the robot
-     * can pass outside. Either way it is grown to hold the start and the goal. */
+     * If both are NULL, it is the box of a map's observed free space (cw_world_get_enclosure), or
+     * else the box round the world, start and goal, widened so that the robot can pass outside.
+     * In each case it is grown to hold the start and the goal. */
     const double *volume_lower;
     const double *volume_upper;
     uint64_t seed;

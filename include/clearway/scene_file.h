@@ -17,7 +17,8 @@ typedef enum cw_solids {
     CW_SOLIDS_OFF
 } cw_solids;
 
-/* Name either a problem file, or a robot file and a world file. */
+/* Name either a problem file, or a robot file and a world file. A world file is a mesh, a map
+ * (.cwmap) or a point cloud. */
 typedef struct cw_scene_def {
     size_t struct_size;
     const char *problem_file; /* an OMPL.app .cfg */
@@ -25,11 +26,16 @@ typedef struct cw_scene_def {
     const char *world_file;
     cw_motion motion; /* a 2D problem file turns CW_MOTION_SLERP into CW_MOTION_PLANAR */
     cw_solids solids;
+    const char *const *more_world_files; /* further objects of the world */
+    size_t more_world_count;
+    bool unknown_free;   /* space that a map has not seen does not block */
+    double point_radius; /* of a cloud's points; 0 picks one from their spacing */
 } cw_scene_def;
 
 #define CW_SCENE_DEF_INIT                                                                          \
     {                                                                                              \
-        sizeof(cw_scene_def), NULL, NULL, NULL, CW_MOTION_SLERP, CW_SOLIDS_DEFAULT                 \
+        sizeof(cw_scene_def), NULL, NULL, NULL, CW_MOTION_SLERP, CW_SOLIDS_DEFAULT, NULL, 0,       \
+            false, 0.0                                                                             \
     }
 
 /* Every pointer is borrowed, and lives as long as the scene. */
@@ -37,7 +43,7 @@ typedef struct cw_scene_info {
     size_t struct_size;
     const char *name; /* the problem's label, or else the name of its file or of the world's */
     cw_robot *robot;
-    cw_world *world;     /* a mesh is one object, named as its file is, without the folder */
+    cw_world *world;     /* an object for each file, named without the folder if that is unique */
     const double *start; /* a state of the robot, or NULL if the files give none */
     const double *goal;
     bool has_volume; /* a problem file always has one, which holds its start and goal */
@@ -51,12 +57,13 @@ typedef struct cw_scene_info {
     double origin[3];
     bool y_up;     /* Collada files were turned to Y-up first: Z_UP (x, y, z) became (x, z, -y) */
     bool surfaces; /* only the triangles collide */
+    double point_radius; /* the largest that a cloud's points were given; 0 without a cloud */
 } cw_scene_info;
 
 #define CW_SCENE_INFO_INIT                                                                         \
     {                                                                                              \
         sizeof(cw_scene_info), NULL, NULL, NULL, NULL, NULL, false, {0, 0, 0}, {0, 0, 0}, NULL,    \
-            NULL, {0, 0, 0}, false, false                                                          \
+            NULL, {0, 0, 0}, false, false, 0.0                                                     \
     }
 
 /* Reads the files and builds the trees. The caller destroys the scene. Fails with

@@ -63,8 +63,9 @@ static cw_status record(cli_arguments *arguments, int code, char **argv, cw_erro
     const char *value = option->value ? optarg : "";
     if (option->value && strstr(option->value, "...")) {
         if (arguments->repeat_count == CLI_MOST_REPEATS)
-            return CLI_MISUSE(error, "--%s is given more than %d times", option->name,
+            return CLI_MISUSE(error, "--%s: options are repeated more than %d times", option->name,
                               CLI_MOST_REPEATS);
+        arguments->repeated[arguments->repeat_count] = i;
         arguments->repeats[arguments->repeat_count++] = value;
         return CW_OK;
     }
@@ -121,6 +122,17 @@ const char *cli_value(const cli_arguments *arguments, const char *name)
 {
     const size_t i = index_of_name(arguments, name);
     return i < arguments->option_count ? arguments->values[i] : NULL;
+}
+
+size_t cli_values(const cli_arguments *arguments, const char *name,
+                  const char *values[CLI_MOST_REPEATS])
+{
+    const size_t option = index_of_name(arguments, name);
+    size_t count = 0;
+    for (size_t i = 0; i < arguments->repeat_count; i++)
+        if (arguments->repeated[i] == option)
+            values[count++] = arguments->repeats[i];
+    return count;
 }
 
 const char *cli_take_operand(cli_arguments *arguments)

@@ -15,7 +15,7 @@ enum {
 typedef struct cli_option {
     const char *name;  /* without dashes; NULL ends a table */
     const char *value; /* what the help calls its value; NULL for a flag. If it ends in "...", the
-                          option may be repeated: see cli_arguments.repeats */
+                          option may be repeated: see cli_values */
     const char *help;
     char letter; /* of the short form, or 0 */
 } cli_option;
@@ -31,7 +31,8 @@ typedef struct cli_arguments {
     const cli_option *options[CLI_MOST_OPTIONS];
     const char *values[CLI_MOST_OPTIONS]; /* NULL if not given; "" for a flag */
     size_t repeat_count;
-    const char *repeats[CLI_MOST_REPEATS]; /* every value of the one repeatable option */
+    const char *repeats[CLI_MOST_REPEATS]; /* every value of the repeatable options */
+    size_t repeated[CLI_MOST_REPEATS];     /* the index of the option that each belongs to */
     char **operands;                       /* those not yet taken; they end in NULL */
 } cli_arguments;
 
@@ -43,6 +44,10 @@ void cli_print_options(const cli_arguments *arguments);
 
 /* The value of an option, or NULL if it was not given. */
 const char *cli_value(const cli_arguments *arguments, const char *name);
+
+/* Writes the values of a repeatable option, in their order, and returns their count. */
+size_t cli_values(const cli_arguments *arguments, const char *name,
+                  const char *values[CLI_MOST_REPEATS]);
 
 /* Takes the next operand, or gives NULL. */
 const char *cli_take_operand(cli_arguments *arguments);

@@ -5,7 +5,6 @@
 #include "witness.h"
 
 #include <inttypes.h>
-#include <signal.h>
 #include <unistd.h>
 
 static const cli_option plan_options[] = {
@@ -40,13 +39,6 @@ typedef struct progress_line {
     double shown_at; /* the time in the line that is on the terminal; 0 if there is none */
 } progress_line;
 
-static volatile sig_atomic_t stopping_signal;
-
-static void note_signal(int number)
-{
-    stopping_signal = number;
-}
-
 static bool keep_going(void *context, const cw_plan_info *progress)
 {
     const double seconds_between_lines = 0.5;
@@ -58,7 +50,7 @@ static bool keep_going(void *context, const cw_plan_info *progress)
                       progress->nodes);
         line->shown_at = seconds;
     }
-    return !stopping_signal;
+    return !cli_stopping_signal();
 }
 
 /* `option` has its dashes, for messages. */
@@ -79,9 +71,10 @@ static cw_status read_options(plan_job *job, cli_arguments *arguments, cw_error 
     CW_TRY(cli_setup_read(&job->setup, arguments, error));
     CW_TRY(cli_refuse_more_operands(arguments, error));
     job->request.parameters = job->parameters;
-    job->request.parameter_count = arguments->repeat_count;
-    for (size_t i = 0; i < arguments->repeat_count; i++)
-        CW_TRY(cli_read_parameter(cw_planner_get_def(job->planner), arguments->repeats[i],
+    const char *settings[CLI_MOST_REPEATS];
+    job->request.parameter_count = cli_values(arguments, "param", settings);
+    for (size_t i = 0; i < job->request.parameter_count; i++)
+        CW_TRY(cli_read_parameter(cw_planner_get_def(job->planner), settings[i],
                                   &job->parameters[i], error));
     job->request.simplify = !cli_value(arguments, "no-simplify");
     CW_TRY(cli_whole_number(arguments, "seed", UINT64_MAX, &job->request.seed, error));
@@ -156,12 +149,9 @@ static cw_status load(plan_job *job, cw_error *error)
     return settle_volume(job, error);
 }
 
-/* From here on a signal only asks to stop, so that no temporary file is left behind. */
 static cw_status search(plan_job *job, cw_error *error)
 {
-    const struct sigaction action = {.sa_handler = note_signal};
-    (void)sigaction(SIGINT, &action, NULL);
-    (void)sigaction(SIGTERM, &action, NULL);
+    cli_defer_signals();
 
     progress_line line = {.wanted = isatty(STDERR_FILENO)};
     cw_plan_request request = job->request;
@@ -283,7 +273,7 @@ static cw_status plan(plan_job *job, cli_arguments *arguments, cli_report *repor
                              job->info.state_count, error));
         report->exit_status = CLI_EXIT_YES;
     } else if (job->info.outcome == CW_PLAN_CANCELLED) {
-        report->exit_status = CLI_EXIT_SIGNAL + stopping_signal;
+        report->exit_status = CLI_EXIT_SIGNAL + cli_stopping_signal();
     }
 
     cw_result obstruction = CW_RESULT_INIT;
@@ -316,8 +306,9 @@ const cli_command cli_plan_command = {
         "       clearway plan --list-planners [--planner NAME]\n\n"
         "Finds a path from the start to the goal, shortens it, proves it and writes it,\n"
         "one state a row. Without a path, an existing OUT.path is left as it is. The\n"
-        "robot's origin stays in the problem's volume, or else in the box round the\n"
-        "world, start and goal, widened so that the robot can go round.\n\n" CLI_SCENE_HELP "\n"
+        "robot's origin stays in the problem's volume, or else in the box of a map's\n"
+        "free space, or else in the box round the world, start and goal, widened so that\n"
+        "the robot can go round.\n\n" CLI_SCENE_HELP "\n"
         "Exit status: 0 if solved; 1 if the start or goal is not free or time ran out;\n"
         "2 for bad input or a missing device.\n",
     .syntax = {{plan_options, cli_scene_options, cli_checker_options}},

@@ -1,5 +1,6 @@
 #include "report.h"
 
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -51,6 +52,25 @@ void cli_say(const char *format, ...)
     (void)vfprintf(stderr, format, arguments);
     (void)fputc('\n', stderr);
     va_end(arguments);
+}
+
+static volatile sig_atomic_t stopping_signal;
+
+static void note_signal(int number)
+{
+    stopping_signal = number;
+}
+
+void cli_defer_signals(void)
+{
+    const struct sigaction action = {.sa_handler = note_signal};
+    (void)sigaction(SIGINT, &action, NULL);
+    (void)sigaction(SIGTERM, &action, NULL);
+}
+
+int cli_stopping_signal(void)
+{
+    return stopping_signal;
 }
 
 double cli_now(void)

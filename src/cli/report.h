@@ -31,6 +31,12 @@ void cli_json_set(json_t *object, const char *key, json_t *value);
 /* Prints "clearway: " and a line to standard error. */
 void cli_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* From here on SIGINT and SIGTERM only ask to stop, so that no temporary file is left behind. */
+void cli_defer_signals(void);
+
+/* The signal that has asked to stop, or 0. */
+int cli_stopping_signal(void);
+
 /* A steady clock, in seconds. */
 double cli_now(void);
 

@@ -12,7 +12,9 @@ enum {
 /* Choices are listed in the order of their enumerations. */
 const cli_option cli_scene_options[] = {
     {"robot", "FILE", "the robot's mesh: OBJ, STL, PLY, Collada or glTF", 0},
-    {"world", "FILE", "the world's mesh", 0},
+    {"world", "FILE...", "a mesh, a .cwmap or a PCD or PLY cloud; may be repeated", 0},
+    {"unknown-free", NULL, "space that a map has not seen does not block", 0},
+    {"point-radius", "R", "the radius of a cloud's points (from their spacing)", 0},
     {"motion", "slerp|rational|planar", "how it moves (slerp; planar for states of 3 numbers)", 0},
     {"solids", NULL, "closed shells are solids (default with --robot)", 0},
     {"surfaces", NULL, "only triangles collide (default with a .cfg)", 0},
@@ -31,7 +33,14 @@ static cw_status read_scene_options(cli_setup *setup, cli_arguments *arguments, 
     cw_scene_def *def = &setup->scene_def;
     *def = (cw_scene_def)CW_SCENE_DEF_INIT;
     def->robot_file = cli_value(arguments, "robot");
-    def->world_file = cli_value(arguments, "world");
+    const size_t worlds = cli_values(arguments, "world", setup->world_files);
+    if (worlds > 0) {
+        def->world_file = setup->world_files[0];
+        def->more_world_files = setup->world_files + 1;
+        def->more_world_count = worlds - 1;
+    }
+    def->unknown_free = cli_value(arguments, "unknown-free");
+    CW_TRY(cli_amount(arguments, "point-radius", false, &def->point_radius, error));
     if (!def->robot_file != !def->world_file)
         return CLI_MISUSE(error, "--%s is missing: --robot and --world go together",
                           def->robot_file ? "world" : "robot");
@@ -53,20 +62,26 @@ static cw_status read_scene_options(cli_setup *setup, cli_arguments *arguments, 
     return CW_OK;
 }
 
+cw_status cli_read_backend(const cli_arguments *arguments, cw_backend *backend, uint32_t *threads,
+                           cw_error *error)
+{
+    int choice = CW_BACKEND_AUTO;
+    uint64_t count = 0;
+    CW_TRY(cli_choice(arguments, "backend", &choice, error));
+    CW_TRY(cli_whole_number(arguments, "threads", MOST_THREADS, &count, error));
+    *backend = (cw_backend)choice;
+    *threads = (uint32_t)count;
+    return CW_OK;
+}
+
 static cw_status read_checker_options(cw_checker_def *def, const cli_arguments *arguments,
                                       cw_error *error)
 {
     *def = (cw_checker_def)CW_CHECKER_DEF_INIT;
-    int backend = CW_BACKEND_AUTO;
-    uint64_t threads = 0;
     CW_TRY(cli_amount(arguments, "margin", true, &def->margin, error));
     CW_TRY(cli_amount(arguments, "tolerance", false, &def->tolerance, error));
-    CW_TRY(cli_choice(arguments, "backend", &backend, error));
-    CW_TRY(cli_whole_number(arguments, "threads", MOST_THREADS, &threads, error));
-    CW_TRY(cli_whole_number(arguments, "work-limit", UINT64_MAX, &def->work_limit, error));
-    def->backend = (cw_backend)backend;
-    def->threads = (uint32_t)threads;
-    return CW_OK;
+    CW_TRY(cli_read_backend(arguments, &def->backend, &def->threads, error));
+    return cli_whole_number(arguments, "work-limit", UINT64_MAX, &def->work_limit, error);
 }
 
 cw_status cli_setup_read(cli_setup *setup, cli_arguments *arguments, cw_error *error)
@@ -84,6 +99,9 @@ bool cli_same_file(const char *a, const char *b)
 
 bool cli_setup_reads(const cli_setup *setup, const char *file)
 {
+    for (size_t i = 0; i < setup->scene_def.more_world_count; i++)
+        if (cli_same_file(file, setup->scene_def.more_world_files[i]))
+            return true;
     return cli_same_file(file, setup->scene_def.problem_file) ||
            cli_same_file(file, setup->info.robot_file) ||
            cli_same_file(file, setup->info.world_file);
@@ -105,6 +123,9 @@ static void warn(const cli_setup *setup)
         warn_of_namesake(setup->scene_def.problem_file, setup->info.robot_file);
         warn_of_namesake(setup->scene_def.problem_file, setup->info.world_file);
     }
+    if (setup->info.point_radius > 0 && setup->scene_def.point_radius == 0)
+        cli_say("the cloud's points are spheres of radius %.3g; --point-radius sets another",
+                setup->info.point_radius);
     cw_checker_info info = CW_CHECKER_INFO_INIT;
     cw_checker_get_info(setup->checker, &info);
     if (info.uncertainty > info.tolerance / 4)
@@ -143,6 +164,8 @@ void cli_setup_report(const cli_setup *setup, json_t *json)
     cli_json_set(json, "margin", json_real(info.margin));
     cli_json_set(json, "tolerance", json_real(info.tolerance));
     cli_json_set(json, "uncertainty", json_real(info.uncertainty));
+    if (setup->info.point_radius > 0)
+        cli_json_set(json, "point_radius", json_real(setup->info.point_radius));
     cli_json_set(json, "load_seconds", json_real(setup->load_seconds));
 }
 

@@ -17,11 +17,16 @@
 extern const cli_option cli_scene_options[];
 extern const cli_option cli_checker_options[];
 
+/* Reads --backend and --threads. */
+cw_status cli_read_backend(const cli_arguments *arguments, cw_backend *backend, uint32_t *threads,
+                           cw_error *error);
+
 /* Start it as {0}, and close it whatever has failed. */
 typedef struct cli_setup {
     cw_scene_def scene_def;
     cw_checker_def checker_def;
     bool motion_given;
+    const char *world_files[CLI_MOST_REPEATS];
 
     cw_scene *scene;
     cw_scene_info info;

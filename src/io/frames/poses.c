@@ -1,7 +1,8 @@
 /* Pairing frames with the rows of a pose file. */
 #include "core/sized.h"
 #include "io/frames/frames.h"
-#include "io/text.h"
+#include "io/path/columns.h"
+#include "io/path/fields.h"
 
 #include <clearway/path_file.h>
 
@@ -16,14 +17,18 @@ static const double same_instant = 1e-4;
 
 typedef struct pose_table {
     const char *file;
+    const cw_robot *camera;
     const cw_rows *rows;
     size_t count;
     size_t width;
+    size_t order[POSE_SIZE]; /* the place in a pose of each column after the time */
 } pose_table;
 
-static const double *pose_at(const pose_table *poses, size_t row)
+static void get_pose(const pose_table *poses, size_t row, double pose[POSE_SIZE])
 {
-    return cw_rows_values(poses->rows) + (row + 1) * poses->width - POSE_SIZE;
+    const double *columns = cw_rows_values(poses->rows) + (row + 1) * poses->width - POSE_SIZE;
+    for (int i = 0; i < POSE_SIZE; i++)
+        pose[poses->order[i]] = columns[i];
 }
 
 static double time_at(const pose_table *poses, size_t row)
@@ -36,44 +41,56 @@ static cw_lines place_of(const pose_table *poses, size_t row)
     return (cw_lines){.path = poses->file, .number = cw_rows_line(poses->rows, row)};
 }
 
-static double length_of(const double q[4])
+/* Blanks the name of the time's column in a header row, or in a comment that lists the columns. */
+static void erase_time(cw_file *file, cw_span line)
 {
-    return hypot(hypot(q[0], q[1]), hypot(q[2], q[3]));
+    line = cw_span_trim(line);
+    line.at += line.at < line.end && *line.at == '#';
+    cw_fields names = cw_fields_of(line);
+    cw_span time;
+    if (cw_fields_count(names) == POSE_SIZE + 1 && cw_fields_next(&names, &time))
+        memset(file->bytes + (line.at - file->bytes), ' ', (size_t)(names.rest.at - line.at));
 }
 
-static cw_status check_rows(const pose_table *poses, cw_error *error)
+/* Apart from the time, the columns are named as those of a rigid body's path. */
+static cw_status read_heading(pose_table *poses, cw_file *file, cw_error *error)
 {
+    cw_lines heading = cw_lines_of(file), lines = heading;
+    for (cw_span line;
+         lines.number + 1 < cw_rows_line(poses->rows, 0) && cw_lines_next(&lines, &line);)
+        if (poses->width > POSE_SIZE)
+            erase_time(file, line);
+    heading.rest.end = lines.rest.at;
+    return cw_columns_order(heading, poses->camera, 1, poses->order, error);
+}
+
+static cw_status check_rows(pose_table *poses, cw_file *file, cw_error *error)
+{
+    cw_lines place = place_of(poses, 0);
+    if (poses->width != POSE_SIZE && poses->width != POSE_SIZE + 1)
+        return CW_FAIL_AT(&place, error, CW_ERROR_FORMAT,
+                          "this row has %zu numbers, but a pose is 'time x y z qx qy qz qw'",
+                          poses->width);
+    CW_TRY(read_heading(poses, file, error));
     for (size_t row = 0; row < poses->count; row++) {
-        const cw_lines place = place_of(poses, row);
-        if (poses->width != POSE_SIZE && poses->width != POSE_SIZE + 1)
-            return CW_FAIL_AT(&place, error, CW_ERROR_FORMAT,
-                              "this row has %zu numbers, but a pose is 'time x y z qx qy qz qw'",
-                              poses->width);
-        const double length = length_of(pose_at(poses, row) + 3);
-        if (!(fabs(length - 1) <= 0.01))
-            return CW_FAIL_AT(&place, error, CW_ERROR_FORMAT,
-                              "the quaternion's length is %g, which is not within 1%% of 1",
-                              length);
+        double pose[POSE_SIZE];
+        get_pose(poses, row, pose);
+        cw_error cause;
+        place = place_of(poses, row);
+        if (cw_robot_validate_state(poses->camera, pose, &cause) != CW_OK)
+            return CW_FAIL_AT(&place, error, CW_ERROR_FORMAT, "%s", cause.message);
     }
     return CW_OK;
 }
 
-/* A straight line and the shortest turn, each at a constant rate. */
-static void give_pose(cw_frame *frame, const double *from, const double *to, double share)
+/* The pose at `share` of the way from one row to another. */
+static void give_pose(cw_frame *frame, const pose_table *poses, size_t from, size_t to,
+                      double share)
 {
-    double a[4], b[4], cosine = 0;
-    for (int i = 0; i < 4; i++) {
-        a[i] = from[3 + i] / length_of(from + 3);
-        b[i] = to[3 + i] / length_of(to + 3);
-        cosine += a[i] * b[i];
-    }
-    const double angle = acos(fmin(fabs(cosine), 1));
-    const double of_a = angle > 0 ? sin((1 - share) * angle) / sin(angle) : 1;
-    const double of_b = angle > 0 ? sin(share * angle) / copysign(sin(angle), cosine) : 0;
-    for (int i = 0; i < 3; i++)
-        frame->pose[i] = from[i] + share * (to[i] - from[i]);
-    for (int i = 0; i < 4; i++)
-        frame->pose[3 + i] = of_a * a[i] + of_b * b[i];
+    double first[POSE_SIZE], last[POSE_SIZE];
+    get_pose(poses, from, first);
+    get_pose(poses, to, last);
+    cw_robot_interpolate(poses->camera, first, last, share, frame->pose);
     frame->pairing = CW_PAIRING_POSED;
 }
 
@@ -97,7 +114,7 @@ static bool pair_exactly(cw_frame *frame, const pose_table *poses, double time)
     const size_t row = row_from(poses, time - same_instant);
     if (row == poses->count || time_at(poses, row) > time + same_instant)
         return false;
-    give_pose(frame, pose_at(poses, row), pose_at(poses, row), 0);
+    give_pose(frame, poses, row, row, 0);
     return true;
 }
 
@@ -115,7 +132,7 @@ static void interpolate(cw_frame *frame, const pose_table *poses, const cw_poses
     if (gap > def->longest_gap + same_instant)
         frame->pairing = CW_PAIRING_GAP;
     else
-        give_pose(frame, pose_at(poses, next - 1), pose_at(poses, next), (time - before) / gap);
+        give_pose(frame, poses, next - 1, next, (time - before) / gap);
 }
 
 static cw_status pair_by_time(cw_frames *frames, const pose_table *poses, const cw_poses_def *def,
@@ -146,7 +163,6 @@ static bool holds_frame_numbers(const cw_frames *frames, const pose_table *poses
 static cw_status pair(cw_frames *frames, const pose_table *poses, const cw_poses_def *def,
                       cw_error *error)
 {
-    CW_TRY(check_rows(poses, error));
     const bool stamped = poses->width > POSE_SIZE;
     if (stamped && frames->timed)
         return pair_by_time(frames, poses, def, error);
@@ -164,11 +180,36 @@ static cw_status pair(cw_frames *frames, const pose_table *poses, const cw_poses
     for (size_t i = 0; i < frames->count; i++) {
         cw_frame *frame = &frames->each[i];
         if (!by_number)
-            give_pose(frame, pose_at(poses, i), pose_at(poses, i), 0);
+            give_pose(frame, poses, i, i, 0);
         else if (!pair_exactly(frame, poses, frame->time))
             frame->pairing = CW_PAIRING_NONE;
     }
     return CW_OK;
+}
+
+/* A camera's poses are read, checked and interpolated as the states of a rigid body. */
+static cw_status create_camera(cw_robot **camera, cw_error *error)
+{
+    const cw_primitive ball = {CW_PRIMITIVE_SPHERE, {1, 0, 0}, {0, 0, 0, 0, 0, 0, 1}};
+    cw_rigid_def def = CW_RIGID_DEF_INIT;
+    CW_TRY(cw_shape_create_primitives(&ball, 1, &def.shape, error));
+    const cw_status status = cw_robot_create_rigid(&def, camera, error);
+    cw_shape_release(def.shape);
+    return status;
+}
+
+static cw_status read_poses(cw_frames *frames, cw_file *file, const cw_robot *camera,
+                            const cw_poses_def *def, cw_error *error)
+{
+    CW_TRY(cw_file_require_text(file, error));
+    cw_rows *rows;
+    CW_TRY(cw_rows_parse(file->path, cw_lines_of(file).rest.at, &rows, error));
+    pose_table poses = {file->path, camera, rows, cw_rows_count(rows), cw_rows_width(rows), {0}};
+    cw_status status = check_rows(&poses, file, error);
+    if (status == CW_OK)
+        status = pair(frames, &poses, def, error);
+    cw_rows_destroy(rows);
+    return status;
 }
 
 cw_status cw_frames_read_poses(cw_frames *frames, const cw_poses_def *def, cw_error *error)
@@ -179,10 +220,13 @@ cw_status cw_frames_read_poses(cw_frames *frames, const cw_poses_def *def, cw_er
     if (!frames || !isfinite(ours.time_offset) || !(ours.longest_gap >= 0))
         return CW_FAIL(error, CW_ERROR_ARGUMENT,
                        "poses need frames, a finite time offset and a gap that is not negative");
-    cw_rows *rows;
-    CW_TRY(cw_rows_read(ours.file, &rows, error));
-    const pose_table poses = {ours.file, rows, cw_rows_count(rows), cw_rows_width(rows)};
-    const cw_status status = pair(frames, &poses, &ours, error);
-    cw_rows_destroy(rows);
+    cw_file file;
+    CW_TRY(cw_file_read(ours.file, &file, error));
+    cw_robot *camera = NULL;
+    cw_status status = create_camera(&camera, error);
+    if (status == CW_OK)
+        status = read_poses(frames, &file, camera, &ours, error);
+    cw_robot_release(camera);
+    cw_file_free(&file);
     return status;
 }

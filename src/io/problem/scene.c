@@ -1,6 +1,7 @@
 #include "core/sized.h"
 #include "io/problem/problem.h"
 
+#include <clearway/cloud_file.h>
 #include <clearway/mesh_file.h>
 #include <clearway/scene_file.h>
 
@@ -43,21 +44,58 @@ static cw_status load_robot(cw_scene_info *info, cw_motion motion, cw_error *err
     return status;
 }
 
-static cw_status load_world(cw_scene_info *info, cw_error *error)
+static cw_status load_obstacle(cw_scene_info *info, const cw_scene_def *def, const char *path,
+                               cw_shape **shape, cw_error *error)
+{
+    if (!cw_cloud_file_is_cloud(path))
+        return load_shape(info, path, shape, error);
+    double radius = def->point_radius;
+    CW_TRY(cw_cloud_file_load(path, &radius, shape, error));
+    info->point_radius = fmax(info->point_radius, radius);
+    return CW_OK;
+}
+
+static const char *world_file_at(const cw_scene_info *info, const cw_scene_def *def, size_t index)
+{
+    return index == 0 ? info->world_file : def->more_world_files[index - 1];
+}
+
+/* NULL for a file that was named before. */
+static const char *object_name(const cw_scene_info *info, const cw_scene_def *def, size_t index)
+{
+    const char *path = world_file_at(info, def, index), *name = basename(path);
+    for (size_t i = 0; i <= def->more_world_count; i++) {
+        const char *other = world_file_at(info, def, i);
+        const bool same = strcmp(other, path) == 0;
+        if (same && i < index)
+            return NULL;
+        if (!same && strcmp(basename(other), basename(path)) == 0)
+            name = path;
+    }
+    return name;
+}
+
+static cw_status load_world(cw_scene_info *info, const cw_scene_def *def, cw_error *error)
 {
     CW_TRY(cw_world_create(&info->world, error));
-    cw_shape *shape;
-    CW_TRY(load_shape(info, info->world_file, &shape, error));
-    const cw_status status =
-        cw_world_add(info->world, basename(info->world_file), shape, NULL, error);
-    cw_shape_release(shape);
-    return status;
+    for (size_t i = 0; i <= def->more_world_count; i++) {
+        const char *name = object_name(info, def, i);
+        if (!name)
+            continue;
+        cw_shape *shape;
+        CW_TRY(load_obstacle(info, def, world_file_at(info, def, i), &shape, error));
+        const cw_status status = cw_world_add(info->world, name, shape, NULL, error);
+        cw_shape_release(shape);
+        CW_TRY(status);
+    }
+    return CW_OK;
 }
 
 /* As in OMPL.app: the given box, or else the world's, grown to hold the start and the goal. */
 static void settle_volume(cw_scene_info *info, cw_problem *problem)
 {
-    if (!problem->has_volume)
+    if (!problem->has_volume &&
+        !cw_world_get_enclosure(info->world, problem->lower, problem->upper))
         (void)cw_world_get_bounds(info->world, problem->lower, problem->upper);
     for (int i = 0; i < (problem->planar ? 2 : 3); i++) {
         info->lower[i] = fmin(problem->lower[i], fmin(problem->start[i], problem->goal[i]));
@@ -99,7 +137,7 @@ static cw_status load_problem(cw_scene *scene, const cw_scene_def *def, cw_error
     if (problem->planar)
         info->origin[2] = 0;
     CW_TRY(load_robot(info, problem->planar ? CW_MOTION_PLANAR : def->motion, error));
-    CW_TRY(load_world(info, error));
+    CW_TRY(load_world(info, def, error));
     settle_volume(info, problem);
     return CW_OK;
 }
@@ -111,7 +149,7 @@ static cw_status load_bodies(cw_scene *scene, const cw_scene_def *def, cw_error 
         return CW_FAIL(error, CW_ERROR_FILE, "the robot's or the world's file name is too long");
     scene->info.surfaces = def->solids == CW_SOLIDS_OFF;
     CW_TRY(load_robot(&scene->info, def->motion, error));
-    return load_world(&scene->info, error);
+    return load_world(&scene->info, def, error);
 }
 
 static cw_status read_def(const cw_scene_def *theirs, cw_scene_def *def, cw_error *error)
@@ -124,6 +162,9 @@ static cw_status read_def(const cw_scene_def *theirs, cw_scene_def *def, cw_erro
                        "a scene is either a problem file, or a robot file and a world file");
     if ((unsigned)def->solids > CW_SOLIDS_OFF || (unsigned)def->motion > CW_MOTION_PLANAR)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "cw_scene_def has an unknown solids or motion");
+    for (size_t i = 0; i < def->more_world_count; i++)
+        if (!def->more_world_files || !def->more_world_files[i])
+            return CW_FAIL(error, CW_ERROR_ARGUMENT, "more_world_files[%zu] is NULL", i);
     return CW_OK;
 }
 
