@@ -4,7 +4,6 @@
 #include <inttypes.h>
 #include <malloc.h>
 #include <math.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -14,13 +13,6 @@ typedef struct run_watch {
     bench_run *run;
     bool interrupted;
 } run_watch;
-
-static volatile sig_atomic_t asked_to_stop;
-
-static void ask_to_stop(int number)
-{
-    asked_to_stop = number;
-}
 
 /* NaN if the system does not tell. */
 static double resident_megabytes(void)
@@ -42,7 +34,7 @@ static bool watch_run(void *context, const cw_plan_info *progress)
     run_watch *watch = context;
     bench_run *run = watch->run;
     run->megabytes = fmax(run->megabytes, resident_megabytes() - watch->megabytes_before);
-    watch->interrupted = asked_to_stop;
+    watch->interrupted = cli_stopping_signal();
     return !watch->interrupted && run->megabytes <= watch->megabyte_limit;
 }
 
@@ -131,23 +123,21 @@ static cw_status run_instance(const bench *job, bench_instance *instance, cw_err
         return CW_OUT_OF_MEMORY(error, "listing the runs");
     (void)fprintf(stderr, "%s, planner %td of %zu: up to %g s a run\n", instance->label,
                   instance - job->instances + 1, job->instance_count, job->request.time_limit);
-    while (instance->finished < job->run_count && !asked_to_stop)
+    while (instance->finished < job->run_count && !cli_stopping_signal())
         CW_TRY(run_once(job, instance, error));
     return CW_OK;
 }
 
 cw_status bench_run_all(bench *job, cw_error *error)
 {
-    const struct sigaction action = {.sa_handler = ask_to_stop, .sa_flags = SA_RESTART};
-    (void)sigaction(SIGINT, &action, NULL);
-    (void)sigaction(SIGTERM, &action, NULL);
+    cli_defer_signals();
 
     job->began = time(NULL);
     const double began = cli_now();
     cw_status status = CW_OK;
-    for (size_t i = 0; i < job->instance_count && status == CW_OK && !asked_to_stop; i++)
+    for (size_t i = 0; i < job->instance_count && status == CW_OK && !cli_stopping_signal(); i++)
         status = run_instance(job, &job->instances[i], error);
     job->seconds = cli_now() - began;
-    job->signal = asked_to_stop;
+    job->signal = cli_stopping_signal();
     return status;
 }

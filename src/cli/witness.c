@@ -10,10 +10,6 @@ typedef struct reason_text {
 static reason_text text_of(cw_reason reason)
 {
     switch (reason) {
-    case CW_REASON_OCCUPIED:
-        return (reason_text){"occupied", "the robot reaches occupied space in"};
-    case CW_REASON_UNKNOWN:
-        return (reason_text){"unknown", "the robot reaches unknown space in"};
     case CW_REASON_CONTACT:
         return (reason_text){"contact", "the robot touches"};
     case CW_REASON_ROBOT_INSIDE:
