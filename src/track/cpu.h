@@ -1,0 +1,11 @@
+/* ICP on the processor. */
+#ifndef CW_TRACK_CPU_H
+#define CW_TRACK_CPU_H
+
+#include "track/job.h"
+
+/* The outcome is the same, bit for bit, with any number of threads. */
+void cw_icp_run_on_cpu(const cw_icp_job *job, cw_backend backend, uint32_t threads,
+                       cw_icp_outcome *outcome);
+
+#endif
