@@ -1,9 +1,12 @@
-/* Each state becomes a key of floats, scaled so that the space's extent is 1: first the plain
+/* Nearest neighbours: a k-d tree that grows a state at a time.
+ *
+ * Each state becomes a key of floats, scaled so that the space's extent is 1: first the plain
  * numbers and angles, then the quaternions. Each cell keeps the tight box of the keys below it, and
  * the search prunes by those boxes alone, so how cells are split affects only its speed. */
-#include "nearest.h"
-
 #include "grow.h"
+#include "space.h"
+
+#include <clearway/plugin.h>
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,9 @@
 #ifndef CW_PLANNERS_NEIGHBOURS_H
 #define CW_PLANNERS_NEIGHBOURS_H
 
-#include "nearest.h"
+#include "space.h"
+
+#include <clearway/plugin.h>
 
 #define CW_MOST_LANES 16
 #define CW_NO_NEIGHBOUR UINT32_MAX

@@ -1,6 +1,8 @@
 /* The metric, sampling and nearest neighbours, on spaces with every kind of coordinate. */
-#include "planners/nearest.h"
+#include "planners/space.h"
 #include "support/runner.h"
+
+#include <clearway/plugin.h>
 
 #include <math.h>
 #include <stdlib.h>
