@@ -1,4 +1,6 @@
 /* The host of the planners: checks a request, runs its planner, and proves what comes back. */
+#include "plan.h"
+
 #include "shortcut.h"
 
 #include "core/sized.h"
@@ -167,8 +169,8 @@ static cw_status fill_plan(cw_search *search, cw_plan *plan)
     return search->status;
 }
 
-static cw_status run_planner(cw_checker *checker, const cw_planner_def *planner,
-                             const cw_plan_request *request, cw_plan **out, cw_error *error)
+cw_status cw_plan_run(cw_checker *checker, const cw_planner_def *planner, cw_roadmap *roadmap,
+                      const cw_plan_request *request, cw_plan **out, cw_error *error)
 {
     CW_TRY(validate_request(cw_checker_robot(checker), planner, request, error));
     cw_plan *plan = calloc(1, sizeof *plan);
@@ -177,6 +179,7 @@ static cw_status run_planner(cw_checker *checker, const cw_planner_def *planner,
     cw_search search = {.request = request,
                         .planner = planner,
                         .checker = checker,
+                        .roadmap = roadmap,
                         .random = {request->seed},
                         .info = CW_PLAN_INFO_INIT,
                         .began = cw_search_clock(),
@@ -204,7 +207,8 @@ cw_status cw_plan_create(cw_checker *checker, const cw_plan_request *request, cw
                          "cw_plan_request", error));
     cw_planner *planner = NULL;
     CW_TRY(cw_planner_open(asked.planner, &planner, error));
-    const cw_status status = run_planner(checker, cw_planner_get_def(planner), &asked, out, error);
+    const cw_status status =
+        cw_plan_run(checker, cw_planner_get_def(planner), NULL, &asked, out, error);
     cw_planner_close(planner);
     return status;
 }

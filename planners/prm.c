@@ -2,14 +2,10 @@
  * (Karaman and Frazzoli, 2011). Each adds nodes in rounds, and looks for a path between rounds. */
 #include "prm.h"
 
+#include "roadmap.h"
+
 /* Searches wait until the graph has grown by this factor, so that they cost little beside it. */
 static const double growth_between_searches = 1.2;
-
-bool cw_loan_relay(void *loan, const cw_plan_info *progress)
-{
-    const cw_loan *lent = loan;
-    return !lent->callback || lent->callback(lent->context, progress);
-}
 
 static void look_for_path(cw_search *search, cw_network *network, const uint32_t ends[2])
 {
@@ -61,11 +57,12 @@ static void solve_on(cw_search *search, cw_network *network)
 
 static void solve(cw_search *search)
 {
-    if (search->request->callback == cw_loan_relay) {
-        const cw_loan *loan = search->request->context;
-        search->random = *loan->random;
-        solve_on(search, loan->network);
-        *loan->random = search->random;
+    cw_roadmap *roadmap = search->roadmap;
+    if (roadmap) {
+        /* Its random numbers are continued, so that no two plans draw the same nodes. */
+        search->random = roadmap->random;
+        solve_on(search, &roadmap->network);
+        roadmap->random = search->random;
     } else {
         cw_network network = CW_NETWORK(&search->space);
         solve_on(search, &network);

@@ -1,5 +1,6 @@
 #include "roadmap.h"
 
+#include "plan.h"
 #include "prm.h"
 
 #include "core/sized.h"
@@ -76,6 +77,8 @@ void cw_roadmap_get_info(const cw_roadmap *roadmap, cw_roadmap_info *info)
     cw_roadmap_info ours = roadmap->latest;
     ours.nodes = roadmap->network.graph.states.count;
     ours.edges = roadmap->network.graph.edge_count;
+    memcpy(ours.volume_lower, roadmap->lower, sizeof roadmap->lower);
+    memcpy(ours.volume_upper, roadmap->upper, sizeof roadmap->upper);
     cw_sized_write(info, &ours);
 }
 
@@ -170,29 +173,34 @@ static cw_status check_inside(const cw_space *space, const double *state, const 
     return CW_OK;
 }
 
+static cw_status find_prm(const char *name, const cw_planner_def **planner, cw_error *error)
+{
+    static const cw_planner_def *const prms[] = {&cw_prm, &cw_lazy_prm, &cw_prm_star};
+    for (size_t i = 0; i < sizeof prms / sizeof(cw_planner_def *); i++) {
+        *planner = prms[i];
+        if (strcmp(name, prms[i]->name) == 0)
+            return CW_OK;
+    }
+    return CW_FAIL(error, CW_ERROR_ARGUMENT, "'%s' cannot use a roadmap; %s, %s and %s can", name,
+                   cw_prm.name, cw_lazy_prm.name, cw_prm_star.name);
+}
+
 cw_status cw_roadmap_plan(cw_roadmap *roadmap, const cw_plan_request *request, cw_plan **out,
                           cw_error *error)
 {
     if (out)
         *out = NULL;
-    if (!roadmap)
-        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the roadmap is NULL");
+    if (!roadmap || !out)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the roadmap or the place for the plan is NULL");
     cw_plan_request asked = CW_PLAN_REQUEST_INIT;
     CW_TRY(cw_sized_read(&asked, request, CW_SIZE_THROUGH(cw_plan_request, context),
                          "cw_plan_request", error));
-    const char *name = asked.planner ? asked.planner : cw_prm.name;
-    if (strcmp(name, cw_prm.name) != 0 && strcmp(name, cw_lazy_prm.name) != 0 &&
-        strcmp(name, cw_prm_star.name) != 0)
-        return CW_FAIL(error, CW_ERROR_ARGUMENT, "'%s' cannot use a roadmap; %s, %s and %s can",
-                       name, cw_prm.name, cw_lazy_prm.name, cw_prm_star.name);
+    const cw_planner_def *planner = NULL;
+    CW_TRY(find_prm(asked.planner ? asked.planner : cw_prm.name, &planner, error));
     CW_TRY(check_inside(&roadmap->space, asked.start, "start", error));
     CW_TRY(check_inside(&roadmap->space, asked.goal, "goal", error));
     follow_world(roadmap);
-    cw_loan loan = {&roadmap->network, &roadmap->random, asked.callback, asked.context};
-    asked.planner = name;
     asked.volume_lower = roadmap->lower;
     asked.volume_upper = roadmap->upper;
-    asked.callback = cw_loan_relay;
-    asked.context = &loan;
-    return cw_plan_create(roadmap->checker, &asked, out, error);
+    return cw_plan_run(roadmap->checker, planner, roadmap, &asked, out, error);
 }

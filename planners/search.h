@@ -7,6 +7,7 @@
 #include "space.h"
 
 #include <clearway/plugin.h>
+#include <clearway/roadmap.h>
 
 #define CW_SCRATCH_STATES 2
 
@@ -14,6 +15,7 @@ struct cw_search {
     const cw_plan_request *request; /* valid, with a free start and goal */
     const cw_planner_def *planner;
     cw_checker *checker;
+    cw_roadmap *roadmap; /* for a PRM to work on; NULL if it is to build its own */
     cw_space space;
     cw_random random;
     double *scratch; /* CW_SCRATCH_STATES packed states, for whichever stage is running */

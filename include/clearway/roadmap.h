@@ -49,11 +49,16 @@ typedef struct cw_roadmap_info {
     double sample_seconds;
     double neighbour_seconds;
     double edge_seconds;
+    double volume_lower[3]; /* 0 past the robot's position coordinates */
+    double volume_upper[3];
 } cw_roadmap_info;
 
 #define CW_ROADMAP_INFO_INIT                                                                       \
     {                                                                                              \
-        sizeof(cw_roadmap_info), 0, 0, 0.0, 0.0, 0.0                                               \
+        sizeof(cw_roadmap_info), 0, 0, 0.0, 0.0, 0.0, {0, 0, 0},                                   \
+        {                                                                                          \
+            0, 0, 0                                                                                \
+        }                                                                                          \
     }
 
 /* Makes an empty roadmap, which the caller destroys. */
