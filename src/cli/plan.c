@@ -1,10 +1,13 @@
 /* clearway plan: finds a proven path and writes it. */
 #include "command.h"
+#include "plan_roadmap.h"
 #include "planners.h"
 #include "setup.h"
 #include "witness.h"
 
 #include <inttypes.h>
+#include <math.h>
+#include <string.h>
 #include <unistd.h>
 
 static const cli_option plan_options[] = {
@@ -15,6 +18,7 @@ static const cli_option plan_options[] = {
     {"planner", "NAME", "a built-in planner, or a plugin's path (rrt-connect)", 0},
     {"param", "NAME=VALUE...", "set a parameter of the planner; may be repeated", 0},
     {"list-planners", NULL, "list the planners, or --planner, with parameters", 0},
+    {"roadmap", "FILE", "plan on this roadmap, or a new one, and save it grown", 0},
     {"seed", "N", "the same seed gives the same path (1)", 0},
     {"time", "S", "give up after S seconds (10)", 0},
     {"no-simplify", NULL, "do not shorten the path", 0},
@@ -28,7 +32,9 @@ typedef struct plan_job {
     cw_rows *goal;
     cw_rows *volume;
     cw_planner *planner;
-    cw_plan_parameter parameters[CLI_MOST_REPEATS];
+    const char *roadmap_file; /* NULL without --roadmap, as is the next */
+    cw_roadmap *roadmap;
+    cw_plan_parameter parameters[CLI_MOST_REPEATS + 1];
     cw_plan_request request;
     cw_plan *plan;
     cw_plan_info info;
@@ -66,16 +72,32 @@ static cw_status read_row(const cli_arguments *arguments, const char *option, cw
     return CW_OK;
 }
 
+/* --threads sets a planner's parameter of that name. It comes first, so --param overrides it. */
+static cw_status read_parameters(plan_job *job, const cli_arguments *arguments, cw_error *error)
+{
+    const cw_planner_def *planner = cw_planner_get_def(job->planner);
+    const uint32_t threads = job->setup.checker_def.threads;
+    size_t count = 0;
+    for (size_t i = 0; i < planner->parameter_count && threads > 0 && count == 0; i++) {
+        const cw_parameter_def *parameter = &planner->parameters[i];
+        if (strcmp(parameter->name, "threads") == 0)
+            job->parameters[count++] =
+                (cw_plan_parameter){parameter->name, fmin(threads, parameter->most)};
+    }
+    const char *settings[CLI_MOST_REPEATS];
+    const size_t given = cli_values(arguments, "param", settings);
+    for (size_t i = 0; i < given; i++)
+        CW_TRY(cli_read_parameter(planner, settings[i], &job->parameters[count++], error));
+    job->request.parameters = job->parameters;
+    job->request.parameter_count = count;
+    return CW_OK;
+}
+
 static cw_status read_options(plan_job *job, cli_arguments *arguments, cw_error *error)
 {
     CW_TRY(cli_setup_read(&job->setup, arguments, error));
     CW_TRY(cli_refuse_more_operands(arguments, error));
-    job->request.parameters = job->parameters;
-    const char *settings[CLI_MOST_REPEATS];
-    job->request.parameter_count = cli_values(arguments, "param", settings);
-    for (size_t i = 0; i < job->request.parameter_count; i++)
-        CW_TRY(cli_read_parameter(cw_planner_get_def(job->planner), settings[i],
-                                  &job->parameters[i], error));
+    CW_TRY(read_parameters(job, arguments, error));
     job->request.simplify = !cli_value(arguments, "no-simplify");
     CW_TRY(cli_whole_number(arguments, "seed", UINT64_MAX, &job->request.seed, error));
     CW_TRY(cli_amount(arguments, "time", false, &job->request.time_limit, error));
@@ -146,7 +168,11 @@ static cw_status load(plan_job *job, cw_error *error)
     job->request.goal = scene->goal;
     CW_TRY(settle_end(scene->robot, "start", job->start, &job->request.start, error));
     CW_TRY(settle_end(scene->robot, "goal", job->goal, &job->request.goal, error));
-    return settle_volume(job, error);
+    CW_TRY(settle_volume(job, error));
+    if (!job->roadmap_file)
+        return CW_OK;
+    return cli_roadmap_open(job->setup.checker, job->roadmap_file, &job->request,
+                            count_positions(scene->robot), &job->roadmap, error);
 }
 
 static cw_status search(plan_job *job, cw_error *error)
@@ -157,7 +183,9 @@ static cw_status search(plan_job *job, cw_error *error)
     cw_plan_request request = job->request;
     request.callback = keep_going;
     request.context = &line;
-    const cw_status status = cw_plan_create(job->setup.checker, &request, &job->plan, error);
+    const cw_status status = job->roadmap
+                                 ? cw_roadmap_plan(job->roadmap, &request, &job->plan, error)
+                                 : cw_plan_create(job->setup.checker, &request, &job->plan, error);
     if (line.shown_at > 0)
         (void)fputs("\r\033[K", stderr);
     if (status == CW_OK)
@@ -261,12 +289,17 @@ static cw_status list(const plan_job *job, const cli_arguments *arguments, cli_r
 static cw_status plan(plan_job *job, cli_arguments *arguments, cli_report *report, cw_error *error)
 {
     job->request.planner = cli_value(arguments, "planner");
+    job->roadmap_file = cli_value(arguments, "roadmap");
+    if (job->roadmap_file && !job->request.planner)
+        job->request.planner = "prm";
     CW_TRY(cw_planner_open(job->request.planner, &job->planner, error));
     if (cli_value(arguments, "list-planners"))
         return list(job, arguments, report, error);
     CW_TRY(read_options(job, arguments, error));
     CW_TRY(load(job, error));
     CW_TRY(search(job, error));
+    if (job->roadmap)
+        CW_TRY(cli_roadmap_save(job->roadmap, job->roadmap_file, job->output, error));
     const bool solved = job->info.outcome == CW_PLAN_SOLVED;
     if (solved) {
         CW_TRY(cw_path_write(job->output, job->setup.info.robot, cw_plan_states(job->plan),
@@ -290,6 +323,7 @@ static cw_status run(cli_arguments *arguments, cli_report *report, cw_error *err
     plan_job job = {.request = CW_PLAN_REQUEST_INIT, .info = CW_PLAN_INFO_INIT};
     const cw_status status = plan(&job, arguments, report, error);
     cw_plan_destroy(job.plan);
+    cw_roadmap_destroy(job.roadmap);
     cw_planner_close(job.planner);
     cw_rows_destroy(job.volume);
     cw_rows_destroy(job.goal);

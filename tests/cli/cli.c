@@ -101,6 +101,37 @@ START_TEST(a_plan_is_free_and_repeatable)
 }
 END_TEST
 
+static off_t size_of(const char *file)
+{
+    struct stat about;
+    ck_assert_int_eq(stat(file, &about), 0);
+    return about.st_size;
+}
+
+START_TEST(a_roadmap_is_kept_grown_and_used_again)
+{
+#define KEPT "plan demo.cfg --roadmap hall.roadmap -o new.path "
+    expect(KEPT "--param samples=1", 1, "err", "prm gave up");
+    const off_t bare = size_of("hall.roadmap");
+    expect(KEPT "--threads 2000", 0, "out", "solved");
+    const off_t grown = size_of("hall.roadmap");
+    ck_assert_int_gt(grown, bare);
+    expect(KEPT "--param samples=1 --planner lazy-prm --seed 7", 0, "out", "solved");
+    expect("check demo.cfg new.path", 0, "out", "free");
+
+    expect(KEPT "--margin 0.01", 2, "err", "made for a margin of 0");
+    expect(KEPT "--planner rrt", 2, "err", "cannot use a roadmap");
+    expect(KEPT "--volume '-2 -0.1 1.1 2 0.1 1.3'", 2, "err", "leaves the volume");
+    expect("plan demo.cfg --roadmap hall.roadmap -o ./hall.roadmap", 2, "err", "would replace");
+    ck_assert_int_eq(size_of("hall.roadmap"), grown);
+    expect("plan demo.cfg --roadmap old.path -o new.path", 2, "err", "not a roadmap file");
+    ck_assert_str_eq(text_in("old.path"), "old");
+    expect("plan" MESHES "--start '-4 0 0' --goal '4 0 0' --roadmap flat.roadmap -o new.path", 2,
+           "err", "needs --volume");
+#undef KEPT
+}
+END_TEST
+
 START_TEST(a_planar_robot_goes_round_the_world_by_default)
 {
     expect("plan" MESHES "--start '-4 0 0' --goal '4 0 1' --time 200 -o a.path", 0, "a.path",
@@ -197,6 +228,7 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, set_up, leave_folder);
     tcase_add_loop_test(tests, the_program_answers_as_documented, 0, COUNT(cases));
     tcase_add_test(tests, a_plan_is_free_and_repeatable);
+    tcase_add_test(tests, a_roadmap_is_kept_grown_and_used_again);
     tcase_add_test(tests, a_planar_robot_goes_round_the_world_by_default);
     tcase_add_test(tests, json_has_the_promised_keys);
     tcase_add_test(tests, ctrl_c_stops_planning_and_keeps_the_output);
