@@ -24,12 +24,12 @@ typedef enum cw_stage_kind {
 } cw_stage_kind;
 
 typedef struct cw_stage {
-    cw_stage_kind kind;
     cw_depth_level level;
+    cw_stage_kind kind;
 
+    float scale;              /* the rows' values per metre */
     char *rows;               /* the caller's */
     size_t row_pitch, stride; /* bytes between rows, and between pixels */
-    float scale;
 
     const float *source; /* a plane */
     ptrdiff_t source_pitch;
