@@ -6,7 +6,7 @@
 #include <string.h>
 
 static const cli_command *const commands[] = {&cli_check_command, &cli_plan_command,
-                                              &cli_bench_command, NULL};
+                                              &cli_map_command, &cli_bench_command, NULL};
 
 static const cli_command *find_command(const char *name)
 {
@@ -26,6 +26,7 @@ static void print_program_help(void)
     printf("\nExamples:\n"
            "  clearway plan problem.cfg -o out.path\n"
            "  clearway check problem.cfg out.path\n"
+           "  clearway map frames --intrinsics 525,525,319.5,239.5 --depth-scale 1000 -o a.cwmap\n"
            "  clearway check --robot chair.obj --world house.ply out.path --margin 0.01\n\n"
            "'clearway COMMAND --help' lists a command's options; --version shows the version.\n");
 }

@@ -2,6 +2,7 @@
 #include "io/problem/problem.h"
 
 #include <clearway/cloud_file.h>
+#include <clearway/map_file.h>
 #include <clearway/mesh_file.h>
 #include <clearway/scene_file.h>
 
@@ -44,9 +45,23 @@ static cw_status load_robot(cw_scene_info *info, cw_motion motion, cw_error *err
     return status;
 }
 
+static cw_status load_map(const char *path, bool unknown_free, cw_shape **shape, cw_error *error)
+{
+    cw_map *map;
+    CW_TRY(cw_map_read(path, &map, error));
+    cw_error cause;
+    const cw_status status =
+        cw_map_snapshot(map, unknown_free ? CW_UNKNOWN_IS_FREE : CW_UNKNOWN_BLOCKS, shape, &cause);
+    cw_map_destroy(map);
+    return status == CW_OK ? CW_OK : CW_FAIL(error, status, "%s: %s", path, cause.message);
+}
+
 static cw_status load_obstacle(cw_scene_info *info, const cw_scene_def *def, const char *path,
                                cw_shape **shape, cw_error *error)
 {
+    const char *extension = strrchr(path, '.');
+    if (extension && cw_span_is(cw_span_of(extension), ".cwmap"))
+        return load_map(path, def->unknown_free, shape, error);
     if (!cw_cloud_file_is_cloud(path))
         return load_shape(info, path, shape, error);
     double radius = def->point_radius;
