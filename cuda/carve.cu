@@ -68,10 +68,14 @@ static __global__ void __launch_bounds__(BRICK_CELLS)
     int at[3];
     brick_of_index(view.bricks, blockIdx.x, at);
     const int i = threadIdx.x;
-    const bool through =
-        may_be_in_view(&view, at) && is_seen_through(&view, at[0] * CW_BRICK + i % CW_BRICK,
-                                                     at[1] * CW_BRICK + i / CW_BRICK % CW_BRICK,
-                                                     at[2] * CW_BRICK + i / (CW_BRICK * CW_BRICK));
+    bool through = false;
+    if (may_be_in_view(&view, at)) {
+        footprint area;
+        const float depth = project_cell(&view, at[0] * CW_BRICK + i % CW_BRICK,
+                                         at[1] * CW_BRICK + i / CW_BRICK % CW_BRICK,
+                                         at[2] * CW_BRICK + i / (CW_BRICK * CW_BRICK), &area);
+        through = is_seen_through(&view, &area, depth);
+    }
     cw_evidence *evidence = &view.findings[blockIdx.x].evidence;
     const unsigned bits = __ballot_sync(~0U, through);
     if (i % WARP == 0)

@@ -203,11 +203,16 @@ CW_INLINE void summarise_tile(const cw_view *view, int x, int y)
     view->tile_clear[y * view->tiles_wide + x] = least_in_tile(view, &image, x, y);
 }
 
+CW_INLINE int tile_of(int pixel)
+{
+    return (int)((unsigned)pixel / CW_CARVE_TILE);
+}
+
 /* Whether every pixel of `area` is clear to beyond `depth`. */
 CW_INLINE bool is_clear_beyond(const cw_view *view, const footprint *area, float depth)
 {
-    for (int y = area->low[1] / CW_CARVE_TILE; y <= area->high[1] / CW_CARVE_TILE; y++)
-        for (int x = area->low[0] / CW_CARVE_TILE; x <= area->high[0] / CW_CARVE_TILE; x++)
+    for (int y = tile_of(area->low[1]); y <= tile_of(area->high[1]); y++)
+        for (int x = tile_of(area->low[0]); x <= tile_of(area->high[0]); x++)
             if (!(view->tile_clear[y * view->tiles_wide + x] > depth) &&
                 !(least_in_tile(view, area, x, y) > depth))
                 return false;
@@ -225,10 +230,9 @@ CW_INLINE void to_camera(const cw_view *view, float x, float y, float z, float p
 }
 
 /* The pixels that a cell could cover, with each point of it moved by up to `stray` along each of
- * the camera's axes. That body is convex and in front of the camera, so its corners bound its
- * image. False if it may reach outside the image. */
-CW_INLINE bool footprint_of(const cw_view *view, const float centre[3], float stray,
-                            footprint *area)
+ * the camera's axes. If that body is in front of the camera, its corners bound its image, as it is
+ * convex. The result is cut off one pixel outside the image. */
+CW_INLINE footprint footprint_of(const cw_view *view, const float centre[3], float stray)
 {
     float low[2] = {FLT_MAX, FLT_MAX};
     float high[2] = {-FLT_MAX, -FLT_MAX};
@@ -249,19 +253,23 @@ CW_INLINE bool footprint_of(const cw_view *view, const float centre[3], float st
             high[k] = greater(high[k], greater((p[k] + stray) * near, (p[k] + stray) * far));
         }
     }
-    const float left = low[0] * view->fx + view->cx - view->pixel_reach;
-    const float right = high[0] * view->fx + view->cx + view->pixel_reach;
-    const float top = low[1] * view->fy + view->cy - view->pixel_reach;
-    const float bottom = high[1] * view->fy + view->cy + view->pixel_reach;
-    if (!(left > -1 && top > -1 && right < (float)view->width && bottom < (float)view->height))
-        return false;
-    const footprint found = {{(int)(left + 1), (int)(top + 1)}, {(int)right, (int)bottom}};
-    *area = found;
-    return found.low[0] <= found.high[0] && found.low[1] <= found.high[1];
+    const float focal[2] = {view->fx, view->fy};
+    const float middle[2] = {view->cx, view->cy};
+    const float size[2] = {(float)view->width, (float)view->height};
+    footprint area;
+    CW_UNROLL
+    for (int k = 0; k < 2; k++) {
+        const float first = low[k] * focal[k] + middle[k] - view->pixel_reach;
+        const float last = high[k] * focal[k] + middle[k] + view->pixel_reach;
+        area.low[k] = (int)(lesser(greater(first, -2), size[k]) + 2) - 1;
+        area.high[k] = (int)greater(lesser(last, size[k]), -1);
+    }
+    return area;
 }
 
-/* True means that cell (x, y, z) of the window is empty, if the errors are within the margins. */
-CW_INLINE bool is_seen_through(const cw_view *view, int x, int y, int z)
+/* Writes the footprint of cell (x, y, z) of the window, and returns the depth to which that must be
+ * clear; or 0 if some of the cell may be out of view. It has no branches, so it vectorises. */
+CW_INLINE float project_cell(const cw_view *view, int x, int y, int z, footprint *area)
 {
     float c[3];
     to_camera(view, (float)x + 0.5F, (float)y + 0.5F, (float)z + 0.5F, c);
@@ -271,17 +279,20 @@ CW_INLINE bool is_seen_through(const cw_view *view, int x, int y, int z)
     const float half =
         stray + view->cell_size / 2 * (fabsf(forward[0]) + fabsf(forward[1]) + fabsf(forward[2]));
     const float depth = c[2] + half;
-    if (!(c[2] - half > view->slack && depth <= view->range))
-        return false;
+    *area = footprint_of(view, c, stray);
+    const int in_view = (c[2] - half > view->slack) & (depth <= view->range) & (area->low[0] >= 0) &
+                        (area->low[0] <= area->high[0]) & (area->high[0] < view->width) &
+                        (area->low[1] >= 0) & (area->low[1] <= area->high[1]) &
+                        (area->high[1] < view->height);
+    return in_view ? depth : 0;
+}
 
-    /* The pixel at its centre rules out most cells. */
-    const float u = c[0] / c[2] * view->fx + view->cx;
-    const float v = c[1] / c[2] * view->fy + view->cy;
-    if (!(u >= 0 && v >= 0 && u < (float)view->width && v < (float)view->height &&
-          view->clear[(int)v * view->width + (int)u] > depth))
-        return false;
-    footprint area;
-    return footprint_of(view, c, stray, &area) && is_clear_beyond(view, &area, depth);
+/* True means that a projected cell is empty, if the errors are within the margins. One pixel is
+ * tried first, as that rules out most cells. */
+CW_INLINE bool is_seen_through(const cw_view *view, const footprint *area, float depth)
+{
+    return depth > 0 && view->clear[area->high[1] * view->width + area->low[0]] > depth &&
+           is_clear_beyond(view, area, depth);
 }
 
 /* The place in the window of the brick with this index. */

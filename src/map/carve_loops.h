@@ -6,6 +6,7 @@
 #include "map/carve.h"
 
 enum {
+    LAYER = CW_BRICK * CW_BRICK,
     RUN = 128 /* pixels of a row that are worked on together */
 };
 
@@ -81,6 +82,30 @@ static void carve_bands(const cw_view *view, size_t begin, size_t end)
     }
 }
 
+/* The layer of a brick that starts at cell (x, y, z) of the window. */
+static uint64_t look_through_layer(const cw_view *shared, int x, int y, int z)
+{
+    const cw_view view = *shared;
+    float depths[LAYER];
+    int low[2][LAYER];
+    int high[2][LAYER];
+    for (int i = 0; i < LAYER; i++) {
+        footprint area;
+        depths[i] = project_cell(&view, x + i % CW_BRICK, y + i / CW_BRICK, z, &area);
+        CW_UNROLL
+        for (int k = 0; k < 2; k++) {
+            low[k][i] = area.low[k];
+            high[k][i] = area.high[k];
+        }
+    }
+    uint64_t through = 0;
+    for (int i = 0; i < LAYER; i++) {
+        const footprint area = {{low[0][i], low[1][i]}, {high[0][i], high[1][i]}};
+        through |= (uint64_t)is_seen_through(&view, &area, depths[i]) << i;
+    }
+    return through;
+}
+
 static void carve_bricks(const cw_view *view, size_t begin, size_t end)
 {
     for (size_t i = begin; i < end; i++) {
@@ -88,15 +113,9 @@ static void carve_bricks(const cw_view *view, size_t begin, size_t end)
         brick_of_index(view->bricks, (int)i, at);
         if (!may_be_in_view(view, at))
             continue;
-        for (int z = 0; z < CW_BRICK; z++) {
-            uint64_t through = 0;
-            for (int bit = 0; bit < CW_BRICK * CW_BRICK; bit++)
-                through |= (uint64_t)is_seen_through(view, at[0] * CW_BRICK + bit % CW_BRICK,
-                                                     at[1] * CW_BRICK + bit / CW_BRICK,
-                                                     at[2] * CW_BRICK + z)
-                           << bit;
-            view->findings[i].evidence.through[z] = through;
-        }
+        for (int z = 0; z < CW_BRICK; z++)
+            view->findings[i].evidence.through[z] =
+                look_through_layer(view, at[0] * CW_BRICK, at[1] * CW_BRICK, at[2] * CW_BRICK + z);
     }
 }
 
