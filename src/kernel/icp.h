@@ -8,6 +8,11 @@
 
 #define CW_ICP_FARTHEST 1e4F  /* metres; keeps every sum finite */
 #define CW_ICP_AGREEMENT 3.0F /* deviations of noise within which two surfaces agree */
+#define CW_ICP_AUDIT_ROWS 2
+#define CW_ICP_AUDIT_BORDER 4.0F /* pixels; filters are one-sided there, and flatten slopes */
+/* Where noise passes this share of the depth, the normals that remain tend to face the camera,
+ * whatever the surface. They would give an endless corridor an end. */
+#define CW_ICP_AUDIT_NOISE 0.012F
 
 typedef struct cw_icp_pixel {
     icp_vec point, normal;
@@ -149,14 +154,42 @@ CW_INLINE void cw_icp_add_equations(const lanes *row, lanes weight, lanes *sums)
     }
 }
 
+/* The gradient of the current frame a few rows from (x, y), and 0 unless that is near `pair`. */
+CW_INLINE void cw_icp_gradient_nearby(const cw_icp_stage *stage, const placement *pose,
+                                      const cw_icp_pairing *pair, uint32_t x, uint32_t y,
+                                      lanes *row)
+{
+    const lanes column = icp_count_from((float)x);
+    const cw_icp_pixel pixel = cw_icp_read(
+        stage, &stage->current, icp_keep(icp_below(column, lanes_of((float)stage->width)), column),
+        lanes_of((float)((y + CW_ICP_AUDIT_ROWS) % stage->height)), true);
+    const icp_vec point = cw_icp_move(pose, pixel.point, pose->origin);
+    const icp_vec normal = cw_icp_move(pose, pixel.normal, vec_of(0, 0, 0));
+    const icp_mask usable = icp_both(
+        pixel.valid, icp_below(lanes_abs(point.z - pair->source.z), pair->source.z * 0.25F));
+    cw_icp_gradient(icp_keep_vec(usable, point), icp_keep_vec(usable, normal), row);
+}
+
+/* Whether the normal of a match can be taken to show the surface, and not the sensor. */
+CW_INLINE icp_mask cw_icp_is_crisp(const cw_icp_job *job, const cw_icp_stage *stage,
+                                   const cw_icp_pairing *pair)
+{
+    const lanes across = lanes_min(pair->column, (float)(stage->width - 1) - pair->column);
+    const lanes down = lanes_min(pair->row, (float)(stage->height - 1) - pair->row);
+    return icp_both(icp_at_most(lanes_of(CW_ICP_AUDIT_BORDER), lanes_min(across, down)),
+                    icp_below(pair->source.z * job->noise_growth, lanes_of(CW_ICP_AUDIT_NOISE)));
+}
+
 /* Noise tilts the normals of a bare wall, so that its equations seem to fix a slide along it. The
- * audit multiplies the gradient in one frame by that in the other, whose noises cancel. */
-CW_INLINE void cw_icp_add_audit(const cw_icp_pairing *pair, icp_mask agreeing, const lanes *row,
+ * audit multiplies each gradient by that of a nearby pixel in the other frame. Their noises are
+ * independent, even if both frames have the same, and so cancel in the sum. */
+CW_INLINE void cw_icp_add_audit(icp_vec source, icp_mask counted, const lanes *row, lanes *other,
                                 lanes *sums)
 {
-    const icp_vec point = icp_keep_vec(agreeing, pair->source);
-    lanes other[6];
-    cw_icp_gradient(point, icp_keep_vec(agreeing, pair->source_normal), other);
+    const icp_vec point = icp_keep_vec(counted, source);
+    CW_UNROLL
+    for (int i = 0; i < 6; i++)
+        other[i] = icp_keep(counted, other[i]);
     CW_UNROLL
     for (int i = 0; i < 6; i++) {
         CW_UNROLL
@@ -167,6 +200,7 @@ CW_INLINE void cw_icp_add_audit(const cw_icp_pairing *pair, icp_mask agreeing, c
     sums[CW_SUM_AT(1, 6)] += point.y;
     sums[CW_SUM_AT(2, 6)] += point.z;
     sums[CW_SUM_AT(3, 6)] += icp_dot(point, point);
+    sums[CW_SUM_AT(4, 6)] += icp_keep(counted, lanes_of(1));
 }
 
 /* Adds the pixels from column x of row y to `sums`. Writes their matches unless `matches`, which is
@@ -181,6 +215,10 @@ CW_INLINE void cw_icp_add_pixels(const cw_icp_job *job, const cw_icp_stage *stag
                              matches + (size_t)y * stage->width + x);
 
     const lanes one = lanes_of(1);
+    sums[CW_SUM_VALID] += icp_keep(pair.valid, one);
+    sums[CW_SUM_LANDED] += icp_keep(pair.landed, one);
+    if (!icp_bits(pair.accepted))
+        return;
     const icp_vec point = icp_keep_vec(pair.accepted, pair.source);
     lanes row[7];
     cw_icp_gradient(point, icp_keep_vec(pair.accepted, pair.normal), row);
@@ -190,7 +228,10 @@ CW_INLINE void cw_icp_add_pixels(const cw_icp_job *job, const cw_icp_stage *stag
         icp_both(pair.accepted, icp_at_most(lanes_abs(row[6]), deviation * CW_ICP_AGREEMENT));
 
     if (audit) {
-        cw_icp_add_audit(&pair, agreeing, row, sums);
+        lanes other[6];
+        cw_icp_gradient_nearby(stage, pose, &pair, x, y, other);
+        cw_icp_add_audit(pair.source, icp_both(agreeing, cw_icp_is_crisp(job, stage, &pair)), row,
+                         other, sums);
     } else {
         /* Cauchy's weight over the variance, scaled to be at most 1. */
         const lanes excess = row[6] * stage->softness;
@@ -200,8 +241,6 @@ CW_INLINE void cw_icp_add_pixels(const cw_icp_job *job, const cw_icp_stage *stag
     }
     sums[CW_SUM_SQUARES] += row[6] * row[6];
     sums[CW_SUM_INLIERS] += icp_keep(pair.accepted, one);
-    sums[CW_SUM_LANDED] += icp_keep(pair.landed, one);
-    sums[CW_SUM_VALID] += icp_keep(pair.valid, one);
     sums[CW_SUM_AGREEING] += icp_keep(agreeing, one);
 }
 

@@ -35,16 +35,17 @@ CW_INLINE int32_t *cw_icp_matches(const cw_icp_job *job, const cw_icp_course *co
 }
 
 /* Solves for a turn and a shift, by elimination on the upper triangle. NaN without inliers. */
-CW_INLINE void cw_icp_solve(const double *sums, double *step)
+CW_INLINE void cw_icp_solve(const double *sums, double drag, double *step)
 {
     double a[6][7], inverse[6];
     const double weight = sums[CW_SUM_AT(3, 3)] + sums[CW_SUM_AT(4, 4)] +
                           sums[CW_SUM_AT(5, 5)]; /* as normals are of unit length */
     CW_UNROLL
     for (int i = 0; i < 6; i++) {
+        const double damping = CW_ICP_DAMPING + (i < 3 ? 0 : drag);
         CW_UNROLL
         for (int j = i; j < 7; j++)
-            a[i][j] = sums[CW_SUM_AT(i, j)] + (i == j ? CW_ICP_DAMPING * weight : 0);
+            a[i][j] = sums[CW_SUM_AT(i, j)] + (i == j ? damping * weight : 0);
     }
     CW_UNROLL
     for (int k = 0; k < 6; k++) {
@@ -88,11 +89,11 @@ CW_INLINE void cw_icp_advance(const cw_icp_job *job, const double *sums, cw_icp_
         course->done = true;
         return;
     }
+    const cw_icp_stage *stage = &job->stages[course->stage];
     double step[6];
-    cw_icp_solve(sums, step);
+    cw_icp_solve(sums, stage->drag, step);
     const vec turn = vec_from_doubles(step), shift = vec_from_doubles(step + 3);
     const real size = vec_length(turn) + vec_length(shift);
-    const cw_icp_stage *stage = &job->stages[course->stage];
     if (size > stage->settled && size < INFINITY && course->stage_steps < stage->iterations) {
         cw_icp_take_step(course, turn, shift);
         return;

@@ -14,7 +14,7 @@ typedef struct matrix {
  * and measured by how far they move the points. A turn and a shift can then be compared. */
 static matrix balanced(const double *audit)
 {
-    const double count = audit[CW_SUM_AGREEING];
+    const double count = audit[CW_SUM_AT(4, 6)];
     const double x = audit[CW_SUM_AT(0, 6)] / count, y = audit[CW_SUM_AT(1, 6)] / count;
     const double z = audit[CW_SUM_AT(2, 6)] / count;
     const double k = 1 / sqrt(audit[CW_SUM_AT(3, 6)] / count - (x * x + y * y + z * z));

@@ -7,8 +7,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Radians plus metres: on level 0, a twentieth of a pixel of a usual camera, a metre away. */
-#define SETTLED_STEP 1e-4
+/* Radians plus metres: on level 0, a tenth of a pixel of a usual camera, a metre away. */
+#define SETTLED_STEP 2e-4
 
 cw_intrinsics cw_intrinsics_at_level(cw_intrinsics camera, uint32_t level)
 {
@@ -94,12 +94,11 @@ cw_icp_job cw_icp_job_of(const cw_icp *icp, const double guess[7])
 
 cw_icp_stage cw_icp_stage_of(const cw_icp *icp, cw_intrinsics camera, uint32_t level)
 {
-    const cw_intrinsics scaled = cw_intrinsics_at_level(camera, level);
     const double wider = pow(icp->def.widening, level), distance = icp->def.distance * wider;
-    return (cw_icp_stage){.fx = (float)scaled.fx,
-                          .fy = (float)scaled.fy,
-                          .cx = (float)scaled.cx,
-                          .cy = (float)scaled.cy,
+    return (cw_icp_stage){.fx = (float)camera.fx,
+                          .fy = (float)camera.fy,
+                          .cx = (float)camera.cx,
+                          .cy = (float)camera.cy,
                           .distance_squared = (float)(distance * distance),
                           .softness =
                               icp->def.robust > 0 ? (float)(1 / (icp->def.robust * wider)) : 0,

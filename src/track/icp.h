@@ -18,7 +18,7 @@ cw_status cw_icp_require_within(double value, double least, double most, const c
 /* A job without stages, from a valid pose. */
 cw_icp_job cw_icp_job_of(const cw_icp *icp, const double guess[7]);
 
-/* A stage without images, their size or iterations. `camera` is that of level 0. */
+/* A stage without images, their size or iterations. `camera` is that of its images. */
 cw_icp_stage cw_icp_stage_of(const cw_icp *icp, cw_intrinsics camera, uint32_t level);
 
 /* As cw_icp_start. */

@@ -15,7 +15,7 @@ enum {
 };
 
 /* The place of an entry, for row <= column; column 6 is the right-hand side. An audit has none, and
- * sums there the agreeing points' x, y, z and squared length. */
+ * sums there its points' x, y, z, squared length and number. */
 #define CW_SUM_AT(row, column) ((row) * (13 - (row)) / 2 + (column))
 
 typedef enum cw_icp_form {
@@ -38,6 +38,7 @@ typedef struct cw_icp_stage {
     float fx, fy, cx, cy;
     float distance_squared;
     float softness; /* the inverse of the residual, in deviations, at which a weight halves */
+    float drag;     /* damps shifts, as a share of the total weight, so that turns go first */
     float settled;  /* a step that ends the level */
 } cw_icp_stage;
 

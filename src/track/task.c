@@ -111,7 +111,8 @@ cw_status cw_icp_start(cw_icp *icp, const cw_icp_task *task, cw_error *error)
     cw_icp_job job = cw_icp_job_of(icp, ours.guess);
     extent images[CW_ICP_MAX_LEVELS];
     for (uint32_t i = 0; i < ours.level_count; i++) {
-        job.stages[i] = cw_icp_stage_of(icp, ours.camera, ours.first_level + i);
+        const uint32_t level = ours.first_level + i;
+        job.stages[i] = cw_icp_stage_of(icp, cw_intrinsics_at_level(ours.camera, level), level);
         CW_TRY(read_level(icp, &ours.levels[i], &job.stages[i], &images[i], error));
         if (images[i].memory != images[0].memory)
             return CW_FAIL(error, CW_ERROR_ARGUMENT, "the levels differ in kind of memory");

@@ -11,10 +11,14 @@
 
 enum {
     COARSEST_PIXELS = 3000, /* a level has at least these, unless it is the only one */
-    FINE_ITERATIONS = 4,    /* on the finest of several levels, which only polishes */
-    ITERATIONS = 10,
-    COARSE_ITERATIONS = 30
+    MIN_STAGES = 4,         /* a small image repeats its coarsest level, for the wider reach */
+    FINE_ITERATIONS = 4,    /* on the finest stage, which only polishes */
+    ITERATIONS = 12
 };
+
+/* A turn moves the image far more than a shift does, and the first matches are too poor to tell
+ * them apart. So the first stage mostly turns. */
+#define FIRST_DRAG 1.0F
 
 #define MIN_VALID_SHARE 0.05
 #define MAX_LAST_STEP 2e-3 /* radians plus metres */
@@ -175,17 +179,19 @@ static cw_status align(cw_tracker *tracker, void *stream, cw_icp_report *report,
     double guess[7];
     rigid_store(guess, tracker->last);
     cw_icp_job job = cw_icp_job_of(tracker->icp, guess);
-    job.stage_count = live->level_count;
+    job.stage_count = live->level_count > MIN_STAGES ? live->level_count : MIN_STAGES;
     for (uint32_t i = 0; i < job.stage_count; i++) {
         cw_icp_stage *stage = &job.stages[i];
-        *stage = cw_icp_stage_of(tracker->icp, tracker->def.camera, i);
-        stage->current = maps_of(&live->levels[i]);
-        stage->previous = maps_of(&key->levels[i]);
-        stage->width = (uint32_t)live->levels[i].width;
-        stage->height = (uint32_t)live->levels[i].height;
+        const uint32_t level = i < live->level_count ? i : live->level_count - 1;
+        *stage =
+            cw_icp_stage_of(tracker->icp, cw_intrinsics_at_level(tracker->def.camera, level), i);
+        stage->current = maps_of(&live->levels[level]);
+        stage->previous = maps_of(&key->levels[level]);
+        stage->width = (uint32_t)live->levels[level].width;
+        stage->height = (uint32_t)live->levels[level].height;
         stage->iterations = i == 0 ? FINE_ITERATIONS : ITERATIONS;
+        stage->drag = i == job.stage_count - 1 ? FIRST_DRAG : 0;
     }
-    job.stages[job.stage_count - 1].iterations = COARSE_ITERATIONS;
     CW_TRY(cw_icp_start_job(tracker->icp, &job, tracker->pyramids.memory, stream, error));
     return cw_icp_finish(tracker->icp, report, error);
 }
