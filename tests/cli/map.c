@@ -140,7 +140,9 @@ START_TEST(a_map_is_a_world)
     expect("check --robot dart.obj --world skin.ply near.path --point-radius 0.4", 1, "out",
            "skin");
 
-    expect("plan" WORLD "--world dart.obj --param range=1 --start '2.2 -0.6 1 0 0 0 1' "
+    /* A search of the box round this distant mesh would never find the map's free space. */
+    put_text("far.obj", "v -1e5 -1e5 -1e5\nv 1e5 -1e5 -1e5\nv 1e5 1e5 1e5\nf 1 2 3\n");
+    expect("plan" WORLD "--world far.obj --param range=100 --time 3 --start '2.2 -0.6 1 0 0 0 1' "
            "--goal '2.2 0.6 1 0 0 0 1' -o round.path",
            0, "out", "round.path");
     expect("check" WORLD "round.path", 0, "out", "free");

@@ -61,7 +61,11 @@ static cw_status read_heading(pose_table *poses, cw_file *file, cw_error *error)
         if (poses->width > POSE_SIZE)
             erase_time(file, line);
     heading.rest.end = lines.rest.at;
-    return cw_columns_order(heading, poses->camera, 1, poses->order, error);
+    cw_error cause;
+    const cw_status status = cw_columns_order(heading, poses->camera, 1, poses->order, &cause);
+    return status == CW_OK
+               ? CW_OK
+               : CW_FAIL(error, status, "%s; any time goes in the first column", cause.message);
 }
 
 static cw_status check_rows(pose_table *poses, cw_file *file, cw_error *error)
