@@ -5,12 +5,12 @@
 #include "job.cuh"
 #include "runtime.cuh"
 
-#include <initializer_list>
 #include <stdlib.h>
 #include <string.h>
 
 enum : size_t {
     DEVICE_CHUNK = 1 << 20, /* motions a launch; this bounds the scratch memory */
+    ARM_BYTES = 1 << 28,    /* as does this, for what only arms need */
     HOST_CHUNK = 1 << 18
 };
 
@@ -138,6 +138,8 @@ static cw_status launch(cw_gpu *gpu, const cw_query *query, const cw_batch &batc
 {
     carver parts = {0};
     const size_t courses = parts.take(batch.count * sizeof(cw_course));
+    const size_t ramps = parts.take(batch.count * query->arm.joint_count * sizeof(cw_ramp));
+    const size_t slices = parts.take(batch.count * cw_slices_size(query->arm));
     const size_t records = parts.take(batch.count * sizeof(cw_record));
     const size_t queues = parts.take(CW_PASSES * batch.count * sizeof(uint32_t));
     const size_t counters = parts.take(sizeof(cw_counters));
@@ -147,20 +149,20 @@ static cw_status launch(cw_gpu *gpu, const cw_query *query, const cw_batch &batc
     const cw_job job = {*query,
                         batch,
                         (cw_course *)(scratch + courses),
+                        (cw_ramp *)(scratch + ramps),
+                        (uint8_t *)(scratch + slices),
                         (cw_record *)(scratch + records),
                         {queue, queue + batch.count, queue + 2 * batch.count},
                         (cw_counters *)(scratch + counters),
                         gpu->processors};
 
-    /* A kernel that did not start has proved nothing, so none may run after it. */
     CW_CUDA_TRY(cudaStreamWaitEvent(stream, gpu->done), "ordering batches");
-    cudaError_t code = cudaMemsetAsync(job.counters, 0, sizeof *job.counters, stream);
-    for (cw_launch *stage : {cw_launch_prepare, cw_launch_spread_float, cw_launch_conclude_float,
-                             cw_launch_spread_double, cw_launch_conclude_double, cw_launch_finish})
-        if (code == cudaSuccess) {
-            stage(job, stream);
-            code = cudaGetLastError();
-        }
+    CW_CUDA_TRY(cudaMemsetAsync(job.counters, 0, sizeof *job.counters, stream), "starting a batch");
+    const bool arm = query->robot.motion == CW_MOTION_JOINTS;
+    (arm ? cw_launch_prepare_arm : cw_launch_prepare_rigid)(job, stream);
+    (arm ? cw_launch_float_arm : cw_launch_float_rigid)(job, stream);
+    (arm ? cw_launch_double_arm : cw_launch_double_rigid)(job, stream);
+    const cudaError_t code = cudaGetLastError();
     const cudaError_t recorded = cudaEventRecord(gpu->done, stream);
     return cw_cuda_status(code == cudaSuccess ? recorded : code, "starting a batch", error);
 }
@@ -228,9 +230,12 @@ cw_status cw_gpu_run(cw_gpu *gpu, const cw_query *query, const cw_batch *batch, 
                      cw_error *error)
 {
     CW_TRY(require_own_device(gpu, error));
+    const size_t arm_bytes = query->arm.joint_count * sizeof(cw_ramp) + cw_slices_size(query->arm);
+    const size_t most = min((size_t)DEVICE_CHUNK, ARM_BYTES / (arm_bytes + 1));
     if (batch->memory == CW_MEMORY_HOST) {
-        for (size_t first = 0; first < batch->count; first += HOST_CHUNK)
-            CW_TRY(run_from_host(gpu, query, part_of(*batch, first, HOST_CHUNK), dof, error));
+        for (size_t first = 0; first < batch->count; first += min(most, (size_t)HOST_CHUNK))
+            CW_TRY(run_from_host(gpu, query, part_of(*batch, first, min(most, (size_t)HOST_CHUNK)),
+                                 dof, error));
         return CW_OK;
     }
     CW_TRY(cw_gpu_require_reachable(batch->from, "the batch's `from`", error));
@@ -238,8 +243,8 @@ cw_status cw_gpu_run(cw_gpu *gpu, const cw_query *query, const cw_batch *batch, 
     CW_TRY(cw_gpu_require_reachable(batch->verdicts, "the batch's `verdicts`", error));
     CW_TRY(cw_gpu_require_reachable(batch->results, "the batch's `results`", error));
     CW_TRY(cw_gpu_require_reachable(batch->free_until, "the batch's `free_until`", error));
-    for (size_t first = 0; first < batch->count; first += DEVICE_CHUNK)
-        CW_TRY(launch(gpu, query, part_of(*batch, first, DEVICE_CHUNK), (cudaStream_t)batch->stream,
-                      error));
+    for (size_t first = 0; first < batch->count; first += most)
+        CW_TRY(
+            launch(gpu, query, part_of(*batch, first, most), (cudaStream_t)batch->stream, error));
     return CW_OK;
 }

@@ -1,6 +1,7 @@
 /* One launch's share of a batch. It passes through these kernels:
  *
  *   prepare   a thread a motion: checks the states and makes the course
+ *   sieve     eight threads a motion, for an arm
  *   spread    the walk in float
  *   conclude  a thread a motion: confirms witnesses and tests containment
  *   spread    the walk in double, of the few times that are still open
@@ -49,6 +50,8 @@ struct cw_job {
     cw_query query;
     cw_batch batch; /* in device memory */
     cw_course *courses;
+    cw_ramp *ramps; /* for the courses of an arm */
+    uint8_t *slices;
     cw_record *records;
     uint32_t *queues[CW_PASSES];
     cw_counters *counters; /* zero at first */
@@ -57,7 +60,21 @@ struct cw_job {
 
 typedef void cw_launch(const cw_job &job, cudaStream_t stream);
 
-cw_launch cw_launch_prepare, cw_launch_spread_float, cw_launch_conclude_float,
-    cw_launch_spread_double, cw_launch_conclude_double, cw_launch_finish;
+/* In the order of their launches. */
+cw_launch cw_launch_prepare_rigid, cw_launch_float_rigid, cw_launch_double_rigid;
+cw_launch cw_launch_prepare_arm, cw_launch_float_arm, cw_launch_double_arm;
+
+/* The bytes of a course's slices. */
+static inline __host__ __device__ size_t cw_slices_size(const cw_arm &arm)
+{
+    return arm.sievable ? arm.pair_count : 0;
+}
+
+/* Launches a kernel, unless one before it did not start: that one has proved nothing. */
+#define CW_LAUNCH(kernel, blocks, threads, ...)                                                    \
+    do {                                                                                           \
+        if (cudaPeekAtLastError() == cudaSuccess)                                                  \
+            kernel<<<(unsigned)(blocks), threads, 0, stream>>>(__VA_ARGS__);                       \
+    } while (0)
 
 #endif

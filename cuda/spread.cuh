@@ -27,8 +27,9 @@ struct walker {
     claim next;
     uint32_t bottom, top;
     uint32_t unclear;
-    uint64_t steps; /* spent on the motion, by all threads */
-    uint32_t paired;
+    uint64_t steps;  /* spent on the motion, by all threads */
+    uint32_t cursor; /* of the pairs that are left; only the thread that took the motion has any */
+    claim paired;    /* one of those that `pair` is for */
     pairing pair;
 };
 
@@ -56,12 +57,14 @@ static __device__ void push(const cw_job &job, walker &w, claim *stack, const cl
         leave_open(job, w, c.from, c.to);
 }
 
-static __device__ void pop(walker &w, const claim *stack)
+static __device__ void pop(const cw_job &job, walker &w, const claim *stack)
 {
-    if (w.top == w.bottom)
-        w.motion = CW_NO_INDEX;
-    else
+    const cw_record *record = &job.records[w.motion];
+    if (w.top != w.bottom)
         w.next = stack[--w.top % STACK];
+    else if (w.cursor == 0 || !claim_next_pair(&w.next, &job.query, &job.courses[w.motion],
+                                               &w.cursor, record->from, record->to))
+        w.motion = CW_NO_INDEX;
 }
 
 static __device__ void begin(walker &w, uint32_t motion, const claim &c, uint64_t steps)
@@ -70,7 +73,8 @@ static __device__ void begin(walker &w, uint32_t motion, const claim &c, uint64_
     w.next = c;
     w.bottom = w.top = w.unclear = 0;
     w.steps = steps;
-    w.paired = CW_NO_INDEX;
+    w.cursor = 0;
+    w.paired.object = CW_NO_INDEX;
 }
 
 /* Gives idle threads the oldest claims of those that are `offering`. */
@@ -86,9 +90,9 @@ static __device__ void share_claims(walker &w, const claim *stack, bool offering
     const int turn = __popc(idle & lower_lanes());
     const bool taking = !is_busy(w) && turn < __popc(offers);
     const int giver = taking ? __fns(offers, 0, turn + 1) : 0;
-    const claim given = {__shfl_sync(ALL, c.from, giver), __shfl_sync(ALL, c.to, giver),
+    const claim given = {__shfl_sync(ALL, c.from, giver),      __shfl_sync(ALL, c.to, giver),
                          __shfl_sync(ALL, c.robot_box, giver), __shfl_sync(ALL, c.other_box, giver),
-                         __shfl_sync(ALL, c.object, giver)};
+                         __shfl_sync(ALL, c.object, giver),    __shfl_sync(ALL, c.pair, giver)};
     const uint32_t motion = __shfl_sync(ALL, w.motion, giver);
     const uint64_t steps = __shfl_sync(ALL, w.steps, giver);
     if (taking)
@@ -109,48 +113,50 @@ static __device__ bool take_motions(const cw_job &job, walker &w, uint32_t count
     first = __shfl_sync(ALL, first, 0);
     const int turn = __popc(idle & lower_lanes());
     if (!is_busy(w) && turn < wanted && first + turn < count) {
-        const uint32_t motion = job.queues[PASS][first + turn];
-        const cw_record *record = &job.records[motion];
-        begin(w, motion, claim_all(&job.query.scene, record->from, record->to), 0);
+        begin(w, job.queues[PASS][first + turn], w.next, 0);
+        w.cursor = pair_count(&job.query);
+        pop(job, w, NULL);
     }
     return first + wanted < count;
 }
 
-/* Takes the cheap steps, and returns the costly one that comes next. */
+/* Takes the cheap steps, and returns the costly one that comes next, unless the thread is then
+ * idle. */
 static __device__ step_kind advance(const cw_job &job, walker &w, claim *stack, bends &bent)
 {
-    const cw_body *robot = &job.query.robot;
-    for (claim &c = w.next;;) {
-        if (w.paired != c.object) {
+    for (claim &c = w.next; is_busy(w);) {
+        if (!claims_are_akin(&w.paired, &c)) {
             const glide in_scene = glide_make(&job.courses[w.motion], &job.query, job.query.margin);
-            pairing_make(&w.pair, &job.query.scene, &in_scene, c.object);
-            w.paired = c.object;
+            pairing_make(&w.pair, &job.query, &job.courses[w.motion], &in_scene, c.pair, c.object);
+            w.paired = c;
         }
-        const cw_box ours = robot->tree.boxes[c.robot_box];
+        const cw_box ours = pairing_ours(&w.pair, &job.query)->boxes[c.robot_box];
         const cw_box theirs = w.pair.boxes[c.other_box];
-        bent = glide_bends(&w.pair.motion, robot, c.from, c.to - c.from);
-        const step_kind kind = step_choose(&c, &ours, &theirs, &bent, &w.pair, robot);
-        if (kind == STEP_ENTER)
+        bent = pairing_bends(&w.pair, &job.query, c.from, c.to - c.from);
+        const step_kind kind = step_choose(&c, &ours, &theirs, &bent, &w.pair, &job.query);
+        if (kind == STEP_ENTER && pair_may_touch(&job.query, c.pair, box_first(&theirs)))
+            pop(job, w, stack);
+        else if (kind == STEP_ENTER)
             c = claim_entered(c, &theirs);
         else if (kind == STEP_HALVE)
             push(job, w, stack, claim_halve(&c));
         else
             return kind;
     }
+    return STEP_ENTER;
 }
 
 /* The child that is likeliest to collide is walked next. */
 static __device__ void open_box(const cw_job &job, walker &w, claim *stack, bool open_ours,
                                 const bends &bent)
 {
-    const cw_body *robot = &job.query.robot;
     const claim c = w.next;
-    const cw_box *opened = open_ours ? robot->tree.boxes : w.pair.boxes;
+    const cw_box *opened = open_ours ? pairing_ours(&w.pair, &job.query)->boxes : w.pair.boxes;
     const cw_box *parent = opened + (open_ours ? c.robot_box : c.other_box);
-    const cw_box other =
-        *(open_ours ? w.pair.boxes + c.other_box : robot->tree.boxes + c.robot_box);
+    const cw_box other = *(open_ours ? w.pair.boxes + c.other_box
+                                     : pairing_ours(&w.pair, &job.query)->boxes + c.robot_box);
     visitor v;
-    step_visit(&v, &c, &other, open_ours, &bent, &w.pair, robot);
+    step_visit(&v, &c, &other, open_ours, &bent, &w.pair, &job.query);
 
     real least = 0;
     bool any = false;
@@ -172,27 +178,19 @@ static __device__ void open_box(const cw_job &job, walker &w, claim *stack, bool
         any = true;
     }
     if (!any)
-        pop(w, stack);
+        pop(job, w, stack);
 }
 
 /* Returns false if the walk of this motion is over. */
 static __device__ bool test_leaves(const cw_job &job, walker &w, claim *stack)
 {
-    const cw_query *query = &job.query;
     const claim c = w.next;
-    const uint32_t ours = box_first(query->robot.tree.boxes + c.robot_box);
-    const uint32_t theirs = box_first(w.pair.boxes + c.other_box);
-    const convex our_piece = convex_load(&query->robot.tree, ours);
-    const convex their_piece = convex_load(&query->scene.objects[c.object].tree, theirs);
-    const leaf_outcome out =
-        step_leaves(&c, &our_piece, &their_piece, &w.pair.motion, query, false);
+    const cw_hit hit = claim_hit(&c, &w.pair, &job.query);
+    const leaf_outcome out = step_leaves(&c, &hit, &w.pair, &job.query, false);
     if (out.kind == LEAF_CONTACT) {
-        cw_hit *hit = &job.records[w.motion].hit;
-        if (atomicCAS(&hit->object, CW_NO_INDEX, c.object) == CW_NO_INDEX) {
-            hit->robot_piece = ours;
-            hit->other_piece = theirs;
-            hit->time = claim_middle(&c);
-        }
+        cw_hit *first = &job.records[w.motion].hit;
+        if (atomicCAS(&first->object, CW_NO_INDEX, c.object) == CW_NO_INDEX)
+            *first = hit;
         return false;
     }
     if (out.kind == LEAF_UNCLEAR) {
@@ -206,7 +204,7 @@ static __device__ bool test_leaves(const cw_job &job, walker &w, claim *stack)
     if (split && (out.has_before || out.has_after))
         w.next = out.has_before ? out.before : out.after;
     else
-        pop(w, stack);
+        pop(job, w, stack);
     return true;
 }
 
@@ -214,8 +212,8 @@ static __device__ bool test_leaves(const cw_job &job, walker &w, claim *stack)
 static __device__ void step_together(const cw_job &job, walker &w, claim *stack)
 {
     bends bent;
+    const step_kind kind = advance(job, w, stack, bent);
     const bool busy = is_busy(w);
-    const step_kind kind = busy ? advance(job, w, stack, bent) : STEP_ENTER;
     const bool at_leaves = kind == STEP_LEAVES;
     const bool at_box = busy && !at_leaves;
     const bool leaves = __syncthreads_count(at_leaves) > __syncthreads_count(at_box);
@@ -256,11 +254,15 @@ static __global__ void __launch_bounds__(BLOCK, BLOCKS_A_PROCESSOR)
     }
 }
 
+static size_t blocks_for(const cw_job &job, size_t threads_a_motion)
+{
+    return (job.batch.count * threads_a_motion + BLOCK - 1) / BLOCK;
+}
+
 static void launch_spread(const cw_job &job, cudaStream_t stream)
 {
-    const size_t most = (size_t)job.processors * BLOCKS_A_PROCESSOR;
-    const size_t wanted = (job.batch.count * WARP + BLOCK - 1) / BLOCK;
-    spread<<<(unsigned)min(most, wanted), BLOCK, 0, stream>>>(job);
+    CW_LAUNCH(spread, min((size_t)job.processors * BLOCKS_A_PROCESSOR, blocks_for(job, WARP)),
+              BLOCK, job);
 }
 
 #endif

@@ -65,12 +65,13 @@ cw_prover *cw_prover_create(cw_search *search, cw_certificate_use use)
         cw_search_allocated(search, false);
         return NULL;
     }
-    *prover = (cw_prover){.search = search,
-                          .use = use,
-                          .walks = CW_CHECKER_INFO_INIT,
-                          .tests = CW_CERTIFICATES_INFO_INIT,
-                          .growth_price = 10 * PRICE_GROWTH};
-    if (use == CW_CERTIFICATES_OFF || search->status != CW_OK)
+    *prover = (cw_prover){
+        .search = search,
+        .use = cw_robot_motion(search->space.robot) == CW_MOTION_JOINTS ? CW_CERTIFICATES_OFF : use,
+        .walks = CW_CHECKER_INFO_INIT,
+        .tests = CW_CERTIFICATES_INFO_INIT,
+        .growth_price = 10 * PRICE_GROWTH};
+    if (prover->use == CW_CERTIFICATES_OFF || search->status != CW_OK)
         return prover;
     search->status = cw_certificates_create(search->checker, &prover->set, search->error);
     if (search->status != CW_OK) {

@@ -3,6 +3,7 @@
 #ifndef CLEARWAY_CLEARWAY_H
 #define CLEARWAY_CLEARWAY_H
 
+#include <clearway/arm.h>
 #include <clearway/base.h>
 #include <clearway/cert.h>
 #include <clearway/certificates.h>

@@ -10,13 +10,14 @@ CW_BEGIN_DECLS
 
 typedef struct cw_robot cw_robot;
 
-/* In each, the origin moves in a straight line and the body turns the shorter way. A half turn,
+/* A rigid robot's origin moves in a straight line, and its body turns the shorter way. A half turn,
  * to within rounding, is free only if both ways round are. */
 typedef enum cw_motion {
     CW_MOTION_SLERP = 0, /* x y z qx qy qz qw; turns at a constant rate */
     CW_MOTION_RATIONAL,  /* the same state; has turned 2 atan(gamma s) at time s. The motion from
                             b to a is not the reverse of that from a to b */
-    CW_MOTION_PLANAR     /* x y yaw; slides at z = 0 and turns about z at a constant rate */
+    CW_MOTION_PLANAR,    /* x y yaw; slides at z = 0 and turns about z at a constant rate */
+    CW_MOTION_JOINTS /* an arm's, and no rigid robot's: see arm.h */
 } cw_motion;
 
 /* A robot of one link. A point v of the shape is at R (v - origin) + position. */

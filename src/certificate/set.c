@@ -19,6 +19,8 @@ cw_status cw_certificates_create(cw_checker *checker, cw_certificates **out, cw_
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the place for the certificates is NULL");
     *out = NULL;
     CW_TRY(cw_checker_refresh(checker, error));
+    if (checker->query.robot.motion == CW_MOTION_JOINTS)
+        return CW_FAIL(error, CW_ERROR_UNSUPPORTED, "certificates are for rigid robots, not arms");
     cw_certificates *set = calloc(1, sizeof *set);
     if (!set)
         return CW_OUT_OF_MEMORY(error, "making a set of certificates");
@@ -83,8 +85,8 @@ bool cw_certificates_seed_is_free(cw_certificates *set, const double *state)
 {
     cw_result result;
     cw_work work = {0, 0};
-    cw_cpu_answer(&set->checker->query, set->checker->quick_walk, state, state, CW_GOAL_ANY,
-                  &result, &work);
+    set->checker->cpu->answer(&set->checker->query, set->checker->quick_walk, state, state,
+                              CW_GOAL_ANY, &result, &work);
     set->info.growth_steps += work.tree_steps + work.leaf_steps;
     return result.verdict == CW_VERDICT_FREE;
 }

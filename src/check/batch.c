@@ -3,7 +3,6 @@
 
 #include "core/parallel.h"
 #include "core/sized.h"
-#include "cpu/answer.h"
 #include "gpu/device.h"
 
 enum {
@@ -40,10 +39,10 @@ static void run_range(void *context, size_t begin, size_t end)
     cw_work work = {0, 0};
     for (size_t i = begin; i < end; i++) {
         cw_result result;
-        const double free_until =
-            cw_cpu_answer(&job->checker->query, job->checker->quick_walk,
-                          batch->from + i * batch->stride, batch->to + i * batch->stride,
-                          batch->free_until ? CW_GOAL_FIRST : CW_GOAL_ANY, &result, &work);
+        const double free_until = job->checker->cpu->answer(
+            &job->checker->query, job->checker->quick_walk, batch->from + i * batch->stride,
+            batch->to + i * batch->stride, batch->free_until ? CW_GOAL_FIRST : CW_GOAL_ANY, &result,
+            &work);
         write_answer(batch, i, &result, free_until);
     }
     job->tree_steps += work.tree_steps;

@@ -18,22 +18,51 @@ const cw_result CW_NO_RESULT = {.struct_size = sizeof(cw_result),
 
 /* The least tolerance that a walk in double can honour. Its leaves need the slack, half of the
  * tolerance, to exceed twice the error of a gap and the course's own; so eight such errors do. A
- * motion from one end of the scene to the other has a scale of some four times this size. Nor can
- * a state be told from its neighbour more finely than the spacing of doubles at the scene. */
+ * motion from one end of the scene to the other has a scale of some four times this size, and each
+ * joint adds about as much again. Nor can a state be told from its neighbour more finely than the
+ * spacing of doubles at the scene. */
 static double least_tolerance(const cw_query *query)
 {
     const double size = query->scene.radius + query->scene.magnitude / 4 + query->robot.reach +
-                        query->robot.tree.radius + query->margin;
+                        query->robot.tree.radius + query->margin + query->arm.most_margin;
     double place = 0;
     for (int k = 0; k < 3; k++)
         place += fabs(query->scene.origin[k]) + 16 * fabs(query->robot.tree.centre[k]);
-    return fmax(CW_DOUBLE_ROUNDOFF * (8 * CW_GAP_ROUNDOFFS * 4 * size + 2 * place), 1e-100);
+    return fmax(CW_DOUBLE_ROUNDOFF *
+                    (8 * CW_GAP_ROUNDOFFS * 4 * size * (1 + query->arm.joint_count) + 2 * place),
+                1e-100);
+}
+
+/* Finds the objects that the robot's allowed pairs name. */
+static cw_status list_touches(cw_query *query, const cw_blueprint *robot,
+                              const cw_snapshot *snapshot, cw_error *error)
+{
+    if (robot->allowed_count == 0)
+        return CW_OK;
+    cw_touch *touches = malloc(robot->allowed_count * sizeof *touches);
+    if (!touches)
+        return CW_OUT_OF_MEMORY(error, "listing allowed pairs");
+    for (const cw_allowed_pair *pair = robot->allowed; pair < robot->allowed + robot->allowed_count;
+         pair++) {
+        const uint32_t first = cw_blueprint_find(robot, pair->first);
+        const uint32_t second = cw_blueprint_find(robot, pair->second);
+        if (first != CW_NO_INDEX && second != CW_NO_INDEX)
+            continue;
+        const char *name = first == CW_NO_INDEX ? pair->first : pair->second;
+        for (uint32_t object = 0; object < snapshot->scene.object_count; object++)
+            if (strcmp(snapshot->entries[object].name, name) == 0)
+                touches[query->touch_count++] =
+                    (cw_touch){first == CW_NO_INDEX ? second : first, object};
+    }
+    query->touches = touches;
+    return CW_OK;
 }
 
 static cw_status adopt(cw_checker *checker, cw_snapshot *snapshot, cw_error *error)
 {
     const cw_checker_def *def = &checker->def;
     cw_query query = {.robot = checker->robot->body,
+                      .arm = checker->robot->arm,
                       .scene = snapshot->scene,
                       .margin = def->margin,
                       .work_limit = def->work_limit ? def->work_limit : DEFAULT_WORK_LIMIT};
@@ -48,8 +77,12 @@ static cw_status adopt(cw_checker *checker, cw_snapshot *snapshot, cw_error *err
 
     /* Uncertain vertices are kept clear of, and may also be that much farther off than they seem.
      */
-    const double uncertainty = query.robot.tree.uncertainty + query.scene.uncertainty;
+    const double own = query.robot.tree.uncertainty;
+    const double uncertainty =
+        own + fmax(query.scene.uncertainty, query.arm.own_pair_count > 0 ? own : 0);
     query.slack = fmax(tolerance - 2 * uncertainty, tolerance / 2) / 2;
+    CW_TRY(list_touches(&query, &checker->robot->blueprint, snapshot, error));
+    free((void *)checker->query.touches);
     checker->query = query;
     checker->tolerance = tolerance;
     return CW_OK;
@@ -112,10 +145,12 @@ cw_status cw_checker_create(cw_robot *robot, cw_world *world, const cw_checker_d
     checker->world = world;
     checker->def = ours;
     checker->latest_backend = ours.backend == CW_BACKEND_AUTO ? CW_BACKEND_CPU : ours.backend;
-    checker->quick_walk = cw_quick_walk_scalar;
+    const bool arm = robot->body.motion == CW_MOTION_JOINTS;
+    checker->cpu = arm ? &cw_answerer_arm : &cw_answerer_rigid;
+    checker->quick_walk = arm ? cw_quick_scalar_arm : cw_quick_scalar_rigid;
 #ifdef CW_WITH_AVX2
     if (ours.backend != CW_BACKEND_SCALAR && cw_has_avx2())
-        checker->quick_walk = cw_quick_walk_avx2;
+        checker->quick_walk = arm ? cw_quick_avx2_arm : cw_quick_avx2_rigid;
 #endif
 
     const cw_status status = cw_checker_refresh(checker, error);
@@ -133,6 +168,7 @@ void cw_checker_destroy(cw_checker *checker)
 #ifdef CW_WITH_CUDA
     cw_mirror_destroy(checker->mirror);
 #endif
+    free((void *)checker->query.touches);
     cw_snapshot_release(checker->snapshot);
     cw_world_release(checker->world);
     cw_robot_release(checker->robot);

@@ -2,7 +2,7 @@
 #define CW_CHECK_CHECKER_H
 
 #include "check/mirror.h"
-#include "cpu/quick.h"
+#include "cpu/answer.h"
 #include "world/world.h"
 
 struct cw_checker {
@@ -12,6 +12,7 @@ struct cw_checker {
     cw_snapshot *snapshot; /* what `query` was made from */
     cw_query query;
     double tolerance;
+    const cw_answerer *cpu;
     cw_quick_walk *quick_walk;
     cw_mirror *mirror;
     bool no_device; /* CW_BACKEND_AUTO has looked for one in vain */

@@ -17,7 +17,9 @@ struct cw_mirror {
     size_t shape_count;
     cw_snapshot *snapshot; /* retained; NULL unless `scene` is complete */
     cw_scene scene;
-    cw_tree robot;
+    cw_tree robot; /* a rigid one */
+    cw_arm arm;
+    const cw_touch *touches;
 };
 
 static int by_address(const void *a, const void *b)
@@ -72,7 +74,13 @@ static void forget_scene(cw_mirror *mirror)
 {
     cw_gpu_free(mirror->scene.objects);
     cw_gpu_free(mirror->scene.boxes);
+    cw_gpu_free(mirror->arm.joints);
+    cw_gpu_free(mirror->arm.parts);
+    cw_gpu_free(mirror->arm.pairs);
+    cw_gpu_free(mirror->touches);
     mirror->scene = (cw_scene){0};
+    mirror->arm = (cw_arm){0};
+    mirror->touches = NULL;
     cw_snapshot_release(mirror->snapshot);
     mirror->snapshot = NULL;
 }
@@ -91,16 +99,17 @@ static cw_status list_shapes(cw_mirror *mirror, const cw_robot *robot, const cw_
                              cw_error *error)
 {
     const size_t objects = snapshot->scene.object_count;
-    resident *shapes = calloc(objects + 1, sizeof *shapes);
+    const size_t total = objects + robot->blueprint.part_count;
+    resident *shapes = calloc(total, sizeof *shapes);
     if (!shapes)
         return CW_OUT_OF_MEMORY(error, "sending the world to the device");
-    for (size_t i = 0; i < objects; i++)
-        shapes[i].shape = snapshot->entries[i].shape;
-    shapes[objects].shape = robot->shape;
-    qsort(shapes, objects + 1, sizeof *shapes, by_address);
+    for (size_t i = 0; i < total; i++)
+        shapes[i].shape =
+            i < objects ? snapshot->entries[i].shape : robot->blueprint.parts[i - objects].shape;
+    qsort(shapes, total, sizeof *shapes, by_address);
 
     size_t count = 0;
-    for (size_t i = 0; i <= objects; i++) {
+    for (size_t i = 0; i < total; i++) {
         cw_shape *shape = shapes[i].shape;
         if (count > 0 && shapes[count - 1].shape == shape)
             continue;
@@ -143,8 +152,39 @@ static cw_status upload_scene(cw_mirror *mirror, const cw_snapshot *snapshot, cw
     return status;
 }
 
+static cw_status upload_arm(cw_mirror *mirror, const cw_robot *robot, const cw_query *query,
+                            cw_error *error)
+{
+    const cw_arm *host = &robot->arm;
+    cw_arm_part *parts = malloc(host->part_count * sizeof *parts);
+    if (!parts)
+        return CW_OUT_OF_MEMORY(error, "sending the robot to the device");
+    for (uint32_t i = 0; i < host->part_count; i++) {
+        parts[i] = host->parts[i];
+        parts[i].tree =
+            find(mirror->shapes, mirror->shape_count, robot->blueprint.parts[i].shape)->tree;
+    }
+    const void *arrays[] = {parts, host->joints, host->pairs, query->touches};
+    const size_t bytes[] = {host->part_count * sizeof *parts, host->joint_count * sizeof(cw_joint),
+                            host->pair_count * sizeof(cw_pair),
+                            query->touch_count * sizeof(cw_touch)};
+    const void *sent[4] = {NULL};
+    cw_status status = CW_OK;
+    for (int i = 0; i < 4 && status == CW_OK; i++)
+        status =
+            bytes[i] ? cw_gpu_upload(mirror->gpu, arrays[i], bytes[i], &sent[i], error) : CW_OK;
+    free(parts);
+    mirror->robot = robot->body.tree;
+    mirror->arm = *host;
+    mirror->arm.parts = sent[0];
+    mirror->arm.joints = sent[1];
+    mirror->arm.pairs = sent[2];
+    mirror->touches = sent[3];
+    return status;
+}
+
 static cw_status refresh(cw_mirror *mirror, const cw_robot *robot, cw_snapshot *snapshot,
-                         cw_error *error)
+                         const cw_query *query, cw_error *error)
 {
     CW_TRY(cw_gpu_wait(mirror->gpu, error));
     forget_scene(mirror);
@@ -153,7 +193,11 @@ static cw_status refresh(cw_mirror *mirror, const cw_robot *robot, cw_snapshot *
         if (!mirror->shapes[i].tree.boxes)
             CW_TRY(upload_tree(mirror->gpu, &mirror->shapes[i], error));
     CW_TRY(upload_scene(mirror, snapshot, error));
-    mirror->robot = find(mirror->shapes, mirror->shape_count, robot->shape)->tree;
+    if (robot->arm.part_count > 0)
+        CW_TRY(upload_arm(mirror, robot, query, error));
+    else
+        mirror->robot =
+            find(mirror->shapes, mirror->shape_count, robot->blueprint.parts->shape)->tree;
     cw_retain(&snapshot->references);
     mirror->snapshot = snapshot;
     return CW_OK;
@@ -170,9 +214,11 @@ cw_status cw_mirror_run(cw_mirror **mirror, const cw_robot *robot, cw_snapshot *
     if (!m->gpu)
         CW_TRY(cw_gpu_create(&m->gpu, error));
     if (m->snapshot != snapshot)
-        CW_TRY(refresh(m, robot, snapshot, error));
+        CW_TRY(refresh(m, robot, snapshot, query, error));
     cw_query on_device = *query;
     on_device.robot.tree = m->robot;
+    on_device.arm = m->arm;
+    on_device.touches = m->touches;
     on_device.scene = m->scene;
     return cw_gpu_run(m->gpu, &on_device, batch, cw_robot_dof(robot), error);
 }

@@ -2,7 +2,6 @@
 #include "check/checker.h"
 
 #include "core/sized.h"
-#include "cpu/answer.h"
 
 #include <stdlib.h>
 
@@ -160,6 +159,6 @@ cw_status cw_check_clearance(cw_checker *checker, const double *from, const doub
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the limit is %g; it must be a length", limit);
 
     cw_checker_count_on_cpu(checker, 1);
-    *lower = cw_cpu_clearance(&checker->query, from, to, limit, &checker->work);
+    *lower = checker->cpu->clearance(&checker->query, from, to, limit, &checker->work);
     return CW_OK;
 }

@@ -1,4 +1,4 @@
-/* The walk in float, once for each instruction set. */
+/* The walk in float, once for each kind of robot and instruction set. */
 #ifndef CW_CPU_QUICK_H
 #define CW_CPU_QUICK_H
 
@@ -9,10 +9,10 @@ enum {
     CW_CPU_STACK = 1024
 };
 
-typedef cw_findings cw_quick_walk(const cw_query *query, const cw_course *course, cw_goal goal,
+/* May sieve the course first. */
+typedef cw_findings cw_quick_walk(const cw_query *query, cw_course *course, cw_goal goal,
                                   cw_work *work);
 
-cw_quick_walk cw_quick_walk_scalar;
-cw_quick_walk cw_quick_walk_avx2;
+cw_quick_walk cw_quick_scalar_rigid, cw_quick_avx2_rigid, cw_quick_scalar_arm, cw_quick_avx2_arm;
 
 #endif

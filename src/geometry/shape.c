@@ -32,11 +32,13 @@ void cw_shape_take_boxes(cw_shape *shape, const cw_boxes *boxes)
 
 cw_status cw_shape_end(cw_shape *shape, cw_status status, cw_shape **out)
 {
-    if (status == CW_OK)
-        *out = shape;
-    else
+    if (status != CW_OK) {
         cw_shape_release(shape);
-    return status;
+        return status;
+    }
+    shape->reach = shape->tree.cells ? INFINITY : cw_shape_reach(shape, shape->tree.centre);
+    *out = shape;
+    return CW_OK;
 }
 
 void cw_shape_release(cw_shape *shape)

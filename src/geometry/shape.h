@@ -10,6 +10,7 @@ struct cw_shape {
     size_t box_count;
     size_t piece_count;
     double lower[3], upper[3];
+    double reach;         /* from the tree's centre to the farthest point, rounded up */
     uint64_t fingerprint; /* of what the user gave, so it does not depend on how trees are built */
 };
 

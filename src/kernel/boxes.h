@@ -8,10 +8,6 @@ enum {
     BOX_SLABS = 8 /* pairs of faces: three of each box, and two along edges of both */
 };
 
-typedef struct lane_vec {
-    lanes x, y, z;
-} lane_vec;
-
 /* A box in each lane. */
 typedef struct lane_box {
     lane_vec centre;
@@ -55,15 +51,33 @@ CW_INLINE float box_size(const cw_box *box)
     return box->side[0].half + box->side[1].half + box->side[2].half;
 }
 
-CW_INLINE lanes lane_dot(lane_vec a, lane_vec b)
+/* Goes through a tree's boxes, depth first, into those that the caller opens. */
+typedef struct box_search {
+    uint32_t pending[CW_TREE_DEPTH + 1]; /* each level's children yet to visit, packed as in a box */
+    int depth;
+} box_search;
+
+CW_INLINE void box_search_begin(box_search *search)
 {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
+    search->pending[0] = 1;
+    search->depth = 0;
 }
 
-CW_INLINE lane_vec lane_vec_of(vec a)
+/* NULL at the end. */
+CW_INLINE const cw_box *box_search_next(box_search *search, const cw_box *boxes)
 {
-    const lane_vec all = {lanes_of(a.x), lanes_of(a.y), lanes_of(a.z)};
-    return all;
+    for (; search->depth >= 0; search->depth--) {
+        uint32_t *level = &search->pending[search->depth];
+        const uint32_t left = *level & ((1U << CW_COUNT_BITS) - 1);
+        if (left > 0)
+            return boxes + ((*level)-- >> CW_COUNT_BITS) + left - 1;
+    }
+    return NULL;
+}
+
+CW_INLINE void box_search_open(box_search *search, const cw_box *box)
+{
+    search->pending[++search->depth] = box->below;
 }
 
 /* Reads four floats at `at`, and at the same place in each of the next CW_LANES - 1 boxes. */
@@ -187,7 +201,7 @@ typedef struct bearing {
 CW_INLINE void bearing_make(bearing *at, const visitor *v, int end, const lane_box *b)
 {
     const lane_vec centre = lane_vec_of(v->centre[end]);
-    const lane_vec apart = {b->centre.x - centre.x, b->centre.y - centre.y, b->centre.z - centre.z};
+    const lane_vec apart = lane_sub(b->centre, centre);
     CW_UNROLL
     for (int j = 0; j < 3; j++) {
         const lane_vec axis = lane_vec_of(v->axis[end][j]);

@@ -6,6 +6,7 @@
 #include "kernel/boxes.h"
 #include "kernel/convex.h"
 #include "kernel/inside.h"
+#include "kernel/pairing.h"
 
 /* Places a tree's shape, in its own numbers, in the scene's frame. */
 typedef struct placed_tree {
@@ -37,36 +38,15 @@ CW_INLINE bool box_misses_ball(const cw_box *box, vec centre, double radius)
     return misses;
 }
 
-/* Goes through the leaves of a tree that may reach into a ball. */
-typedef struct leaf_search {
-    uint32_t
-        pending[CW_TREE_DEPTH + 1]; /* each level's children yet to visit, packed as in a box */
-    int depth;
-} leaf_search;
-
-CW_INLINE void leaf_search_begin(leaf_search *search)
+/* The item of the next leaf that may reach into a ball, or CW_NO_INDEX. */
+CW_INLINE uint32_t next_leaf_near(box_search *search, const cw_box *boxes, vec centre, double radius)
 {
-    search->pending[0] = 1;
-    search->depth = 0;
-}
-
-/* The next leaf's item, or CW_NO_INDEX. */
-CW_INLINE uint32_t leaf_search_next(leaf_search *search, const cw_box *boxes, vec centre,
-                                    double radius)
-{
-    while (search->depth >= 0) {
-        uint32_t *level = &search->pending[search->depth];
-        const uint32_t left = *level & ((1U << CW_COUNT_BITS) - 1);
-        if (left == 0) {
-            search->depth--;
-            continue;
-        }
-        const cw_box *box = boxes + ((*level)-- >> CW_COUNT_BITS) + left - 1;
+    for (const cw_box *box; (box = box_search_next(search, boxes));) {
         if (box_misses_ball(box, centre, radius))
             continue;
         if (box_count(box) == 0)
             return box_first(box);
-        search->pending[++search->depth] = box->below;
+        box_search_open(search, box);
     }
     return CW_NO_INDEX;
 }
@@ -119,9 +99,9 @@ CW_OUTLINE bool find_inside(intrusion *found, const placed_tree *guest, const pl
         return false;
     }
     const vec centre = unplace_point(&guest->at, host->at.origin);
-    leaf_search search;
-    leaf_search_begin(&search);
-    for (uint32_t i; (i = leaf_search_next(&search, tree->boxes, centre, radius)) != CW_NO_INDEX;) {
+    box_search search;
+    box_search_begin(&search);
+    for (uint32_t i; (i = next_leaf_near(&search, tree->boxes, centre, radius)) != CW_NO_INDEX;) {
         const convex piece = convex_load(tree, i);
         if (try_point(found, host, place_point(&guest->at, convex_middle(&piece)),
                       tree->pieces[i].source))
@@ -130,45 +110,105 @@ CW_OUTLINE bool find_inside(intrusion *found, const placed_tree *guest, const pl
     return false;
 }
 
-/* Tests the robot and one object both ways. Returns true, with a witness, if one is inside. */
-CW_INLINE bool contain_object(intrusion *found, const cw_scene *scene, uint32_t object,
-                              const placed_tree *robot, double error, cw_result *result)
+/* The robot's part of a pair, and the body that it is held against, in the scene's frame. */
+CW_OUTLINE void place_pair(const cw_query *query, const cw_course *course, uint32_t pair,
+                           uint32_t object, double time, placed_tree *ours, placed_tree *other)
 {
-    const placed_tree other = place_object(&scene->objects[object]);
-    const bool robot_inside = find_inside(found, robot, &other, error);
-    if (!robot_inside && !find_inside(found, &other, robot, error))
+    const glide g = glide_make(course, query, 0);
+    pairing p;
+    pairing_make(&p, query, course, &g, pair, object == OWN_PART ? OWN_PART : WHOLE_SCENE);
+    ours->tree = pairing_ours(&p, query);
+#ifdef CW_ARM
+    if (object == OWN_PART) {
+        const cw_arm_part *parts[2] = {p.ours, p.other};
+        other->tree = &p.other->tree;
+        p.other = NULL;
+        p.common = CW_NO_INDEX;
+        p.ours = parts[1];
+        other->at = pairing_place(&p, query, time);
+        p.ours = parts[0];
+    }
+#endif
+    ours->at = pairing_place(&p, query, time);
+    if (object < WHOLE_SCENE)
+        *other = place_object(&query->scene.objects[object]);
+}
+
+/* Tests two bodies both ways. Returns true, with the witness's reason, points and pieces, if one is
+ * inside the other. */
+CW_INLINE bool contain_bodies(intrusion *found, const cw_scene *scene, const placed_tree *robot,
+                              const placed_tree *other, double error, cw_result *result)
+{
+    const bool robot_inside = find_inside(found, robot, other, error);
+    if (!robot_inside && !find_inside(found, other, robot, error))
         return false;
 
     const vec where = vec_add(found->where, vec_from_doubles(scene->origin));
-    const cw_reason within = other.tree->cells ? found->cell : CW_REASON_ROBOT_INSIDE;
+    const cw_reason within = other->tree->cells ? found->cell : CW_REASON_ROBOT_INSIDE;
     result->reason = robot_inside ? within : CW_REASON_OBSTACLE_INSIDE;
     vec_store(result->robot_point, where);
     vec_store(result->other_point, where);
-    result->link = 0;
-    result->object = object;
     result->robot_piece = robot_inside ? found->piece : CW_NO_INDEX;
     result->other_piece = robot_inside ? CW_NO_INDEX : found->piece;
     return true;
 }
 
-/* Tests the start of a course, at which the surfaces are known to be apart by its error. */
-CW_OUTLINE cw_side contain_start(const cw_query *query, const cw_course *course, cw_result *result)
+/* Returns the object, or OWN_PART, that a pair's part is in or holds; or else CW_NO_INDEX. Unless
+ * the part is `near` something, only maps are tried. */
+CW_INLINE uint32_t contain_pair(intrusion *found, const cw_query *query, const cw_course *course,
+                                uint32_t pair, bool near, cw_result *result)
 {
     const cw_scene *scene = &query->scene;
-    const glide g = glide_make(course, query, 0);
-    const placed_tree robot = {&query->robot.tree, glide_place(&g, &query->robot, 0)};
-    const double error = course->error + g.error;
+    const cw_pair who = pair_at(query, pair);
+    const bool own = who.other_part != CW_NO_INDEX;
+    const bool solids = part_tree(query, who.part)->solid_count > 0 ||
+                        (own ? part_tree(query, who.other_part)->solid_count > 0 : scene->has_solids);
+    if (!solids || (!near && (own || scene->map_count == 0)))
+        return CW_NO_INDEX;
 
+    const double error = course->error + glide_make(course, query, 0).error;
+    placed_tree ours;
+    placed_tree other;
+    place_pair(query, course, pair, own ? OWN_PART : WHOLE_SCENE, 0, &ours, &other);
+    if (own)
+        return contain_bodies(found, scene, &ours, &other, error, result) ? OWN_PART : CW_NO_INDEX;
+
+    box_search search;
+    box_search_begin(&search);
+    for (uint32_t maps = 0;; maps++) {
+        const bool is_map = maps < scene->map_count;
+        const uint32_t object = is_map ? maps : next_leaf_near(&search, scene->boxes, ours.at.origin, ours.tree->radius + error);
+        if (object == CW_NO_INDEX)
+            return object;
+        if (is_map != (object < scene->map_count) || pair_may_touch(query, pair, object))
+            continue;
+        other = place_object(&scene->objects[object]);
+        if (contain_bodies(found, scene, &ours, &other, error, result))
+            return object;
+    }
+}
+
+CW_INLINE void name_bodies(cw_result *result, const cw_query *query, uint32_t pair, uint32_t object)
+{
+    result->link = pair_at(query, pair).link;
+    result->other_link = pair_at(query, pair).other_link;
+    result->object = object == OWN_PART ? CW_NO_INDEX : object;
+}
+
+/* Tests the start of a course. The surfaces are known to be apart, by the course's error, from then
+ * until some time in each of the `clear` slices; a pair that was sieved in one of those is apart. */
+CW_OUTLINE cw_side contain_start(const cw_query *query, const cw_course *course, uint32_t clear,
+                                 cw_result *result)
+{
     intrusion found = {CW_SIDE_OUTSIDE, CW_REASON_NONE, 0, {0, 0, 0}};
-    for (uint32_t i = 0; i < scene->map_count; i++)
-        if (contain_object(&found, scene, i, &robot, error, result))
+    for (uint32_t pair = 0; pair < pair_count(query); pair++) {
+        const bool near = (pair_unsieved(course, pair) & clear) == clear;
+        const uint32_t object = contain_pair(&found, query, course, pair, near, result);
+        if (object != CW_NO_INDEX) {
+            name_bodies(result, query, pair, object);
             return CW_SIDE_INSIDE;
-    leaf_search search;
-    leaf_search_begin(&search);
-    for (uint32_t i; (i = leaf_search_next(&search, scene->boxes, robot.at.origin,
-                                           robot.tree->radius + error)) != CW_NO_INDEX;)
-        if (i >= scene->map_count && contain_object(&found, scene, i, &robot, error, result))
-            return CW_SIDE_INSIDE;
+        }
+    }
     return found.side;
 }
 

@@ -2,7 +2,7 @@
 #ifndef CW_KERNEL_COURSE_H
 #define CW_KERNEL_COURSE_H
 
-#include "kernel/model.h"
+#include "kernel/state.h"
 #include "kernel/vector.h"
 
 /* Making a course and placing an object move a point by at most this many roundoffs of the lengths
@@ -17,49 +17,13 @@
 /* Past this gamma, rounding decides when a rational motion turns, though not where. */
 #define CW_ABRUPT_GAMMA 0x1p26
 
-CW_INLINE bool is_coordinate(double value)
-{
-    return fabs(value) <= CW_MAX_COORDINATE;
-}
-
-CW_INLINE bool is_attitude(const double *q)
-{
-    const double squared = quat_dot(quat_from_doubles(q), quat_from_doubles(q));
-    return squared >= 0.99 * 0.99 - 0x1p-50 && squared <= 1.01 * 1.01 + 0x1p-50;
-}
-
-CW_INLINE bool is_state(cw_motion motion, const double *state)
-{
-    return is_coordinate(state[0]) && is_coordinate(state[1]) && is_coordinate(state[2]) &&
-           (motion == CW_MOTION_PLANAR || is_attitude(state + 3));
-}
-
-/* `q` at unit length, or zero if it is too short to have a direction. */
-CW_INLINE quat quat_direction(quat q)
-{
-    const double squared = quat_dot(q, q);
-    return quat_scale(q, squared > 0x1p-400 ? 1 / sqrt(squared) : 0);
-}
-
-CW_INLINE quat state_attitude(cw_motion motion, const double *state)
-{
-    if (motion == CW_MOTION_PLANAR)
-        return quat_of(vec_of(0, 0, sin(state[2] / 2)), cos(state[2] / 2));
-    return quat_direction(quat_from_doubles(state + 3));
-}
-
-CW_INLINE vec state_position(cw_motion motion, const double *state)
-{
-    return vec_of(state[0], state[1], motion == CW_MOTION_PLANAR ? 0 : state[2]);
-}
-
 /* Fills in the turn from `first` to `last`, the short way unless `long_way`, which is for half
  * turns alone. */
 CW_INLINE void course_set_turn(cw_course *course, quat first, quat last, bool long_way)
 {
     const double cosine = quat_dot(first, last);
     last = quat_scale(last, (cosine < 0) != long_way ? -1 : 1);
-    course->half_turn = fabs(cosine) <= CW_HALF_TURN_COSINE;
+    course->half_turns = fabs(cosine) <= CW_HALF_TURN_COSINE;
 
     quat base, swing;
     if (course->rational) {
@@ -85,9 +49,8 @@ CW_INLINE void course_set_turn(cw_course *course, quat first, quat last, bool lo
     vec_store(course->own_axis, quat_multiply(back, ahead).v);
 }
 
-/* The course of a motion between two valid states. */
-CW_INLINE void course_make(cw_course *course, const cw_query *query, const double *from,
-                           const double *to, bool long_way)
+CW_INLINE void rigid_course_make(cw_course *course, const cw_query *query, const double *from,
+                                 const double *to, bool long_way)
 {
     const cw_body *robot = &query->robot;
     course->rational = robot->motion == CW_MOTION_RATIONAL;
@@ -119,8 +82,107 @@ CW_INLINE void course_make(cw_course *course, const cw_query *query, const doubl
                          (course->rate > CW_ABRUPT_GAMMA ? sqrt(course->rate) : 1);
     /* A yaw of many turns is itself rounded more coarsely than the cosine is. */
     if (robot->motion == CW_MOTION_PLANAR)
-        course->half_turn |=
+        course->half_turns |=
             fabs(course->rate - M_PI) <= CW_DOUBLE_ROUNDOFF * (fabs(from[2]) + fabs(to[2]));
+}
+
+/* The change of an angle, the short way round. It is off by at most 2u of the angles' sizes. */
+CW_INLINE double short_way(double from, double to)
+{
+    return fabs(to - from) < 3 ? to - from : remainder(to - from, 2 * M_PI);
+}
+
+CW_INLINE bool is_half_turn(double from, double to)
+{
+    return M_PI - fabs(short_way(from, to)) <= 4 * CW_DOUBLE_ROUNDOFF * (fabs(from) + fabs(to));
+}
+
+/* Bit k of `ways` takes the kth half turn the other way round. */
+CW_INLINE double coordinate_change(const cw_arm *arm, const cw_joint *joint, const double *from,
+                                   const double *to, uint32_t ways)
+{
+    const uint32_t own = joint->coordinate;
+    if (!joint->wraps)
+        return to[own] - from[own];
+    const double change = short_way(from[own], to[own]);
+    if (ways == 0 || !is_half_turn(from[own], to[own]))
+        return change;
+    for (uint32_t j = 0; j < arm->joint_count; j++) {
+        const uint32_t other = arm->joints[j].coordinate;
+        if (arm->joints[j].leads && arm->joints[j].wraps && other < own &&
+            is_half_turn(from[other], to[other]))
+            ways >>= 1;
+    }
+    return ways & 1 ? change - copysign(2 * M_PI, change) : change;
+}
+
+/* Each joint on a path adds to the error of a rotation: 34u for its sine and cosine, 8u for
+ * applying them, 2u for narrowing its rest and 12u for composing; and 6u of the size of its angle.
+ * Like the 64u of a rigid attitude, that counts twice in a gap. So the scale, of which a gap's
+ * error is CW_GAP_ROUNDOFFS, is raised by (64 + 8 |angle|) / 128 of itself for each joint.
+ *
+ * A joint's start and change are off by 8u of all the numbers that went into them. */
+CW_INLINE void arm_course_make(cw_course *course, const cw_query *query, const double *from,
+                               const double *to, uint32_t ways)
+{
+    const cw_arm *arm = &query->arm;
+    cw_course still = {{0, 0, 0, 1},
+                       {0, 0, 0, 0},
+                       {0, 0, 0},
+                       {0, 0, 0},
+                       {0, 0, 0},
+                       {0, 0, 0},
+                       0,
+                       0,
+                       0,
+                       0,
+                       false,
+                       0,
+                       false,
+                       course->ramps,
+                       course->slices};
+    const vec start = vec_between(arm->base, query->scene.origin);
+    vec_store(still.start, start);
+
+    double slides = 0;
+    double growth = 1;
+    double sizes[2] = {0, 0}; /* of angles, and of slides */
+    for (uint32_t j = 0; j < arm->joint_count; j++) {
+        const cw_joint *joint = &arm->joints[j];
+        const double first = from[joint->coordinate];
+        const double last = to[joint->coordinate];
+        cw_ramp ramp = {joint->multiplier * first + joint->offset,
+                        joint->multiplier * coordinate_change(arm, joint, from, to, ways)};
+        ramp.start = joint->slides ? ramp.start : short_way(0, ramp.start);
+        course->ramps[j] = ramp;
+        const double size = fabs(ramp.start) + fabs(ramp.change);
+        slides += joint->slides ? size : 0;
+        growth += (64 + (joint->slides ? 0 : 8 * size)) / 128;
+        sizes[joint->slides] +=
+            fabs(joint->multiplier) * (fabs(first) + fabs(last)) + fabs(joint->offset);
+        still.half_turns += joint->leads && joint->wraps && is_half_turn(first, last);
+    }
+    const double span = 2 * (query->robot.reach + slides);
+    still.scale = growth * (vec_length(start) + span + query->scene.radius + 2 * arm->most_margin +
+                            query->margin);
+    still.error =
+        CW_DOUBLE_ROUNDOFF * (CW_COURSE_ROUNDOFFS * (still.scale + query->scene.magnitude) +
+                              8 * (sizes[0] * span + sizes[1])) +
+        arm->rounding * span;
+    *course = still;
+}
+
+/* The course of a motion between two valid states. `ways` is 0 but for the other ways round half
+ * turns. */
+CW_INLINE void course_make(cw_course *course, const cw_query *query, const double *from,
+                           const double *to, uint32_t ways)
+{
+#ifdef CW_ARM
+    arm_course_make(course, query, from, to, ways);
+#else
+    course->sieved = false;
+    rigid_course_make(course, query, from, to, ways != 0);
+#endif
 }
 
 /* Whether a walk in float is worth making, and safe from overflow and underflow. */

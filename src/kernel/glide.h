@@ -1,11 +1,10 @@
 /* A rigid motion, as one body sees the other: where it is at a time, and how far it strays from its
- * chords. The walk knows motions through this file alone. */
+ * chords. */
 #ifndef CW_KERNEL_GLIDE_H
 #define CW_KERNEL_GLIDE_H
 
 #include "kernel/chord.h"
-#include "kernel/model.h"
-#include "kernel/vector.h"
+#include "kernel/frames.h"
 
 /* A cw_course in the kernel's number type and in the frame of one tree. */
 typedef struct glide {
@@ -66,29 +65,13 @@ CW_INLINE void glide_enter(glide *g, const cw_object *object)
     g->axis = place_direction(&turn, g->axis);
 }
 
-/* For |x| <= pi/4 and a little more, to 2u each. Taylor's series alternate, so the error of cutting
- * them is below the first term left out: 2e-9 for the sine and 2e-10 for the cosine. */
-CW_INLINE void small_sincos(real x, real *sine, real *cosine)
-{
-#ifdef CW_DOUBLE
-    *sine = sin(x);
-    *cosine = cos(x);
-#else
-    const real y = x * x;
-    *sine =
-        x + x * y * ((-1.0F / 6 + y * (1.0F / 120)) + y * y * (-1.0F / 5040 + y * (1.0F / 362880)));
-    *cosine = 1 + y * ((-0.5F + y * (1.0F / 24)) +
-                       y * y * (-1.0F / 720 + y * (1.0F / 40320 - y * (1.0F / 3628800))));
-#endif
-}
-
 CW_INLINE quat glide_attitude(const glide *g, real time)
 {
-    real of_base = 1;
-    real of_swing = time;
+    lanes of_base = lanes_of(1);
+    lanes of_swing = lanes_of(time);
     if (!g->rational)
-        small_sincos((time - (real)0.5) * (g->rate * (real)0.5), &of_swing, &of_base);
-    return quat_blend(of_base, g->base, of_swing, g->swing);
+        small_sincos(lanes_of((time - (real)0.5) * (g->rate * (real)0.5)), &of_swing, &of_base);
+    return quat_blend(lanes_at(of_base, 0), g->base, lanes_at(of_swing, 0), g->swing);
 }
 
 /* Places the robot's tree at a time. */

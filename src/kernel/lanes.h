@@ -15,6 +15,7 @@ typedef __m256 lanes;
 #define lanes_of _mm256_set1_ps
 #define lanes_load _mm256_loadu_ps
 #define lanes_store _mm256_storeu_ps
+#define lanes_at(a, lane) ((a)[lane])
 #define lanes_min _mm256_min_ps /* as real_min */
 #define lanes_max _mm256_max_ps
 #define lanes_sqrt _mm256_sqrt_ps
@@ -56,6 +57,7 @@ typedef real lanes;
 #define lanes_max real_max
 #define lanes_sqrt real_sqrt
 #define lanes_abs real_abs
+#define lanes_at(a, lane) ((void)(lane), (a))
 
 CW_INLINE lanes lanes_of(real a)
 {

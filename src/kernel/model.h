@@ -14,7 +14,11 @@ enum {
     CW_TREE_WIDTH = 8,  /* children of a box, at most */
     CW_TREE_DEPTH = 32, /* levels of a tree, at most */
     CW_COUNT_BITS = 4,
-    CW_CUTS = 2
+    CW_CUTS = 2,
+    CW_SLICES = 7, /* of time, in the sieve */
+    CW_ALL_SLICES = (1 << CW_SLICES) - 1,
+    CW_SIEVE_JOINTS = 32, /* a larger arm goes without */
+    CW_SIEVE_PARTS = 96
 };
 
 /* An oriented box, one cache line long. Its axes are orthonormal only to float precision, and its
@@ -93,7 +97,8 @@ typedef struct cw_scene {
     double uncertainty; /* the largest of any object */
 } cw_scene;
 
-/* A rigid robot. */
+/* A rigid robot. An arm has one too, which stands for its base: its tree has no arrays, but has the
+ * largest uncertainty and solid count of any part, and its radius is the arm's reach. */
 typedef struct cw_body {
     cw_tree tree;
     double offset[3]; /* from the robot's origin to the tree's centre */
@@ -101,19 +106,83 @@ typedef struct cw_body {
     cw_motion motion;
 } cw_body;
 
+/* A placement that never changes: three axes and an origin, in both number types. */
+typedef struct cw_rest {
+    double exact[4][3];
+    alignas(16) float narrow[4][3];
+} cw_rest;
+
+/* A frame that turns about, or slides along, its own z axis. Fixed joints are folded away. */
+typedef struct cw_joint {
+    cw_rest rest;    /* in the parent's frame, at value 0 */
+    uint32_t parent; /* an earlier joint, or CW_NO_INDEX for the base */
+    float length;    /* of the rest's origin, rounded up, as are all such lengths */
+    float across;    /* the same, from the parent's z axis */
+    bool slides;
+    bool leads;          /* it mimics no other */
+    bool wraps;          /* its coordinate goes the short way round */
+    uint32_t coordinate; /* its value is multiplier times this one of the state, plus offset */
+    double multiplier, offset;
+} cw_joint;
+
+typedef struct cw_arm_part {
+    cw_tree tree;
+    cw_rest rest;   /* of the tree's centre, in the joint's frame */
+    uint32_t joint; /* or CW_NO_INDEX */
+    float radius;   /* no point of it is farther from the tree's centre */
+    float reach;    /* nor from the joint's origin */
+    float across;   /* nor from its axis */
+    double margin;  /* its link's own */
+} cw_arm_part;
+
+/* A part that must stay clear of another, or of the world. */
+typedef struct cw_pair {
+    uint32_t part;
+    uint32_t other_part; /* CW_NO_INDEX for the world, and then so are the other two */
+    uint32_t common;     /* the nearest joint that carries both */
+    uint32_t link, other_link;
+} cw_pair;
+
+typedef struct cw_arm {
+    const cw_joint *joints;
+    const cw_arm_part *parts;
+    const cw_pair *pairs;
+    uint32_t joint_count, part_count, pair_count;
+    uint32_t own_pair_count; /* the first pairs: those of two parts */
+    uint32_t dof;
+    bool sievable;
+    double base[3];     /* the origin of the base's frame, which is not turned */
+    double rounding;    /* bounds the error of the rests, as a share of a length */
+    double most_margin; /* of any link */
+} cw_arm;
+
+/* A link that may touch an object. */
+typedef struct cw_touch {
+    uint32_t link, object;
+} cw_touch;
+
 /* All that a query needs besides its states. */
 typedef struct cw_query {
     cw_body robot;
+    cw_arm arm;
     cw_scene scene;
+    const cw_touch *touches;
+    uint32_t touch_count;
     double margin;
     double slack; /* pieces within this of the distance to keep are a witness */
     uint64_t work_limit;
 } cw_query;
 
+/* A joint's value at time s is start + s change. */
+typedef struct cw_ramp {
+    double start, change;
+} cw_ramp;
+
 /* A motion in the scene's frame. At time s the robot's origin is at start + s shift, and its
  * attitude is the direction of the quaternion
  *     cos(x) base + sin(x) swing, where x = (2s - 1) rate / 4    for a constant-rate turn
- *     base + s swing                                             for a rational one. */
+ *     base + s swing                                             for a rational one.
+ * For an arm those are of its base, which stands still. */
 typedef struct cw_course {
     double base[4];
     double swing[4];
@@ -126,7 +195,10 @@ typedef struct cw_course {
     double scale;       /* bounds every length that a walk computes, but for the margin */
     double error;       /* bounds how far this course is from the motion that was asked for */
     bool rational;
-    bool half_turn; /* the other way round must be proved too */
+    uint32_t half_turns; /* each has two ways round, and every combination must be proved */
+    bool sieved;
+    cw_ramp *ramps;  /* an arm's, one for each joint; the caller gives both arrays their room */
+    uint8_t *slices; /* if sieved: for each pair, a bit for each slice that is not proved */
 } cw_course;
 
 /* What a walk is looking for. */
@@ -142,6 +214,7 @@ typedef struct cw_hit {
     uint32_t object; /* CW_NO_INDEX if there is no hit */
     uint32_t robot_piece;
     uint32_t other_piece;
+    uint32_t pair;
 } cw_hit;
 
 /* What a walk found. Of the times that it was given, those outside [open_from, open_to] are proved

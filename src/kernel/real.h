@@ -43,6 +43,15 @@ CW_INLINE real real_max(real a, real b)
     return a > b ? a : b;
 }
 
+CW_INLINE uint32_t highest_bit(uint32_t bits)
+{
+#ifdef __CUDACC__
+    return 31 - __clz(bits);
+#else
+    return 31 - (uint32_t)__builtin_clz(bits);
+#endif
+}
+
 /* The place of the lowest set bit of a number that has one. */
 CW_INLINE uint32_t lowest_bit(uint32_t bits)
 {

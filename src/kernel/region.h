@@ -11,7 +11,7 @@
 
 #include "certificate/model.h"
 #include "kernel/cert.h"
-#include "kernel/course.h"
+#include "kernel/state.h"
 
 enum {
     REGION_TICKS = 8 /* a motion's time is cut no finer than this */

@@ -6,9 +6,7 @@
 
 #include "kernel/boxes.h"
 #include "kernel/nearest.h"
-
-/* In place of an object: the scene's own tree, whose leaves are the objects. */
-#define WHOLE_SCENE CW_MAX_OBJECTS
+#include "kernel/pairing.h"
 
 /* Time is halved while the robot's bend exceeds this share of the size of the box to be opened. */
 #define HALVING_BEND ((real)0.1)
@@ -21,14 +19,8 @@ typedef struct claim {
     uint32_t robot_box;
     uint32_t other_box;
     uint32_t object;
+    uint32_t pair;
 } claim;
-
-/* The robot and what a claim holds it against. */
-typedef struct pairing {
-    glide motion;
-    const cw_box *boxes; /* the other's */
-    const cw_piece *pieces;
-} pairing;
 
 typedef enum step_kind {
     STEP_ENTER, /* the other box is a leaf of the scene's tree: go on in that object's */
@@ -38,11 +30,32 @@ typedef enum step_kind {
     STEP_LEAVES
 } step_kind;
 
-/* The claim that the whole robot stays clear of a scene that has objects. */
-CW_INLINE claim claim_all(const cw_scene *scene, real from, real to)
+/* Makes the claim on the roots of the next pair below `*cursor` that has any of [from, to] left to
+ * prove. Returns false if there is none. The cursor starts at pair_count. */
+CW_INLINE bool claim_next_pair(claim *c, const cw_query *query, const cw_course *course,
+                               uint32_t *cursor, real from, real to)
 {
-    const claim c = {from, to, 0, 0, scene->object_count == 1 ? 0U : WHOLE_SCENE};
-    return c;
+    while (*cursor > 0) {
+        const uint32_t pair = --*cursor;
+        const uint32_t slices = pair_unsieved(course, pair);
+        if (!slices)
+            continue;
+        const bool one_object = query->scene.object_count == 1 && query->touch_count == 0;
+        const uint32_t world = one_object ? 0U : WHOLE_SCENE;
+        const claim roots = {real_max(from, slice_start(lowest_bit(slices))),
+                             real_min(to, slice_start(highest_bit(slices) + 1)),
+                             0, 0, pair_at(query, pair).other_part == CW_NO_INDEX ? world : OWN_PART, pair};
+        *c = roots;
+        if (roots.from <= roots.to)
+            return true;
+    }
+    return false;
+}
+
+/* Whether two claims are about the same two trees. */
+CW_INLINE bool claims_are_akin(const claim *a, const claim *b)
+{
+    return a->object == b->object && a->pair == b->pair;
 }
 
 CW_INLINE real claim_middle(const claim *c)
@@ -92,24 +105,9 @@ CW_INLINE claim claim_entered(claim c, const cw_box *leaf)
     return c;
 }
 
-CW_INLINE void pairing_make(pairing *p, const cw_scene *scene, const glide *in_scene,
-                            uint32_t object)
-{
-    p->motion = *in_scene;
-    if (object == WHOLE_SCENE) {
-        p->motion.keep += (real)scene->uncertainty;
-        p->boxes = scene->boxes;
-        p->pieces = NULL;
-    } else {
-        glide_enter(&p->motion, &scene->objects[object]);
-        p->boxes = scene->objects[object].tree.boxes;
-        p->pieces = scene->objects[object].tree.pieces;
-    }
-}
-
 /* Any choice is sound; these are the quick ones. */
 CW_INLINE step_kind step_choose(const claim *c, const cw_box *ours, const cw_box *theirs,
-                                const bends *bent, const pairing *p, const cw_body *robot)
+                                const bends *bent, const pairing *p, const cw_query *query)
 {
     const bool our_leaf = box_count(ours) == 0;
     const bool their_leaf = box_count(theirs) == 0;
@@ -118,7 +116,7 @@ CW_INLINE step_kind step_choose(const claim *c, const cw_box *ours, const cw_box
     if (their_leaf && our_leaf)
         return STEP_LEAVES;
     const bool open_ours = their_leaf || (!our_leaf && box_size(ours) > box_size(theirs));
-    const real size = real_min(box_size(open_ours ? ours : theirs), (real)robot->reach);
+    const real size = real_min(box_size(open_ours ? ours : theirs), pairing_size(p, query));
     if (bent->robot.across + bent->robot.anywhere > HALVING_BEND * size + p->motion.error &&
         claim_can_halve(c))
         return STEP_HALVE;
@@ -127,20 +125,28 @@ CW_INLINE step_kind step_choose(const claim *c, const cw_box *ours, const cw_box
 
 /* Makes a visitor of the box that is not being opened. */
 CW_INLINE void step_visit(visitor *v, const claim *c, const cw_box *box, bool open_ours,
-                          const bends *bent, const pairing *p, const cw_body *robot)
+                          const bends *bent, const pairing *p, const cw_query *query)
 {
-    placement ends[2] = {glide_place(&p->motion, robot, c->from),
-                         glide_place(&p->motion, robot, c->to)};
+    placement ends[2];
+    pairing_place_ends(p, query, c->from, c->to, &ends[0], &ends[1]);
     if (open_ours) {
         ends[0] = placement_inverse(&ends[0]);
         ends[1] = placement_inverse(&ends[1]);
     }
     const bend own = open_ours ? bent->other : bent->robot;
     const bend others = open_ours ? bent->robot : bent->other;
-    const cw_piece *pieces = open_ours ? p->pieces : robot->tree.pieces;
+    const cw_piece *pieces = open_ours ? p->pieces : pairing_ours(p, query)->pieces;
     const cw_piece *piece = box_count(box) == 0 ? &pieces[box_first(box)] : NULL;
     const cw_cut *cuts = piece && piece->kind == CW_PIECE_TRIANGLE ? piece->cut : NULL;
     visitor_make(v, box, cuts, ends, &p->motion, &own, &others);
+}
+
+/* The hit that a claim on two leaves would be. */
+CW_INLINE cw_hit claim_hit(const claim *c, const pairing *p, const cw_query *query)
+{
+    const cw_hit hit = {claim_middle(c), c->object, box_first(pairing_ours(p, query)->boxes + c->robot_box),
+                        box_first(p->boxes + c->other_box), c->pair};
+    return hit;
 }
 
 typedef enum leaf_kind {
@@ -178,16 +184,18 @@ CW_INLINE void prove_by_face(real share[2], const convex *fixed, const convex *m
 /* Finds the best face between two pieces at the middle time. It is tried fixed to each of them, on
  * the chords from there to both ends. With `exactly`, a contact's distance is the least there is.
  */
-CW_INLINE leaf_outcome step_leaves(const claim *c, const convex *ours, const convex *theirs,
-                                   const glide *g, const cw_query *query, bool exactly)
+CW_INLINE leaf_outcome step_leaves(const claim *c, const cw_hit *hit, const pairing *p, const cw_query *query, bool exactly)
 {
+    const convex ours = convex_load(pairing_ours(p, query), hit->robot_piece);
+    const convex theirs = convex_load(other_tree(query, c->pair, c->object), hit->other_piece);
+    const glide *g = &p->motion;
     const real middle = claim_middle(c);
     const real near = g->keep + (real)query->slack;
     placement at[3];
-    at[1] = glide_place(g, &query->robot, middle);
-    const convex placed = convex_place(ours, &at[1]);
+    at[1] = pairing_place(p, query, middle);
+    const convex placed = convex_place(&ours, &at[1]);
     const separation apart =
-        find_separation(&placed, theirs, exactly ? 0 : g->keep + (real)query->slack / 2,
+        find_separation(&placed, &theirs, exactly ? 0 : g->keep + (real)query->slack / 2,
                         g->error / 32, (real)query->slack / 8);
 
     leaf_outcome out;
@@ -199,16 +207,15 @@ CW_INLINE leaf_outcome step_leaves(const claim *c, const convex *ours, const con
         return out;
 
     const bends bent =
-        glide_bends(g, &query->robot, c->from, real_max(middle - c->from, c->to - middle));
+        pairing_bends(p, query, c->from, real_max(middle - c->from, c->to - middle));
     real share[2] = {0, 0};
-    at[0] = glide_place(g, &query->robot, c->from);
-    at[2] = glide_place(g, &query->robot, c->to);
-    prove_by_face(share, theirs, ours, at, apart.normal, &bent.robot, g);
+    pairing_place_ends(p, query, c->from, c->to, &at[0], &at[2]);
+    prove_by_face(share, &theirs, &ours, at, apart.normal, &bent.robot, g);
     if (!(share[0] > 1 && share[1] > 1)) {
         const placement back[3] = {placement_inverse(&at[0]), placement_inverse(&at[1]),
                                    placement_inverse(&at[2])};
         const vec normal = unplace_direction(&at[1], apart.normal);
-        prove_by_face(share, ours, theirs, back, vec_scale(normal, -1 / vec_length(normal)),
+        prove_by_face(share, &ours, &theirs, back, vec_scale(normal, -1 / vec_length(normal)),
                       &bent.other, g);
     }
 

@@ -9,6 +9,10 @@
 #include "kernel/course.h"
 #include "kernel/walk.h"
 
+enum {
+    MOST_HALF_TURNS = 8 /* in one motion; more would take too many ways round */
+};
+
 /* One motion, and where its answer goes. */
 typedef struct inquiry {
     const cw_query *query;
@@ -34,7 +38,7 @@ CW_INLINE void result_clear(cw_result *result, cw_verdict verdict, cw_reason rea
 /* The findings of a walk that was not made. */
 CW_INLINE cw_findings findings_none(void)
 {
-    const cw_findings none = {{0, CW_NO_INDEX, 0, 0}, 0, 1, 0, false};
+    const cw_findings none = {{0, CW_NO_INDEX, 0, 0, 0}, 0, 1, 0, false};
     return none;
 }
 
@@ -54,30 +58,44 @@ CW_INLINE cw_reason contact_reason(uint32_t piece_kind)
 CW_OUTLINE bool confirm_hit(const cw_query *query, const cw_course *course, const cw_hit *hit,
                             cw_result *result)
 {
-    const cw_object *object = &query->scene.objects[hit->object];
-    glide g = glide_make(course, query, query->margin);
-    glide_enter(&g, object);
-    const placement at = glide_place(&g, &query->robot, hit->time);
-    const convex ours = convex_load(&query->robot.tree, hit->robot_piece);
+    const glide in_scene = glide_make(course, query, query->margin);
+    pairing p;
+    pairing_make(&p, query, course, &in_scene, hit->pair, hit->object);
+    const glide *g = &p.motion;
+    const cw_tree *trees[2] = {pairing_ours(&p, query), other_tree(query, hit->pair, hit->object)};
+    const placement at = pairing_place(&p, query, hit->time);
+    const convex ours = convex_load(trees[0], hit->robot_piece);
     const convex placed = convex_place(&ours, &at);
-    const convex theirs = convex_load(&object->tree, hit->other_piece);
-    const separation apart = find_separation(&placed, &theirs, 0, g.error / 32, query->slack / 8);
+    const convex theirs = convex_load(trees[1], hit->other_piece);
+    const separation apart = find_separation(&placed, &theirs, 0, g->error / 32, query->slack / 8);
     /* The slack is half of what the tolerance leaves, so this keeps the witness within it. */
-    if (!(apart.distance + g.error + 2 * course->error <= g.keep + 2 * query->slack))
+    if (!(apart.distance + g->error + 2 * course->error <= g->keep + 2 * query->slack))
         return false;
 
-    placement to_world = place_object(object).at;
-    to_world.origin = vec_add(to_world.origin, vec_from_doubles(query->scene.origin));
+    placed_tree part;
+    placed_tree other;
+    if (hit->object == OWN_PART)
+        place_pair(query, course, hit->pair, OWN_PART, hit->time, &part, &other);
+    else
+        other = place_object(&query->scene.objects[hit->object]);
+    other.at.origin = vec_add(other.at.origin, vec_from_doubles(query->scene.origin));
     result_clear(result, CW_VERDICT_BLOCKED, contact_reason(theirs.kind));
     result->time = hit->time;
     result->distance = apart.distance;
-    vec_store(result->robot_point, place_point(&to_world, apart.on_first));
-    vec_store(result->other_point, place_point(&to_world, apart.on_second));
-    result->link = 0;
-    result->object = hit->object;
-    result->robot_piece = query->robot.tree.pieces[hit->robot_piece].source;
-    result->other_piece = object->tree.pieces[hit->other_piece].source;
+    vec_store(result->robot_point, place_point(&other.at, apart.on_first));
+    vec_store(result->other_point, place_point(&other.at, apart.on_second));
+    name_bodies(result, query, hit->pair, hit->object);
+    result->robot_piece = trees[0]->pieces[hit->robot_piece].source;
+    result->other_piece = trees[1]->pieces[hit->other_piece].source;
     return true;
+}
+
+CW_INLINE bool course_is_still(const cw_query *query, const cw_course *course)
+{
+    bool still = course->rate == 0 && vec_length(vec_from_doubles(course->shift)) == 0;
+    for (uint32_t j = 0; j < query->arm.joint_count; j++)
+        still &= course->ramps[j].change == 0;
+    return still;
 }
 
 CW_INLINE bool confirm_findings(const cw_query *query, const cw_course *course,
@@ -85,8 +103,7 @@ CW_INLINE bool confirm_findings(const cw_query *query, const cw_course *course,
 {
     if (found->hit.object == CW_NO_INDEX || !confirm_hit(query, course, &found->hit, result))
         return false;
-    if (course->rate == 0 && course->shift[0] == 0 && course->shift[1] == 0 &&
-        course->shift[2] == 0)
+    if (course_is_still(query, course))
         result->time = 0;
     return true;
 }
@@ -95,12 +112,11 @@ CW_INLINE bool confirm_findings(const cw_query *query, const cw_course *course,
  * start is outside every solid. */
 CW_INLINE bool start_is_outside(const cw_query *query, const cw_course *course, cw_result *result)
 {
-    if (query->scene.object_count == 0 ||
-        (!query->scene.has_solids && query->robot.tree.solid_count == 0))
+    if (!query->scene.has_solids && query->robot.tree.solid_count == 0)
         return true;
     cw_result inside;
     result_clear(&inside, CW_VERDICT_BLOCKED, CW_REASON_NONE);
-    const cw_side side = contain_start(query, course, &inside);
+    const cw_side side = contain_start(query, course, result->verdict == CW_VERDICT_FREE ? CW_ALL_SLICES : 1, &inside);
     if (side == CW_SIDE_INSIDE)
         *result = inside;
     else if (side != CW_SIDE_OUTSIDE && result->verdict != CW_VERDICT_BLOCKED)
@@ -112,7 +128,7 @@ CW_INLINE bool start_is_outside(const cw_query *query, const cw_course *course, 
 CW_INLINE bool settle_quickly(const cw_query *query, const cw_course *course,
                               const cw_findings *quick, cw_result *result)
 {
-    if (!findings_prove(quick) || course->half_turn)
+    if (!findings_prove(quick) || course->half_turns > 0)
         return confirm_findings(query, course, quick, result);
     result_clear(result, CW_VERDICT_FREE, CW_REASON_NONE);
     start_is_outside(query, course, result);
@@ -156,11 +172,18 @@ CW_INLINE void settle(inquiry *q, const cw_course *course, const cw_findings *qu
     q->free_until = 1;
     q->clearance = q->query->margin;
     settle_way(q, course, quick, false);
-    if (course->half_turn &&
-        (q->goal == CW_GOAL_FIRST || q->result->verdict != CW_VERDICT_BLOCKED)) {
+    if (course->half_turns > MOST_HALF_TURNS && q->result->verdict != CW_VERDICT_BLOCKED)
+        result_clear(q->result, CW_VERDICT_UNDECIDED, CW_REASON_WORK_LIMIT);
+    if (course->half_turns > MOST_HALF_TURNS)
+        q->free_until = 0;
+    /* The other ways reuse an arm's ramps, and leave where each starts as it is. */
+    for (uint32_t ways = 1; course->half_turns <= MOST_HALF_TURNS && ways < 1U << course->half_turns &&
+                            (q->goal == CW_GOAL_FIRST || q->result->verdict != CW_VERDICT_BLOCKED); ways++) {
         const cw_findings none = findings_none();
-        cw_course other_way;
-        course_make(&other_way, q->query, q->from, q->to, true);
+        cw_course other_way = *course;
+        CW_IN_STEP();
+        course_make(&other_way, q->query, q->from, q->to, ways);
+        CW_IN_STEP();
         settle_way(q, &other_way, &none, true);
     }
 

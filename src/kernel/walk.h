@@ -13,7 +13,7 @@ typedef struct walk {
     uint32_t unclear;
     glide in_scene;
     pairing pair;
-    uint32_t paired; /* the object that `pair` is for */
+    claim paired; /* one of those that `pair` is for */
     real horizon;    /* later times no longer matter */
     cw_findings found;
 } walk;
@@ -78,21 +78,19 @@ CW_INLINE void walk_set_margin(walk *w, double margin)
 {
     w->found.margin = margin;
     w->in_scene = glide_make(w->course, w->query, margin);
-    w->paired = WHOLE_SCENE;
-    pairing_make(&w->pair, &w->query->scene, &w->in_scene, w->paired);
+    pairing_make(&w->pair, w->query, w->course, &w->in_scene, w->paired.pair, w->paired.object);
 }
 
 /* Pushes the children that are not proved, the likeliest to settle the goal last. */
 CW_INLINE void walk_open(walk *w, const claim *c, bool open_ours, const cw_box *ours,
                          const cw_box *theirs, const bends *bent)
 {
-    const cw_body *robot = &w->query->robot;
     const cw_box *parent = open_ours ? ours : theirs;
     const uint32_t first = box_first(parent);
     visitor v;
     clippings clips;
-    step_visit(&v, c, open_ours ? theirs : ours, open_ours, bent, &w->pair, robot);
-    clip_children(&clips, &v, (open_ours ? robot->tree.boxes : w->pair.boxes) + first,
+    step_visit(&v, c, open_ours ? theirs : ours, open_ours, bent, &w->pair, w->query);
+    clip_children(&clips, &v, (open_ours ? pairing_ours(&w->pair, w->query)->boxes : w->pair.boxes) + first,
                   box_count(parent));
 
     const real *rank = w->goal == CW_GOAL_FIRST ? clips.early : clips.rank;
@@ -129,16 +127,11 @@ CW_INLINE bool walk_meet(walk *w, claim c, real distance)
     return false;
 }
 
-CW_INLINE bool walk_leaves(walk *w, const claim *c, const cw_box *ours, const cw_box *theirs)
+CW_INLINE bool walk_leaves(walk *w, const claim *c)
 {
-    const cw_query *query = w->query;
-    const convex our_piece = convex_load(&query->robot.tree, box_first(ours));
-    const convex their_piece =
-        convex_load(&query->scene.objects[c->object].tree, box_first(theirs));
-    const leaf_outcome out = step_leaves(c, &our_piece, &their_piece, &w->pair.motion, query,
-                                         w->goal == CW_GOAL_NEAREST);
+    const cw_hit hit = claim_hit(c, &w->pair, w->query);
+    const leaf_outcome out = step_leaves(c, &hit, &w->pair, w->query, w->goal == CW_GOAL_NEAREST);
     if (out.kind == LEAF_CONTACT) {
-        const cw_hit hit = {claim_middle(c), c->object, box_first(ours), box_first(theirs)};
         w->found.hit = hit;
         return walk_meet(w, *c, out.distance);
     }
@@ -156,21 +149,22 @@ CW_INLINE bool walk_leaves(walk *w, const claim *c, const cw_box *ours, const cw
 /* Takes one step. Returns false if that ends the walk. */
 CW_INLINE bool walk_step(walk *w, claim c, cw_work *work)
 {
-    const cw_body *robot = &w->query->robot;
-    if (c.object != w->paired)
-        pairing_make(&w->pair, &w->query->scene, &w->in_scene, c.object);
-    w->paired = c.object;
+    if (!claims_are_akin(&c, &w->paired)) {
+        w->paired = c;
+        pairing_make(&w->pair, w->query, w->course, &w->in_scene, c.pair, c.object);
+    }
 
-    const cw_box *ours = robot->tree.boxes + c.robot_box;
+    const cw_box *ours = pairing_ours(&w->pair, w->query)->boxes + c.robot_box;
     const cw_box *theirs = w->pair.boxes + c.other_box;
-    const bends bent = glide_bends(&w->pair.motion, robot, c.from, c.to - c.from);
-    const step_kind kind = step_choose(&c, ours, theirs, &bent, &w->pair, robot);
+    const bends bent = pairing_bends(&w->pair, w->query, c.from, c.to - c.from);
+    const step_kind kind = step_choose(&c, ours, theirs, &bent, &w->pair, w->query);
     if (kind == STEP_LEAVES) {
         work->leaf_steps++;
-        return walk_leaves(w, &c, ours, theirs);
+        return walk_leaves(w, &c);
     }
     if (kind == STEP_ENTER) {
-        walk_push(w, claim_entered(c, theirs));
+        if (!pair_may_touch(w->query, c.pair, box_first(theirs)))
+            walk_push(w, claim_entered(c, theirs));
     } else if (kind == STEP_HALVE) {
         walk_push(w, claim_halve(&c));
         walk_push(w, c);
@@ -193,18 +187,24 @@ CW_INLINE cw_findings walk_course(const cw_query *query, const cw_course *course
     w.stack = stack;
     w.height = w.unclear = 0;
     w.horizon = INFINITY;
-    const cw_findings nothing = {{0, CW_NO_INDEX, 0, 0}, INFINITY, -INFINITY, 0, false};
+    const cw_findings nothing = {{0, CW_NO_INDEX, 0, 0, 0}, INFINITY, -INFINITY, query->margin, false};
     w.found = nothing;
+    uint32_t cursor = pair_count(query);
+    claim c;
+    if (!claim_next_pair(&c, query, course, &cursor, from, to))
+        return nothing;
+    w.paired = c;
     walk_set_margin(&w, query->margin);
-    if (query->scene.object_count > 0)
-        walk_push(&w, claim_all(&query->scene, from, to));
 
     bool going = true;
-    for (uint64_t steps = 0; going && w.height > 0; steps++) {
+    for (uint64_t steps = 0; going; steps++) {
         w.found.exhausted = steps >= query->work_limit || w.height + CW_TREE_WIDTH > capacity;
-        claim c = stack[--w.height];
         c.to = real_min(c.to, w.horizon);
         going = !w.found.exhausted && (c.from >= w.horizon || walk_step(&w, c, work));
+        if (w.height > 0)
+            c = stack[--w.height];
+        else if (!claim_next_pair(&c, query, course, &cursor, from, to))
+            break;
     }
     if (!going)
         walk_leave_open(&w, from, to);

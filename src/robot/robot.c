@@ -1,44 +1,73 @@
-#define CW_DOUBLE
+/* What all kinds of robot share. */
 #include "robot/robot.h"
 
-#include "core/checksum.h"
 #include "core/sized.h"
-#include "kernel/course.h"
-#include "kernel/glide.h"
+#include "kernel/state.h"
 
 #include <stdlib.h>
 
-cw_status cw_robot_create_rigid(const cw_rigid_def *def, cw_robot **out, cw_error *error)
+static size_t text_size(const char *text)
 {
-    if (!out)
-        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the place for the robot is NULL");
-    *out = NULL;
-    cw_rigid_def rigid = CW_RIGID_DEF_INIT;
-    CW_TRY(
-        cw_sized_read(&rigid, def, CW_SIZE_THROUGH(cw_rigid_def, origin), "cw_rigid_def", error));
-    if (!rigid.shape)
-        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the robot's shape is NULL");
-    if (rigid.shape->tree.cells || rigid.shape->piece_count == 0)
-        return CW_FAIL(error, CW_ERROR_ARGUMENT, "a map cannot be a robot");
-    if ((unsigned)rigid.motion > CW_MOTION_PLANAR)
-        return CW_FAIL(error, CW_ERROR_ARGUMENT, "%d is no motion of a rigid robot",
-                       (int)rigid.motion);
-    CW_TRY(cw_validate_pose(CW_MOTION_PLANAR, rigid.origin, "the robot's origin", error));
+    return text ? strlen(text) + 1 : 0;
+}
+
+static const char *keep_text(char **room, const char *text)
+{
+    const size_t size = text_size(text);
+    *room += size;
+    return text ? memcpy(*room - size, text, size) : NULL;
+}
+
+static void fill_blueprint(cw_blueprint *b, const cw_link_def *links,
+                           const cw_allowed_pair *allowed)
+{
+    b->parts = (cw_part *)(b->links + b->link_count);
+    b->allowed = (cw_allowed_pair *)(b->parts + b->part_count);
+    char *room = (char *)(b->allowed + b->allowed_count);
+    cw_part *part = b->parts;
+    for (size_t i = 0; i < b->link_count; i++) {
+        cw_link_def *link = &b->links[i];
+        *link = links[i];
+        link->name = keep_text(&room, link->name);
+        link->parent = keep_text(&room, link->parent);
+        link->joint = link->joint ? keep_text(&room, link->joint) : link->name;
+        link->mimics = keep_text(&room, link->mimics);
+        link->parts = part;
+        for (size_t k = 0; k < link->part_count; k++, part++) {
+            *part = links[i].parts[k];
+            cw_retain(&part->shape->references);
+        }
+    }
+    for (size_t i = 0; i < b->allowed_count; i++) {
+        b->allowed[i].first = keep_text(&room, allowed[i].first);
+        b->allowed[i].second = keep_text(&room, allowed[i].second);
+    }
+}
+
+cw_status cw_robot_begin(const cw_link_def *links, size_t link_count,
+                         const cw_allowed_pair *allowed, size_t allowed_count, cw_robot **out,
+                         cw_error *error)
+{
+    cw_blueprint b = {.link_count = link_count, .allowed_count = allowed_count};
+    size_t bytes = link_count * sizeof *links + allowed_count * sizeof *allowed;
+    for (const cw_link_def *link = links; link < links + link_count; link++) {
+        b.part_count += link->part_count;
+        bytes += link->part_count * sizeof(cw_part) + text_size(link->name) +
+                 text_size(link->parent) + text_size(link->joint) + text_size(link->mimics);
+    }
+    for (size_t i = 0; i < allowed_count; i++)
+        bytes += text_size(allowed[i].first) + text_size(allowed[i].second);
 
     cw_robot *robot = calloc(1, sizeof *robot);
-    if (!robot)
+    b.links = malloc(bytes);
+    if (!robot || !b.links) {
+        free(robot);
+        free(b.links);
         return CW_OUT_OF_MEMORY(error, "making a robot");
+    }
+    fill_blueprint(&b, links, allowed);
     atomic_init(&robot->references, 1);
-    cw_retain(&rigid.shape->references);
-    robot->shape = rigid.shape;
-    cw_body *body = &robot->body;
-    body->tree = rigid.shape->tree;
-    body->motion = rigid.motion;
-    body->reach = cw_shape_reach(rigid.shape, rigid.origin);
-    vec_store(body->offset, vec_between(body->tree.centre, rigid.origin));
-    robot->size = fmin(body->reach, cw_shape_reach(rigid.shape, body->tree.centre));
-    robot->fingerprint =
-        cw_checksum(rigid.shape->fingerprint + rigid.motion, rigid.origin, sizeof rigid.origin);
+    robot->blueprint = b;
     *out = robot;
     return CW_OK;
 }
@@ -47,13 +76,29 @@ void cw_robot_release(cw_robot *robot)
 {
     if (!robot || !cw_drop(&robot->references))
         return;
-    cw_shape_release(robot->shape);
+    for (size_t i = 0; i < robot->blueprint.part_count; i++)
+        cw_shape_release(robot->blueprint.parts[i].shape);
+    free(robot->blueprint.links);
+    free((void *)robot->arm.joints);
+    free((void *)robot->arm.parts);
+    free((void *)robot->arm.pairs);
+    free(robot->limbs);
+    free(robot->order);
+    free(robot->coordinates);
     free(robot);
+}
+
+uint32_t cw_blueprint_find(const cw_blueprint *blueprint, const char *name)
+{
+    for (uint32_t i = 0; i < blueprint->link_count; i++)
+        if (strcmp(blueprint->links[i].name, name) == 0)
+            return i;
+    return CW_NO_INDEX;
 }
 
 size_t cw_robot_dof(const cw_robot *robot)
 {
-    return robot->body.motion == CW_MOTION_PLANAR ? 3 : 7;
+    return robot->dof;
 }
 
 uint64_t cw_robot_fingerprint(const cw_robot *robot)
@@ -66,70 +111,68 @@ cw_motion cw_robot_motion(const cw_robot *robot)
     return robot->body.motion;
 }
 
+size_t cw_robot_link_count(const cw_robot *robot)
+{
+    return robot->blueprint.link_count;
+}
+
+const cw_allowed_pair *cw_robot_allowed_pairs(const cw_robot *robot, size_t *count)
+{
+    *count = robot->blueprint.allowed_count;
+    return robot->blueprint.allowed;
+}
+
+cw_status cw_robot_get_link(const cw_robot *robot, size_t index, cw_link_def *link, cw_error *error)
+{
+    if (!robot || !link)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the robot or the link is NULL");
+    if (index >= robot->blueprint.link_count)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "link %zu is out of range: the robot has %zu",
+                       index, robot->blueprint.link_count);
+    cw_sized_write(link, &robot->blueprint.links[index]);
+    return CW_OK;
+}
+
 cw_status cw_robot_get_coordinate(const cw_robot *robot, size_t index, cw_coordinate *coordinate,
                                   cw_error *error)
 {
-    static const char *const names[] = {"x", "y", "z", "qx", "qy", "qz", "qw"};
     if (!robot || !coordinate)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the robot or the coordinate is NULL");
-    if (index >= cw_robot_dof(robot))
+    if (index >= robot->dof)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "coordinate %zu is out of range: a state has %zu",
-                       index, cw_robot_dof(robot));
-    const double reach = robot->body.reach;
-    cw_coordinate ours = {sizeof ours, names[index], CW_COORDINATE_POSITION,
-                          -INFINITY,   INFINITY,     1};
-    if (robot->body.motion == CW_MOTION_PLANAR && index == 2)
-        ours = (cw_coordinate){sizeof ours, "yaw", CW_COORDINATE_CIRCULAR, -M_PI, M_PI, reach};
-    else if (index >= 3)
-        ours = (cw_coordinate){sizeof ours, names[index], CW_COORDINATE_QUATERNION, -1, 1, reach};
-    cw_sized_write(coordinate, &ours);
+                       index, robot->dof);
+    cw_sized_write(coordinate, &robot->coordinates[index]);
+    return CW_OK;
+}
+
+static cw_status validate_numbers(const double *numbers, size_t count, const char *what,
+                                  cw_error *error)
+{
+    if (!numbers)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "%s is NULL", what);
+    for (size_t i = 0; i < count; i++)
+        if (!is_coordinate(numbers[i]))
+            return CW_FAIL(error, CW_ERROR_ARGUMENT,
+                           "%s holds %g; each number must be finite and within %g", what,
+                           numbers[i], CW_MAX_COORDINATE);
     return CW_OK;
 }
 
 cw_status cw_validate_pose(cw_motion motion, const double *pose, const char *what, cw_error *error)
 {
-    if (!pose)
-        return CW_FAIL(error, CW_ERROR_ARGUMENT, "%s is NULL", what);
-    if (is_state(motion, pose))
+    if (pose && is_state(motion, pose))
         return CW_OK;
-    for (int i = 0; i < (motion == CW_MOTION_PLANAR ? 3 : 7); i++)
-        if (!is_coordinate(pose[i]))
-            return CW_FAIL(error, CW_ERROR_ARGUMENT,
-                           "%s holds %g; each number must be finite and within %g", what, pose[i],
-                           CW_MAX_COORDINATE);
-    const quat q = quat_from_doubles(pose + 3);
+    CW_TRY(validate_numbers(pose, motion == CW_MOTION_PLANAR ? 3 : 7, what, error));
     return CW_FAIL(error, CW_ERROR_ARGUMENT,
                    "%s has a quaternion of length %g; it must be within 1%% of 1", what,
-                   sqrt(quat_dot(q, q)));
+                   hypot(hypot(pose[3], pose[4]), hypot(pose[5], pose[6])));
 }
 
 cw_status cw_robot_validate_state(const cw_robot *robot, const double *state, cw_error *error)
 {
     if (!robot)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the robot is NULL");
+    if (robot->body.motion == CW_MOTION_JOINTS)
+        return validate_numbers(state, robot->dof, "the state", error);
     return cw_validate_pose(robot->body.motion, state, "the state", error);
-}
-
-void cw_robot_interpolate(const cw_robot *robot, const double *from, const double *to, double time,
-                          double *out)
-{
-    if (time <= 0 || time >= 1) {
-        memmove(out, time <= 0 ? from : to, cw_robot_dof(robot) * sizeof *out);
-        return;
-    }
-    const cw_motion motion = robot->body.motion;
-    cw_course course = {.rational = motion == CW_MOTION_RATIONAL};
-    course_set_turn(&course, state_attitude(motion, from), state_attitude(motion, to), false);
-    for (int k = 0; k < (motion == CW_MOTION_PLANAR ? 2 : 3); k++)
-        out[k] = from[k] + time * (to[k] - from[k]);
-
-    const glide turn = {.base = quat_from_doubles(course.base),
-                        .swing = quat_from_doubles(course.swing),
-                        .rate = course.rate,
-                        .rational = course.rational};
-    const quat attitude = quat_direction(glide_attitude(&turn, time));
-    if (motion == CW_MOTION_PLANAR)
-        out[2] = 2 * atan(attitude.v.z / attitude.w);
-    else
-        quat_store(out + 3, attitude);
 }

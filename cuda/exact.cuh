@@ -1,10 +1,12 @@
 /* The kernels before and after the spread walks. All work in double. */
-#define CW_DOUBLE
+#ifndef CW_CUDA_EXACT_CUH
+#define CW_CUDA_EXACT_CUH
+
 #include "job.cuh"
 #include "kernel/verdict.h"
+#include "spread.cuh"
 
 enum {
-    BLOCK = 128,
     FINISH_STACK = 512,
     FINISH_WARPS = 12 /* on each processor */
 };
@@ -67,19 +69,21 @@ static __global__ void __launch_bounds__(BLOCK) prepare(const __grid_constant__ 
         return;
     const double *from = state_of(job.batch.from, job, motion);
     const double *to = state_of(job.batch.to, job, motion);
-    if (!is_state(job.query.robot.motion, from) || !is_state(job.query.robot.motion, to)) {
+    if (!query_accepts(&job.query, from) || !query_accepts(&job.query, to)) {
         cw_result result;
         result_clear(&result, CW_VERDICT_UNDECIDED, CW_REASON_BAD_STATE);
         write_answer(job.batch, motion, result, 0);
         return;
     }
     cw_course course;
-    course_make(&course, &job.query, from, to, false);
+    course.ramps = job.ramps + (size_t)motion * job.query.arm.joint_count;
+    course.slices = job.slices + motion * cw_slices_size(job.query.arm);
+    course_make(&course, &job.query, from, to, 0);
     job.courses[motion] = course;
     job.batch.verdicts[motion] = CW_VERDICT_UNDECIDED;
     const cw_pass walk = course_suits_float(&course, &job.query) ? CW_PASS_FLOAT : CW_PASS_DOUBLE;
     enqueue(job, motion,
-            job.batch.free_until || job.query.scene.object_count == 0 ? CW_PASS_FINISH : walk,
+            job.batch.free_until || pair_count(&job.query) == 0 ? CW_PASS_FINISH : walk,
             findings_none());
 }
 
@@ -130,28 +134,17 @@ static __global__ void __launch_bounds__(WARP) finish(const __grid_constant__ cw
     }
 }
 
-static unsigned blocks_for(const cw_job &job)
+void CW_FOR_ROBOT(cw_launch_prepare)(const cw_job &job, cudaStream_t stream)
 {
-    return (unsigned)((job.batch.count + BLOCK - 1) / BLOCK);
+    CW_LAUNCH(prepare, blocks_for(job, 1), BLOCK, job);
 }
 
-void cw_launch_prepare(const cw_job &job, cudaStream_t stream)
+void CW_FOR_ROBOT(cw_launch_double)(const cw_job &job, cudaStream_t stream)
 {
-    prepare<<<blocks_for(job), BLOCK, 0, stream>>>(job);
+    CW_LAUNCH(conclude, blocks_for(job, 1), BLOCK, job, CW_PASS_FLOAT);
+    launch_spread(job, stream);
+    CW_LAUNCH(conclude, blocks_for(job, 1), BLOCK, job, CW_PASS_DOUBLE);
+    CW_LAUNCH(finish, min((size_t)job.processors * FINISH_WARPS, job.batch.count), WARP, job);
 }
 
-void cw_launch_conclude_float(const cw_job &job, cudaStream_t stream)
-{
-    conclude<<<blocks_for(job), BLOCK, 0, stream>>>(job, CW_PASS_FLOAT);
-}
-
-void cw_launch_conclude_double(const cw_job &job, cudaStream_t stream)
-{
-    conclude<<<blocks_for(job), BLOCK, 0, stream>>>(job, CW_PASS_DOUBLE);
-}
-
-void cw_launch_finish(const cw_job &job, cudaStream_t stream)
-{
-    const size_t warps = (size_t)job.processors * FINISH_WARPS;
-    finish<<<(unsigned)min(warps, job.batch.count), WARP, 0, stream>>>(job);
-}
+#endif

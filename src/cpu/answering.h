@@ -1,13 +1,29 @@
-#define CW_DOUBLE
+/* Defines the cw_answerer for the including file's CW_ARM. */
 #include "cpu/answer.h"
 
 #include "kernel/verdict.h"
 
-double cw_cpu_answer(const cw_query *query, cw_quick_walk *quick_walk, const double *from,
+#include <clearway/arm.h>
+
+/* Where an arm's course keeps its arrays. */
+typedef struct course_room {
+    cw_ramp ramps[CW_MAX_JOINTS];
+    uint8_t slices[CW_SIEVE_PARTS * (CW_SIEVE_PARTS + 1) / 2];
+} course_room;
+
+static void lend(cw_course *course, course_room *room)
+{
+    course->ramps = room->ramps;
+    course->slices = room->slices;
+}
+
+static double answer(const cw_query *query, cw_quick_walk *quick_walk, const double *from,
                      const double *to, cw_goal goal, cw_result *result, cw_work *work)
 {
     cw_course course;
-    course_make(&course, query, from, to, false);
+    course_room room;
+    lend(&course, &room);
+    course_make(&course, query, from, to, 0);
     const cw_findings quick = course_suits_float(&course, query)
                                   ? quick_walk(query, &course, goal, work)
                                   : findings_none();
@@ -20,18 +36,20 @@ double cw_cpu_answer(const cw_query *query, cw_quick_walk *quick_walk, const dou
     return q.free_until;
 }
 
-double cw_cpu_clearance(const cw_query *query, const double *from, const double *to, double limit,
+static double clearance(const cw_query *query, const double *from, const double *to, double limit,
                         cw_work *work)
 {
-    if (query->scene.object_count == 0)
+    if (pair_count(query) == 0)
         return limit;
     /* The search starts from a margin that no clearance can exceed: the scale of the course. */
     cw_query search = *query;
     cw_course course;
+    course_room room;
+    lend(&course, &room);
     search.margin = 0;
-    course_make(&course, &search, from, to, false);
+    course_make(&course, &search, from, to, 0);
     search.margin = fmin(limit, course.scale);
-    course_make(&course, &search, from, to, false);
+    course_make(&course, &search, from, to, 0);
 
     const cw_findings none = findings_none();
     claim stack[CW_CPU_STACK];
@@ -40,3 +58,5 @@ double cw_cpu_clearance(const cw_query *query, const double *from, const double 
     settle(&q, &course, &none);
     return q.clearance;
 }
+
+const cw_answerer CW_FOR_ROBOT(cw_answerer) = {answer, clearance};

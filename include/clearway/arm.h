@@ -1,0 +1,113 @@
+/* Arms: trees of links joined by joints. Every query and planner takes them as it does a rigid
+ * robot, and proves them clear of the world and of themselves.
+ *
+ * A state has a value for each joint that moves by itself, in the order of the links. Between two
+ * states each goes straight, and a continuous one the short way. Limits bound where planners
+ * search; a query about a state outside them is answered all the same. */
+#ifndef CLEARWAY_ARM_H
+#define CLEARWAY_ARM_H
+
+#include <clearway/robot.h>
+
+CW_BEGIN_DECLS
+
+#define CW_MAX_LINKS 4096
+#define CW_MAX_JOINTS 256 /* that move, mimics included */
+#define CW_MAX_PARTS 1024 /* of all links together */
+
+typedef enum cw_joint_kind {
+    CW_JOINT_FIXED = 0,
+    CW_JOINT_REVOLUTE,
+    CW_JOINT_CONTINUOUS,
+    CW_JOINT_PRISMATIC
+} cw_joint_kind;
+
+/* A shape at a pose in its link's frame. An element of arrays, which will never grow. */
+typedef struct cw_part {
+    cw_shape *shape;
+    double pose[7];
+} cw_part;
+
+/* A link, and the joint that carries it. The link's frame is its parent's, then `origin`, then the
+ * joint's turn about or slide along `axis`. */
+typedef struct cw_link_def {
+    size_t struct_size;
+    const char *name;
+    const char *parent; /* NULL: the world. Links may come in any order */
+    double origin[7];
+    const cw_part *parts; /* may be none; the shapes are retained */
+    size_t part_count;
+    double margin; /* a length that this link keeps clear, on top of the checker's margin */
+
+    const char *joint; /* its name; NULL picks the link's */
+    cw_joint_kind kind;
+    double axis[3];      /* of any length but 0 */
+    double lower, upper; /* of a revolute or prismatic joint that moves by itself */
+    const char *mimics;  /* if not NULL, its value is multiplier times that joint's, plus offset */
+    double multiplier;
+    double offset;
+    bool held; /* its value is `offset` for good */
+} cw_link_def;
+
+#define CW_LINK_DEF_INIT {sizeof(cw_link_def), NULL, NULL, {0, 0, 0, 0, 0, 0, 1}, NULL, 0, 0.0, NULL, CW_JOINT_FIXED, {0, 0, 1}, 0.0, 0.0, NULL, 1.0, 0.0, false}
+
+/* Two things that may touch. One is a link. The other is a link, if there is one of that name; or
+ * else an object of any world, or "*" for all objects. An element of arrays, which will never grow. */
+typedef struct cw_allowed_pair {
+    const char *first, *second;
+} cw_allowed_pair;
+
+/* Every two links are checked against each other, unless they are allowed or no moving joint lies
+ * between them. So neighbours that touch at their joint must be listed. */
+typedef struct cw_arm_def {
+    size_t struct_size;
+    const cw_link_def *links; /* all of one struct_size */
+    size_t link_count;
+    const cw_allowed_pair *allowed;
+    size_t allowed_count;
+} cw_arm_def;
+
+#define CW_ARM_DEF_INIT {sizeof(cw_arm_def), NULL, 0, NULL, 0}
+
+/* Needs at least one part, and one joint that moves. The caller releases the robot. Fails with
+ * CW_ERROR_ARGUMENT, CW_ERROR_NOT_FOUND (a parent, a mimicked joint, an allowed pair's link),
+ * CW_ERROR_LIMIT or CW_ERROR_MEMORY. */
+CW_API cw_status cw_robot_create_arm(const cw_arm_def *def, cw_robot **out, cw_error *error);
+
+/* A robot never changes. These make another, which the caller releases, and which needs a checker of
+ * its own. Shapes are shared, so they are quick. They fail as cw_robot_create_arm does. */
+
+/* With one more link, such as a held object on a fixed joint. It may touch the links, or objects,
+ * that `touches` names. If it was an object of the world, remove it from there. */
+CW_API cw_status cw_robot_attach(const cw_robot *robot, const cw_link_def *link,
+                                 const char *const *touches, size_t touch_count, cw_robot **out,
+                                 cw_error *error);
+
+/* Without a link that carries no other, and without its allowed pairs. */
+CW_API cw_status cw_robot_detach(const cw_robot *robot, const char *link, cw_robot **out,
+                                 cw_error *error);
+
+/* With more allowed pairs. */
+CW_API cw_status cw_robot_allow(const cw_robot *robot, const cw_allowed_pair *pairs, size_t count,
+                                cw_robot **out, cw_error *error);
+
+/* With another margin for one link. */
+CW_API cw_status cw_robot_with_margin(const cw_robot *robot, const char *link, double margin,
+                                      cw_robot **out, cw_error *error);
+
+/* Links are numbered as they were given. A rigid robot has one, "body". */
+CW_API size_t cw_robot_link_count(const cw_robot *robot);
+
+/* Reads a link back; what it points to lives as long as the robot. Fails with CW_ERROR_ARGUMENT. */
+CW_API cw_status cw_robot_get_link(const cw_robot *robot, size_t index, cw_link_def *link,
+                                   cw_error *error);
+
+/* The allowed pairs, which live as long as the robot. */
+CW_API const cw_allowed_pair *cw_robot_allowed_pairs(const cw_robot *robot, size_t *count);
+
+/* Writes the pose in the world of each link at a valid state: 7 doubles for each. */
+CW_API void cw_robot_link_poses(const cw_robot *robot, const double *state, double *poses);
+
+CW_END_DECLS
+
+#endif

@@ -1,0 +1,3 @@
+#define CW_ARM
+#define CW_AVX2
+#include "cpu/quick_walk.h"

@@ -1,0 +1,2 @@
+#define CW_ARM
+#include "cpu/quick_walk.h"

@@ -1,0 +1,2 @@
+#define CW_AVX2
+#include "cpu/quick_walk.h"

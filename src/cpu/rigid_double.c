@@ -1,0 +1,2 @@
+#define CW_DOUBLE
+#include "cpu/answering.h"

@@ -1,0 +1,1 @@
+#include "cpu/quick_walk.h"

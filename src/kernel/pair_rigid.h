@@ -1,0 +1,71 @@
+/* A rigid robot against one tree of the world. See pairing.h. */
+#ifndef CW_KERNEL_PAIR_RIGID_H
+#define CW_KERNEL_PAIR_RIGID_H
+
+#include "kernel/glide.h"
+
+typedef struct pairing {
+    glide motion;
+    const cw_box *boxes; /* the other's */
+    const cw_piece *pieces;
+} pairing;
+
+CW_INLINE uint32_t pair_count(const cw_query *query)
+{
+    return query->scene.object_count > 0;
+}
+
+CW_INLINE cw_pair pair_at(const cw_query *query, uint32_t pair)
+{
+    const cw_pair only = {0, CW_NO_INDEX, CW_NO_INDEX, 0, CW_NO_INDEX};
+    (void)query, (void)pair;
+    return only;
+}
+
+CW_INLINE uint32_t pair_unsieved(const cw_course *course, uint32_t pair)
+{
+    (void)course, (void)pair;
+    return CW_ALL_SLICES;
+}
+
+CW_INLINE const cw_tree *part_tree(const cw_query *query, uint32_t part)
+{
+    (void)part;
+    return &query->robot.tree;
+}
+
+CW_INLINE void pairing_aim(pairing *p, const cw_query *query, const cw_course *course, uint32_t pair)
+{
+    (void)p, (void)query, (void)course, (void)pair;
+}
+
+CW_INLINE const cw_tree *pairing_ours(const pairing *p, const cw_query *query)
+{
+    (void)p;
+    return &query->robot.tree;
+}
+
+CW_INLINE placement pairing_place(const pairing *p, const cw_query *query, real time)
+{
+    return glide_place(&p->motion, &query->robot, time);
+}
+
+CW_INLINE void pairing_place_ends(const pairing *p, const cw_query *query, real from, real to,
+                                  placement *first, placement *last)
+{
+    *first = pairing_place(p, query, from);
+    *last = pairing_place(p, query, to);
+}
+
+CW_INLINE bends pairing_bends(const pairing *p, const cw_query *query, real from, real span)
+{
+    return glide_bends(&p->motion, &query->robot, from, span);
+}
+
+CW_INLINE real pairing_size(const pairing *p, const cw_query *query)
+{
+    (void)p;
+    return (real)query->robot.reach;
+}
+
+#endif
