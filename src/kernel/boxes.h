@@ -53,7 +53,8 @@ CW_INLINE float box_size(const cw_box *box)
 
 /* Goes through a tree's boxes, depth first, into those that the caller opens. */
 typedef struct box_search {
-    uint32_t pending[CW_TREE_DEPTH + 1]; /* each level's children yet to visit, packed as in a box */
+    uint32_t
+        pending[CW_TREE_DEPTH + 1]; /* each level's children yet to visit, packed as in a box */
     int depth;
 } box_search;
 
@@ -129,9 +130,9 @@ CW_INLINE real box_pad(const glide *g, const bend *b)
 }
 
 /* `ends` place the box in the others' frame. `ours` is its bend there, and `theirs` is the others'
- * bend in its own. `cuts` is NULL unless the box holds one piece.
+ * bend in its own. `piece` is NULL unless the box holds just that one.
  * For orthonormal axes, |axis 0 x a| <= |axis 1 . a| + |axis 2 . a|. */
-CW_INLINE void visitor_make(visitor *v, const cw_box *box, const cw_cut *cuts,
+CW_INLINE void visitor_make(visitor *v, const cw_box *box, const cw_piece *piece,
                             const placement ends[2], const glide *g, const bend *ours,
                             const bend *theirs)
 {
@@ -156,11 +157,18 @@ CW_INLINE void visitor_make(visitor *v, const cw_box *box, const cw_cut *cuts,
     v->across = ours->across;
     v->pad = box_pad(g, ours);
 
-    v->is_cut = cuts != NULL;
+    /* A round piece's box was made round its core and then swollen. The others' faces see it so. */
+    const real radius = piece && piece->kind == CW_PIECE_ROUND ? (real)piece->radius : 0;
+    CW_UNROLL
+    for (int i = 0; i < 3; i++)
+        v->half[i] -= radius;
+    v->pad += radius * CW_UPPER;
+
+    v->is_cut = piece && piece->kind == CW_PIECE_TRIANGLE;
     CW_UNROLL
     for (int i = 0; i < CW_CUTS; i++) {
         const cw_cut none = {{0, 0}, 0, 0};
-        const cw_cut cut = cuts ? cuts[i] : none;
+        const cw_cut cut = v->is_cut ? piece->cut[i] : none;
         const real share = fabsf(cut.mix[0]) * across[0] + fabsf(cut.mix[1]) * across[1];
         v->cut[i].mix[0] = cut.mix[0];
         v->cut[i].mix[1] = cut.mix[1];

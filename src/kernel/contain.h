@@ -39,7 +39,8 @@ CW_INLINE bool box_misses_ball(const cw_box *box, vec centre, double radius)
 }
 
 /* The item of the next leaf that may reach into a ball, or CW_NO_INDEX. */
-CW_INLINE uint32_t next_leaf_near(box_search *search, const cw_box *boxes, vec centre, double radius)
+CW_INLINE uint32_t next_leaf_near(box_search *search, const cw_box *boxes, vec centre,
+                                  double radius)
 {
     for (const cw_box *box; (box = box_search_next(search, boxes));) {
         if (box_misses_ball(box, centre, radius))
@@ -125,11 +126,11 @@ CW_OUTLINE void place_pair(const cw_query *query, const cw_course *course, uint3
         p.other = NULL;
         p.common = CW_NO_INDEX;
         p.ours = parts[1];
-        other->at = pairing_place(&p, query, time);
+        other->at = pairing_place(&p, query, time, AT_START);
         p.ours = parts[0];
     }
 #endif
-    ours->at = pairing_place(&p, query, time);
+    ours->at = pairing_place(&p, query, time, AT_START);
     if (object < WHOLE_SCENE)
         *other = place_object(&query->scene.objects[object]);
 }
@@ -161,8 +162,9 @@ CW_INLINE uint32_t contain_pair(intrusion *found, const cw_query *query, const c
     const cw_scene *scene = &query->scene;
     const cw_pair who = pair_at(query, pair);
     const bool own = who.other_part != CW_NO_INDEX;
-    const bool solids = part_tree(query, who.part)->solid_count > 0 ||
-                        (own ? part_tree(query, who.other_part)->solid_count > 0 : scene->has_solids);
+    const bool solids =
+        part_tree(query, who.part)->solid_count > 0 ||
+        (own ? part_tree(query, who.other_part)->solid_count > 0 : scene->has_solids);
     if (!solids || (!near && (own || scene->map_count == 0)))
         return CW_NO_INDEX;
 
@@ -177,7 +179,9 @@ CW_INLINE uint32_t contain_pair(intrusion *found, const cw_query *query, const c
     box_search_begin(&search);
     for (uint32_t maps = 0;; maps++) {
         const bool is_map = maps < scene->map_count;
-        const uint32_t object = is_map ? maps : next_leaf_near(&search, scene->boxes, ours.at.origin, ours.tree->radius + error);
+        const uint32_t object = is_map ? maps
+                                       : next_leaf_near(&search, scene->boxes, ours.at.origin,
+                                                        ours.tree->radius + error);
         if (object == CW_NO_INDEX)
             return object;
         if (is_map != (object < scene->map_count) || pair_may_touch(query, pair, object))
@@ -196,7 +200,8 @@ CW_INLINE void name_bodies(cw_result *result, const cw_query *query, uint32_t pa
 }
 
 /* Tests the start of a course. The surfaces are known to be apart, by the course's error, from then
- * until some time in each of the `clear` slices; a pair that was sieved in one of those is apart. */
+ * until some time in each of the `clear` slices; a pair that was sieved in one of those is apart.
+ */
 CW_OUTLINE cw_side contain_start(const cw_query *query, const cw_course *course, uint32_t clear,
                                  cw_result *result)
 {

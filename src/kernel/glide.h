@@ -17,6 +17,13 @@ typedef struct glide {
     bool rational;
 } glide;
 
+/* Of a stretch of time. */
+typedef enum moment {
+    AT_START,
+    AT_MIDDLE,
+    AT_END
+} moment;
+
 /* How far a point strays from its chord along a unit normal n: at most
  * `across` |n x axis| + `anywhere`. */
 typedef struct bend {

@@ -11,8 +11,9 @@
 
 /* Sums over the joints so far, from a part outward. */
 typedef struct chain {
-    real reach;  /* of the part's points from the origin of the frame that has been reached */
-    real across; /* the same, from its z axis */
+    real reach;   /* of the part's points from the origin of the frame that has been reached */
+    real across;  /* the same, from its z axis */
+    real changes; /* of d over all joints */
     real turning; /* of d over turning joints */
     real speed;
     real acceleration;
@@ -20,7 +21,7 @@ typedef struct chain {
 } chain;
 
 typedef struct pairing {
-    glide motion; /* of the arm's base, which stands still */
+    glide motion;        /* of the arm's base, which stands still */
     const cw_box *boxes; /* the other's */
     const cw_piece *pieces;
     const cw_arm_part *ours;
@@ -28,11 +29,16 @@ typedef struct pairing {
     uint32_t common;
     const cw_ramp *ramps;
     chain path;
+#if CW_LANES > 1
+    real from, to;     /* of the stretch that is prepared */
+    lane_placement at; /* at its start, middle and end */
+#endif
 } pairing;
 
 CW_INLINE void chain_pass(chain *c, const cw_joint *joint, const cw_ramp *ramp)
 {
     const real change = real_abs((real)ramp->change);
+    c->changes += change;
     if (joint->slides) {
         c->reversed += 2 * change * c->turning;
         c->speed += change;
@@ -47,9 +53,10 @@ CW_INLINE void chain_pass(chain *c, const cw_joint *joint, const cw_ramp *ramp)
 }
 
 /* From a part up to the frame of joint `stop`. */
-CW_INLINE chain chain_climb(const cw_arm *arm, const cw_ramp *ramps, const cw_arm_part *part, uint32_t stop)
+CW_INLINE chain chain_climb(const cw_arm *arm, const cw_ramp *ramps, const cw_arm_part *part,
+                            uint32_t stop)
 {
-    chain c = {part->reach, part->across, 0, 0, 0, 0};
+    chain c = {part->reach, part->across, 0, 0, 0, 0, 0};
     for (uint32_t j = part->joint; j != stop; j = arm->joints[j].parent) {
         const cw_joint *joint = &arm->joints[j];
         chain_pass(&c, joint, &ramps[j]);
@@ -60,7 +67,8 @@ CW_INLINE chain chain_climb(const cw_arm *arm, const cw_ramp *ramps, const cw_ar
 }
 
 /* On from the frame of joint `start`, down to that of `end`. */
-CW_INLINE void chain_descend(chain *c, const cw_arm *arm, const cw_ramp *ramps, uint32_t start, uint32_t end)
+CW_INLINE void chain_descend(chain *c, const cw_arm *arm, const cw_ramp *ramps, uint32_t start,
+                             uint32_t end)
 {
     while (start != end) {
         uint32_t next = end;
@@ -73,8 +81,8 @@ CW_INLINE void chain_descend(chain *c, const cw_arm *arm, const cw_ramp *ramps, 
 }
 
 /* A part's tree in the frame of joint `stop`. */
-CW_INLINE lane_placement part_place(const cw_arm *arm, const cw_ramp *ramps, const cw_arm_part *part,
-                                    uint32_t stop, lanes time)
+CW_INLINE lane_placement part_place(const cw_arm *arm, const cw_ramp *ramps,
+                                    const cw_arm_part *part, uint32_t stop, lanes time)
 {
     lane_placement at = lane_rest(&part->rest);
     for (uint32_t j = part->joint; j != stop; j = arm->joints[j].parent) {
@@ -105,7 +113,8 @@ CW_INLINE const cw_tree *part_tree(const cw_query *query, uint32_t part)
     return &query->arm.parts[part].tree;
 }
 
-CW_INLINE void pairing_aim(pairing *p, const cw_query *query, const cw_course *course, uint32_t pair)
+CW_INLINE void pairing_aim(pairing *p, const cw_query *query, const cw_course *course,
+                           uint32_t pair)
 {
     const cw_arm *arm = &query->arm;
     const cw_pair who = arm->pairs[pair];
@@ -114,6 +123,9 @@ CW_INLINE void pairing_aim(pairing *p, const cw_query *query, const cw_course *c
     p->common = who.common;
     p->ramps = course->ramps;
     p->motion.keep += (real)(p->ours->margin + (p->other ? p->other->margin : 0));
+#if CW_LANES > 1
+    p->from = p->to = -1;
+#endif
     p->path = chain_climb(arm, p->ramps, p->ours, who.common);
     if (p->other)
         chain_descend(&p->path, arm, p->ramps, who.common, p->other->joint);
@@ -125,7 +137,8 @@ CW_INLINE const cw_tree *pairing_ours(const pairing *p, const cw_query *query)
     return &p->ours->tree;
 }
 
-CW_OUTLINE void pairing_place_lanes(const pairing *p, const cw_arm *arm, lanes time, lane_placement *out)
+CW_OUTLINE void pairing_place_lanes(const pairing *p, const cw_arm *arm, lanes time,
+                                    lane_placement *out)
 {
     const lane_placement ours = part_place(arm, p->ramps, p->ours, p->common, time);
     if (p->other) {
@@ -138,35 +151,49 @@ CW_OUTLINE void pairing_place_lanes(const pairing *p, const cw_arm *arm, lanes t
     }
 }
 
-CW_INLINE placement pairing_place(const pairing *p, const cw_query *query, real time)
+#if CW_LANES > 1
+
+/* One pass along the joints serves all three times, and every later claim on the same stretch. */
+CW_INLINE void pairing_prepare(pairing *p, const cw_query *query, real from, real middle, real to)
 {
-    lane_placement at;
-    pairing_place_lanes(p, &query->arm, lanes_of(time), &at);
-    return placement_in_lane(&at, 0);
+    if (p->from >= 0 && (p->path.changes == 0 || (p->from == from && p->to == to)))
+        return;
+    const lanes times = {from, middle, to};
+    pairing_place_lanes(p, &query->arm, times, &p->at);
+    p->from = from;
+    p->to = to;
 }
 
-CW_INLINE void pairing_place_ends(const pairing *p, const cw_query *query, real from, real to,
-                                  placement *first, placement *last)
+CW_INLINE placement pairing_place(const pairing *p, const cw_query *query, real time, moment when)
 {
-#if CW_LANES > 1
-    const real times[CW_LANES] = {from, to};
-    lane_placement at;
-    pairing_place_lanes(p, &query->arm, lanes_load(times), &at);
-    *first = placement_in_lane(&at, 0);
-    *last = placement_in_lane(&at, 1);
-#else
-    *first = pairing_place(p, query, from);
-    *last = pairing_place(p, query, to);
-#endif
+    (void)query, (void)time;
+    return placement_in_lane(&p->at, when);
 }
+
+#else
+
+CW_INLINE void pairing_prepare(pairing *p, const cw_query *query, real from, real middle, real to)
+{
+    (void)p, (void)query, (void)from, (void)middle, (void)to;
+}
+
+CW_INLINE placement pairing_place(const pairing *p, const cw_query *query, real time, moment when)
+{
+    lane_placement at;
+    pairing_place_lanes(p, &query->arm, time, &at);
+    return placement_in_lane(&at, when);
+}
+
+#endif
 
 /* The sums have at most 2 CW_MAX_JOINTS terms of a few roundings each, all positive. */
 #define CHAIN_UPPER ((real)(1 + 0x1p-10))
 
 /* Seen from our part, only a point that comes within `keep` of it during the stretch could break a
  * proof. Let it be at most r_j + e from each axis. Then its speed is at most speed + e turning, so
- * e <= keep + span (speed + e turning). And since the point is fixed to the far end of the path, e is
- * never more than keep + 3 reach. Each axis being e farther adds e turning^2 to the acceleration. */
+ * e <= keep + span (speed + e turning). And since the point is fixed to the far end of the path, e
+ * is never more than keep + 3 reach. Each axis being e farther adds e turning^2 to the
+ * acceleration. */
 CW_INLINE bends pairing_bends(const pairing *p, const cw_query *query, real from, real span)
 {
     (void)query, (void)from;

@@ -34,7 +34,8 @@ CW_INLINE const cw_tree *part_tree(const cw_query *query, uint32_t part)
     return &query->robot.tree;
 }
 
-CW_INLINE void pairing_aim(pairing *p, const cw_query *query, const cw_course *course, uint32_t pair)
+CW_INLINE void pairing_aim(pairing *p, const cw_query *query, const cw_course *course,
+                           uint32_t pair)
 {
     (void)p, (void)query, (void)course, (void)pair;
 }
@@ -45,16 +46,15 @@ CW_INLINE const cw_tree *pairing_ours(const pairing *p, const cw_query *query)
     return &query->robot.tree;
 }
 
-CW_INLINE placement pairing_place(const pairing *p, const cw_query *query, real time)
+CW_INLINE void pairing_prepare(pairing *p, const cw_query *query, real from, real middle, real to)
 {
-    return glide_place(&p->motion, &query->robot, time);
+    (void)p, (void)query, (void)from, (void)middle, (void)to;
 }
 
-CW_INLINE void pairing_place_ends(const pairing *p, const cw_query *query, real from, real to,
-                                  placement *first, placement *last)
+CW_INLINE placement pairing_place(const pairing *p, const cw_query *query, real time, moment when)
 {
-    *first = pairing_place(p, query, from);
-    *last = pairing_place(p, query, to);
+    (void)when;
+    return glide_place(&p->motion, &query->robot, time);
 }
 
 CW_INLINE bends pairing_bends(const pairing *p, const cw_query *query, real from, real span)

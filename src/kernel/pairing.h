@@ -7,7 +7,8 @@
  *   part_tree             a part's tree
  *   pairing_aim           completes a pairing whose glide and other tree are set
  *   pairing_ours          the tree of the robot's part
- *   pairing_place(_ends)  that tree in the other's frame, at a time or at two
+ *   pairing_prepare       readies a stretch of time; needed only with more than one lane
+ *   pairing_place         that tree in the other's frame, at a moment of that stretch
  *   pairing_bends         how far each strays from its chords in the other's frame
  *   pairing_size          the length that bends are small or large beside */
 #ifndef CW_KERNEL_PAIRING_H
@@ -36,7 +37,8 @@ CW_INLINE const cw_tree *other_tree(const cw_query *query, uint32_t pair, uint32
 CW_INLINE bool pair_may_touch(const cw_query *query, uint32_t pair, uint32_t object)
 {
     for (uint32_t i = 0; i < query->touch_count; i++)
-        if (query->touches[i].object == object && query->touches[i].link == pair_at(query, pair).link)
+        if (query->touches[i].object == object &&
+            query->touches[i].link == pair_at(query, pair).link)
             return true;
     return false;
 }

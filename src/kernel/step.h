@@ -44,7 +44,10 @@ CW_INLINE bool claim_next_pair(claim *c, const cw_query *query, const cw_course 
         const uint32_t world = one_object ? 0U : WHOLE_SCENE;
         const claim roots = {real_max(from, slice_start(lowest_bit(slices))),
                              real_min(to, slice_start(highest_bit(slices) + 1)),
-                             0, 0, pair_at(query, pair).other_part == CW_NO_INDEX ? world : OWN_PART, pair};
+                             0,
+                             0,
+                             pair_at(query, pair).other_part == CW_NO_INDEX ? world : OWN_PART,
+                             pair};
         *c = roots;
         if (roots.from <= roots.to)
             return true;
@@ -117,18 +120,20 @@ CW_INLINE step_kind step_choose(const claim *c, const cw_box *ours, const cw_box
         return STEP_LEAVES;
     const bool open_ours = their_leaf || (!our_leaf && box_size(ours) > box_size(theirs));
     const real size = real_min(box_size(open_ours ? ours : theirs), pairing_size(p, query));
-    if (bent->robot.across + bent->robot.anywhere > HALVING_BEND * size + p->motion.error &&
-        claim_can_halve(c))
+    const real bend_size =
+        real_max(bent->robot.across + bent->robot.anywhere, bent->other.anywhere / 2);
+    if (bend_size > HALVING_BEND * size + p->motion.error && claim_can_halve(c))
         return STEP_HALVE;
     return open_ours ? STEP_OPEN_ROBOT : STEP_OPEN_OTHER;
 }
 
 /* Makes a visitor of the box that is not being opened. */
 CW_INLINE void step_visit(visitor *v, const claim *c, const cw_box *box, bool open_ours,
-                          const bends *bent, const pairing *p, const cw_query *query)
+                          const bends *bent, pairing *p, const cw_query *query)
 {
-    placement ends[2];
-    pairing_place_ends(p, query, c->from, c->to, &ends[0], &ends[1]);
+    pairing_prepare(p, query, c->from, claim_middle(c), c->to);
+    placement ends[2] = {pairing_place(p, query, c->from, AT_START),
+                         pairing_place(p, query, c->to, AT_END)};
     if (open_ours) {
         ends[0] = placement_inverse(&ends[0]);
         ends[1] = placement_inverse(&ends[1]);
@@ -137,14 +142,14 @@ CW_INLINE void step_visit(visitor *v, const claim *c, const cw_box *box, bool op
     const bend others = open_ours ? bent->robot : bent->other;
     const cw_piece *pieces = open_ours ? p->pieces : pairing_ours(p, query)->pieces;
     const cw_piece *piece = box_count(box) == 0 ? &pieces[box_first(box)] : NULL;
-    const cw_cut *cuts = piece && piece->kind == CW_PIECE_TRIANGLE ? piece->cut : NULL;
-    visitor_make(v, box, cuts, ends, &p->motion, &own, &others);
+    visitor_make(v, box, piece, ends, &p->motion, &own, &others);
 }
 
 /* The hit that a claim on two leaves would be. */
 CW_INLINE cw_hit claim_hit(const claim *c, const pairing *p, const cw_query *query)
 {
-    const cw_hit hit = {claim_middle(c), c->object, box_first(pairing_ours(p, query)->boxes + c->robot_box),
+    const cw_hit hit = {claim_middle(c), c->object,
+                        box_first(pairing_ours(p, query)->boxes + c->robot_box),
                         box_first(p->boxes + c->other_box), c->pair};
     return hit;
 }
@@ -184,7 +189,8 @@ CW_INLINE void prove_by_face(real share[2], const convex *fixed, const convex *m
 /* Finds the best face between two pieces at the middle time. It is tried fixed to each of them, on
  * the chords from there to both ends. With `exactly`, a contact's distance is the least there is.
  */
-CW_INLINE leaf_outcome step_leaves(const claim *c, const cw_hit *hit, const pairing *p, const cw_query *query, bool exactly)
+CW_INLINE leaf_outcome step_leaves(const claim *c, const cw_hit *hit, pairing *p,
+                                   const cw_query *query, bool exactly)
 {
     const convex ours = convex_load(pairing_ours(p, query), hit->robot_piece);
     const convex theirs = convex_load(other_tree(query, c->pair, c->object), hit->other_piece);
@@ -192,7 +198,8 @@ CW_INLINE leaf_outcome step_leaves(const claim *c, const cw_hit *hit, const pair
     const real middle = claim_middle(c);
     const real near = g->keep + (real)query->slack;
     placement at[3];
-    at[1] = pairing_place(p, query, middle);
+    pairing_prepare(p, query, c->from, middle, c->to);
+    at[1] = pairing_place(p, query, middle, AT_MIDDLE);
     const convex placed = convex_place(&ours, &at[1]);
     const separation apart =
         find_separation(&placed, &theirs, exactly ? 0 : g->keep + (real)query->slack / 2,
@@ -206,10 +213,10 @@ CW_INLINE leaf_outcome step_leaves(const claim *c, const cw_hit *hit, const pair
     if (!(apart.gap > g->keep + 2 * g->error))
         return out;
 
-    const bends bent =
-        pairing_bends(p, query, c->from, real_max(middle - c->from, c->to - middle));
+    const bends bent = pairing_bends(p, query, c->from, real_max(middle - c->from, c->to - middle));
     real share[2] = {0, 0};
-    pairing_place_ends(p, query, c->from, c->to, &at[0], &at[2]);
+    at[0] = pairing_place(p, query, c->from, AT_START);
+    at[2] = pairing_place(p, query, c->to, AT_END);
     prove_by_face(share, &theirs, &ours, at, apart.normal, &bent.robot, g);
     if (!(share[0] > 1 && share[1] > 1)) {
         const placement back[3] = {placement_inverse(&at[0]), placement_inverse(&at[1]),

@@ -63,7 +63,7 @@ CW_OUTLINE bool confirm_hit(const cw_query *query, const cw_course *course, cons
     pairing_make(&p, query, course, &in_scene, hit->pair, hit->object);
     const glide *g = &p.motion;
     const cw_tree *trees[2] = {pairing_ours(&p, query), other_tree(query, hit->pair, hit->object)};
-    const placement at = pairing_place(&p, query, hit->time);
+    const placement at = pairing_place(&p, query, hit->time, AT_START);
     const convex ours = convex_load(trees[0], hit->robot_piece);
     const convex placed = convex_place(&ours, &at);
     const convex theirs = convex_load(trees[1], hit->other_piece);
@@ -116,7 +116,8 @@ CW_INLINE bool start_is_outside(const cw_query *query, const cw_course *course, 
         return true;
     cw_result inside;
     result_clear(&inside, CW_VERDICT_BLOCKED, CW_REASON_NONE);
-    const cw_side side = contain_start(query, course, result->verdict == CW_VERDICT_FREE ? CW_ALL_SLICES : 1, &inside);
+    const cw_side side = contain_start(
+        query, course, result->verdict == CW_VERDICT_FREE ? CW_ALL_SLICES : 1, &inside);
     if (side == CW_SIDE_INSIDE)
         *result = inside;
     else if (side != CW_SIDE_OUTSIDE && result->verdict != CW_VERDICT_BLOCKED)
@@ -177,8 +178,10 @@ CW_INLINE void settle(inquiry *q, const cw_course *course, const cw_findings *qu
     if (course->half_turns > MOST_HALF_TURNS)
         q->free_until = 0;
     /* The other ways reuse an arm's ramps, and leave where each starts as it is. */
-    for (uint32_t ways = 1; course->half_turns <= MOST_HALF_TURNS && ways < 1U << course->half_turns &&
-                            (q->goal == CW_GOAL_FIRST || q->result->verdict != CW_VERDICT_BLOCKED); ways++) {
+    for (uint32_t ways = 1;
+         course->half_turns <= MOST_HALF_TURNS && ways < 1U << course->half_turns &&
+         (q->goal == CW_GOAL_FIRST || q->result->verdict != CW_VERDICT_BLOCKED);
+         ways++) {
         const cw_findings none = findings_none();
         cw_course other_way = *course;
         CW_IN_STEP();
