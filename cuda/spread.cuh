@@ -163,7 +163,7 @@ static __device__ void open_box(const cw_job &job, walker &w, claim *stack, bool
     const uint32_t end = box_first(parent) + box_count(parent);
     for (uint32_t i = box_first(parent); i < end; i++) {
         const lane_box box = lane_box_load(opened + i);
-        const clipping clip = clip_boxes(&v, &box);
+        const clipping clip = clip_boxes(&v, &box, 1);
         if (clipping_proved(&clip))
             continue;
         claim child = claim_child(c, open_ours, i, clip.early, clip.late);

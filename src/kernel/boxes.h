@@ -295,7 +295,13 @@ CW_INLINE slab slab_of_edges(const bearing at[2], int j, const visitor *v, const
     return s;
 }
 
-CW_INLINE clipping clip_with_cuts(const visitor *v, const lane_box *b, int cuts)
+/* A bit for each lane in which the two shares cover the whole stretch. */
+CW_INLINE uint32_t clipping_proved(const clipping *clip)
+{
+    return lanes_less(lanes_of(1 + CW_TIME_SLOP), clip->early + clip->late);
+}
+
+CW_INLINE clipping clip_with_cuts(const visitor *v, const lane_box *b, int cuts, uint32_t wanted)
 {
     bearing at[2];
     bearing_make(&at[0], v, 0, b);
@@ -313,16 +319,28 @@ CW_INLINE clipping clip_with_cuts(const visitor *v, const lane_box *b, int cuts)
         slabs[i] = slab_of_lanes(at, i, b->half[i] + lanes_of(v->pad) + bent, half);
         slabs[3 + i] = slab_of_visitor(at, i, v, b);
     }
+    clipping clip = {lanes_of(0), lanes_of(0), lanes_of(0)};
+    CW_UNROLL
+    for (int i = 0; i < 6; i++)
+        clip_by_slab(&clip, &slabs[i]);
+#ifndef __CUDACC__ /* where some thread of the warp would go on */
+    if (!(wanted & ~clipping_proved(&clip)))
+        return clip;
+#endif
     slabs[6] = slab_of_edges(at, 0, v, b, half);
     slabs[7] = slab_of_edges(at, 1, v, b, half);
     CW_UNROLL
     for (int i = 0; i < cuts; i++)
         slabs[BOX_SLABS + i] = slab_of_cut(at, i, v, b);
-
-    clipping clip = {lanes_of(0), lanes_of(0), lanes_of(0)};
     CW_UNROLL
-    for (int i = 0; i < BOX_SLABS + cuts; i++)
+    for (int i = 6; i < BOX_SLABS + cuts; i++)
         clip_by_slab(&clip, &slabs[i]);
+#if CW_LANES > 1 /* one box needs no rank */
+    const uint32_t left = wanted & ~clipping_proved(&clip);
+    if (!(left & (left - 1)))
+        return clip;
+#endif
+    (void)wanted;
 
     /* Boxes that stay deep in each other for long come first. */
     const lanes middle = lanes_of(0.5F) * (lanes_of(1) + clip.early - clip.late);
@@ -333,20 +351,14 @@ CW_INLINE clipping clip_with_cuts(const visitor *v, const lane_box *b, int cuts)
     return clip;
 }
 
-/* Clips a stretch by the faces of the visitor and of the box in each lane. */
-CW_INLINE clipping clip_boxes(const visitor *v, const lane_box *b)
+/* Clips a stretch by the faces of the visitor and of the box in each `wanted` lane. */
+CW_INLINE clipping clip_boxes(const visitor *v, const lane_box *b, uint32_t wanted)
 {
 #ifndef __CUDACC__ /* where a warp would take both branches; a missing cut proves nothing */
     if (!v->is_cut)
-        return clip_with_cuts(v, b, 0);
+        return clip_with_cuts(v, b, 0, wanted);
 #endif
-    return clip_with_cuts(v, b, CW_CUTS);
-}
-
-/* A bit for each lane in which the two shares cover the whole stretch. */
-CW_INLINE uint32_t clipping_proved(const clipping *clip)
-{
-    return lanes_less(lanes_of(1 + CW_TIME_SLOP), clip->early + clip->late);
+    return clip_with_cuts(v, b, CW_CUTS, wanted);
 }
 
 #endif

@@ -14,7 +14,7 @@ typedef struct walk {
     glide in_scene;
     pairing pair;
     claim paired; /* one of those that `pair` is for */
-    real horizon;    /* later times no longer matter */
+    real horizon; /* later times no longer matter */
     cw_findings found;
 } walk;
 
@@ -30,7 +30,7 @@ CW_INLINE void clip_children(clippings *all, const visitor *v, const cw_box *chi
     uint32_t proved = 0;
 #ifdef __CUDACC__
     const lane_box child = lane_box_load(children + threadIdx.x % CW_TREE_WIDTH);
-    const clipping clip = clip_boxes(v, &child);
+    const clipping clip = clip_boxes(v, &child, CW_LANES > 1 ? (1U << count) - 1 : 1);
     proved = __ballot_sync(~0U, clipping_proved(&clip));
     for (uint32_t i = 0; i < count; i++) {
         all->early[i] = __shfl_sync(~0U, clip.early, i);
@@ -40,7 +40,7 @@ CW_INLINE void clip_children(clippings *all, const visitor *v, const cw_box *chi
 #else
     for (uint32_t i = 0; i < (CW_LANES == 1 ? count : CW_TREE_WIDTH); i += CW_LANES) {
         const lane_box child = lane_box_load(children + i);
-        const clipping clip = clip_boxes(v, &child);
+        const clipping clip = clip_boxes(v, &child, CW_LANES > 1 ? (1U << count) - 1 : 1);
         proved |= clipping_proved(&clip) << i;
         lanes_store(all->early + i, clip.early);
         lanes_store(all->late + i, clip.late);
@@ -90,7 +90,8 @@ CW_INLINE void walk_open(walk *w, const claim *c, bool open_ours, const cw_box *
     visitor v;
     clippings clips;
     step_visit(&v, c, open_ours ? theirs : ours, open_ours, bent, &w->pair, w->query);
-    clip_children(&clips, &v, (open_ours ? pairing_ours(&w->pair, w->query)->boxes : w->pair.boxes) + first,
+    clip_children(&clips, &v,
+                  (open_ours ? pairing_ours(&w->pair, w->query)->boxes : w->pair.boxes) + first,
                   box_count(parent));
 
     const real *rank = w->goal == CW_GOAL_FIRST ? clips.early : clips.rank;
@@ -187,7 +188,8 @@ CW_INLINE cw_findings walk_course(const cw_query *query, const cw_course *course
     w.stack = stack;
     w.height = w.unclear = 0;
     w.horizon = INFINITY;
-    const cw_findings nothing = {{0, CW_NO_INDEX, 0, 0, 0}, INFINITY, -INFINITY, query->margin, false};
+    const cw_findings nothing = {
+        {0, CW_NO_INDEX, 0, 0, 0}, INFINITY, -INFINITY, query->margin, false};
     w.found = nothing;
     uint32_t cursor = pair_count(query);
     claim c;
