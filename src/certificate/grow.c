@@ -190,7 +190,7 @@ static bool offer(grower *g, const cw_box *boxes, uint32_t count, const cw_objec
 }
 
 /* Leaves no faces if the hull does not fit. False if memory runs out. */
-static bool carve(grower *g, const cw_scene *scene)
+static bool carve(grower *g, const cw_layout *scene)
 {
     bool allocated = scene->object_count == 0 || offer(g, scene->boxes, 1, NULL);
     while (allocated && g->count > 0 && g->shape.count > 0) {

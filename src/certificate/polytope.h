@@ -22,7 +22,7 @@ typedef struct polytope {
 static inline void polytope_enter(polytope *p, const cw_query *query, const double origin[3],
                                   double bound)
 {
-    const cw_scene *scene = &query->scene;
+    const cw_layout *scene = &query->scene;
     const double clear = query->margin + query->robot.tree.uncertainty + scene->uncertainty;
     p->scene_origin = vec_between(scene->origin, origin);
     p->noise = POLYTOPE_ROUNDOFFS * CW_ROUNDOFF *

@@ -16,7 +16,7 @@ struct cw_mirror {
     resident *shapes; /* sorted by address */
     size_t shape_count;
     cw_snapshot *snapshot; /* retained; NULL unless `scene` is complete */
-    cw_scene scene;
+    cw_layout scene;
     cw_tree robot; /* a rigid one */
     cw_arm arm;
     const cw_touch *touches;
@@ -78,7 +78,7 @@ static void forget_scene(cw_mirror *mirror)
     cw_gpu_free(mirror->arm.parts);
     cw_gpu_free(mirror->arm.pairs);
     cw_gpu_free(mirror->touches);
-    mirror->scene = (cw_scene){0};
+    mirror->scene = (cw_layout){0};
     mirror->arm = (cw_arm){0};
     mirror->touches = NULL;
     cw_snapshot_release(mirror->snapshot);
@@ -127,7 +127,7 @@ static cw_status list_shapes(cw_mirror *mirror, const cw_robot *robot, const cw_
 
 static cw_status upload_scene(cw_mirror *mirror, const cw_snapshot *snapshot, cw_error *error)
 {
-    const cw_scene *host = &snapshot->scene;
+    const cw_layout *host = &snapshot->scene;
     if (host->object_count == 0)
         return CW_OK;
     cw_object *objects = malloc(host->object_count * sizeof *objects);

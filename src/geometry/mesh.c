@@ -132,7 +132,7 @@ static void store_pieces(cw_piece *pieces, const cw_boxes *built, const cw_welde
 
 static cw_status build_shape(cw_shape *shape, const cw_welded *mesh, bool surfaces, cw_error *error)
 {
-    cw_solids *solids = NULL;
+    cw_solid_set *solids = NULL;
     CW_TRY(cw_solids_build(mesh, surfaces, &solids, error));
     shape->tree.solids = solids;
     shape->tree.solid_count = solids->solid_count;

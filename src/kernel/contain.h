@@ -137,7 +137,7 @@ CW_OUTLINE void place_pair(const cw_query *query, const cw_course *course, uint3
 
 /* Tests two bodies both ways. Returns true, with the witness's reason, points and pieces, if one is
  * inside the other. */
-CW_INLINE bool contain_bodies(intrusion *found, const cw_scene *scene, const placed_tree *robot,
+CW_INLINE bool contain_bodies(intrusion *found, const cw_layout *scene, const placed_tree *robot,
                               const placed_tree *other, double error, cw_result *result)
 {
     const bool robot_inside = find_inside(found, robot, other, error);
@@ -159,7 +159,7 @@ CW_INLINE bool contain_bodies(intrusion *found, const cw_scene *scene, const pla
 CW_INLINE uint32_t contain_pair(intrusion *found, const cw_query *query, const cw_course *course,
                                 uint32_t pair, bool near, cw_result *result)
 {
-    const cw_scene *scene = &query->scene;
+    const cw_layout *scene = &query->scene;
     const cw_pair who = pair_at(query, pair);
     const bool own = who.other_part != CW_NO_INDEX;
     const bool solids =

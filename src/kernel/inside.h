@@ -212,7 +212,7 @@ CW_INLINE cw_side cw_solid_side(cw_locator *at, const cw_shell *shells, const cw
 }
 
 /* Whether `point` is inside any solid. An answer other than CW_SIDE_UNSURE is exact. */
-CW_INLINE cw_side cw_solids_side(const cw_solids *solids, const double point[3])
+CW_INLINE cw_side cw_solids_side(const cw_solid_set *solids, const double point[3])
 {
     cw_locator at;
     at.vertices = CW_SOLIDS_ARRAY(const double, solids, vertices);
@@ -239,7 +239,7 @@ CW_INLINE cw_side cw_solids_side(const cw_solids *solids, const double point[3])
 
 /* Yields every probe within `radius` of `centre`, and perhaps some just beyond, then NULL.
  * Start *cursor at 0. A NaN rules out no probe. */
-CW_INLINE const cw_probe *cw_solids_next_probe(const cw_solids *solids, const double centre[3],
+CW_INLINE const cw_probe *cw_solids_next_probe(const cw_solid_set *solids, const double centre[3],
                                                double radius, uint32_t *cursor)
 {
     const cw_box_node *nodes = CW_SOLIDS_ARRAY(const cw_box_node, solids, nodes);

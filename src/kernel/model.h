@@ -68,15 +68,15 @@ typedef struct cw_piece {
 typedef struct cw_tree {
     const cw_box *boxes; /* the root first, and CW_TREE_WIDTH - 1 readable ones after the last */
     const cw_piece *pieces;
-    const cw_solids *solids; /* of a mesh */
-    const cw_cells *cells;   /* of a map whose unknown space blocks; its pieces wall in the free */
+    const cw_solid_set *solids; /* of a mesh */
+    const cw_cells *cells; /* of a map whose unknown space blocks; its pieces wall in the free */
     uint32_t solid_count;
     double centre[3];
     double radius;      /* no corner of a box is farther from the centre */
     double uncertainty; /* a length that proofs keep clear on top of the margin */
 } cw_tree;
 
-/* A shape placed in the scene's frame, which is the world's moved to `cw_scene.origin`. */
+/* A shape placed in the scene's frame, which is the world's moved to `cw_layout.origin`. */
 typedef struct cw_object {
     cw_tree tree;
     double turn[4];     /* a unit quaternion */
@@ -85,7 +85,7 @@ typedef struct cw_object {
 } cw_object;
 
 /* A world at one moment. */
-typedef struct cw_scene {
+typedef struct cw_layout {
     const cw_object *objects;
     const cw_box *boxes; /* a tree whose items are the objects */
     uint32_t object_count;
@@ -95,7 +95,7 @@ typedef struct cw_scene {
     double radius;      /* bounds every box, and each object's position plus its radius */
     double magnitude;   /* bounds the lengths that went into placing an object */
     double uncertainty; /* the largest of any object */
-} cw_scene;
+} cw_layout;
 
 /* A rigid robot. An arm has one too, which stands for its base: its tree has no arrays, but has the
  * largest uncertainty and solid count of any part, and its radius is the arm's reach. */
@@ -165,7 +165,7 @@ typedef struct cw_touch {
 typedef struct cw_query {
     cw_body robot;
     cw_arm arm;
-    cw_scene scene;
+    cw_layout scene;
     const cw_touch *touches;
     uint32_t touch_count;
     double margin;

@@ -46,7 +46,7 @@ typedef struct cw_probe {
     uint32_t piece; /* a triangle at that vertex, by its index as given */
 } cw_probe;
 
-typedef struct cw_solids {
+typedef struct cw_solid_set {
     uint64_t bytes; /* of the whole block */
     uint32_t solid_count;
     cw_box_tree solid_tree; /* one shell to a leaf */
@@ -58,7 +58,7 @@ typedef struct cw_solids {
     uint64_t triangles; /* uint32_t[3] */
     uint64_t shells;    /* cw_shell */
     uint64_t nodes;     /* cw_box_node */
-} cw_solids;
+} cw_solid_set;
 
 #define CW_SOLIDS_ARRAY(type, solids, name) ((type *)((const char *)(solids) + (solids)->name))
 

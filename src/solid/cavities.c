@@ -215,7 +215,7 @@ static bool rank_shells(cw_scratch *scratch, nesting *state)
     return cw_forest_add_by_id(&state->forest, items, count, &state->by_rank);
 }
 
-cw_status cw_cavities_find(const cw_solids *solids, const cw_box_node *nodes,
+cw_status cw_cavities_find(const cw_solid_set *solids, const cw_box_node *nodes,
                            const cw_box_frame *frame, const cw_shells *found, uint32_t *hosts)
 {
     bool any_inward = false, any_outward = false;

@@ -8,7 +8,7 @@
 /* Sets hosts[i] to the shell that shell i is a cavity of, or to the number of shells if it is a
  * solid. `solids` needs only its vertices, triangles and shells, whose trees are in `nodes`.
  * Fails as cw_shells_find does. */
-cw_status cw_cavities_find(const cw_solids *solids, const cw_box_node *nodes,
+cw_status cw_cavities_find(const cw_solid_set *solids, const cw_box_node *nodes,
                            const cw_box_frame *frame, const cw_shells *found, uint32_t *hosts);
 
 #endif

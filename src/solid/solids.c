@@ -15,7 +15,7 @@ typedef struct builder {
     cw_box_item *items;      /* room for those of any one tree */
     cw_box_forest forest;
     cw_scratch scratch;
-    cw_solids *solids;
+    cw_solid_set *solids;
 } builder;
 
 static bool choose_probes(builder *build)
@@ -58,19 +58,19 @@ static bool start_block(builder *build)
     }
 
     /* Arrays with doubles come first, which keeps each one aligned. */
-    const uint64_t vertices = sizeof(cw_solids);
+    const uint64_t vertices = sizeof(cw_solid_set);
     const uint64_t probes = vertices + vertex_count * sizeof(double[3]);
     const uint64_t triangles = probes + build->probe_triangles.count * sizeof(cw_probe);
     const uint64_t shells = triangles + found->sides.count * sizeof(uint32_t[3]);
     const uint64_t nodes = shells + found->count * sizeof(cw_shell);
-    cw_solids *solids = build->solids = calloc(1, nodes);
+    cw_solid_set *solids = build->solids = calloc(1, nodes);
     if (!solids)
         return false;
-    *solids = (cw_solids){.vertices = vertices,
-                          .probes = probes,
-                          .triangles = triangles,
-                          .shells = shells,
-                          .nodes = nodes};
+    *solids = (cw_solid_set){.vertices = vertices,
+                             .probes = probes,
+                             .triangles = triangles,
+                             .shells = shells,
+                             .nodes = nodes};
     memcpy(solids->origin, build->frame.origin, sizeof solids->origin);
     for (uint32_t v = 0; v < mesh->vertex_count; v++)
         if (places[v])
@@ -151,7 +151,7 @@ static bool add_shell_trees(builder *build, const uint32_t *hosts)
 static bool append_nodes(builder *build)
 {
     const size_t size = build->forest.count * sizeof(cw_box_node);
-    cw_solids *solids = realloc(build->solids, build->solids->nodes + size);
+    cw_solid_set *solids = realloc(build->solids, build->solids->nodes + size);
     if (!solids)
         return false;
     build->solids = solids;
@@ -175,7 +175,7 @@ static cw_status build_block(builder *build, bool surfaces)
     return add_shell_trees(build, hosts) && append_nodes(build) ? CW_OK : CW_ERROR_MEMORY;
 }
 
-cw_status cw_solids_build(const cw_welded *mesh, bool surfaces, cw_solids **out, cw_error *error)
+cw_status cw_solids_build(const cw_welded *mesh, bool surfaces, cw_solid_set **out, cw_error *error)
 {
     builder build = {.mesh = mesh, .frame = cw_box_frame_of(mesh)};
     const cw_status status = build_block(&build, surfaces);

@@ -7,6 +7,7 @@
 
 /* The caller frees *out with free(); it does not refer to `mesh`. With `surfaces` there are no
  * solids, only probes. Fails with CW_ERROR_MEMORY, or CW_ERROR_LIMIT if shells are too tangled. */
-cw_status cw_solids_build(const cw_welded *mesh, bool surfaces, cw_solids **out, cw_error *error);
+cw_status cw_solids_build(const cw_welded *mesh, bool surfaces, cw_solid_set **out,
+                          cw_error *error);
 
 #endif

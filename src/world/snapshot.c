@@ -54,7 +54,7 @@ void cw_entries_bounds(const cw_entry *entries, size_t count, double lower[3], d
     }
 }
 
-static void place_entry(cw_scene *scene, cw_object *object, const cw_entry *entry)
+static void place_entry(cw_layout *scene, cw_object *object, const cw_entry *entry)
 {
     const placement at = placement_of_entry(entry);
     const vec centre = vec_from_doubles(entry->shape->tree.centre);
@@ -90,7 +90,7 @@ static void list_corners(const cw_object *object, float (*corners)[3])
 
 static cw_status build_tree(cw_snapshot *snapshot, cw_error *error)
 {
-    cw_scene *scene = &snapshot->scene;
+    cw_layout *scene = &snapshot->scene;
     float(*corners)[3] = malloc((size_t)scene->object_count * CORNERS * sizeof *corners);
     if (!corners)
         return CW_OUT_OF_MEMORY(error, "arranging the world");
@@ -109,7 +109,7 @@ static cw_status build_tree(cw_snapshot *snapshot, cw_error *error)
 
 static cw_status fill(cw_snapshot *snapshot, const cw_entry *entries, size_t count, cw_error *error)
 {
-    cw_scene *scene = &snapshot->scene;
+    cw_layout *scene = &snapshot->scene;
     cw_object *objects = calloc(count, sizeof *objects);
     scene->objects = objects;
     snapshot->entries = malloc(count * sizeof *entries);

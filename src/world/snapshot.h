@@ -13,7 +13,7 @@ typedef struct cw_entry {
 
 typedef struct cw_snapshot {
     cw_references references;
-    cw_scene scene;
+    cw_layout scene;
     size_t box_count;
     cw_entry *entries; /* in the order of the scene's objects */
 } cw_snapshot;

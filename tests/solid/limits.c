@@ -38,7 +38,7 @@ START_TEST(every_failed_allocation_is_reported)
     add_box(&mesh, cube(10, 13), OUTWARD);
     add_box(&mesh, cube(11, 12), INWARD);
     for (long failing = 1;; failing++) {
-        cw_solids *solids;
+        cw_solid_set *solids;
         cw_error error;
         countdown = failing;
         const cw_status status = try_solids(&mesh, false, &solids, &error);
@@ -69,7 +69,7 @@ START_TEST(a_hopeless_tangle_is_refused_but_serves_as_surfaces)
         add_triangle(&mesh, points[bits % 300], points[bits / 300 % 300],
                      points[bits / 90000 % 300]);
     }
-    cw_solids *solids;
+    cw_solid_set *solids;
     ASSERT_FAILS(try_solids(&mesh, false, &solids, &error), CW_ERROR_LIMIT, "surfaces");
     ck_assert_ptr_null(solids);
     ASSERT_OK(try_solids(&mesh, true, &solids, &error));
@@ -84,7 +84,7 @@ START_TEST(a_thousand_nested_shells_alternate)
     soup mesh = {0};
     for (int i = 1; i <= 1000; i++)
         add_box(&mesh, cube(-i, i), i % 2 ? INWARD : OUTWARD);
-    cw_solids *solids = solids_of(&mesh);
+    cw_solid_set *solids = solids_of(&mesh);
     ck_assert_uint_eq(solids->solid_count, 500);
     for (int i = 0; i <= 1000; i += 37)
         ck_assert_int_eq(cw_solids_side(solids, POINT(i + 0.5, 0, 0)),

@@ -23,7 +23,7 @@ static void place(const placement *how, double point[3])
         point[i] = point[i] * how->scale + how->shift;
 }
 
-static cw_solids *placed_solids(soup *mesh, const placement *how)
+static cw_solid_set *placed_solids(soup *mesh, const placement *how)
 {
     for (size_t t = 0; t < mesh->count; t++)
         for (int k = 0; k < 3; k++)
@@ -31,7 +31,7 @@ static cw_solids *placed_solids(soup *mesh, const placement *how)
     return solids_of(mesh);
 }
 
-static void expect_side(const cw_solids *solids, const placement *how, const double point[3],
+static void expect_side(const cw_solid_set *solids, const placement *how, const double point[3],
                         bool inside)
 {
     double placed[3] = {point[0], point[1], point[2]};
@@ -68,7 +68,7 @@ START_TEST(hollow_boxes_are_a_union)
         add_box(&mesh, outer[b], OUTWARD);
         add_box(&mesh, inner[b], b % 2 ? INWARD : INWARD | FLIPPED_FACE);
     }
-    cw_solids *solids = placed_solids(&mesh, &placements[_i]);
+    cw_solid_set *solids = placed_solids(&mesh, &placements[_i]);
     for (int trial = 0; trial < 5000; trial++) {
         double point[3];
         for (int i = 0; i < 3; i++)
@@ -174,7 +174,7 @@ START_TEST(a_point_is_inside_if_any_closed_set_encloses_it)
             inside[i] = reduce(rows, &above) >= 0;
             inside_count += inside[i];
         }
-        cw_solids *solids = placed_solids(&mesh, &placements[_i]);
+        cw_solid_set *solids = placed_solids(&mesh, &placements[_i]);
         for (int i = 0; i < 27; i++)
             expect_side(solids, &placements[_i], points[i], inside[i]);
         free(solids);
@@ -201,7 +201,7 @@ START_TEST(glued_voxels_are_each_a_small_solid)
         }
     }
     const size_t triangle_count = mesh.count;
-    cw_solids *solids = placed_solids(&mesh, &placements[_i]);
+    cw_solid_set *solids = placed_solids(&mesh, &placements[_i]);
     ck_assert_uint_lt(solids->bytes, 80 * triangle_count);
     for (int x = 0; x < WIDE; x++)
         for (int y = 0; y < WIDE; y++)
@@ -212,8 +212,8 @@ START_TEST(glued_voxels_are_each_a_small_solid)
 }
 END_TEST
 
-static cw_solids *tetrahedron(const double o[3], const double a[3], const double b[3],
-                              const double c[3])
+static cw_solid_set *tetrahedron(const double o[3], const double a[3], const double b[3],
+                                 const double c[3])
 {
     soup mesh = {0};
     add_triangle(&mesh, a, b, c);
@@ -231,7 +231,7 @@ START_TEST(a_point_within_rounding_of_a_face_is_never_put_on_the_wrong_side)
     for (int trial = 0; trial < 4000; trial++) {
         const double size = floor(random_between(&seed, 0x1p49, 1e15));
         const double o[] = {0, 0, 0}, a[] = {size, 0, 0}, b[] = {0, size, 0}, c[] = {0, 0, size};
-        cw_solids *solids = tetrahedron(o, a, b, c);
+        cw_solid_set *solids = tetrahedron(o, a, b, c);
         const double x = floor(random_between(&seed, 0.1, 0.4) * size);
         const double y = floor(random_between(&seed, 0.1, 0.4) * size);
         const int beyond = trial % 9 - 4;
@@ -248,7 +248,7 @@ END_TEST
 START_TEST(a_ray_through_an_edge_is_given_up_for_another)
 {
     const double o[] = {1, 1, 1}, a[] = {0, 1, 1}, b[] = {1, 0, 1}, c[] = {1, 1, 0};
-    cw_solids *solids = tetrahedron(o, a, b, c);
+    cw_solid_set *solids = tetrahedron(o, a, b, c);
     const cw_ray ray = cw_ray_for(0);
     uint64_t seed = 2;
     for (int trial = 0; trial < 2000; trial++) {
@@ -287,7 +287,7 @@ START_TEST(each_part_has_one_probe_and_a_ball_finds_it)
         add_triangle(&mesh, corners[3], corners[4], corners[2]);
         memcpy(points[p], corners[0], sizeof *points);
     }
-    cw_solids *solids;
+    cw_solid_set *solids;
     ASSERT_OK(try_solids(&mesh, true, &solids, &error));
     for (int trial = 0; trial < 100; trial++) {
         const double *centre = points[trial];

@@ -55,7 +55,7 @@ START_TEST(cubes_follow_the_rules)
     for (int i = 0; i < 4 && scenes[_i].cubes[i].upper > 0; i++)
         add_box(&mesh, cube(scenes[_i].cubes[i].lower, scenes[_i].cubes[i].upper),
                 scenes[_i].cubes[i].style);
-    cw_solids *solids = solids_of(&mesh);
+    cw_solid_set *solids = solids_of(&mesh);
     for (int i = 0; scenes[_i].sides[i]; i++)
         ck_assert_msg(cw_solids_side(solids, POINT(i + 0.5, i + 0.5, i + 0.5)) ==
                           (scenes[_i].sides[i] == '#' ? IN : OUT),
@@ -74,7 +74,7 @@ START_TEST(fins_and_degenerate_triangles_change_nothing)
     add_triangle(&mesh, POINT(0, 0, 0), POINT(0, 6, 0), POINT(0, 6, 0));
     add_triangle(&mesh, POINT(0, 0, 0), POINT(0, 0, 3), POINT(0, 0, 6));
     add_triangle(&mesh, POINT(6, 6, 6), POINT(6, 6, 6), POINT(6, 6, 6));
-    cw_solids *solids = solids_of(&mesh);
+    cw_solid_set *solids = solids_of(&mesh);
     ck_assert_uint_eq(solids->solid_count, 1);
     ck_assert_int_eq(cw_solids_side(solids, POINT(1, 1, 1)), IN);
     ck_assert_int_eq(cw_solids_side(solids, POINT(3, 3, 3)), OUT);
@@ -95,7 +95,7 @@ START_TEST(a_collinear_triangle_closes_a_seam)
     add_triangle(&mesh, a, b, d);
     add_triangle(&mesh, b, c, d);
     add_triangle(&mesh, c, a, d);
-    cw_solids *solids = solids_of(&mesh);
+    cw_solid_set *solids = solids_of(&mesh);
     ck_assert_int_eq(cw_solids_side(solids, POINT(1, 3, 1)), IN);
     ck_assert_int_eq(cw_solids_side(solids, POINT(2, 2 + 1e-9, 1e-10)), IN);
     ck_assert_int_eq(cw_solids_side(solids, POINT(2, 2 - 1e-9, 0)), OUT);
@@ -110,7 +110,7 @@ START_TEST(a_hollow_block_keeps_its_cavity_when_glued_to_another)
     add_box(&mesh, cube(0, 3), _i ? UNLIKE_DIAGONALS : OUTWARD);
     add_box(&mesh, (block){{3, 0, 0}, {6, 3, 3}}, OUTWARD);
     add_box(&mesh, cube(1, 2), INWARD);
-    cw_solids *solids = solids_of(&mesh);
+    cw_solid_set *solids = solids_of(&mesh);
     ck_assert_int_eq(cw_solids_side(solids, POINT(0.5, 1.5, 1.5)), IN);
     ck_assert_int_eq(cw_solids_side(solids, POINT(1.5, 1.5, 1.5)), OUT);
     ck_assert_int_eq(cw_solids_side(solids, POINT(4.5, 1.5, 1.5)), IN);
@@ -136,7 +136,7 @@ START_TEST(a_shell_that_overlaps_itself_is_solid_there)
             star[i][k] = POINT(cos(0.8 * M_PI * i), sin(0.8 * M_PI * i), 0)[k];
     soup mesh = {0};
     add_spindle(&mesh, star, 5, 1);
-    cw_solids *solids = solids_of(&mesh);
+    cw_solid_set *solids = solids_of(&mesh);
     ck_assert_int_eq(cw_solids_side(solids, POINT(0, 0, 0)), IN);
     ck_assert_int_eq(cw_solids_side(solids, POINT(0.7, 0, 0)), IN);
     ck_assert_int_eq(cw_solids_side(solids, POINT(-0.7, 0, 0)), OUT);
@@ -152,7 +152,7 @@ START_TEST(an_inward_shell_across_a_notch_is_solid)
     add_spindle(&mesh, dart, 4, 10);
     const double y = _i ? 3 : -1;
     add_box(&mesh, (block){{-4, y, -0.1}, {4, y + 0.2, 0.1}}, INWARD);
-    cw_solids *solids = solids_of(&mesh);
+    cw_solid_set *solids = solids_of(&mesh);
     ck_assert_int_eq(cw_solids_side(solids, POINT(3.9, y + 0.1, 0)), _i ? IN : OUT);
     free(solids);
 }
@@ -162,7 +162,7 @@ START_TEST(points_on_a_surface_and_nan_are_unsure)
 {
     soup mesh = {0};
     add_box(&mesh, cube(0, 1), OUTWARD);
-    cw_solids *solids = solids_of(&mesh);
+    cw_solid_set *solids = solids_of(&mesh);
     ck_assert_int_eq(cw_solids_side(solids, POINT(0, 0, 0)), CW_SIDE_UNSURE);
     ck_assert_int_eq(cw_solids_side(solids, POINT(1, 0.3, 0.6)), CW_SIDE_UNSURE);
     ck_assert_int_eq(cw_solids_side(solids, POINT(9, NAN, 0.5)), CW_SIDE_UNSURE);

@@ -67,7 +67,7 @@ soup lattice_tangle(uint64_t *seed)
     return mesh;
 }
 
-cw_status try_solids(const soup *mesh, bool surfaces, cw_solids **out, cw_error *error)
+cw_status try_solids(const soup *mesh, bool surfaces, cw_solid_set **out, cw_error *error)
 {
     *out = NULL;
     uint32_t *indices = malloc(3 * mesh->count * sizeof *indices);
@@ -90,15 +90,15 @@ cw_status try_solids(const soup *mesh, bool surfaces, cw_solids **out, cw_error 
     return status;
 }
 
-cw_solids *solids_of(soup *mesh)
+cw_solid_set *solids_of(soup *mesh)
 {
-    cw_solids *built;
+    cw_solid_set *built;
     ASSERT_OK(try_solids(mesh, false, &built, &error));
     free(mesh->corners);
     *mesh = (soup){0};
 
     /* A copy must serve as well, since that is what a device gets. */
-    cw_solids *copy = malloc(built->bytes);
+    cw_solid_set *copy = malloc(built->bytes);
     ck_assert_ptr_nonnull(copy);
     memcpy(copy, built, built->bytes);
     free(built);

@@ -39,9 +39,9 @@ void add_box(soup *mesh, block box, int style);
 soup lattice_tangle(uint64_t *seed);
 
 /* Welds and builds, as the library does. */
-cw_status try_solids(const soup *mesh, bool surfaces, cw_solids **out, cw_error *error);
+cw_status try_solids(const soup *mesh, bool surfaces, cw_solid_set **out, cw_error *error);
 
 /* The solids of `mesh`, which is emptied. */
-cw_solids *solids_of(soup *mesh);
+cw_solid_set *solids_of(soup *mesh);
 
 #endif
