@@ -135,6 +135,7 @@ CW_INLINE reading_cells cells_of_reading(const cw_view *view, int u, int v, floa
 }
 
 /* Most bits are set already, and looking is much cheaper than an atomic write. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): the atomic operation writes it */
 CW_INLINE void set_bits(uint64_t *word, uint64_t bits)
 {
 #ifdef __CUDACC__

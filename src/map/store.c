@@ -65,6 +65,7 @@ cw_stored *cw_store_open(cw_store *store, const int32_t at[3])
 {
     uint32_t *slot = slot_of(store, at);
     if (!*slot) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): room was reserved */
         store->bricks[store->count++] = (cw_stored){.at = {at[0], at[1], at[2]}};
         *slot = (uint32_t)store->count;
     }
