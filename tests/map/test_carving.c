@@ -212,7 +212,7 @@ START_TEST(back_ends_formats_and_pitches_agree)
     static uint16_t padded[HEIGHT][WIDTH + 5];
     static uint8_t mask[HEIGHT][WIDTH + 3];
     scene *s = random_scene(_i);
-    cw_map *maps[] = {map_of(&s->def), map_of(&s->def), map_of(&s->def)};
+    cw_map *maps[3] = {map_of(&s->def), map_of(&s->def), map_of(&s->def)};
     for (int i = 0; i < 5; i++) {
         cw_map_frame frame = shoot(s, SOLIDS - i);
         for (int v = 0; v < HEIGHT; v++)
@@ -239,7 +239,7 @@ START_TEST(back_ends_formats_and_pitches_agree)
     ck_assert_double_gt(map_info(maps[0]).free_volume, 1);
     assert_same_cells(maps[0], maps[1]);
     assert_same_cells(maps[0], maps[2]);
-    for (int i = 0; i < COUNT(maps); i++)
+    for (int i = 0; i < 3; i++)
         cw_map_destroy(maps[i]);
 }
 END_TEST
