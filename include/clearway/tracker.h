@@ -42,7 +42,7 @@ typedef struct cw_tracked_frame {
     cw_tracking tracking;
     bool key_frame; /* later frames are aligned to this one */
     double pose[7]; /* camera to world; NaN unless the tracking is good */
-    cw_icp_fit fit; /* to the key frame; for a first frame, to itself */
+    cw_icp_fit fit; /* to the key frame, or a first frame's to itself; counts are of even rows */
 } cw_tracked_frame;
 
 #define CW_TRACKED_FRAME_INIT                                                                      \

@@ -209,6 +209,8 @@ CW_INLINE void cw_icp_add_pixels(const cw_icp_job *job, const cw_icp_stage *stag
                                  const placement *pose, bool audit, uint32_t x, uint32_t y,
                                  int32_t *matches, lanes *sums)
 {
+    if (stage->even_rows && y % 2 != 0)
+        return;
     const cw_icp_pairing pair = cw_icp_pair_up(job, stage, pose, x, y);
     if (matches)
         cw_icp_write_matches(&pair, stage->width, stage->width - x,

@@ -35,6 +35,7 @@ typedef struct cw_icp_maps {
 typedef struct cw_icp_stage {
     cw_icp_maps current, previous;
     uint32_t width, height, iterations;
+    bool even_rows; /* only those of the current frame are matched */
     float fx, fy, cx, cy;
     float distance_squared;
     float softness; /* the inverse of the residual, in deviations, at which a weight halves */

@@ -190,6 +190,7 @@ static cw_status align(cw_tracker *tracker, void *stream, cw_icp_report *report,
         stage->width = (uint32_t)live->levels[level].width;
         stage->height = (uint32_t)live->levels[level].height;
         stage->iterations = i == 0 ? FINE_ITERATIONS : ITERATIONS;
+        stage->even_rows = i == 0; /* after the filter, the odd ones say little more */
         stage->drag = i == job.stage_count - 1 ? FIRST_DRAG : 0;
     }
     CW_TRY(cw_icp_start_job(tracker->icp, &job, tracker->pyramids.memory, stream, error));
@@ -200,7 +201,7 @@ static cw_status align(cw_tracker *tracker, void *stream, cw_icp_report *report,
 static cw_tracking judge(const cw_tracker *tracker, const cw_icp_fit *fit, rigid found)
 {
     const cw_tracker_def *def = &tracker->def;
-    if (fit->valid < MIN_VALID_SHARE * def->width * def->height)
+    if (fit->valid < MIN_VALID_SHARE * def->width * def->height / 2)
         return CW_TRACKING_NO_DEPTH;
     if (!(fit->overlap >= def->min_overlap && fit->agreement >= def->min_agreement))
         return CW_TRACKING_MISMATCH;
