@@ -1,0 +1,48 @@
+/* Arms read from URDF and SRDF files. Part of libclearway_io. Any thread may call this. */
+#ifndef CLEARWAY_URDF_FILE_H
+#define CLEARWAY_URDF_FILE_H
+
+#include <clearway/arm.h>
+
+CW_BEGIN_DECLS
+
+/* A joint that stays at a value, in radians or metres. An element of arrays, which will never
+ * grow. */
+typedef struct cw_held_joint {
+    const char *name;
+    double value;
+} cw_held_joint;
+
+typedef struct cw_urdf_def {
+    size_t struct_size;
+    const char *urdf_file;
+    /* Its disabled pairs may touch. If NULL, neighbours may: links with shapes that only one moving
+     * joint, or only links without shapes, lie between. */
+    const char *srdf_file;
+    /* Of the SRDF: only its joints move. Others are held at 0, or at the limit nearest to 0, unless
+     * `held` says otherwise. If NULL, all joints move. */
+    const char *group;
+    /* Folders, parted by ':', in which package:// is sought before ROS_PACKAGE_PATH,
+     * AMENT_PREFIX_PATH, the URDF's folder and its ancestors. May be NULL. */
+    const char *package_path;
+    const cw_held_joint *held; /* these leave the state, even if they are in the group */
+    size_t held_count;
+    bool surfaces; /* false: closed shells of meshes are solids */
+} cw_urdf_def;
+
+#define CW_URDF_DEF_INIT                                                                           \
+    {                                                                                              \
+        sizeof(cw_urdf_def), NULL, NULL, NULL, NULL, NULL, 0, false                                \
+    }
+
+/* Reads the collision geometry; visual meshes are not opened. The root link is link 0, and lies at
+ * the world's origin; the others, and so a state's values, follow in the order of their joints in
+ * the file. The caller releases the robot. Fails with CW_ERROR_ARGUMENT, CW_ERROR_FILE (a missing
+ * mesh too), CW_ERROR_FORMAT (unexpanded xacro too), CW_ERROR_UNSUPPORTED (a floating or planar
+ * joint, an unknown geometry), CW_ERROR_NOT_FOUND (the group, a held joint), CW_ERROR_LIMIT or
+ * CW_ERROR_MEMORY. */
+CW_API cw_status cw_urdf_load(const cw_urdf_def *def, cw_robot **out, cw_error *error);
+
+CW_END_DECLS
+
+#endif
