@@ -8,5 +8,6 @@
 #include <clearway/mesh_file.h>
 #include <clearway/path_file.h>
 #include <clearway/scene_file.h>
+#include <clearway/urdf_file.h>
 
 #endif
