@@ -6,6 +6,7 @@
 #include <clearway/frames_file.h>
 #include <clearway/map_file.h>
 #include <clearway/mesh_file.h>
+#include <clearway/moveit_file.h>
 #include <clearway/path_file.h>
 #include <clearway/scene_file.h>
 #include <clearway/urdf_file.h>

@@ -1,0 +1,38 @@
+/* MoveIt's PlanningScene and MotionPlanRequest, as YAML. Part of libclearway_io. Lengths are in
+ * metres. Any thread may call these. What cannot be honoured is CW_ERROR_UNSUPPORTED; they also
+ * fail with CW_ERROR_ARGUMENT, CW_ERROR_FILE, CW_ERROR_FORMAT, CW_ERROR_LIMIT or CW_ERROR_MEMORY.
+ * Messages name the file and the line. */
+#ifndef CLEARWAY_MOVEIT_FILE_H
+#define CLEARWAY_MOVEIT_FILE_H
+
+#include <clearway/robot.h>
+#include <clearway/world.h>
+
+CW_BEGIN_DECLS
+
+typedef struct cw_moveit_scene_def {
+    size_t struct_size;
+    const char *file;
+    const cw_robot *robot; /* whose links the scene speaks of; it may be rigid, or NULL */
+    bool surfaces;         /* only the triangles of meshes collide */
+} cw_moveit_scene_def;
+
+#define CW_MOVEIT_SCENE_DEF_INIT                                                                   \
+    {                                                                                              \
+        sizeof(cw_moveit_scene_def), NULL, NULL, false                                             \
+    }
+
+/* Adds a scene's objects to `world`, named by their ids. If the robot is an arm, *arm is that arm
+ * with the scene's allowed pairs, attached objects and padding: use it in the robot's place, and
+ * release it. Otherwise *arm is NULL. A failure leaves the world with the objects that it had. */
+CW_API cw_status cw_moveit_load_scene(const cw_moveit_scene_def *def, cw_world *world,
+                                      cw_robot **arm, cw_error *error);
+
+/* Writes a request's start and goal, cw_robot_dof() doubles each, matching joints by name. Each
+ * must give every joint that moves by itself. A failure writes nothing. */
+CW_API cw_status cw_moveit_load_request(const char *file, const cw_robot *arm, double *start,
+                                        double *goal, cw_error *error);
+
+CW_END_DECLS
+
+#endif
