@@ -16,8 +16,8 @@ typedef struct cw_held_joint {
 typedef struct cw_urdf_def {
     size_t struct_size;
     const char *urdf_file;
-    /* Its disabled pairs may touch. If NULL, neighbours may: links with shapes that only one moving
-     * joint, or only links without shapes, lie between. */
+    /* Its disabled pairs may touch. If NULL, each link may touch its neighbour: the nearest link
+     * above it that has a shape. */
     const char *srdf_file;
     /* Of the SRDF: only its joints move. Others are held at 0, or at the limit nearest to 0, unless
      * `held` says otherwise. If NULL, all joints move. */

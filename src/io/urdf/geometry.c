@@ -1,0 +1,179 @@
+/* The shapes of a URDF's links. */
+#include "io/mesh/transform.h"
+#include "io/urdf/urdf.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A mirror turns faces inside out, which would make a solid of a cavity; so they are turned back.
+ */
+static void scale_into(cw_mesh_def *mesh, const double scale[3], double *vertices,
+                       uint32_t *triangles)
+{
+    cw_transform transform = cw_transform_identity();
+    cw_transform_scale(&transform, scale);
+    double uncertainty = 0;
+    for (size_t i = 0; i < 3 * mesh->vertex_count; i += 3)
+        uncertainty = fmax(uncertainty, cw_transform_apply(&transform, mesh->vertices + i,
+                                                           mesh->uncertainty, vertices + i));
+    const bool mirrored = cw_transform_mirrors(&transform);
+    for (size_t i = 0; i < 3 * mesh->triangle_count; i += 3)
+        for (size_t k = 0; k < 3; k++)
+            triangles[i + k] = mesh->triangles[i + (mirrored ? 2 - k : k)];
+    mesh->vertices = vertices;
+    mesh->triangles = triangles;
+    mesh->uncertainty = uncertainty;
+}
+
+static bool same_scale(const double a[3], const double b[3])
+{
+    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
+}
+
+static cw_status create_mesh(const cw_part_source *source, bool surfaces, cw_shape **shape,
+                             cw_error *error)
+{
+    cw_mesh_def mesh = CW_MESH_DEF_INIT;
+    cw_mesh_file_get_mesh(source->file, &mesh);
+    mesh.surfaces = surfaces;
+    if (same_scale(source->scale, (const double[]){1, 1, 1}))
+        return cw_shape_create_mesh(&mesh, shape, error);
+    double *vertices = calloc(mesh.vertex_count, 3 * sizeof *vertices);
+    uint32_t *triangles = calloc(mesh.triangle_count, 3 * sizeof *triangles);
+    if (vertices && triangles)
+        scale_into(&mesh, source->scale, vertices, triangles);
+    const cw_status status = vertices && triangles ? cw_shape_create_mesh(&mesh, shape, error)
+                                                   : CW_OUT_OF_MEMORY(error, "scaling a mesh");
+    free(vertices);
+    free(triangles);
+    return status;
+}
+
+/* Gives the latest part its shape, with what it can borrow from earlier ones. */
+static cw_status load_mesh(cw_urdf *urdf, const char *path, cw_error *error)
+{
+    cw_part *part = &urdf->parts[urdf->part_count - 1];
+    cw_part_source *source = &urdf->sources[urdf->part_count - 1];
+    for (const cw_part_source *other = urdf->sources; other < source; other++) {
+        if (other->path && strcmp(other->path, path) == 0)
+            source->file = other->file;
+        if (source->file && source->file == other->file &&
+            same_scale(source->scale, other->scale)) {
+            part->shape = urdf->parts[other - urdf->sources].shape;
+            source->borrows_shape = true;
+            return CW_OK;
+        }
+    }
+    if (!source->file) {
+        source->path = strdup(path);
+        if (!source->path)
+            return CW_OUT_OF_MEMORY(error, "reading a mesh");
+        CW_TRY(cw_mesh_file_read(path, NULL, &source->file, error));
+    }
+    return create_mesh(source, urdf->def.surfaces, &part->shape, error);
+}
+
+static cw_status add_part(cw_urdf *urdf, const cw_xml *element, const double pose[7])
+{
+    if (urdf->part_count == CW_MAX_PARTS)
+        return CW_REFUSE(&urdf->document, element, CW_ERROR_LIMIT, "the arm has more than %d parts",
+                         CW_MAX_PARTS);
+    memcpy(urdf->parts[urdf->part_count++].pose, pose, sizeof urdf->parts->pose);
+    return CW_OK;
+}
+
+static cw_status add_mesh(cw_urdf *urdf, const cw_xml *mesh, const double pose[7])
+{
+    const cw_document *document = &urdf->document;
+    CW_TRY(add_part(urdf, mesh, pose));
+    double *scale = urdf->sources[urdf->part_count - 1].scale;
+    scale[0] = scale[1] = scale[2] = 1;
+    CW_TRY(cw_document_numbers(document, mesh, "scale", false, 3, scale));
+    if (scale[0] == 0 || scale[1] == 0 || scale[2] == 0)
+        return CW_REFUSE(document, mesh, CW_ERROR_FORMAT, "a mesh cannot have a scale of 0");
+    char path[PATH_MAX];
+    CW_TRY(cw_urdf_locate(urdf, mesh, path));
+    cw_error cause;
+    const cw_status status = load_mesh(urdf, path, &cause);
+    return status == CW_OK ? CW_OK : CW_REFUSE(document, mesh, status, "%s", cause.message);
+}
+
+static cw_status read_primitive(const cw_document *document, const cw_xml *form, const char *link,
+                                cw_primitive *primitive)
+{
+    static const char *const kinds[] = {"box", "sphere", "cylinder", "capsule", NULL};
+    const int kind = cw_span_find(cw_span_of(form->name), kinds);
+    if (kind < 0)
+        return CW_REFUSE(document, form, CW_ERROR_UNSUPPORTED,
+                         "link '%s' has the geometry <%s>, which is not a box, sphere, cylinder, "
+                         "capsule or mesh",
+                         link, form->name);
+    primitive->kind = (cw_primitive_kind)kind;
+    double *size = primitive->size;
+    const bool box = kind == CW_PRIMITIVE_BOX;
+    CW_TRY(cw_document_numbers(document, form, box ? "size" : "radius", true, box ? 3 : 1, size));
+    if (!box && kind != CW_PRIMITIVE_SPHERE)
+        CW_TRY(cw_document_numbers(document, form, "length", true, 1, size + 1));
+    if (size[0] < 0 || size[1] < 0 || size[2] < 0)
+        return CW_REFUSE(document, form, CW_ERROR_FORMAT, "a <%s> of link '%s' has a negative size",
+                         form->name, link);
+    return CW_OK;
+}
+
+/* `primitives` is zeroed, and has room for one for each <collision>. */
+static cw_status read_collisions(cw_urdf *urdf, const cw_xml *element, const char *link,
+                                 cw_primitive *primitives)
+{
+    const cw_document *document = &urdf->document;
+    size_t count = 0;
+    CW_FOR_CHILDREN (collision, element, "collision") {
+        const cw_xml *geometry;
+        CW_TRY(cw_document_child(document, collision, "geometry", true, &geometry));
+        const cw_xml *form = geometry->child;
+        if (!form || form->sibling)
+            return CW_REFUSE(document, geometry, CW_ERROR_FORMAT,
+                             "a <geometry> of link '%s' must hold exactly one shape", link);
+        cw_primitive *next = &primitives[count];
+        CW_TRY(cw_document_origin(document, collision, next->pose));
+        const bool is_mesh = cw_xml_is(form, "mesh");
+        CW_TRY(is_mesh ? add_mesh(urdf, form, next->pose)
+                       : read_primitive(document, form, link, next));
+        count += !is_mesh;
+    }
+    if (count == 0)
+        return CW_OK;
+    CW_TRY(add_part(urdf, element, (const double[]){0, 0, 0, 0, 0, 0, 1}));
+    cw_error cause;
+    const cw_status status = cw_shape_create_primitives(
+        primitives, count, &urdf->parts[urdf->part_count - 1].shape, &cause);
+    return status == CW_OK
+               ? CW_OK
+               : CW_REFUSE(document, element, status, "link '%s': %s", link, cause.message);
+}
+
+cw_status cw_urdf_read_parts(cw_urdf *urdf, const cw_xml *element, cw_link_def *link)
+{
+    cw_primitive *primitives =
+        calloc(cw_document_count(element, "collision") + 1, sizeof *primitives);
+    if (!primitives)
+        return CW_OUT_OF_MEMORY(urdf->document.error, "reading a link");
+    const size_t first = urdf->part_count;
+    const cw_status status = read_collisions(urdf, element, link->name, primitives);
+    free(primitives);
+    link->parts = urdf->parts + first;
+    link->part_count = urdf->part_count - first;
+    return status;
+}
+
+void cw_urdf_free_parts(cw_urdf *urdf)
+{
+    for (size_t i = 0; i < urdf->part_count; i++) {
+        const cw_part_source *source = &urdf->sources[i];
+        if (!source->borrows_shape)
+            cw_shape_release(urdf->parts[i].shape);
+        if (source->path)
+            cw_mesh_file_destroy(source->file);
+        free(source->path);
+    }
+}

@@ -1,0 +1,254 @@
+/* A URDF's tree of links and joints. */
+#include "io/urdf/urdf.h"
+
+#include "core/sized.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+size_t cw_urdf_find_link(const cw_urdf *urdf, const char *name)
+{
+    size_t i = 0;
+    while (i < urdf->link_count && !(urdf->links[i].name && strcmp(urdf->links[i].name, name) == 0))
+        i++;
+    return i;
+}
+
+size_t cw_urdf_find_joint(const cw_urdf *urdf, const char *name)
+{
+    size_t i = 1;
+    while (i < urdf->link_count && strcmp(urdf->links[i].joint, name) != 0)
+        i++;
+    return i;
+}
+
+static cw_status read_end(const cw_document *document, const cw_xml *joint, const char *tag,
+                          const char **link)
+{
+    const cw_xml *end;
+    CW_TRY(cw_document_child(document, joint, tag, true, &end));
+    return cw_document_text(document, end, "link", link);
+}
+
+static cw_status read_movement(const cw_document *document, const cw_xml *joint, cw_link_def *link)
+{
+    const cw_xml *axis, *mimic, *limit;
+    memcpy(link->axis, (const double[]){1, 0, 0}, sizeof link->axis);
+    CW_TRY(cw_document_child(document, joint, "axis", false, &axis));
+    CW_TRY(cw_document_numbers(document, axis, "xyz", axis, 3, link->axis));
+    CW_TRY(cw_document_child(document, joint, "mimic", false, &mimic));
+    if (mimic)
+        CW_TRY(cw_document_text(document, mimic, "joint", &link->mimics));
+    CW_TRY(cw_document_numbers(document, mimic, "multiplier", false, 1, &link->multiplier));
+    CW_TRY(cw_document_numbers(document, mimic, "offset", false, 1, &link->offset));
+    if (link->kind == CW_JOINT_CONTINUOUS || mimic)
+        return CW_OK;
+    CW_TRY(cw_document_child(document, joint, "limit", true, &limit));
+    CW_TRY(cw_document_numbers(document, limit, "lower", false, 1, &link->lower));
+    return cw_document_numbers(document, limit, "upper", false, 1, &link->upper);
+}
+
+/* Adds the link that the joint carries. */
+static cw_status read_joint(cw_urdf *urdf, const cw_xml *joint)
+{
+    static const char *const kinds[] = {"fixed", "revolute", "continuous", "prismatic", NULL};
+    const cw_document *document = &urdf->document;
+    cw_link_def link = CW_LINK_DEF_INIT;
+    const char *type;
+    CW_TRY(cw_document_text(document, joint, "name", &link.joint));
+    CW_TRY(cw_document_text(document, joint, "type", &type));
+    const int kind = cw_span_find(cw_span_of(type), kinds);
+    if (kind < 0)
+        return CW_REFUSE(document, joint, CW_ERROR_UNSUPPORTED,
+                         "joint '%s' is %s, but must be revolute, continuous, prismatic or fixed",
+                         link.joint, type);
+    link.kind = (cw_joint_kind)kind;
+    CW_TRY(read_end(document, joint, "parent", &link.parent));
+    CW_TRY(read_end(document, joint, "child", &link.name));
+    CW_TRY(cw_document_origin(document, joint, link.origin));
+    if (link.kind != CW_JOINT_FIXED)
+        CW_TRY(read_movement(document, joint, &link));
+    if (cw_urdf_find_joint(urdf, link.joint) < urdf->link_count)
+        return CW_REFUSE(document, joint, CW_ERROR_FORMAT, "two joints are named '%s'", link.joint);
+    if (cw_urdf_find_link(urdf, link.name) < urdf->link_count)
+        return CW_REFUSE(document, joint, CW_ERROR_FORMAT,
+                         "link '%s' is the child of two joints, but an arm is a tree", link.name);
+    if (urdf->link_count == CW_MAX_LINKS)
+        return CW_REFUSE(document, joint, CW_ERROR_LIMIT, "the arm has more than %d links",
+                         CW_MAX_LINKS);
+    urdf->links[urdf->link_count++] = link;
+    return CW_OK;
+}
+
+/* The link that no joint carries is the root. A link that has been read points to its parts. */
+static cw_status read_link(cw_urdf *urdf, const cw_xml *element)
+{
+    const cw_document *document = &urdf->document;
+    const char *name;
+    CW_TRY(cw_document_text(document, element, "name", &name));
+    size_t index = cw_urdf_find_link(urdf, name);
+    if (index == urdf->link_count && urdf->links[0].name)
+        return CW_REFUSE(document, element, CW_ERROR_FORMAT,
+                         "no joint carries '%s' or '%s', but an arm has one root link",
+                         urdf->links[0].name, name);
+    index %= urdf->link_count;
+    if (urdf->links[index].parts)
+        return CW_REFUSE(document, element, CW_ERROR_FORMAT, "two links are named '%s'", name);
+    urdf->links[index].name = name;
+    return cw_urdf_read_parts(urdf, element, &urdf->links[index]);
+}
+
+static cw_status connect_links(cw_urdf *urdf)
+{
+    const cw_document *document = &urdf->document;
+    size_t index = 1;
+    CW_FOR_CHILDREN (joint, document->root, "joint") {
+        const cw_link_def *link = &urdf->links[index];
+        urdf->parents[index] = cw_urdf_find_link(urdf, link->parent);
+        if (!link->parts || urdf->parents[index] == urdf->link_count)
+            return CW_REFUSE(document, joint, CW_ERROR_FORMAT,
+                             "joint '%s' names the link '%s', and there is no such link",
+                             link->joint, link->parts ? link->parent : link->name);
+        /* Those not yet connected hang from the root, so only this joint can close a loop. */
+        size_t above = urdf->parents[index];
+        while (above != 0 && above != index)
+            above = urdf->parents[above];
+        if (above == index++)
+            return CW_REFUSE(document, joint, CW_ERROR_FORMAT,
+                             "joint '%s' closes a loop, but an arm is a tree", link->joint);
+    }
+    return CW_OK;
+}
+
+static cw_status read_tree(cw_urdf *urdf)
+{
+    const cw_document *document = &urdf->document;
+    if (!cw_xml_child(document->root, "link"))
+        return CW_REFUSE(document, document->root, CW_ERROR_FORMAT,
+                         "<robot> has no <link>, so this is not a URDF");
+    urdf->links[urdf->link_count++] = (cw_link_def)CW_LINK_DEF_INIT;
+    CW_FOR_CHILDREN (joint, document->root, "joint")
+        CW_TRY(read_joint(urdf, joint));
+    CW_FOR_CHILDREN (link, document->root, "link")
+        CW_TRY(read_link(urdf, link));
+    return connect_links(urdf);
+}
+
+static void allow_neighbours(cw_urdf *urdf)
+{
+    for (size_t i = 1; i < urdf->link_count; i++) {
+        size_t above = urdf->parents[i];
+        while (above != 0 && urdf->links[above].part_count == 0)
+            above = urdf->parents[above];
+        *cw_urdf_pair(urdf, i, above) = true;
+    }
+}
+
+static cw_status hold_named(cw_urdf *urdf, const cw_held_joint *held, cw_error *error)
+{
+    const char *path = urdf->def.urdf_file;
+    const size_t index = cw_urdf_find_joint(urdf, held->name);
+    if (index == urdf->link_count)
+        return CW_FAIL(error, CW_ERROR_NOT_FOUND, "%s: there is no joint '%s' to hold", path,
+                       held->name);
+    cw_link_def *link = &urdf->links[index];
+    if (link->kind == CW_JOINT_FIXED || link->mimics || link->held)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "%s: joint '%s' cannot be held, as it %s", path,
+                       held->name,
+                       link->held     ? "is held already"
+                       : link->mimics ? "mimics another"
+                                      : "is fixed");
+    link->held = true;
+    link->offset = held->value;
+    return CW_OK;
+}
+
+static cw_status hold_joints(cw_urdf *urdf, cw_error *error)
+{
+    for (size_t i = 0; i < urdf->def.held_count; i++)
+        CW_TRY(hold_named(urdf, &urdf->def.held[i], error));
+    for (size_t i = 1; urdf->def.group && i < urdf->link_count; i++) {
+        cw_link_def *link = &urdf->links[i];
+        if (link->kind != CW_JOINT_FIXED && !link->mimics && !link->held && !urdf->in_group[i]) {
+            link->held = true;
+            link->offset = fmin(fmax(0, link->lower), link->upper);
+        }
+    }
+    return CW_OK;
+}
+
+/* With no array, it only counts them. */
+static size_t list_pairs(const cw_urdf *urdf, cw_allowed_pair *pairs)
+{
+    size_t count = 0;
+    for (size_t a = 0; a < urdf->link_count; a++)
+        for (size_t b = a + 1; b < urdf->link_count; b++) {
+            if (pairs)
+                pairs[count] = (cw_allowed_pair){urdf->links[a].name, urdf->links[b].name};
+            count += *cw_urdf_pair(urdf, a, b);
+        }
+    return count;
+}
+
+static cw_status create_arm(const cw_urdf *urdf, cw_robot **out, cw_error *error)
+{
+    cw_allowed_pair *pairs = calloc(list_pairs(urdf, NULL) + 1, sizeof *pairs);
+    if (!pairs)
+        return CW_OUT_OF_MEMORY(error, "reading a URDF");
+    const cw_arm_def def = {sizeof def, urdf->links, urdf->link_count, pairs,
+                            list_pairs(urdf, pairs)};
+    cw_error cause;
+    cw_status status = cw_robot_create_arm(&def, out, &cause);
+    free(pairs);
+    if (status == CW_ERROR_ARGUMENT || status == CW_ERROR_NOT_FOUND)
+        status = CW_ERROR_FORMAT;
+    return status == CW_OK ? CW_OK
+                           : CW_FAIL(error, status, "%s: %s", urdf->def.urdf_file, cause.message);
+}
+
+static cw_status load(cw_urdf *urdf, cw_robot **out, cw_error *error)
+{
+    CW_TRY(cw_document_read(&urdf->document, urdf->def.urdf_file, error));
+    CW_TRY(read_tree(urdf));
+    urdf->may_touch = calloc(urdf->link_count * urdf->link_count, sizeof *urdf->may_touch);
+    if (!urdf->may_touch)
+        return CW_OUT_OF_MEMORY(error, "reading a URDF");
+    if (urdf->def.srdf_file)
+        CW_TRY(cw_srdf_read(urdf));
+    else
+        allow_neighbours(urdf);
+    CW_TRY(hold_joints(urdf, error));
+    return create_arm(urdf, out, error);
+}
+
+static cw_status read_def(const cw_urdf_def *theirs, cw_urdf_def *def, cw_error *error)
+{
+    CW_TRY(
+        cw_sized_read(def, theirs, CW_SIZE_THROUGH(cw_urdf_def, surfaces), "cw_urdf_def", error));
+    if (def->group && !def->srdf_file)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the group '%s' needs an SRDF", def->group);
+    for (size_t i = 0; i < def->held_count; i++)
+        if (!def->held || !def->held[i].name || !(fabs(def->held[i].value) <= CW_MAX_COORDINATE))
+            return CW_FAIL(error, CW_ERROR_ARGUMENT,
+                           "held joint %zu needs a name and a finite value", i);
+    return CW_OK;
+}
+
+cw_status cw_urdf_load(const cw_urdf_def *def, cw_robot **out, cw_error *error)
+{
+    if (!out)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the place for the robot is NULL");
+    *out = NULL;
+    cw_urdf_def ours = CW_URDF_DEF_INIT;
+    CW_TRY(read_def(def, &ours, error));
+    cw_urdf *urdf = calloc(1, sizeof *urdf);
+    if (!urdf)
+        return CW_OUT_OF_MEMORY(error, "reading a URDF");
+    urdf->def = ours;
+    const cw_status status = load(urdf, out, error);
+    cw_urdf_free_parts(urdf);
+    cw_xml_free(urdf->document.root);
+    free(urdf->may_touch);
+    free(urdf);
+    return status;
+}

@@ -1,0 +1,54 @@
+/* An arm while its files are read. */
+#ifndef CW_IO_URDF_URDF_H
+#define CW_IO_URDF_URDF_H
+
+#include "io/urdf/document.h"
+
+#include <clearway/mesh_file.h>
+#include <clearway/urdf_file.h>
+
+#include <limits.h>
+
+/* Where a part's shape came from. A later part of the same file borrows from an earlier one. */
+typedef struct cw_part_source {
+    char *path;         /* owned; NULL unless this part read the file */
+    cw_mesh_file *file; /* NULL for primitives; owned with `path` */
+    double scale[3];
+    bool borrows_shape;
+} cw_part_source;
+
+/* Names point into the document. Link 0 is the root. */
+typedef struct cw_urdf {
+    cw_urdf_def def;
+    cw_document document;
+    size_t link_count;
+    cw_link_def links[CW_MAX_LINKS];
+    size_t parents[CW_MAX_LINKS]; /* 0 for the root itself */
+    bool in_group[CW_MAX_LINKS];  /* of the joint that carries the link */
+    bool *may_touch;              /* link_count squared; see cw_urdf_pair */
+    size_t part_count;
+    cw_part parts[CW_MAX_PARTS];
+    cw_part_source sources[CW_MAX_PARTS];
+} cw_urdf;
+
+/* These give link_count if there is none. A joint has the index of the link that it carries. */
+size_t cw_urdf_find_link(const cw_urdf *urdf, const char *name);
+size_t cw_urdf_find_joint(const cw_urdf *urdf, const char *name);
+
+static inline bool *cw_urdf_pair(const cw_urdf *urdf, size_t a, size_t b)
+{
+    return &urdf->may_touch[a < b ? a * urdf->link_count + b : b * urdf->link_count + a];
+}
+
+/* Gives `link` the parts in the <collision> children of `element`. */
+cw_status cw_urdf_read_parts(cw_urdf *urdf, const cw_xml *element, cw_link_def *link);
+
+void cw_urdf_free_parts(cw_urdf *urdf);
+
+/* Finds the file that a <mesh> names. */
+cw_status cw_urdf_locate(const cw_urdf *urdf, const cw_xml *mesh, char path[PATH_MAX]);
+
+/* Sets `may_touch` and, if the def names a group, `in_group`. */
+cw_status cw_srdf_read(cw_urdf *urdf);
+
+#endif
