@@ -54,7 +54,7 @@ typedef struct cw_certificates_batch {
     }
 
 /* Makes an empty set for the checker's robot, world and margin. The caller destroys it, before the
- * checker. Fails with CW_ERROR_ARGUMENT or CW_ERROR_MEMORY. */
+ * checker. Fails with CW_ERROR_ARGUMENT, CW_ERROR_MEMORY or, for an arm, CW_ERROR_UNSUPPORTED. */
 CW_API cw_status cw_certificates_create(cw_checker *checker, cw_certificates **out,
                                         cw_error *error);
 

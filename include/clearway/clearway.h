@@ -10,6 +10,7 @@
 #include <clearway/checker.h>
 #include <clearway/depth.h>
 #include <clearway/icp.h>
+#include <clearway/inspect.h>
 #include <clearway/map.h>
 #include <clearway/robot.h>
 #include <clearway/shape.h>

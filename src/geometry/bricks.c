@@ -223,6 +223,18 @@ static cw_status fill(cw_shape *shape, const block_list *list, const cw_cells *c
     return CW_OK;
 }
 
+static void keep_cells(cw_shape *shape, cw_cells *cells, bool unknown_is_free)
+{
+    shape->kept = cells;
+    shape->kept_bytes = cw_cells_bytes(cells);
+    shape->tree.cells = unknown_is_free ? NULL : cells;
+    shape->contents.kind = CW_SHAPE_MAP;
+    shape->contents.count = cells->count;
+    shape->contents.bricks = (const cw_brick *)(cells + 1);
+    shape->contents.cell_size = cells->size;
+    shape->contents.unknown_is_free = unknown_is_free;
+}
+
 cw_status cw_shape_of_bricks(const cw_brick *bricks, size_t count, double cell_size,
                              bool unknown_is_free, cw_shape **out, cw_error *error)
 {
@@ -238,8 +250,8 @@ cw_status cw_shape_of_bricks(const cw_brick *bricks, size_t count, double cell_s
     if (status == CW_OK)
         status = fill(shape, &list, cells, unknown_is_free, error);
     free(list.blocks);
-    if (status == CW_OK && !unknown_is_free)
-        shape->tree.cells = cells;
+    if (status == CW_OK)
+        keep_cells(shape, cells, unknown_is_free);
     else
         free(cells);
     return cw_shape_end(shape, status, out);

@@ -145,6 +145,48 @@ static cw_status build_shape(cw_shape *shape, const cw_welded *mesh, bool surfac
     return CW_OK;
 }
 
+/* A triangle that welding dropped. */
+typedef struct repeat {
+    double vertex[3][3];
+    size_t source;
+} repeat;
+
+static cw_status keep_repeats(cw_shape *shape, const cw_mesh_def *def, const cw_welded *mesh,
+                              cw_error *error)
+{
+    shape->contents.count = def->triangle_count;
+    shape->contents.surfaces = def->surfaces;
+    shape->kept_bytes = (def->triangle_count - mesh->triangle_count) * sizeof(repeat);
+    if (shape->kept_bytes == 0)
+        return CW_OK;
+    repeat *next = shape->kept = malloc(shape->kept_bytes);
+    if (!next)
+        return CW_OUT_OF_MEMORY(error, "making a shape");
+    for (size_t t = 0, distinct = 0; t < def->triangle_count; t++) {
+        if (distinct < mesh->triangle_count && mesh->source[distinct] == t) {
+            distinct++;
+            continue;
+        }
+        for (size_t i = 0; i < 3; i++)
+            memcpy(next->vertex[i], def->vertices + 3 * (size_t)def->triangles[3 * t + i],
+                   sizeof *next->vertex);
+        next++->source = t;
+    }
+    return CW_OK;
+}
+
+void cw_shape_get_triangles(const cw_shape *shape, double *corners)
+{
+    if (shape->contents.kind != CW_SHAPE_MESH)
+        return;
+    const cw_piece *pieces = shape->tree.pieces;
+    const repeat *repeats = shape->kept;
+    for (size_t i = 0; i < shape->piece_count; i++)
+        memcpy(corners + 9 * (size_t)pieces[i].source, pieces[i].vertex, sizeof pieces->vertex);
+    for (size_t i = 0; i < shape->kept_bytes / sizeof *repeats; i++)
+        memcpy(corners + 9 * repeats[i].source, repeats[i].vertex, sizeof repeats->vertex);
+}
+
 static uint64_t fingerprint_of(const cw_mesh_def *def)
 {
     const uint64_t sum =
@@ -169,8 +211,10 @@ cw_status cw_shape_create_mesh(const cw_mesh_def *def, cw_shape **out, cw_error 
     if (status == CW_OK) {
         shape->tree.uncertainty = mesh_def.uncertainty;
         shape->fingerprint = fingerprint_of(&mesh_def);
-        status = build_shape(shape, &mesh, mesh_def.surfaces, error);
+        status = keep_repeats(shape, &mesh_def, &mesh, error);
     }
+    if (status == CW_OK)
+        status = build_shape(shape, &mesh, mesh_def.surfaces, error);
     cw_welded_free(&mesh);
     return cw_shape_end(shape, status, out);
 }

@@ -8,6 +8,7 @@
 #include "kernel/course.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     CORNERS = 8
@@ -131,6 +132,13 @@ cw_status cw_shape_create_primitives(const cw_primitive *primitives, size_t coun
         CW_TRY(validate_primitive(&primitives[i], i, error));
     cw_shape *shape;
     CW_TRY(cw_shape_begin(count, &shape, error));
+    shape->kept_bytes = count * sizeof *primitives;
+    shape->kept = malloc(shape->kept_bytes);
+    if (!shape->kept)
+        return cw_shape_end(shape, CW_OUT_OF_MEMORY(error, "making a shape"), out);
+    shape->contents.kind = CW_SHAPE_PRIMITIVES;
+    shape->contents.count = count;
+    shape->contents.primitives = memcpy(shape->kept, primitives, shape->kept_bytes);
     const bool round = make_pieces(shape, primitives);
     return cw_shape_end(shape, build_boxes(shape, round ? 3 : CORNERS, error), out);
 }

@@ -17,6 +17,7 @@ cw_status cw_shape_begin(size_t piece_count, cw_shape **out, cw_error *error)
         return CW_OUT_OF_MEMORY(error, "making a shape");
     }
     atomic_init(&shape->references, 1);
+    shape->contents.struct_size = sizeof shape->contents;
     shape->tree.pieces = pieces;
     shape->piece_count = piece_count;
     *out = shape;
@@ -48,7 +49,7 @@ void cw_shape_release(cw_shape *shape)
     free((void *)shape->tree.boxes);
     free((void *)shape->tree.pieces);
     free((void *)shape->tree.solids);
-    free((void *)shape->tree.cells);
+    free(shape->kept);
     free(shape);
 }
 
@@ -60,11 +61,16 @@ void cw_shape_get_info(const cw_shape *shape, cw_shape_info *info)
     ours.solid_count = tree->solid_count;
     ours.bytes = sizeof *shape + shape->box_count * sizeof(cw_box) +
                  shape->piece_count * sizeof(cw_piece) + (tree->solids ? tree->solids->bytes : 0) +
-                 (tree->cells ? cw_cells_bytes(tree->cells) : 0);
+                 shape->kept_bytes;
     memcpy(ours.lower, shape->lower, sizeof ours.lower);
     memcpy(ours.upper, shape->upper, sizeof ours.upper);
     ours.uncertainty = tree->uncertainty;
     cw_sized_write(info, &ours);
+}
+
+void cw_shape_get_contents(const cw_shape *shape, cw_shape_contents *contents)
+{
+    cw_sized_write(contents, &shape->contents);
 }
 
 /* The distance from the origin to the farthest point of a piece. */

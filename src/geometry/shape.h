@@ -10,7 +10,11 @@ struct cw_shape {
     size_t box_count;
     size_t piece_count;
     double lower[3], upper[3];
-    double reach;         /* from the tree's centre to the farthest point, rounded up */
+    double reach; /* from the tree's centre to the farthest point, rounded up */
+    cw_shape_contents contents;
+    void *kept; /* what the pieces do not tell of those: a mesh's repeats, the primitives, the cells
+                 */
+    size_t kept_bytes;
     uint64_t fingerprint; /* of what the user gave, so it does not depend on how trees are built */
 };
 

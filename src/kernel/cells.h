@@ -5,6 +5,7 @@
 #include "kernel/inline.h"
 
 #include <clearway/checker.h>
+#include <clearway/inspect.h>
 
 #include <math.h>
 
@@ -12,15 +13,6 @@ enum {
     CW_BRICK = 8,            /* cells along each side of a brick */
     CW_BRICK_RANGE = 1 << 17 /* a brick's indices are smaller than this in size */
 };
-
-/* Cell (i, j, k) is the closed cube from (i, j, k) to (i + 1, j + 1, k + 1) times the cell size. A
- * brick holds those from 8 `at` on; its cell (x, y, z) is bit 8 y + x of word z. One that has
- * neither bit is unknown, as are all outside the bricks. */
-typedef struct cw_brick {
-    int32_t at[3];
-    uint64_t free[CW_BRICK];
-    uint64_t occupied[CW_BRICK];
-} cw_brick;
 
 /* Its bricks follow it, in the order of their keys. */
 typedef struct cw_cells {

@@ -1,7 +1,7 @@
 #include "world/world.h"
 
 #include "core/checksum.h"
-#include "core/fail.h"
+#include "core/sized.h"
 #include "robot/robot.h"
 
 #include <math.h>
@@ -193,6 +193,20 @@ bool cw_world_get_enclosure(cw_world *world, double lower[3], double upper[3])
     }
     pthread_mutex_unlock(&world->lock);
     return any;
+}
+
+bool cw_world_get_object(cw_world *world, size_t index, cw_object_info *object)
+{
+    pthread_mutex_lock(&world->lock);
+    const bool exists = index < world->count;
+    if (exists) {
+        const cw_entry *entry = &world->entries[index];
+        cw_object_info ours = {sizeof ours, entry->name, entry->shape, {0}};
+        memcpy(ours.pose, entry->pose, sizeof ours.pose);
+        cw_sized_write(object, &ours);
+    }
+    pthread_mutex_unlock(&world->lock);
+    return exists;
 }
 
 uint64_t cw_world_fingerprint(cw_world *world)

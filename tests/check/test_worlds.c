@@ -183,11 +183,34 @@ START_TEST(fingerprints_follow_geometry_and_not_names)
 }
 END_TEST
 
+START_TEST(objects_and_their_triangles_read_back_as_given)
+{
+    uint64_t seed = 3;
+    static test_mesh mesh, back;
+    mesh_add_soup(&mesh, &seed, 40, 1, 1);
+    mesh_add_triangle(&mesh, mesh.corners[7][2], mesh.corners[7][1], mesh.corners[7][0]);
+    mesh_add_cube(&mesh, XYZ(5, 5, 5), 1);
+    cw_world *world = world_of(mesh_def(&mesh));
+    add_object(world, "another", mesh_def(&mesh), AT(1, 2, 3));
+
+    cw_object_info object = CW_OBJECT_INFO_INIT;
+    cw_shape_contents contents = CW_SHAPE_CONTENTS_INIT;
+    ck_assert(!cw_world_get_object(world, 2, &object) && cw_world_get_object(world, 0, &object));
+    ck_assert(strcmp(object.name, "another") == 0 && object.pose[2] == 3);
+    cw_shape_get_contents(object.shape, &contents);
+    ck_assert(contents.kind == CW_SHAPE_MESH && contents.count == mesh.count);
+    cw_shape_get_triangles(object.shape, back.corners[0][0]);
+    ck_assert_mem_eq(back.corners, mesh.corners, sizeof mesh.corners);
+    cw_world_release(world);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_next_query_sees_each_change);
     tcase_add_test(tests, an_empty_world_blocks_nothing);
     tcase_add_test(tests, fingerprints_follow_geometry_and_not_names);
+    tcase_add_test(tests, objects_and_their_triangles_read_back_as_given);
     tcase_add_test(tests, a_copy_goes_its_own_way);
     tcase_add_test(tests, each_of_many_objects_answers_to_its_name);
     tcase_add_test(tests, a_query_sees_one_whole_world_while_another_thread_edits);
