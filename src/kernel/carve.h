@@ -38,6 +38,7 @@ typedef struct cw_view {
     float cell_size, range, depth_error, depth_growth, rotation_error;
     float pixel_reach; /* the pixel error, plus the half pixel to the nearest centre */
     float ray_spread;  /* how far that moves a ray, per unit of depth */
+    float tip_spread;  /* how far an obstacle's tip may be from its body, per unit of depth */
     float slack;       /* the position error, plus rounding */
 
     int32_t first[3], bricks[3]; /* the window */
@@ -95,12 +96,13 @@ CW_INLINE int index_within(int index, int low, int high)
     return index > high ? high : index;
 }
 
-/* 0 if the pixel has no reading. */
+/* 0 if the pixel has no reading. Some cameras mark that with the greatest integer, which must not
+ * pass for a long, empty ray. */
 CW_INLINE float reading_at(const cw_view *view, int u, int v)
 {
     const char *row = (const char *)view->pixels + (size_t)v * view->pitch;
-    const float z =
-        view->unit * (view->floats ? ((const float *)row)[u] : (float)((const uint16_t *)row)[u]);
+    const float value = view->floats ? ((const float *)row)[u] : (float)((const uint16_t *)row)[u];
+    const float z = view->unit * (view->floats || value < UINT16_MAX ? value : 0);
     const bool masked = view->mask && view->mask[(size_t)v * view->mask_pitch + u];
     return z > 0 && z <= FLT_MAX && !masked ? z : 0;
 }
@@ -275,16 +277,19 @@ CW_INLINE float project_cell(const cw_view *view, int x, int y, int z, footprint
     float c[3];
     to_camera(view, (float)x + 0.5F, (float)y + 0.5F, (float)z + 0.5F, c);
     const float distance = sqrtf(c[0] * c[0] + c[1] * c[1] + c[2] * c[2]) + view->cell_size;
-    const float stray = view->slack + view->rotation_error * distance;
     const float *forward = view->axis[2];
-    const float half =
-        stray + view->cell_size / 2 * (fabsf(forward[0]) + fabsf(forward[1]) + fabsf(forward[2]));
+    const float deep =
+        view->cell_size / 2 * (fabsf(forward[0]) + fabsf(forward[1]) + fabsf(forward[2]));
+    const float misplaced = view->slack + view->rotation_error * distance;
+    const float farthest = c[2] + deep + misplaced;
+    const float stray = misplaced + view->tip_spread * fabsf(farthest);
+    const float half = stray + deep;
     const float depth = c[2] + half;
     *area = footprint_of(view, c, stray);
-    const int in_view = (c[2] - half > view->slack) & (depth <= view->range) & (area->low[0] >= 0) &
-                        (area->low[0] <= area->high[0]) & (area->high[0] < view->width) &
-                        (area->low[1] >= 0) & (area->low[1] <= area->high[1]) &
-                        (area->high[1] < view->height);
+    const int in_view = (c[2] - half > view->slack) & (farthest <= view->range) &
+                        (area->low[0] >= 0) & (area->low[0] <= area->high[0]) &
+                        (area->high[0] < view->width) & (area->low[1] >= 0) &
+                        (area->low[1] <= area->high[1]) & (area->high[1] < view->height);
     return in_view ? depth : 0;
 }
 

@@ -82,6 +82,16 @@ static double enclose_view(const cw_view *view, const cw_map_def *def, const pla
     return extent;
 }
 
+/* The ray nearest to a point of an obstacle may miss it, but a ball as wide as a pixel's diagonal
+ * stops the ray nearest to its centre, at no greater depth. Such a ball fits with its centre within
+ * sqrt(3) radii of a square corner. That distance is `share` of the centre's depth, which in turn
+ * exceeds the corner's by no more than the distance. */
+static float tip_spread_of(const cw_view *view)
+{
+    const double share = sqrt(3) / 2 * hypot(1.0 / view->fx, 1.0 / view->fy);
+    return (float)(share / fmax(1 - share, 1 / MAX_FACTOR));
+}
+
 static cw_status place_view(cw_view *view, const cw_map *map, const double pose[7], cw_error *error)
 {
     const cw_map_def *def = &map->def;
@@ -92,6 +102,7 @@ static cw_status place_view(cw_view *view, const cw_map *map, const double pose[
     view->rotation_error = (float)def->rotation_error;
     view->pixel_reach = (float)(def->pixel_error + 0.5);
     view->ray_spread = view->pixel_reach * hypotf(1 / view->fx, 1 / view->fy);
+    view->tip_spread = tip_spread_of(view);
 
     const placement camera = placement_of(quat_from_doubles(pose + 3), vec_from_doubles(pose));
     double lower[3];

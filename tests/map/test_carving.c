@@ -178,6 +178,61 @@ START_TEST(no_measured_point_of_a_new_obstacle_stays_free)
 }
 END_TEST
 
+/* A perfect camera needs no margins, but still has no rays between its pixels. The corners of a
+ * box, and the ends of the thinnest rod allowed, reach just into their cells. */
+START_TEST(corners_between_the_rays_are_not_free)
+{
+    const double poke = 1e-3;
+    const double radius = 2.2 / camera_of_size(WIDTH, HEIGHT).intrinsics.fx;
+    const double end = 0.3 + poke - radius;
+    scene *s = random_scene(2 * _i);
+    s->def = (cw_map_def){sizeof s->def, 0.05, 4, 0, 0, 0, 0, 0, 1};
+    const test_solid solids[] = {{SOLID_BOX, {-2, -2, -2}, {2, 2, 2}, 0},
+                                 {SOLID_BOX,
+                                  {-0.1 - poke, -0.1 - poke, -0.1 - poke},
+                                  {0.1 + poke, 0.1 + poke, 0.1 + poke},
+                                  0},
+                                 {SOLID_ROD, {-end, 0.32, 0.02}, {end, 0.32, 0.02}, radius}};
+    cw_map *map = map_of(&s->def);
+    test_camera camera = camera_of_size(WIDTH, HEIGHT);
+    for (int i = 0; i < 20; i++) {
+        double eye[3];
+        random_unit(&s->seed, 3, eye);
+        cw_map_frame frame = frame_of(&s->image);
+        look_at(POINT(1.7 * eye[0], 1.7 * eye[1], 1.7 * eye[2]), POINT(0, 0, 0), frame.pose);
+        s->image = render_depth(&camera, frame.pose, solids, COUNT(solids), s->depths);
+        ASSERT_OK(cw_map_fuse(map, &frame, &error));
+        int wrong = 0;
+        for (int corner = 0; corner < 8; corner++) {
+            double point[3];
+            for (int k = 0; k < 3; k++)
+                point[k] = corner >> k & 1 ? solids[1].a[k] : solids[1].b[k];
+            wrong += cw_map_cell_at(map, point) == CW_CELL_FREE;
+        }
+        for (int side = -1; side <= 1; side += 2)
+            wrong += cw_map_cell_at(map, POINT(side * (end + radius), 0.32, 0.02)) == CW_CELL_FREE;
+        ck_assert_int_eq(wrong, 0);
+    }
+    ck_assert_double_gt(map_info(map).free_volume, 20);
+    cw_map_destroy(map);
+}
+END_TEST
+
+START_TEST(the_greatest_integer_is_no_reading)
+{
+    static uint16_t depths[PIXELS];
+    for (int i = 0; i < PIXELS; i++)
+        depths[i] = UINT16_MAX - _i;
+    const cw_depth_image image = {sizeof image,    depths, WIDTH,         HEIGHT, 0,
+                                  CW_DEPTH_UINT16, 1000,   CW_MEMORY_HOST};
+    const cw_map_frame frame = frame_of(&image);
+    cw_map *map = map_of(NULL);
+    ASSERT_OK(cw_map_fuse(map, &frame, &error));
+    ck_assert_int_eq(cw_map_cell_at(map, POINT(0, 0, 2)), _i ? CW_CELL_FREE : CW_CELL_UNKNOWN);
+    cw_map_destroy(map);
+}
+END_TEST
+
 /* On CUDA, with the image and the mask in device memory, on a stream of our own. */
 static void fuse_in_place(cw_map *map, cw_map_frame frame, size_t mask_bytes)
 {
@@ -270,6 +325,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, no_cell_that_an_obstacle_touches_is_free, 0, SCENES);
     tcase_add_loop_test(tests, no_measured_point_of_a_new_obstacle_stays_free, 0, SCENES);
+    tcase_add_loop_test(tests, corners_between_the_rays_are_not_free, 0, 4);
+    tcase_add_loop_test(tests, the_greatest_integer_is_no_reading, 0, 2);
     tcase_add_loop_test(tests, back_ends_formats_and_pitches_agree, 0, 6);
     tcase_add_loop_test(tests, one_pixel_keeps_its_whole_ray_from_being_free, 0, 6);
 }
