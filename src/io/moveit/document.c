@@ -1,0 +1,276 @@
+#include "io/moveit/document.h"
+
+#include <string.h>
+
+/* libyaml takes time that grows as the square of the depth, and of the number of names. */
+enum {
+    MAX_DEPTH = 32,
+    MAX_NAMES = 4096, /* anchors and tag directives */
+    MAX_KEYS = 64,    /* of one map */
+    MAX_GROWTH = 64   /* of a file's size, when its aliases are written out */
+};
+
+static cw_status fail_at_mark(const cw_yaml *yaml, yaml_mark_t mark, cw_status status,
+                              const char *why)
+{
+    const cw_lines lines = {.path = yaml->path, .number = mark.line + 1};
+    return CW_FAIL_AT(&lines, yaml->error, status, "%s", why);
+}
+
+static cw_status parser_failed(const cw_yaml *yaml, const yaml_parser_t *parser)
+{
+    if (!parser->problem)
+        return CW_OUT_OF_MEMORY(yaml->error, "reading YAML");
+    return fail_at_mark(yaml, parser->problem_mark, CW_ERROR_FORMAT, parser->problem);
+}
+
+static cw_status screen_tokens(cw_yaml *yaml, yaml_parser_t *parser)
+{
+    for (int depth = 0, names = 0;;) {
+        yaml_token_t token;
+        if (!yaml_parser_scan(parser, &token))
+            return parser_failed(yaml, parser);
+        const yaml_token_type_t type = token.type;
+        const yaml_mark_t mark = token.start_mark;
+        yaml_token_delete(&token);
+        if (type == YAML_STREAM_END_TOKEN)
+            return CW_OK;
+        depth += type == YAML_BLOCK_SEQUENCE_START_TOKEN ||
+                 type == YAML_BLOCK_MAPPING_START_TOKEN || type == YAML_FLOW_SEQUENCE_START_TOKEN ||
+                 type == YAML_FLOW_MAPPING_START_TOKEN;
+        depth -= type == YAML_BLOCK_END_TOKEN || type == YAML_FLOW_SEQUENCE_END_TOKEN ||
+                 type == YAML_FLOW_MAPPING_END_TOKEN;
+        names += type == YAML_ANCHOR_TOKEN || type == YAML_TAG_DIRECTIVE_TOKEN;
+        if (depth < 0)
+            return fail_at_mark(yaml, mark, CW_ERROR_FORMAT, "a bracket closes nothing");
+        if (depth > MAX_DEPTH)
+            return fail_at_mark(yaml, mark, CW_ERROR_LIMIT, "the YAML is nested too deeply");
+        if (names > MAX_NAMES)
+            return fail_at_mark(yaml, mark, CW_ERROR_LIMIT, "there are too many anchors or tags");
+    }
+}
+
+static cw_node node_at(const yaml_document_t *document, int index)
+{
+    cw_node node = yaml_document_get_node((yaml_document_t *)document, index);
+    const bool null = node && node->type == YAML_SCALAR_NODE &&
+                      node->data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
+                      cw_span_find(cw_span_of(cw_yaml_text(node)), CW_WORDS("", "~", "null")) >= 0;
+    return null ? NULL : node;
+}
+
+/* ROS ends a message with "---", so empty documents may follow the first. */
+static cw_status load_document(cw_yaml *yaml, yaml_parser_t *parser)
+{
+    if (!yaml_parser_load(parser, &yaml->document))
+        return parser_failed(yaml, parser);
+    for (bool more = true; more;) {
+        yaml_document_t next;
+        if (!yaml_parser_load(parser, &next))
+            return parser_failed(yaml, parser);
+        more = yaml_document_get_root_node(&next) != NULL;
+        const bool filled = node_at(&next, 1) != NULL;
+        const yaml_mark_t mark = next.start_mark;
+        yaml_document_delete(&next);
+        if (filled)
+            return fail_at_mark(yaml, mark, CW_ERROR_FORMAT, "a second document begins");
+    }
+    return CW_OK;
+}
+
+static cw_status parse(cw_yaml *yaml, const cw_file *file,
+                       cw_status (*pass)(cw_yaml *, yaml_parser_t *))
+{
+    yaml_parser_t parser;
+    if (!yaml_parser_initialize(&parser))
+        return CW_OUT_OF_MEMORY(yaml->error, "reading YAML");
+    yaml_parser_set_input_string(&parser, (const unsigned char *)file->bytes, file->size);
+    const cw_status status = pass(yaml, &parser);
+    yaml_parser_delete(&parser);
+    return status;
+}
+
+static const char *key_of(const cw_yaml *yaml, const yaml_node_pair_t *pair)
+{
+    return cw_yaml_text(node_at(&yaml->document, pair->key));
+}
+
+static cw_status check_key(const cw_yaml *yaml, cw_node map, const yaml_node_pair_t *pair)
+{
+    const char *key = key_of(yaml, pair);
+    if (pair - map->data.mapping.pairs.start >= MAX_KEYS)
+        return CW_YAML_FAIL(yaml, map, CW_ERROR_LIMIT, "a map has over %d keys", MAX_KEYS);
+    if (strcmp(key, "<<") == 0)
+        return CW_YAML_FAIL(yaml, map, CW_ERROR_UNSUPPORTED, "merge keys (<<) are not supported");
+    for (const yaml_node_pair_t *other = map->data.mapping.pairs.start; other < pair; other++)
+        if (strcmp(key_of(yaml, other), key) == 0)
+            return CW_YAML_FAIL(yaml, map, CW_ERROR_FORMAT, "'%s' is given twice", key);
+    return CW_OK;
+}
+
+/* Visits the tree with its aliases written out, within `budget` bytes. */
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_DEPTH
+static cw_status check_tree(const cw_yaml *yaml, int index, int depth, size_t *budget)
+{
+    cw_node node = yaml->document.nodes.start + index - 1;
+    const size_t cost = 1 + (node->type == YAML_SCALAR_NODE ? node->data.scalar.length : 0);
+    if (depth > MAX_DEPTH || cost > *budget)
+        return CW_YAML_FAIL(yaml, node, CW_ERROR_LIMIT,
+                            "with its aliases written out, the YAML is too deep or too large");
+    *budget -= cost;
+    if (node->type == YAML_SEQUENCE_NODE)
+        for (const yaml_node_item_t *item = node->data.sequence.items.start;
+             item < node->data.sequence.items.top; item++)
+            CW_TRY(check_tree(yaml, *item, depth + 1, budget));
+    if (node->type == YAML_MAPPING_NODE)
+        for (const yaml_node_pair_t *pair = node->data.mapping.pairs.start;
+             pair < node->data.mapping.pairs.top; pair++) {
+            CW_TRY(check_key(yaml, node, pair));
+            CW_TRY(check_tree(yaml, pair->key, depth + 1, budget));
+            CW_TRY(check_tree(yaml, pair->value, depth + 1, budget));
+        }
+    return CW_OK;
+}
+
+static cw_status build_tree(cw_yaml *yaml, const cw_file *file)
+{
+    CW_TRY(parse(yaml, file, screen_tokens));
+    CW_TRY(parse(yaml, file, load_document));
+    yaml->root = node_at(&yaml->document, 1);
+    if (!yaml->root || yaml->root->type != YAML_MAPPING_NODE)
+        return CW_YAML_FAIL(yaml, yaml->root, CW_ERROR_FORMAT, "the file holds no MoveIt message");
+    size_t budget = MAX_GROWTH * file->size;
+    return check_tree(yaml, 1, 0, &budget);
+}
+
+cw_status cw_yaml_open(const char *path, cw_yaml *yaml, cw_error *error)
+{
+    *yaml = (cw_yaml){.path = path, .error = error};
+    cw_file file;
+    CW_TRY(cw_file_read(path, &file, error));
+    const cw_status status = build_tree(yaml, &file);
+    cw_file_free(&file);
+    if (status != CW_OK)
+        cw_yaml_close(yaml);
+    return status;
+}
+
+void cw_yaml_close(cw_yaml *yaml)
+{
+    yaml_document_delete(&yaml->document);
+}
+
+static cw_lines line_of(const cw_yaml *yaml, cw_node node)
+{
+    return (cw_lines){.path = yaml->path, .number = node ? node->start_mark.line + 1 : 0};
+}
+
+cw_status cw_yaml_locate(const cw_yaml *yaml, cw_node node, cw_status status)
+{
+    if (status == CW_ERROR_ARGUMENT)
+        status = CW_ERROR_FORMAT;
+    if (status != CW_OK && yaml->error) {
+        const cw_lines line = line_of(yaml, node);
+        yaml->error->status = status;
+        cw_lines_locate(&line, yaml->error);
+    }
+    return status;
+}
+
+cw_status cw_yaml_expect(const cw_yaml *yaml, cw_node node, const char *const *keys)
+{
+    if (!node)
+        return CW_OK;
+    if (node->type != YAML_MAPPING_NODE)
+        return CW_YAML_FAIL(yaml, node, CW_ERROR_FORMAT, "expected a map, with keys such as '%s'",
+                            keys[0]);
+    for (const yaml_node_pair_t *pair = node->data.mapping.pairs.start;
+         pair < node->data.mapping.pairs.top; pair++) {
+        const char *key = key_of(yaml, pair);
+        const int found = cw_span_find(cw_span_of(key), keys);
+        if (found < 0 || strcmp(keys[found], key) != 0)
+            return CW_YAML_FAIL(yaml, node_at(&yaml->document, pair->key), CW_ERROR_FORMAT,
+                                "unknown key '%s', where keys such as '%s' belong", key, keys[0]);
+    }
+    return CW_OK;
+}
+
+cw_node cw_yaml_get(const cw_yaml *yaml, cw_node map, const char *key)
+{
+    if (!map || map->type != YAML_MAPPING_NODE)
+        return NULL;
+    for (const yaml_node_pair_t *pair = map->data.mapping.pairs.start;
+         pair < map->data.mapping.pairs.top; pair++)
+        if (strcmp(key_of(yaml, pair), key) == 0)
+            return node_at(&yaml->document, pair->value);
+    return NULL;
+}
+
+cw_status cw_yaml_items(const cw_yaml *yaml, cw_node node, cw_yaml_list *list)
+{
+    *list = (cw_yaml_list){NULL, 0};
+    if (!node)
+        return CW_OK;
+    if (node->type != YAML_SEQUENCE_NODE)
+        return CW_YAML_FAIL(yaml, node, CW_ERROR_FORMAT, "expected a list");
+    list->items = node->data.sequence.items.start;
+    list->count = (size_t)(node->data.sequence.items.top - list->items);
+    return CW_OK;
+}
+
+cw_status cw_yaml_list_at(const cw_yaml *yaml, cw_node map, const char *key, cw_yaml_list *list)
+{
+    return cw_yaml_items(yaml, cw_yaml_get(yaml, map, key), list);
+}
+
+cw_node cw_yaml_item(const cw_yaml *yaml, cw_yaml_list list, size_t index)
+{
+    return index < list.count ? node_at(&yaml->document, list.items[index]) : NULL;
+}
+
+const char *cw_yaml_text(cw_node node)
+{
+    return node && node->type == YAML_SCALAR_NODE ? (const char *)node->data.scalar.value : "";
+}
+
+static bool is_empty(cw_node node)
+{
+    if (node && node->type == YAML_SEQUENCE_NODE)
+        return node->data.sequence.items.top == node->data.sequence.items.start;
+    return !node || (node->type == YAML_SCALAR_NODE && node->data.scalar.length == 0);
+}
+
+cw_status cw_yaml_refuse(const cw_yaml *yaml, cw_node map, const char *const *keys)
+{
+    for (; *keys; keys++) {
+        cw_node node = cw_yaml_get(yaml, map, *keys);
+        if (!is_empty(node))
+            return CW_YAML_FAIL(yaml, node, CW_ERROR_UNSUPPORTED, "'%s' cannot be honoured here",
+                                *keys);
+    }
+    return CW_OK;
+}
+
+cw_status cw_yaml_number(const cw_yaml *yaml, cw_node owner, cw_node node, double *value)
+{
+    const cw_lines line = line_of(yaml, node ? node : owner);
+    return cw_lines_number(&line, cw_span_of(cw_yaml_text(node)), value, yaml->error);
+}
+
+cw_status cw_yaml_vector(const cw_yaml *yaml, cw_node owner, cw_node node, size_t count,
+                         double *values)
+{
+    static const char *const axes[] = {"x", "y", "z", "w"};
+    const bool named = node && node->type == YAML_MAPPING_NODE;
+    cw_yaml_list list = {NULL, 0};
+    if (!named)
+        CW_TRY(cw_yaml_items(yaml, node, &list));
+    if (count > 4 || (!named && list.count != count))
+        return CW_YAML_FAIL(yaml, node ? node : owner, CW_ERROR_FORMAT,
+                            "expected %zu numbers, not %zu", count, list.count);
+    for (size_t i = 0; i < count; i++)
+        CW_TRY(cw_yaml_number(
+            yaml, node, named ? cw_yaml_get(yaml, node, axes[i]) : cw_yaml_item(yaml, list, i),
+            &values[i]));
+    return CW_OK;
+}
