@@ -3,7 +3,7 @@
 #ifndef CLEARWAY_SCENE_FILE_H
 #define CLEARWAY_SCENE_FILE_H
 
-#include <clearway/robot.h>
+#include <clearway/urdf_file.h>
 #include <clearway/world.h>
 
 CW_BEGIN_DECLS
@@ -17,8 +17,9 @@ typedef enum cw_solids {
     CW_SOLIDS_OFF
 } cw_solids;
 
-/* Name either a problem file, or a robot file and a world file. A world file is a mesh, a map
- * (.cwmap) or a point cloud. */
+/* Name either a problem file, or a robot file and a world file. A robot file is a mesh, or a
+ * URDF (.urdf or .xml). A world file is a mesh, a map (.cwmap), a point cloud or a MoveIt scene
+ * (.yaml or .yml), which also gives an arm its allowed pairs, attached objects and padding. */
 typedef struct cw_scene_def {
     size_t struct_size;
     const char *problem_file; /* an OMPL.app .cfg */
@@ -30,12 +31,20 @@ typedef struct cw_scene_def {
     size_t more_world_count;
     bool unknown_free;   /* space that a map has not seen does not block */
     double point_radius; /* of a cloud's points; 0 picks one from their spacing */
+
+    /* Only for a URDF, which takes no notice of `motion`. All but the last are cw_urdf_def's. */
+    const char *srdf_file;
+    const char *group;
+    const char *package_path;
+    const cw_held_joint *held;
+    size_t held_count;
+    const char *request_file; /* a MoveIt request, which gives the start and the goal */
 } cw_scene_def;
 
 #define CW_SCENE_DEF_INIT                                                                          \
     {                                                                                              \
         sizeof(cw_scene_def), NULL, NULL, NULL, CW_MOTION_SLERP, CW_SOLIDS_DEFAULT, NULL, 0,       \
-            false, 0.0                                                                             \
+            false, 0.0, NULL, NULL, NULL, NULL, 0, NULL                                            \
     }
 
 /* Every pointer is borrowed, and lives as long as the scene. */
@@ -43,7 +52,8 @@ typedef struct cw_scene_info {
     size_t struct_size;
     const char *name; /* the problem's label, or else the name of its file or of the world's */
     cw_robot *robot;
-    cw_world *world;     /* an object for each file, named without the folder if that is unique */
+    cw_world *world;     /* an object for each file, named without the folder if that is unique;
+ a MoveIt scene has its own */
     const double *start; /* a state of the robot, or NULL if the files give none */
     const double *goal;
     bool has_volume; /* a problem file always has one, which holds its start and goal */
@@ -69,7 +79,7 @@ typedef struct cw_scene_info {
 /* Reads the files and builds the trees. The caller destroys the scene. Fails with
  * CW_ERROR_ARGUMENT (no files or both kinds; a motion that does not suit the problem),
  * CW_ERROR_FILE, CW_ERROR_FORMAT, CW_ERROR_UNSUPPORTED (a problem with `control` or a curved
- * `statespace`), CW_ERROR_LIMIT or CW_ERROR_MEMORY. */
+ * `statespace`), CW_ERROR_LIMIT or CW_ERROR_MEMORY, or as cw_urdf_load does. */
 CW_API cw_status cw_scene_load(const cw_scene_def *def, cw_scene **out, cw_error *error);
 
 /* Checkers made from its robot and world hold their own references, and go on working. */

@@ -34,7 +34,9 @@ static cw_status load(check_job *job, cli_arguments *arguments, cw_error *error)
     const size_t per_row = job->separate ? 2 : 1;
     CW_TRY(cw_rows_read(cli_stream_or_file(job->file, "/dev/stdin"), &job->rows, error));
     CW_TRY(cli_setup_load(&job->setup, cw_rows_width(job->rows) / per_row, error));
-    return cw_rows_to_states(job->rows, job->setup.info.robot, per_row, error);
+    CW_TRY(cw_rows_to_states(job->rows, job->setup.info.robot, per_row, error));
+    cli_arm_warn_of_limits(job->setup.info.robot, job->rows, job->file);
+    return CW_OK;
 }
 
 static cw_status prove_motions(check_job *job, cw_error *error)
@@ -163,6 +165,8 @@ static cw_status check(check_job *job, cli_arguments *arguments, cli_report *rep
         print_motions(job);
     else
         print_path(job);
+    if (!job->separate && job->path_result.segment == 0 && job->path_result.time == 0)
+        cli_witness_suggest(job->setup.checker, &job->path_result);
     if (overall_verdict(job) == CW_VERDICT_FREE)
         report->exit_status = CLI_EXIT_YES;
     return CW_OK;

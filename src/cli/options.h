@@ -9,7 +9,7 @@
 enum {
     CLI_MOST_GROUPS = 6,
     CLI_MOST_OPTIONS = 64, /* of one command */
-    CLI_MOST_REPEATS = 64
+    CLI_MOST_REPEATS = 256
 };
 
 typedef struct cli_option {

@@ -14,6 +14,7 @@ static const cli_option plan_options[] = {
     {"output", "FILE", "the path file to write; '-' is standard output", 'o'},
     {"start", "\"STATE\"", "where to start (the problem's start)", 0},
     {"goal", "\"STATE\"", "where to end (the problem's goal)", 0},
+    {"request", "FILE", "an arm's start and goal, from a MoveIt request", 0},
     {"volume", "\"MIN MAX\"", "box for the origin, as \"x y z x y z\" or \"x y x y\"", 0},
     {"planner", "NAME", "a built-in planner, or a plugin's path (rrt-connect)", 0},
     {"param", "NAME=VALUE...", "set a parameter of the planner; may be repeated", 0},
@@ -97,6 +98,7 @@ static cw_status read_options(plan_job *job, cli_arguments *arguments, cw_error 
 {
     CW_TRY(cli_setup_read(&job->setup, arguments, error));
     CW_TRY(cli_refuse_more_operands(arguments, error));
+    job->setup.scene_def.request_file = cli_value(arguments, "request");
     CW_TRY(read_parameters(job, arguments, error));
     job->request.simplify = !cli_value(arguments, "no-simplify");
     CW_TRY(cli_whole_number(arguments, "seed", UINT64_MAX, &job->request.seed, error));
@@ -124,7 +126,8 @@ static cw_status settle_end(const cw_robot *robot, const char *name, cw_rows *gi
         *state = cw_rows_values(given);
     }
     if (!*state)
-        return CLI_MISUSE(error, "the %s is missing: give --%s \"STATE\"", name, name);
+        return CLI_MISUSE(error, "the %s is missing: give --%s \"STATE\"%s", name, name,
+                          cli_is_arm(robot) ? " or --request FILE" : "");
     return CW_OK;
 }
 
@@ -141,6 +144,8 @@ static size_t count_positions(const cw_robot *robot)
 static cw_status settle_volume(plan_job *job, cw_error *error)
 {
     const cw_scene_info *scene = &job->setup.info;
+    if (job->volume && cli_is_arm(scene->robot))
+        return CLI_MISUSE(error, "--volume is not for an arm, whose joint limits bound the search");
     if (job->volume) {
         const size_t axes = count_positions(scene->robot);
         if (cw_rows_width(job->volume) != 2 * axes)
@@ -241,8 +246,9 @@ static void print_outcome(FILE *stream, const plan_job *job, const cw_result *ob
     } else {
         (void)fprintf(stream,
                       "no plan: none found within the time limit of %g s; there may still be one, "
-                      "so try a longer --time or a larger --volume\n",
-                      job->request.time_limit);
+                      "so try a longer --time%s\n",
+                      job->request.time_limit,
+                      cli_is_arm(job->setup.info.robot) ? "" : " or a larger --volume");
     }
 }
 
@@ -315,6 +321,8 @@ static cw_status plan(plan_job *job, cli_arguments *arguments, cli_report *repor
         report_json(report->json, job, &obstruction);
     if (!solved || !report->json)
         print_outcome(solved && !job->to_stdout ? stdout : stderr, job, &obstruction);
+    if (job->info.outcome == CW_PLAN_START_NOT_FREE)
+        cli_witness_suggest(job->setup.checker, &obstruction);
     return CW_OK;
 }
 
@@ -342,7 +350,7 @@ const cli_command cli_plan_command = {
         "one state a row. Without a path, an existing OUT.path is left as it is. The\n"
         "robot's origin stays in the problem's volume, or else in the box of a map's\n"
         "free space, or else in the box round the world, start and goal, widened so that\n"
-        "the robot can go round.\n\n" CLI_SCENE_HELP "\n"
+        "the robot can go round. An arm stays within its joint limits.\n\n" CLI_SCENE_HELP "\n"
         "Exit status: 0 if solved; 1 if the start or goal is not free or time ran out;\n"
         "2 for bad input or a missing device.\n",
     .syntax = {{plan_options, cli_scene_options, cli_checker_options}},

@@ -11,13 +11,21 @@ enum {
 
 /* Choices are listed in the order of their enumerations. */
 const cli_option cli_scene_options[] = {
-    {"robot", "FILE", "the robot's mesh: OBJ, STL, PLY, Collada or glTF", 0},
-    {"world", "FILE...", "a mesh, a .cwmap or a PCD or PLY cloud; may be repeated", 0},
+    {"robot", "FILE", "a URDF, or a mesh: OBJ, STL, PLY, Collada or glTF", 0},
+    {"world", "FILE...", "a mesh, .cwmap, cloud or MoveIt .yaml; may be repeated", 0},
     {"unknown-free", NULL, "space that a map has not seen does not block", 0},
     {"point-radius", "R", "the radius of a cloud's points (from their spacing)", 0},
     {"motion", "slerp|rational|planar", "how it moves (slerp; planar for states of 3 numbers)", 0},
     {"solids", NULL, "closed shells are solids (default with --robot)", 0},
     {"surfaces", NULL, "only triangles collide (default with a .cfg)", 0},
+    {"srdf", "FILE", "an arm's groups, and its links that may touch", 0},
+    {"group", "NAME", "move only the joints of this group of the SRDF", 0},
+    {"hold", "JOINT=VALUE...", "keep a joint at a value; may be repeated", 0},
+    {"package-path", "DIR...", "where to seek package://; may be repeated", 0},
+    {"allow", "LINK:OTHER...", "let a link touch a link, an object or '*' (all objects)", 0},
+    {"link-margin", "LINK=M...", "keep a link M clearer than --margin; may be repeated", 0},
+    {"attach", "\"NAME=LINK:SHAPE@POSE\"...",
+     "carry a mesh, or such as \"cup=hand:sphere 0.04@0 0 0.1\"", 0},
     {0}};
 
 const cli_option cli_checker_options[] = {
@@ -87,6 +95,7 @@ static cw_status read_checker_options(cw_checker_def *def, const cli_arguments *
 cw_status cli_setup_read(cli_setup *setup, cli_arguments *arguments, cw_error *error)
 {
     CW_TRY(read_scene_options(setup, arguments, error));
+    CW_TRY(cli_arm_read(&setup->arm, arguments, &setup->scene_def, error));
     return read_checker_options(&setup->checker_def, arguments, error);
 }
 
@@ -102,7 +111,9 @@ bool cli_setup_reads(const cli_setup *setup, const char *file)
     for (size_t i = 0; i < setup->scene_def.more_world_count; i++)
         if (cli_same_file(file, setup->scene_def.more_world_files[i]))
             return true;
-    return cli_same_file(file, setup->scene_def.problem_file) ||
+    return cli_arm_reads(&setup->arm, file) || cli_same_file(file, setup->scene_def.srdf_file) ||
+           cli_same_file(file, setup->scene_def.request_file) ||
+           cli_same_file(file, setup->scene_def.problem_file) ||
            cli_same_file(file, setup->info.robot_file) ||
            cli_same_file(file, setup->info.world_file);
 }
@@ -123,6 +134,7 @@ static void warn(const cli_setup *setup)
         warn_of_namesake(setup->scene_def.problem_file, setup->info.robot_file);
         warn_of_namesake(setup->scene_def.problem_file, setup->info.world_file);
     }
+    cli_arm_explain(setup->info.robot, &setup->scene_def);
     if (setup->info.point_radius > 0 && setup->scene_def.point_radius == 0)
         cli_say("the cloud's points are spheres of radius %.3g; --point-radius sets another",
                 setup->info.point_radius);
@@ -149,6 +161,7 @@ cw_status cli_setup_load(cli_setup *setup, size_t state_size, cw_error *error)
     cw_scene_get_info(setup->scene, &setup->info);
     if (setup->motion_given && cw_robot_motion(setup->info.robot) != def->motion)
         return CLI_MISUSE(error, "--motion does not suit the robot of '%s'", setup->info.name);
+    CW_TRY(cli_arm_equip(&setup->arm, &setup->info, error));
     CW_TRY(cw_checker_create(setup->info.robot, setup->info.world, &setup->checker_def,
                              &setup->checker, error));
     setup->load_seconds = cli_now() - began;
@@ -166,11 +179,14 @@ void cli_setup_report(const cli_setup *setup, json_t *json)
     cli_json_set(json, "uncertainty", json_real(info.uncertainty));
     if (setup->info.point_radius > 0)
         cli_json_set(json, "point_radius", json_real(setup->info.point_radius));
+    if (cli_is_arm(setup->info.robot))
+        cli_json_set(json, "joints", cli_arm_joints_json(setup->info.robot));
     cli_json_set(json, "load_seconds", json_real(setup->load_seconds));
 }
 
 void cli_setup_close(cli_setup *setup)
 {
     cw_checker_destroy(setup->checker);
+    cli_arm_close(&setup->arm);
     cw_scene_destroy(setup->scene);
 }

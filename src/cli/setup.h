@@ -2,6 +2,7 @@
 #ifndef CW_CLI_SETUP_H
 #define CW_CLI_SETUP_H
 
+#include "arm.h"
 #include "options.h"
 #include "report.h"
 
@@ -11,8 +12,9 @@
 /* How a command's help explains SCENE. */
 #define CLI_SCENE_HELP                                                                             \
     "SCENE is an OMPL.app problem file (PROBLEM.cfg), or --robot FILE --world FILE.\n"             \
-    "A state is 'x y z qx qy qz qw', or 'x y yaw' for a planar robot. Lengths are\n"               \
-    "in the meshes' unit and angles in radians.\n"
+    "A state is 'x y z qx qy qz qw', or 'x y yaw' for a planar robot, or an arm's\n"               \
+    "moving joints in the URDF's order. Lengths are in the meshes' unit and angles\n"              \
+    "in radians.\n"
 
 extern const cli_option cli_scene_options[];
 extern const cli_option cli_checker_options[];
@@ -27,9 +29,10 @@ typedef struct cli_setup {
     cw_checker_def checker_def;
     bool motion_given;
     const char *world_files[CLI_MOST_REPEATS];
+    cli_arm arm;
 
     cw_scene *scene;
-    cw_scene_info info;
+    cw_scene_info info; /* its robot is the one that the options have made of the scene's */
     cw_checker *checker;
     double load_seconds;
 } cli_setup;

@@ -1,25 +1,27 @@
 #include "witness.h"
 
+#include "arm.h"
+
 #include <math.h>
 
 typedef struct reason_text {
     const char *key;   /* for JSON */
-    const char *words; /* a blocked result's are followed by the object's name */
+    const char *words; /* a blocked result's stand between the robot and the object */
 } reason_text;
 
 static reason_text text_of(cw_reason reason)
 {
     switch (reason) {
     case CW_REASON_CONTACT:
-        return (reason_text){"contact", "the robot touches"};
+        return (reason_text){"contact", "touches"};
     case CW_REASON_ROBOT_INSIDE:
-        return (reason_text){"robot_inside", "the robot is inside a solid of"};
+        return (reason_text){"robot_inside", "is inside a solid of"};
     case CW_REASON_OBSTACLE_INSIDE:
-        return (reason_text){"obstacle_inside", "a solid of the robot encloses part of"};
+        return (reason_text){"obstacle_inside", "encloses part of"};
     case CW_REASON_OCCUPIED:
-        return (reason_text){"occupied", "the robot reaches an occupied cell of"};
+        return (reason_text){"occupied", "reaches an occupied cell of"};
     case CW_REASON_UNKNOWN:
-        return (reason_text){"unknown", "the robot reaches unknown space, not seen to be free, in"};
+        return (reason_text){"unknown", "reaches unknown space, not seen to be free, in"};
     case CW_REASON_WORK_LIMIT:
         return (reason_text){"work_limit", "the work limit was reached before anything was proved; "
                                            "raise --work-limit or --tolerance"};
@@ -43,6 +45,13 @@ static void print_point(FILE *stream, const double point[3], double tolerance)
                   point[2]);
 }
 
+/* NULL for a rigid robot, and for CW_NO_INDEX. */
+static const char *link_name(const cw_checker *checker, uint32_t index)
+{
+    const cw_robot *robot = cw_checker_robot(checker);
+    return cli_is_arm(robot) ? cli_arm_link(robot, index).name : NULL;
+}
+
 void cli_witness_print(FILE *stream, const cw_checker *checker, const cw_result *result,
                        bool moving)
 {
@@ -57,12 +66,23 @@ void cli_witness_print(FILE *stream, const cw_checker *checker, const cw_result 
 
     if (moving)
         (void)fprintf(stream, "at t = %.6g, ", result->time);
+    const char *link = link_name(checker, result->link);
+    const char *other_link = link_name(checker, result->other_link);
+    if (result->reason == CW_REASON_OBSTACLE_INSIDE)
+        (void)fputs("a solid of ", stream);
+    if (link)
+        (void)fprintf(stream, "link '%s' ", link);
+    else
+        (void)fputs("the robot ", stream);
     if (result->reason == CW_REASON_CONTACT && result->distance > mere_rounding)
-        (void)fprintf(stream, "the robot comes within %.3g of", result->distance);
+        (void)fprintf(stream, "comes within %.3g of", result->distance);
     else
         (void)fputs(words, stream);
     const char *object = cw_checker_object_name(checker, result->object);
-    (void)fprintf(stream, " '%s' at ", object ? object : "the world");
+    if (other_link)
+        (void)fprintf(stream, " link '%s' at ", other_link);
+    else
+        (void)fprintf(stream, " '%s' at ", object ? object : "the world");
     print_point(stream,
                 result->reason == CW_REASON_ROBOT_INSIDE ? result->robot_point
                                                          : result->other_point,
@@ -71,6 +91,18 @@ void cli_witness_print(FILE *stream, const cw_checker *checker, const cw_result 
         (void)fputs(", if this half turn goes the other way round; add a state to choose a side",
                     stream);
     (void)fputc('\n', stream);
+}
+
+void cli_witness_suggest(const cw_checker *checker, const cw_result *result)
+{
+    const char *link = link_name(checker, result->link);
+    if (result->verdict != CW_VERDICT_BLOCKED || !link)
+        return;
+    const char *other = link_name(checker, result->other_link);
+    if (!other && !cli_arm_link_moves(cw_checker_robot(checker), link))
+        other = cw_checker_object_name(checker, result->object);
+    if (other)
+        cli_say("if these two are meant to touch, add --allow '%s:%s'", link, other);
 }
 
 static json_t *point_json(const double point[3])
@@ -90,6 +122,10 @@ json_t *cli_witness_json(const cw_checker *checker, const cw_result *result)
     if (result->verdict != CW_VERDICT_BLOCKED)
         return json;
     cli_json_set(json, "time", json_real(result->time));
+    if (cli_is_arm(cw_checker_robot(checker))) {
+        cli_json_set(json, "link", cli_json_text(link_name(checker, result->link)));
+        cli_json_set(json, "other_link", cli_json_text(link_name(checker, result->other_link)));
+    }
     cli_json_set(json, "object", cli_json_text(cw_checker_object_name(checker, result->object)));
     cli_json_set(json, "distance", json_real(result->distance));
     cli_json_set(json, "robot_point", point_json(result->robot_point));

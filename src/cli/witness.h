@@ -12,6 +12,10 @@
 void cli_witness_print(FILE *stream, const cw_checker *checker, const cw_result *result,
                        bool moving);
 
+/* For a start at which an arm meets itself, or a link that never moves meets an object: says how to
+ * allow it. */
+void cli_witness_suggest(const cw_checker *checker, const cw_result *result);
+
 json_t *cli_witness_json(const cw_checker *checker, const cw_result *result);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include "io/path/fields.h"
 
+#include <clearway/arm.h>
+
 #include <stdio.h>
 #include <string.h>
 
@@ -101,7 +103,8 @@ static cw_coordinate coordinate_of(const cw_robot *robot, size_t index)
 static size_t find_coordinate(const cw_robot *robot, cw_span name, int *mark)
 {
     const size_t dof = cw_robot_dof(robot), length = (size_t)(name.end - name.at);
-    const meaning m = meaning_of(name);
+    const bool exactly = cw_robot_motion(robot) == CW_MOTION_JOINTS;
+    const meaning m = meaning_of(exactly ? cw_span_of("") : name);
     size_t found = dof;
     for (size_t i = 0; i < dof; i++) {
         const char *own = coordinate_of(robot, i).name;
@@ -124,6 +127,40 @@ void cw_columns_describe(const cw_robot *robot, char *text, size_t size)
                                  coordinate_of(robot, i).name);
 }
 
+static cw_status refuse_name(const cw_robot *robot, cw_span name, cw_error *error)
+{
+    char expected[200] = "";
+    cw_columns_describe(robot, expected, sizeof expected);
+    return CW_FAIL(error, CW_ERROR_FORMAT,
+                   "the header names a column '%.*s', but a state is %s, in any order, "
+                   "with angles in radians",
+                   CW_SPAN_QUOTE(name), expected);
+}
+
+cw_status cw_columns_require_joints(cw_lines heading, const cw_robot *robot, cw_error *error)
+{
+    cw_fields names = cw_fields_of(cw_span_of(""));
+    for (cw_span line; cw_fields_count(names) == 0; names = cw_fields_of(cw_span_before(line, '#')))
+        if (!cw_lines_next(&heading, &line))
+            return CW_OK;
+    bool named[CW_MAX_JOINTS] = {false};
+    for (cw_span name; cw_fields_next(&names, &name);) {
+        int mark;
+        const size_t index = find_coordinate(robot, name, &mark);
+        if (index == cw_robot_dof(robot)) {
+            const cw_status status = refuse_name(robot, name, error);
+            cw_lines_locate(&heading, error);
+            return status;
+        }
+        named[index] = true;
+    }
+    for (size_t i = 0; i < cw_robot_dof(robot); i++)
+        if (!named[i])
+            return CW_FAIL_AT(&heading, error, CW_ERROR_FORMAT, "the header lacks the joint '%s'",
+                              coordinate_of(robot, i).name);
+    return CW_OK;
+}
+
 /* Takes the names of all columns off the front of `names`. */
 static cw_status match_names(cw_fields names, const cw_robot *robot, size_t per_row, size_t *order,
                              cw_error *error)
@@ -135,14 +172,8 @@ static cw_status match_names(cw_fields names, const cw_robot *robot, size_t per_
         (void)cw_fields_next(&names, &name);
         int mark;
         const size_t first = column - column % dof, index = find_coordinate(robot, name, &mark);
-        if (index == dof) {
-            char expected[200] = "";
-            cw_columns_describe(robot, expected, sizeof expected);
-            return CW_FAIL(error, CW_ERROR_FORMAT,
-                           "the header names a column '%.*s', but a state is %s, in any order, "
-                           "with angles in radians",
-                           CW_SPAN_QUOTE(name), expected);
-        }
+        if (index == dof)
+            return refuse_name(robot, name, error);
         if (column == first ? mark < last_mark : mark != last_mark)
             return CW_FAIL(error, CW_ERROR_FORMAT,
                            "column '%.*s' is out of place: a row holds all of the earlier state, "

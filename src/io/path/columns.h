@@ -13,6 +13,9 @@
 cw_status cw_columns_order(cw_lines heading, const cw_robot *robot, size_t per_row, size_t *order,
                            cw_error *error);
 
+/* Fails, naming it, if an arm's header row has a name that is no moving joint's, or lacks one. */
+cw_status cw_columns_require_joints(cw_lines heading, const cw_robot *robot, cw_error *error);
+
 /* The robot's coordinates, such as "x y yaw", cut short if there is no room. */
 void cw_columns_describe(const cw_robot *robot, char *text, size_t size);
 

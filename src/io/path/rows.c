@@ -235,6 +235,9 @@ cw_status cw_rows_to_states(cw_rows *rows, const cw_robot *robot, size_t per_row
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the rows or the robot is NULL, or per_row is 0");
     const size_t dof = cw_robot_dof(robot);
     cw_lines place = {.path = rows->name, .number = rows->lines[0]};
+    if (rows->heading && cw_robot_motion(robot) == CW_MOTION_JOINTS)
+        CW_TRY(cw_columns_require_joints((cw_lines){rows->name, cw_span_of(rows->heading), 0},
+                                         robot, error));
     if (rows->width % per_row != 0 || rows->width / per_row != dof) {
         char names[200] = "";
         cw_columns_describe(robot, names, sizeof names);

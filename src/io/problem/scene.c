@@ -4,6 +4,7 @@
 #include <clearway/cloud_file.h>
 #include <clearway/map_file.h>
 #include <clearway/mesh_file.h>
+#include <clearway/moveit_file.h>
 #include <clearway/scene_file.h>
 
 #include <math.h>
@@ -16,7 +17,22 @@ struct cw_scene {
     cw_setting *settings;
     const cw_setting **by_index;
     size_t setting_count;
+    double ends[2][CW_MAX_JOINTS]; /* an arm's start and goal */
 };
+
+#define HAS_EXTENSION(path, ...) has_extension(path, (const char *const[]){__VA_ARGS__, NULL})
+
+static bool has_extension(const char *path, const char *const *extensions)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && cw_span_find(cw_span_of(dot), extensions) >= 0;
+}
+
+/* Xacro counts, so that it is refused as what it is. */
+static bool names_an_arm(const cw_scene_def *def)
+{
+    return def->robot_file && HAS_EXTENSION(def->robot_file, ".urdf", ".xml", ".xacro");
+}
 
 static cw_status load_shape(const cw_scene_info *info, const char *path, cw_shape **shape,
                             cw_error *error)
@@ -45,6 +61,28 @@ static cw_status load_robot(cw_scene_info *info, cw_motion motion, cw_error *err
     return status;
 }
 
+static cw_status load_arm(cw_scene_info *info, const cw_scene_def *def, cw_error *error)
+{
+    const cw_urdf_def urdf = {sizeof urdf,       def->robot_file, def->srdf_file,  def->group,
+                              def->package_path, def->held,       def->held_count, info->surfaces};
+    return cw_urdf_load(&urdf, &info->robot, error);
+}
+
+static cw_status load_moveit_scene(cw_scene_info *info, const char *path, cw_error *error)
+{
+    cw_moveit_scene_def def = CW_MOVEIT_SCENE_DEF_INIT;
+    def.file = path;
+    def.robot = info->robot;
+    def.surfaces = info->surfaces;
+    cw_robot *arm;
+    CW_TRY(cw_moveit_load_scene(&def, info->world, &arm, error));
+    if (arm) {
+        cw_robot_release(info->robot);
+        info->robot = arm;
+    }
+    return CW_OK;
+}
+
 static cw_status load_map(const char *path, bool unknown_free, cw_shape **shape, cw_error *error)
 {
     cw_map *map;
@@ -59,8 +97,7 @@ static cw_status load_map(const char *path, bool unknown_free, cw_shape **shape,
 static cw_status load_obstacle(cw_scene_info *info, const cw_scene_def *def, const char *path,
                                cw_shape **shape, cw_error *error)
 {
-    const char *extension = strrchr(path, '.');
-    if (extension && cw_span_is(cw_span_of(extension), ".cwmap"))
+    if (HAS_EXTENSION(path, ".cwmap"))
         return load_map(path, def->unknown_free, shape, error);
     if (!cw_cloud_file_is_cloud(path))
         return load_shape(info, path, shape, error);
@@ -97,8 +134,13 @@ static cw_status load_world(cw_scene_info *info, const cw_scene_def *def, cw_err
         const char *name = object_name(info, def, i);
         if (!name)
             continue;
+        const char *path = world_file_at(info, def, i);
+        if (HAS_EXTENSION(path, ".yaml", ".yml")) {
+            CW_TRY(load_moveit_scene(info, path, error));
+            continue;
+        }
         cw_shape *shape;
-        CW_TRY(load_obstacle(info, def, world_file_at(info, def, i), &shape, error));
+        CW_TRY(load_obstacle(info, def, path, &shape, error));
         const cw_status status = cw_world_add(info->world, name, shape, NULL, error);
         cw_shape_release(shape);
         CW_TRY(status);
@@ -162,9 +204,16 @@ static cw_status load_bodies(cw_scene *scene, const cw_scene_def *def, cw_error 
     if (snprintf(scene->problem.robot_file, PATH_MAX, "%s", def->robot_file) >= PATH_MAX ||
         snprintf(scene->problem.world_file, PATH_MAX, "%s", def->world_file) >= PATH_MAX)
         return CW_FAIL(error, CW_ERROR_FILE, "the robot's or the world's file name is too long");
-    scene->info.surfaces = def->solids == CW_SOLIDS_OFF;
-    CW_TRY(load_robot(&scene->info, def->motion, error));
-    return load_world(&scene->info, def, error);
+    cw_scene_info *info = &scene->info;
+    info->surfaces = def->solids == CW_SOLIDS_OFF;
+    CW_TRY(names_an_arm(def) ? load_arm(info, def, error) : load_robot(info, def->motion, error));
+    CW_TRY(load_world(info, def, error));
+    if (!def->request_file)
+        return CW_OK;
+    info->start = scene->ends[0];
+    info->goal = scene->ends[1];
+    return cw_moveit_load_request(def->request_file, info->robot, scene->ends[0], scene->ends[1],
+                                  error);
 }
 
 static cw_status read_def(const cw_scene_def *theirs, cw_scene_def *def, cw_error *error)
@@ -175,7 +224,14 @@ static cw_status read_def(const cw_scene_def *theirs, cw_scene_def *def, cw_erro
                           : !def->robot_file || !def->world_file)
         return CW_FAIL(error, CW_ERROR_ARGUMENT,
                        "a scene is either a problem file, or a robot file and a world file");
-    if ((unsigned)def->solids > CW_SOLIDS_OFF || (unsigned)def->motion > CW_MOTION_PLANAR)
+    const bool arm = names_an_arm(def);
+    if (!arm && (def->srdf_file || def->group || def->package_path || def->held_count > 0 ||
+                 def->request_file))
+        return CW_FAIL(error, CW_ERROR_ARGUMENT,
+                       "an SRDF, a group, a package path, held joints and a request are only for a "
+                       "robot that is a URDF");
+    if ((unsigned)def->solids > CW_SOLIDS_OFF ||
+        (unsigned)def->motion > (arm ? CW_MOTION_JOINTS : CW_MOTION_PLANAR))
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "cw_scene_def has an unknown solids or motion");
     for (size_t i = 0; i < def->more_world_count; i++)
         if (!def->more_world_files || !def->more_world_files[i])

@@ -1,0 +1,229 @@
+#include "arm.h"
+
+#include "attach.h"
+#include "setup.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool cli_is_arm(const cw_robot *robot)
+{
+    return cw_robot_motion(robot) == CW_MOTION_JOINTS;
+}
+
+cw_link_def cli_arm_link(const cw_robot *robot, size_t index)
+{
+    cw_link_def link = CW_LINK_DEF_INIT;
+    (void)cw_robot_get_link(robot, index, &link, NULL);
+    return link;
+}
+
+/* The link named by the first `length` bytes of `name`; its name is NULL if there is none. */
+static cw_link_def link_named(const cw_robot *robot, const char *name, size_t length)
+{
+    for (size_t i = 0;; i++) {
+        const cw_link_def link = cli_arm_link(robot, i);
+        if (!link.name || (strlen(link.name) == length && strncmp(link.name, name, length) == 0))
+            return link;
+    }
+}
+
+bool cli_arm_link_moves(const cw_robot *robot, const char *name)
+{
+    while (name) {
+        const cw_link_def link = link_named(robot, name, strlen(name));
+        if (link.kind != CW_JOINT_FIXED && !link.held)
+            return true;
+        name = link.parent;
+    }
+    return false;
+}
+
+/* Reads NAME=NUMBER, giving the length of the name. */
+static cw_status read_setting(const char *option, const char *text, size_t *length, double *value,
+                              cw_error *error)
+{
+    const char *equals = strrchr(text, '=');
+    char *end = NULL;
+    *value = equals ? strtod(equals + 1, &end) : NAN;
+    if (!equals || end == equals + 1 || *end || !isfinite(*value))
+        return CLI_MISUSE(error, "--%s must be a name, '=' and a number, not '%s'", option, text);
+    *length = (size_t)(equals - text);
+    return CW_OK;
+}
+
+static cw_status read_package_path(cli_arm *arm, cw_error *error)
+{
+    const char *folders[CLI_MOST_REPEATS];
+    const size_t count = cli_values(arm->arguments, "package-path", folders);
+    for (size_t i = 0; i < count; i++) {
+        char *longer;
+        if (asprintf(&longer, "%s:%s", i ? arm->package_path : "", folders[i]) < 0)
+            return CW_OUT_OF_MEMORY(error, "reading the options");
+        free(arm->package_path);
+        arm->package_path = longer;
+    }
+    return CW_OK;
+}
+
+cw_status cli_arm_read(cli_arm *arm, const cli_arguments *arguments, cw_scene_def *def,
+                       cw_error *error)
+{
+    arm->arguments = arguments;
+    const char *settings[CLI_MOST_REPEATS];
+    for (const size_t count = cli_values(arguments, "hold", settings); arm->held_count < count;) {
+        const char *text = settings[arm->held_count];
+        cw_held_joint *held = &arm->held[arm->held_count++];
+        size_t length;
+        CW_TRY(read_setting("hold", text, &length, &held->value, error));
+        held->name = strndup(text, length);
+        if (!held->name)
+            return CW_OUT_OF_MEMORY(error, "reading the options");
+    }
+    CW_TRY(read_package_path(arm, error));
+    def->srdf_file = cli_value(arguments, "srdf");
+    def->group = cli_value(arguments, "group");
+    def->package_path = arm->package_path;
+    def->held = arm->held;
+    def->held_count = arm->held_count;
+    return CW_OK;
+}
+
+/* A name with a slip in it would otherwise wait for an object of that name. */
+static cw_status require_object(cw_world *world, const char *name, cw_error *error)
+{
+    cw_world *copy;
+    CW_TRY(cw_world_copy(world, &copy, error));
+    const cw_status status = cw_world_remove(copy, name, error);
+    cw_world_release(copy);
+    return status == CW_ERROR_NOT_FOUND
+               ? CLI_MISUSE(error, "there is no link or object named '%s'", name)
+               : status;
+}
+
+/* Names may hold colons themselves. */
+static cw_status allow(const cw_scene_info *scene, const char *text, cw_robot **out,
+                       cw_error *error)
+{
+    for (const char *colon = strchr(text, ':'); colon; colon = strchr(colon + 1, ':')) {
+        const cw_allowed_pair pair = {link_named(scene->robot, text, (size_t)(colon - text)).name,
+                                      colon + 1};
+        if (!pair.first)
+            continue;
+        if (strcmp(pair.second, "*") != 0 &&
+            !link_named(scene->robot, pair.second, strlen(pair.second)).name)
+            CW_TRY(require_object(scene->world, pair.second, error));
+        return cw_robot_allow(scene->robot, &pair, 1, out, error);
+    }
+    return CLI_MISUSE(error, "it must be one of the robot's links, ':', and a link or an object");
+}
+
+static cw_status set_margin(const cw_scene_info *scene, const char *text, cw_robot **out,
+                            cw_error *error)
+{
+    size_t length;
+    double margin;
+    CW_TRY(read_setting("link-margin", text, &length, &margin, error));
+    const cw_link_def link = link_named(scene->robot, text, length);
+    if (!link.name)
+        return CLI_MISUSE(error, "the robot has no link named '%.*s'", (int)length, text);
+    if (link.part_count == 0)
+        return CLI_MISUSE(error, "link '%s' has no shape to keep clear", link.name);
+    return cw_robot_with_margin(scene->robot, link.name, margin, out, error);
+}
+
+cw_status cli_arm_equip(cli_arm *arm, cw_scene_info *scene, cw_error *error)
+{
+    static const struct {
+        const char *option;
+        cw_status (*apply)(const cw_scene_info *, const char *, cw_robot **, cw_error *);
+    } changes[] = {{"attach", cli_attach}, {"allow", allow}, {"link-margin", set_margin}};
+    for (size_t i = 0; i < sizeof changes / sizeof *changes; i++) {
+        const char *option = changes[i].option, *values[CLI_MOST_REPEATS];
+        const size_t count = cli_values(arm->arguments, option, values);
+        if (count > 0 && !cli_is_arm(scene->robot))
+            return CLI_MISUSE(error, "--%s is only for a robot that is a URDF", option);
+        for (size_t k = 0; k < count; k++) {
+            cw_robot *changed;
+            cw_error cause;
+            const cw_status status = changes[i].apply(scene, values[k], &changed, &cause);
+            if (status != CW_OK)
+                return CW_FAIL(error, status, "--%s '%s': %s", option, values[k], cause.message);
+            cw_robot_release(arm->robot);
+            scene->robot = arm->robot = changed;
+        }
+    }
+    return CW_OK;
+}
+
+bool cli_arm_reads(const cli_arm *arm, const char *file)
+{
+    const char *values[CLI_MOST_REPEATS];
+    const size_t count = cli_values(arm->arguments, "attach", values);
+    for (size_t i = 0; i < count; i++) {
+        cli_attachment parts;
+        if (cli_attachment_split(values[i], &parts) && cli_same_file(file, parts.shape))
+            return true;
+    }
+    return false;
+}
+
+void cli_arm_close(cli_arm *arm)
+{
+    for (size_t i = 0; i < arm->held_count; i++)
+        free((char *)arm->held[i].name);
+    free(arm->package_path);
+    cw_robot_release(arm->robot);
+}
+
+static cw_coordinate coordinate_of(const cw_robot *robot, size_t index)
+{
+    cw_coordinate coordinate = CW_COORDINATE_INIT;
+    (void)cw_robot_get_coordinate(robot, index, &coordinate, NULL);
+    return coordinate;
+}
+
+json_t *cli_arm_joints_json(const cw_robot *robot)
+{
+    json_t *names = json_array();
+    for (size_t i = 0; i < cw_robot_dof(robot); i++)
+        (void)json_array_append_new(names, cli_json_text(coordinate_of(robot, i).name));
+    return names;
+}
+
+void cli_arm_explain(const cw_robot *robot, const cw_scene_def *def)
+{
+    if (!cli_is_arm(robot))
+        return;
+    if (!def->srdf_file)
+        cli_say("without --srdf, neighbouring links are allowed to touch");
+    for (size_t i = 0; i < cw_robot_link_count(robot); i++) {
+        const cw_link_def link = cli_arm_link(robot, i);
+        bool assumed = link.held;
+        for (size_t k = 0; k < def->held_count && assumed; k++)
+            assumed = strcmp(def->held[k].name, link.joint) != 0;
+        if (assumed)
+            cli_say("joint '%s' is outside the group, and is held at %g; --hold sets another value",
+                    link.joint, link.offset);
+    }
+}
+
+void cli_arm_warn_of_limits(const cw_robot *robot, const cw_rows *rows, const char *file)
+{
+    const size_t dof = cw_robot_dof(robot), width = cw_rows_width(rows);
+    const double *values = cw_rows_values(rows);
+    for (size_t i = 0; i < dof && cli_is_arm(robot); i++) {
+        const cw_coordinate joint = coordinate_of(robot, i);
+        size_t count = 0, first = 0;
+        for (size_t k = i; k < cw_rows_count(rows) * width; k += dof)
+            if ((values[k] < joint.lower || values[k] > joint.upper) && count++ == 0)
+                first = k;
+        if (count > 0 && joint.kind == CW_COORDINATE_LIMITED)
+            cli_say("warning: %s: line %zu: joint '%s' is at %.10g, outside its limits of %.10g "
+                    "and %.10g (%zu state%s in all)",
+                    file, cw_rows_line(rows, first / width), joint.name, values[first], joint.lower,
+                    joint.upper, count, count == 1 ? "" : "s");
+    }
+}

@@ -1,0 +1,50 @@
+/* The options that shape an arm, and what the commands say of one. */
+#ifndef CW_CLI_ARM_H
+#define CW_CLI_ARM_H
+
+#include "options.h"
+#include "report.h"
+
+#include <clearway/io.h>
+
+/* Start it as {0}, and close it whatever has failed. */
+typedef struct cli_arm {
+    const cli_arguments *arguments;
+    char *package_path;
+    cw_held_joint held[CLI_MOST_REPEATS];
+    size_t held_count;
+    cw_robot *robot; /* NULL until an option changes the scene's */
+} cli_arm;
+
+/* Fills the part of `def` that is for a URDF. `arguments` must outlive `arm`. */
+cw_status cli_arm_read(cli_arm *arm, const cli_arguments *arguments, cw_scene_def *def,
+                       cw_error *error);
+
+/* Applies --attach, --allow and --link-margin, and puts the robot that results in `scene`. */
+cw_status cli_arm_equip(cli_arm *arm, cw_scene_info *scene, cw_error *error);
+
+/* Whether `file` is the mesh of an attached object. */
+bool cli_arm_reads(const cli_arm *arm, const char *file);
+
+void cli_arm_close(cli_arm *arm);
+
+bool cli_is_arm(const cw_robot *robot);
+
+/* Its name is NULL if there is no such link. */
+cw_link_def cli_arm_link(const cw_robot *robot, size_t index);
+
+/* Whether a joint that is neither fixed nor held lies between a link and the world. */
+bool cli_arm_link_moves(const cw_robot *robot, const char *name);
+
+/* The names of a state's values. */
+json_t *cli_arm_joints_json(const cw_robot *robot);
+
+/* These two say nothing of a rigid robot. */
+
+/* Says what was assumed for want of an SRDF, or of a value for a joint outside the group. */
+void cli_arm_explain(const cw_robot *robot, const cw_scene_def *def);
+
+/* `rows` hold the robot's states. */
+void cli_arm_warn_of_limits(const cw_robot *robot, const cw_rows *rows, const char *file);
+
+#endif

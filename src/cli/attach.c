@@ -1,0 +1,96 @@
+#include "attach.h"
+
+#include "options.h"
+
+#include <clearway/io.h>
+
+#include <stdio.h>
+#include <string.h>
+
+/* Ends a string at `mark`, which may be NULL, and gives what followed. */
+static char *cut_at(char *mark)
+{
+    if (!mark)
+        return NULL;
+    *mark = '\0';
+    return mark + 1;
+}
+
+bool cli_attachment_split(const char *text, cli_attachment *parts)
+{
+    if ((size_t)snprintf(parts->name, sizeof parts->name, "%s", text) >= sizeof parts->name)
+        return false;
+    parts->link = cut_at(strchr(parts->name, '='));
+    parts->shape = parts->link ? cut_at(strchr(parts->link, ':')) : NULL;
+    parts->pose = parts->shape ? cut_at(strrchr(parts->shape, '@')) : NULL;
+    return parts->shape;
+}
+
+/* Reads one row of `count` numbers, or of `fewer`. */
+static cw_status read_numbers(const char *what, const char *text, size_t fewer, size_t count,
+                              double *values, cw_error *error)
+{
+    cw_rows *rows;
+    CW_TRY(cw_rows_parse(what, text, &rows, error));
+    const size_t width = cw_rows_width(rows);
+    const bool fits =
+        cw_rows_count(rows) == 1 && (width == count || width == fewer) && !strchr(text, '\n');
+    if (fits)
+        memcpy(values, cw_rows_values(rows), width * sizeof *values);
+    cw_rows_destroy(rows);
+    return fits ? CW_OK : CLI_MISUSE(error, "'%s' is not %s", text, what);
+}
+
+static cw_status read_mesh(const char *path, bool surfaces, cw_shape **shape, cw_error *error)
+{
+    cw_mesh_file *file;
+    CW_TRY(cw_mesh_file_read(path, NULL, &file, error));
+    cw_mesh_def mesh = CW_MESH_DEF_INIT;
+    cw_mesh_file_get_mesh(file, &mesh);
+    mesh.surfaces = surfaces;
+    const cw_status status = cw_shape_create_mesh(&mesh, shape, error);
+    cw_mesh_file_destroy(file);
+    return status;
+}
+
+static cw_status read_shape(const char *text, bool surfaces, cw_shape **shape, cw_error *error)
+{
+    static const struct {
+        const char *word, *sizes;
+        size_t count;
+    } forms[] = {[CW_PRIMITIVE_BOX] = {"box ", "three lengths", 3},
+                 [CW_PRIMITIVE_SPHERE] = {"sphere ", "a radius", 1},
+                 [CW_PRIMITIVE_CYLINDER] = {"cylinder ", "a radius and a length", 2},
+                 [CW_PRIMITIVE_CAPSULE] = {"capsule ", "a radius and a length", 2}};
+    for (size_t kind = 0; kind < sizeof forms / sizeof *forms; kind++) {
+        const size_t length = strlen(forms[kind].word), count = forms[kind].count;
+        if (strncmp(text, forms[kind].word, length) != 0)
+            continue;
+        cw_primitive primitive = {(cw_primitive_kind)kind, {0, 0, 0}, {0, 0, 0, 0, 0, 0, 1}};
+        CW_TRY(read_numbers(forms[kind].sizes, text + length, count, count, primitive.size, error));
+        return cw_shape_create_primitives(&primitive, 1, shape, error);
+    }
+    return read_mesh(text, surfaces, shape, error);
+}
+
+cw_status cli_attach(const cw_scene_info *scene, const char *text, cw_robot **out, cw_error *error)
+{
+    cli_attachment parts;
+    if (!cli_attachment_split(text, &parts))
+        return CLI_MISUSE(error,
+                          "it must be NAME=LINK:SHAPE or NAME=LINK:SHAPE@POSE, where a shape "
+                          "is a mesh file, 'box X Y Z', 'sphere R', 'cylinder R LENGTH' or "
+                          "'capsule R LENGTH'");
+    cw_part part = {NULL, {0, 0, 0, 0, 0, 0, 1}};
+    cw_link_def link = CW_LINK_DEF_INIT;
+    link.name = parts.name;
+    link.parent = parts.link;
+    link.parts = &part;
+    link.part_count = 1;
+    if (parts.pose)
+        CW_TRY(read_numbers("x y z, or x y z qx qy qz qw", parts.pose, 3, 7, link.origin, error));
+    CW_TRY(read_shape(parts.shape, scene->surfaces, &part.shape, error));
+    const cw_status status = cw_robot_attach(scene->robot, &link, NULL, 0, out, error);
+    cw_shape_release(part.shape);
+    return status;
+}
