@@ -30,6 +30,18 @@ static cw_status create_tracker(map_job *job, cw_error *error)
     return blame("--first-pose", cw_tracker_restart(job->tracker, job->first_pose, error), error);
 }
 
+static cw_status read_mask(map_job *job, cw_error *error)
+{
+    CW_TRY(cw_frames_read_mask(job->frames, job->mask_file, job->mask, error));
+    bool any = false;
+    for (size_t i = 0; i < pixel_count(job); i++)
+        any |= job->mask[i] != 0;
+    if (!any)
+        cli_say("warning: %s masks nothing, as it is all black; transparency is not read",
+                job->mask_file);
+    return CW_OK;
+}
+
 static cw_status prepare(map_job *job, cw_error *error)
 {
     job->depth = calloc(pixel_count(job), sizeof *job->depth);
@@ -39,7 +51,7 @@ static cw_status prepare(map_job *job, cw_error *error)
     if (!job->depth || !job->mask || !job->trajectory || !job->refusals)
         return CW_OUT_OF_MEMORY(error, "making a map");
     if (job->mask_file)
-        CW_TRY(cw_frames_read_mask(job->frames, job->mask_file, job->mask, error));
+        CW_TRY(read_mask(job, error));
 
     CW_TRY(cw_map_create(&job->map_def, &job->map, error));
     for (size_t i = 0; i < job->free_box_count; i++) {
