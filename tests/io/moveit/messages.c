@@ -1,0 +1,214 @@
+/* Small scenes and requests, for a ball of radius 0.1 that slides along x and y at a height of 1.
+ */
+#include "io/path/folder.h"
+#include "support/queries.h"
+
+#include <clearway/moveit_file.h>
+
+#define OBJECTS(text) "world: {collision_objects: [" text "]}\n"
+#define BALL_AT(x)                                                                                 \
+    "pose: {position: [" #x ", 0, 1]}, primitives: [{type: sphere, dimensions: [0.5]}]"
+#define BALL OBJECTS("{id: a, " BALL_AT(2) "}")
+#define SHEET                                                                                      \
+    "{vertices: [[0, -1, -1], [0, 1, -1], {x: 0, y: 0, z: 1}], triangles: [{vertex_indices: [0, "  \
+    "1, 2]}]}"
+#define QUARTER "orientation: {w: 0.7071067811865476, x: 0, y: 0, z: 0.7071067811865476}"
+#define START "start_state: {joint_state: {name: [y, base, grip, x], position: [2, 9, 0, 1]}}\n"
+#define GOAL                                                                                       \
+    "goal_constraints: [{joint_constraints: [{joint_name: x, position: 3}, {position: -4e-1, "     \
+    "joint_name: y}]}]\n"
+
+static cw_robot *robot;
+static cw_world *world;
+
+static void begin(void)
+{
+    static const char *const names[] = {"base", "x", "y", "grip"};
+    const cw_primitive ball = {CW_PRIMITIVE_SPHERE, {0.1}, {0, 0, 0, 0, 0, 0, 1}};
+    cw_part part = {NULL, {0, 0, 0, 0, 0, 0, 1}};
+    ASSERT_OK(cw_shape_create_primitives(&ball, 1, &part.shape, &error));
+    cw_link_def links[4];
+    for (int i = 0; i < 4; i++) {
+        links[i] = (cw_link_def)CW_LINK_DEF_INIT;
+        links[i].name = names[i];
+        links[i].parent = i ? names[i - 1] : NULL;
+        links[i].kind = i ? CW_JOINT_PRISMATIC : CW_JOINT_FIXED;
+        memcpy(links[i].axis, XYZ(i == 1, i != 1, 0), sizeof links[i].axis);
+    }
+    links[0].origin[2] = 1;
+    links[3].held = true;
+    links[3].parts = &part;
+    links[3].part_count = 1;
+    const cw_arm_def def = {sizeof def, links, 4, NULL, 0};
+    ASSERT_OK(cw_robot_create_arm(&def, &robot, &error));
+    ASSERT_OK(cw_world_create(&world, &error));
+    cw_shape_release(part.shape);
+    enter_folder();
+}
+
+static void end(void)
+{
+    leave_folder();
+    cw_robot_release(robot);
+    cw_world_release(world);
+}
+
+static cw_status load(const char *text, cw_robot **arm, cw_error *error)
+{
+    put_text("scene.yaml", text);
+    const cw_moveit_scene_def def = {sizeof def, "scene.yaml", robot, false};
+    return cw_moveit_load_scene(&def, world, arm, error);
+}
+
+/* How far the ball can slide along x, up to 5. */
+static const struct {
+    const char *text;
+    double travel;
+} scenes[] = {
+    {BALL "---\n", 1.4},
+    {OBJECTS("{id: a, primitives: [{type: 1, dimensions: [1, 2, 3]}], primitive_poses: [{position: "
+             "[0, -2, 0]}], pose: {position: {x: 1, y: 0, z: 1}, " QUARTER "}}"),
+     1.9},
+    {OBJECTS("{id: a, primitives: [{type: cylinder, dimensions: [3, 0.2]}], primitive_poses: "
+             "[{position: [2, 0, 0]}]}"),
+     1.7},
+    {OBJECTS("{id: a, " BALL_AT(
+         4) ", meshes: [&m " SHEET
+            ", *m], mesh_poses: [{position: [-1, 0, 0]}, {position: [-2, 0, 0]}]}"),
+     1.9},
+    {OBJECTS("{id: a, header: {frame_id: /base}, pose: {position: [2, 0, 0]}, meshes: [" SHEET
+             "]}"),
+     1.9},
+    {OBJECTS("{id: a, header: {frame_id: cell}, " BALL_AT(
+         2) "}") "fixed_frame_transforms: [{header: {frame_id: cell}, child_frame_id: world, "
+                 "transform: {translation: [1, 0, 0]}}]",
+     2.4},
+    {BALL "link_padding: [{link_name: grip, padding: 0.25}, {link_name: gone, padding: "
+          "0}]\nlink_scale: [{link_name: grip, scale: 1.0}]",
+     1.15},
+    {BALL "robot_state: {attached_collision_objects: [{link_name: x, touch_links: [grip, gone], "
+          "object: {id: held, pose: {}, primitives: [{type: 2, dimensions: [0.3]}]}}]}",
+     1.2},
+    {BALL "allowed_collision_matrix: {entry_names: [a, gone, grip], entry_values: [[0, 1, true], "
+          "[1, 0, 1], {enabled: [True, 1, 0]}]}",
+     5},
+    {BALL "allowed_collision_matrix: {entry_names: [a, grip], entry_values: [[0, 1], [0, 0]]}",
+     1.4},
+    {BALL "allowed_collision_matrix: {default_entry_names: [a], default_entry_values: [true]}", 5},
+    {BALL "allowed_collision_matrix: {default_entry_names: [a, grip], default_entry_values: [true, "
+          "false]}",
+     1.4},
+    {BALL "allowed_collision_matrix: {entry_names: [a, grip], entry_values: [[0, 0], [0, 0]], "
+          "default_entry_names: [a], default_entry_values: [true]}",
+     1.4},
+};
+
+START_TEST(a_scene_stops_the_ball_where_it_should)
+{
+    cw_robot *arm;
+    ASSERT_OK(load(scenes[_i].text, &arm, &error));
+    cw_checker *checker = checker_for(arm, world, 0, 1e-6);
+    ASSERT_FREE(checker, XYZ(0, 0, 0), XYZ(scenes[_i].travel - 1e-4, 0, 0));
+    if (scenes[_i].travel < 5)
+        ASSERT_BLOCKED(checker, XYZ(0, 0, 0), XYZ(scenes[_i].travel + 1e-4, 0, 0));
+    cw_checker_destroy(checker);
+    cw_robot_release(arm);
+}
+END_TEST
+
+typedef struct refusal {
+    const char *text;
+    cw_status status;
+    const char *words;
+} refusal;
+
+static const refusal bad_scenes[] = {
+    {"", CW_ERROR_FORMAT, "scene.yaml"},
+    {"name: a\nworld: {collision_object: []}", CW_ERROR_FORMAT, "line 2: unknown key"},
+    {"world: {collision_objects: [", CW_ERROR_FORMAT, "line"},
+    {BALL BALL, CW_ERROR_FORMAT, "twice"},
+    {BALL "---\n" BALL, CW_ERROR_FORMAT, "second document"},
+    {OBJECTS("{id: a, " BALL_AT(2) "}, {id: a, " BALL_AT(3) "}"), CW_ERROR_FORMAT, "'a'"},
+    {OBJECTS("{id: grip, " BALL_AT(2) "}"), CW_ERROR_FORMAT, "'grip'"},
+    {OBJECTS("{id: a, " BALL_AT(nan) "}"), CW_ERROR_FORMAT, "nan"},
+    {OBJECTS("{id: a, primitives: [{type: 2, dimensions: [1]}]}"), CW_ERROR_FORMAT,
+     "primitive_poses"},
+    {OBJECTS("{id: a, pose: {}, primitives: [{type: 4, dimensions: [1, 1]}]}"),
+     CW_ERROR_UNSUPPORTED, "cone"},
+    {OBJECTS("{id: a, pose: {}, meshes: [{vertices: [[0, 0, 0]], triangles: [[0, 0, 1]]}]}"),
+     CW_ERROR_FORMAT, "line 1"},
+    {OBJECTS("{id: a, planes: [{coef: [0, 0, 1, 0]}]}"), CW_ERROR_UNSUPPORTED, "planes"},
+    {OBJECTS("{id: a, operation: 1}"), CW_ERROR_UNSUPPORTED, "operation"},
+    {OBJECTS("{id: a, header: {frame_id: y}, " BALL_AT(2) "}"), CW_ERROR_UNSUPPORTED, "'y'"},
+    {"world: {octomap: {octomap: {data: [1]}}}", CW_ERROR_UNSUPPORTED, "octomap"},
+    {BALL "link_scale: [{link_name: grip, scale: 1.1}]", CW_ERROR_UNSUPPORTED, "link_scale"},
+    {BALL "link_padding: [{link_name: gone, padding: 0.1}]", CW_ERROR_FORMAT, "gone"},
+    {BALL "allowed_collision_matrix: {entry_names: [a], entry_values: [[]]}", CW_ERROR_FORMAT,
+     "matrix"},
+    {BALL "robot_state: {multi_dof_joint_state: {joint_names: [v], transforms: [{translation: [1, "
+          "0, 0]}]}}",
+     CW_ERROR_UNSUPPORTED, "'v'"},
+    {"world: {<<: {collision_objects: []}}", CW_ERROR_UNSUPPORTED, "merge"},
+    {"world: &w [*w]", CW_ERROR_LIMIT, "aliases"},
+    {"world: [&a [1,1,1,1,1,1], &b [*a,*a,*a,*a,*a,*a], &c [*b,*b,*b,*b,*b,*b], &d "
+     "[*c,*c,*c,*c,*c,*c], [*d,*d,*d,*d,*d,*d]]",
+     CW_ERROR_LIMIT, "aliases"},
+};
+
+START_TEST(a_refused_scene_is_named_and_adds_nothing)
+{
+    cw_robot *arm;
+    ASSERT_FAILS(load(bad_scenes[_i].text, &arm, &error), bad_scenes[_i].status,
+                 bad_scenes[_i].words);
+    ck_assert(!arm && !cw_world_get_bounds(world, (double[3]){0}, (double[3]){0}));
+}
+END_TEST
+
+START_TEST(deep_nesting_is_refused)
+{
+    static char text[1000000];
+    cw_robot *arm;
+    memset(text, '[', sizeof text - 1);
+    ASSERT_FAILS(load(text, &arm, &error), CW_ERROR_LIMIT, "nested");
+}
+END_TEST
+
+static const refusal bad_requests[] = {
+    {START, CW_ERROR_FORMAT, "goal_constraints"},
+    {GOAL "start_state: {joint_state: {name: [x], position: [1]}}", CW_ERROR_FORMAT,
+     "lacks joint 'y'"},
+    {GOAL "start_state: {joint_state: {name: [x, x], position: [1, 1]}}", CW_ERROR_FORMAT, "twice"},
+    {GOAL "start_state: {joint_state: {name: [x, y], position: [1]}}", CW_ERROR_FORMAT, "2 names"},
+    {GOAL "start_state: {joint_state: {name: [z], position: [1]}}", CW_ERROR_FORMAT, "'z'"},
+    {GOAL "start_state: {joint_state: {name: [grip], position: [1]}}", CW_ERROR_UNSUPPORTED,
+     "'grip'"},
+    {GOAL "start_state: {attached_collision_objects: [{}]}", CW_ERROR_UNSUPPORTED, "attached"},
+    {START "goal_constraints: [{position_constraints: [{}]}]", CW_ERROR_UNSUPPORTED,
+     "position_constraints"},
+    {START GOAL "path_constraints: {joint_constraints: [{}]}", CW_ERROR_UNSUPPORTED,
+     "path_constraints"},
+};
+
+START_TEST(requests_go_by_joint_name)
+{
+    double ends[4] = {0};
+    for (const refusal *bad = bad_requests; bad < bad_requests + COUNT(bad_requests); bad++) {
+        put_text("request.yaml", bad->text);
+        ASSERT_FAILS(cw_moveit_load_request("request.yaml", robot, ends, ends + 2, &error),
+                     bad->status, bad->words);
+        ck_assert(ends[0] == 0 && ends[2] == 0);
+    }
+    put_text("request.yaml", START GOAL);
+    ASSERT_OK(cw_moveit_load_request("request.yaml", robot, ends, ends + 2, &error));
+    ck_assert(ends[0] == 1 && ends[1] == 2 && ends[2] == 3 && ends[3] == -0.4);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_checked_fixture(tests, begin, end);
+    tcase_add_loop_test(tests, a_scene_stops_the_ball_where_it_should, 0, COUNT(scenes));
+    tcase_add_loop_test(tests, a_refused_scene_is_named_and_adds_nothing, 0, COUNT(bad_scenes));
+    tcase_add_test(tests, deep_nesting_is_refused);
+    tcase_add_test(tests, requests_go_by_joint_name);
+}
