@@ -12,6 +12,7 @@
 #include <clearway/icp.h>
 #include <clearway/inspect.h>
 #include <clearway/map.h>
+#include <clearway/mask.h>
 #include <clearway/robot.h>
 #include <clearway/shape.h>
 #include <clearway/tracker.h>
