@@ -23,6 +23,15 @@ static cw_status validate_end(const cw_robot *robot, const double *state, const 
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the %s is NULL", which);
     if (cw_robot_validate_state(robot, state, &cause) != CW_OK)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the %s is not valid: %s", which, cause.message);
+    for (size_t i = 0; i < cw_robot_dof(robot); i++) {
+        cw_coordinate joint = CW_COORDINATE_INIT;
+        CW_TRY(cw_robot_get_coordinate(robot, i, &joint, error));
+        if (joint.kind == CW_COORDINATE_LIMITED &&
+            (state[i] < joint.lower || state[i] > joint.upper))
+            return CW_FAIL(error, CW_ERROR_ARGUMENT,
+                           "the %s has joint '%s' at %.15g, outside its limits of %.15g and %.15g",
+                           which, joint.name, state[i], joint.lower, joint.upper);
+    }
     return CW_OK;
 }
 

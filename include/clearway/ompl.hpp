@@ -288,7 +288,7 @@ private:
     {
         layout_.read(state, values);
         return cw_robot_validate_state(robot_, values.data(), nullptr) == CW_OK &&
-               space_->satisfiesBounds(state);
+               layout_.withinLimits(values) && space_->satisfiesBounds(state);
     }
 
     /* About the time at which a motion first meets the world or leaves the bounds. */

@@ -43,6 +43,7 @@ class Layout
 public:
     /* Throws unless the space interpolates each coordinate as the robot does. */
     Layout(const ompl::base::StateSpace *space, const std::vector<cw_coordinate> &coordinates)
+        : coordinates_(coordinates)
     {
         if (!space)
             refuse("the state space is null");
@@ -72,6 +73,16 @@ public:
                 std::copy_n(std::initializer_list<double>{q->x, q->y, q->z, q->w}.begin(), 4, out);
             }
         }
+    }
+
+    /* Whether each joint is within its limits, which may be narrower than the space's bounds. */
+    bool withinLimits(const std::vector<double> &values) const
+    {
+        return std::equal(values.begin(), values.end(), coordinates_.begin(),
+                          [](double value, const cw_coordinate &joint) {
+                              return joint.kind != CW_COORDINATE_LIMITED ||
+                                     (value >= joint.lower && value <= joint.upper);
+                          });
     }
 
     /* Whether the state is finite, with its angles in bounds. OMPL takes a quaternion of NaNs to be
@@ -178,6 +189,7 @@ private:
             leaves_.push_back(std::move(leaf));
     }
 
+    std::vector<cw_coordinate> coordinates_;
     std::vector<Leaf> leaves_;
     size_t size_ = 0;
 };

@@ -1,6 +1,8 @@
 /* The adapter inside OMPL itself. The oracle judges what comes out. */
 #include "scene.hpp"
 
+#include "planners/crane.h"
+
 #include <ompl/base/objectives/PathLengthOptimizationObjective.h>
 #include <ompl/base/samplers/informed/RejectionInfSampler.h>
 #include <ompl/base/spaces/DubinsStateSpace.h>
@@ -282,6 +284,38 @@ START_TEST(joints_are_matched_by_kind)
 }
 END_TEST
 
+/* The space's bounds are wider than the slide's limits. */
+START_TEST(an_arm_is_planned_within_its_limits)
+{
+    cw_checker *checker = crane_checker();
+    og::SimpleSetup setup(compound({circle(), line(2)}));
+    const auto adapter =
+        clearway::attach(setup, cw_checker_robot(checker), cw_checker_world(checker));
+    cw_checker_destroy(checker);
+    State start(setup.getStateSpace());
+    State goal(start);
+    start = std::vector<double>(crane_start, crane_start + 3);
+    goal = std::vector<double>{2.4, -0.3, 0};
+    ck_assert(!adapter->isValid(goal.get()) && !adapter->checkMotion(start.get(), goal.get()));
+    ck_assert_double_eq_tol(adapter->lastValid(start.get(), goal.get(), nullptr), 0.5, 1e-3);
+
+    goal = std::vector<double>(crane_goal, crane_goal + 3);
+    auto first_path = std::make_shared<Length>(setup.getSpaceInformation());
+    first_path->setCostThreshold(ob::Cost(INFINITY));
+    setup.setOptimizationObjective(first_path);
+    setup.setStartAndGoalStates(start, goal);
+    setup.setPlanner(planners[_i](setup.getSpaceInformation()));
+    ck_assert(setup.solve(200) == ob::PlannerStatus::EXACT_SOLUTION);
+    og::PathGeometric &path = setup.getSolutionPath();
+    ck_assert(adapter->simplify(path, 10));
+    std::vector<double> rows;
+    for (const ob::State *state : path.getStates())
+        for (const double value : State(setup.getStateSpace(), state).reals())
+            rows.push_back(value);
+    assert_crane_path(rows.data(), path.getStateCount());
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     ompl::msg::noOutputHandler();
@@ -289,6 +323,7 @@ void add_tests(TCase *tests)
     /* Less the last: KPIECE needs a projection, which a plain compound space lacks. */
     tcase_add_loop_test(tests, planned_and_simplified_paths_are_clear, 0,
                         planners.size() * SPACE_KINDS - 1);
+    tcase_add_loop_test(tests, an_arm_is_planned_within_its_limits, 0, planners.size() - 1);
     tcase_add_loop_test(tests, states_have_bounds_and_clearance, 0, SPACE_KINDS);
     tcase_add_loop_test(tests, last_valid_stops_at_the_wall_or_the_bounds, 0, SPACE_KINDS);
     tcase_add_loop_test(tests, random_motions_are_sound_and_reversible, 0, SPACE_KINDS);
