@@ -1,0 +1,100 @@
+#include "cli/program.h"
+#include "io/urdf/sample.h"
+
+#define BARE " --robot arm.urdf --world post.yaml "
+#define SCENE BARE "--srdf arm.srdf --group arm --hold grip=0.1 "
+#define ENDS "--start '0 -1' --goal '0 1' -o out.path "
+#define FLOOR "--world floor.obj "
+
+/* States are `elbow shoulder`. A thin post stands within the forearm's reach, at (1.5, 0). */
+static void set_up(void)
+{
+    enter_folder();
+    put_text("arm.urdf", sample_urdf);
+    put_text("arm.srdf", sample_srdf);
+    put_text("post.yaml",
+             "world: {collision_objects: [{id: post, primitives: [{type: cylinder, dimensions: [1, "
+             "0.001]}], "
+             "primitive_poses: [{position: [1.5, 0, 0], orientation: [0, 0, 0, 1]}]}]}\n");
+    put_text("request.yaml",
+             "start_state: {joint_state: {name: [shoulder, elbow], position: [-1, 0]}}\n"
+             "goal_constraints: [{joint_constraints: [{joint_name: shoulder, position: 1}, "
+             "{joint_name: elbow, position: 0}]}]\n");
+    put_text("floor.obj", "v -9 -9 -0.2\nv 9 -9 -0.2\nv 0 9 -0.2\nf 1 2 3\n");
+    put_text("through", "0 -1\n0 1\n");
+    put_text("short", "0 -1\n0 -0.2\n");
+    put_text("swapped", "shoulder,elbow\n0,-1\n");
+    put_text("folded", "3.14159 2\n");
+    put_text("beyond", "0 2\n7 2\n0 3.5\n");
+    put_text("unknown", "elbow knee shoulder\n0 0 0\n");
+    put_text("missing", "elbow\n0\n");
+    put_text("three", "0 1 0.1\n");
+}
+
+static const struct {
+    const char *arguments;
+    int status;
+    const char *file, *words;
+} runs[] = {
+    {"check" SCENE "short", 0, "out", "free"},
+    {"check" SCENE "through", 1, "out", "link 'fore'"},
+    {"check" SCENE "through --json", 1, "out", "\"fore\""},
+    {"check" SCENE "through --allow fore:post", 0, "out", "free"},
+    {"check" SCENE "through --allow 'fore:*'", 0, "out", "free"},
+    {"check" SCENE "through --allow upper:post", 1, "out", "'post'"},
+    {"check" SCENE "short --link-margin fore=0.3", 1, "out", "link 'fore' comes within"},
+    {"check" SCENE "short --link-margin upper=0.3", 0, "out", "free"},
+    {"check" SCENE "short --attach 'cup=hand:sphere 0.05@-0.53 0.3 0'", 1, "out", "link 'cup'"},
+    {"check" SCENE "short --attach 'cup=hand:box 0.1 0.1 0.1@0.2 0 0'", 0, "out", "free"},
+    {"check" SCENE "short --attach 'tray=hand:floor.obj@0 0 0.2 0 0 0 1'", 1, "out", "'tray'"},
+    {"check" SCENE "swapped --link-margin fore=0.4", 1, "out", "'post'"},
+    {"check" SCENE "folded", 1, "err", "--allow '"},
+    {"check" SCENE "folded", 1, "out", "link 'base'"},
+    {"check" SCENE FLOOR "short", 1, "err", "--allow 'base:floor.obj'"},
+    {"check" SCENE FLOOR "short --allow base:floor.obj", 0, "out", "free"},
+    {"check" SCENE "beyond", 0, "err", "line 3: joint 'shoulder' is at 3.5"},
+    {"check" BARE "three", 0, "err", "neighbouring links"},
+    {"check" BARE "--srdf arm.srdf --group arm short", 0, "err", "'grip' is outside the group"},
+    {"check" SCENE "unknown", 2, "err", "line 1: the header names a column 'knee'"},
+    {"check" SCENE "missing", 2, "err", "lacks the joint 'shoulder'"},
+    {"check" SCENE "three", 2, "err", "elbow shoulder"},
+    {"check" SCENE "short --allow fore:pots", 2, "err", "no link or object named 'pots'"},
+    {"check" SCENE "short --allow post", 2, "err", "--allow 'post'"},
+    {"check" SCENE "short --link-margin fore=-1", 2, "err", "margin"},
+    {"check" SCENE "short --link-margin hand=1", 2, "err", "no shape"},
+    {"check" SCENE "short --hold elbow", 2, "err", "--hold"},
+    {"check" SCENE "short --attach cup", 2, "err", "NAME=LINK:SHAPE"},
+    {"check" SCENE "short --attach 'cup=hand:box 1 1'", 2, "err", "three lengths"},
+    {"check" SCENE "short --motion planar", 2, "err", "--motion"},
+    {"check --robot floor.obj " FLOOR "--srdf arm.srdf three", 2, "err", "URDF"},
+    {"check --robot floor.obj " FLOOR "--allow body:floor.obj three", 2, "err", "URDF"},
+    {"plan" SCENE ENDS "--volume '0 0 1 1'", 2, "err", "not for an arm"},
+    {"plan" SCENE "--request request.yaml -o arm.srdf", 2, "err", "would replace"},
+    {"plan" SCENE "--request request.yaml -o request.yaml", 2, "err", "would replace"},
+    {"plan" SCENE "--start '3.14159 2' --goal '0 1' -o out.path", 1, "err", "--allow '"}};
+
+START_TEST(commands_answer_for_arms)
+{
+    expect(runs[_i].arguments, runs[_i].status, runs[_i].file, runs[_i].words);
+}
+END_TEST
+
+static const char *const plans[] = {"plan" SCENE "--request request.yaml -o out.path",
+                                    "plan" SCENE ENDS "--planner rrt",
+                                    "plan" SCENE ENDS "--roadmap arm.roadmap"};
+
+START_TEST(a_plan_goes_round_the_post)
+{
+    expect(plans[_i], 0, "out", "solved");
+    ck_assert(strncmp(text_in("out.path"), "0 -1\n", 5) == 0 &&
+              strstr(text_in("out.path"), "\n0 1\n"));
+    expect("check" SCENE "out.path", 0, "out", "free");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_checked_fixture(tests, set_up, leave_folder);
+    tcase_add_loop_test(tests, commands_answer_for_arms, 0, COUNT(runs));
+    tcase_add_loop_test(tests, a_plan_goes_round_the_post, 0, COUNT(plans));
+}
