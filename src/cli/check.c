@@ -154,6 +154,15 @@ static void report_json(const check_job *job, json_t *json)
     cli_json_set(json, "witness", witness);
 }
 
+/* A motion's witness may lie anywhere along it, so the first state gets a query of its own. */
+static void advise_on_start(const check_job *job)
+{
+    cw_result result = CW_RESULT_INIT;
+    (void)fflush(stdout);
+    if (cw_check_state(job->setup.checker, cw_rows_values(job->rows), &result, NULL) == CW_OK)
+        cli_witness_suggest(job->setup.checker, &result);
+}
+
 static cw_status check(check_job *job, cli_arguments *arguments, cli_report *report,
                        cw_error *error)
 {
@@ -165,8 +174,8 @@ static cw_status check(check_job *job, cli_arguments *arguments, cli_report *rep
         print_motions(job);
     else
         print_path(job);
-    if (!job->separate && job->path_result.segment == 0 && job->path_result.time == 0)
-        cli_witness_suggest(job->setup.checker, &job->path_result);
+    if (job->verdicts[0] == CW_VERDICT_BLOCKED && cli_is_arm(job->setup.info.robot))
+        advise_on_start(job);
     if (overall_verdict(job) == CW_VERDICT_FREE)
         report->exit_status = CLI_EXIT_YES;
     return CW_OK;

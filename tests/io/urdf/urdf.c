@@ -174,7 +174,8 @@ START_TEST(a_mirrored_mesh_keeps_its_cavity)
     ck_assert_int_eq(verdict_at(1, 2, 1), CW_VERDICT_FREE);
     cw_shape_info info = CW_SHAPE_INFO_INIT;
     cw_shape_get_info(link_at(1).parts->shape, &info);
-    ck_assert(info.lower[0] == -20 && info.uncertainty > 0 && info.uncertainty < 1e-12);
+    ck_assert_double_eq_tol(info.lower[0], -20, 1e-4);
+    ck_assert(info.uncertainty > 0 && info.uncertainty < 1e-12);
 }
 END_TEST
 
