@@ -175,7 +175,8 @@ START_TEST(a_mirrored_mesh_keeps_its_cavity)
     cw_shape_info info = CW_SHAPE_INFO_INIT;
     cw_shape_get_info(link_at(1).parts->shape, &info);
     ck_assert_double_eq_tol(info.lower[0], -20, 1e-4);
-    ck_assert(info.uncertainty > 0 && info.uncertainty < 1e-12);
+    /* Two steps, each allowed 2^-44 of the farthest coordinate. */
+    ck_assert_double_eq_tol(info.uncertainty, 2 * 0x1p-44 * 20, 1e-13);
 }
 END_TEST
 
