@@ -13,6 +13,7 @@
 #include <clearway/inspect.h>
 #include <clearway/map.h>
 #include <clearway/mask.h>
+#include <clearway/proof.h>
 #include <clearway/robot.h>
 #include <clearway/shape.h>
 #include <clearway/tracker.h>
