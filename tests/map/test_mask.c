@@ -149,9 +149,28 @@ START_TEST(a_camera_inside_the_arm_sees_past_its_least_depth)
 }
 END_TEST
 
+/* Its far corners all lie near the middle of the image, and its near ones behind the camera. */
+START_TEST(a_beam_from_behind_the_camera_reaches_the_border)
+{
+    static uint8_t mask[HEIGHT][WIDTH];
+    const cw_primitive beam = {CW_PRIMITIVE_BOX, {0.1, 0.1, 6}, {0, 0, 0, 0, 0, 0, 1}};
+    cw_rigid_def def = CW_RIGID_DEF_INIT;
+    cw_robot *robot;
+    ASSERT_OK(cw_shape_create_primitives(&beam, 1, &def.shape, &error));
+    ASSERT_OK(cw_robot_create_rigid(&def, &robot, &error));
+    cw_mask_def view = view_from(POINT(0, 0, 0), POINT(1, 0, 0));
+    memcpy(view.pose, AT(0, 0, 0), sizeof view.pose);
+    ASSERT_OK(cw_robot_mask(robot, AT(0.3, 0, 0), &view, mask[0], 0, &error));
+    ck_assert(mask[HEIGHT / 2][WIDTH - 1] && !mask[HEIGHT / 2][WIDTH / 2] && !mask[HEIGHT / 2][0]);
+    cw_shape_release(def.shape);
+    cw_robot_release(robot);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_mask_covers_the_padded_arm_and_little_more);
+    tcase_add_test(tests, a_beam_from_behind_the_camera_reaches_the_border);
     tcase_add_loop_test(tests, only_a_masked_arm_can_move_in_its_map, 0, 2);
     tcase_add_test(tests, a_camera_inside_the_arm_sees_past_its_least_depth);
 }
