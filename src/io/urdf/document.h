@@ -17,7 +17,7 @@ typedef struct cw_document {
 
 /* Runs `each` over the children of `element` that are named `tag`. */
 #define CW_FOR_CHILDREN(each, element, tag)                                                        \
-    for (const cw_xml *each = cw_xml_child(element, tag); (each); (each) = cw_document_next(each))
+    for (const cw_xml *(each) = cw_xml_child(element, tag); (each); (each) = cw_document_next(each))
 
 /* Refuses any root but <robot>, and xacro's elements. */
 cw_status cw_document_read(cw_document *document, const char *path, cw_error *error);
