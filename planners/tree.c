@@ -98,11 +98,14 @@ bool cw_tree_steer(cw_tree *tree, uint32_t from, const double *target)
     return distance <= tree->range;
 }
 
+/* Testing the end first spares a rigid robot many motions that would be blocked. For an arm, it
+ * costs more than it spares. */
 static uint32_t take_step(cw_tree *tree, uint32_t from)
 {
     const double *parent = cw_tree_state(tree, from);
+    const bool is_arm = cw_robot_motion(tree->search->space.robot) == CW_MOTION_JOINTS;
     const bool clear =
-        cw_search_state_is_free(tree->search, tree->step) &&
+        (is_arm || cw_search_state_is_free(tree->search, tree->step)) &&
         cw_search_motion_is_free(tree->search, tree->towards_root ? tree->step : parent,
                                  tree->towards_root ? parent : tree->step);
     return clear ? cw_tree_add(tree, tree->step, from) : CW_NO_NODE;
