@@ -1,17 +1,19 @@
 /* clearway check: proves a path, or a batch of separate motions. */
 #include "command.h"
+#include "proof.h"
 #include "setup.h"
 #include "witness.h"
 
 #include <stdlib.h>
 
 static const cli_option check_options[] = {
-    {"motions", "FILE", "check separate motions, two states a row", 0}, {0}};
+    {"motions", "FILE", "check separate motions, two states a row", 0}, CLI_PROOF_OPTION, {0}};
 
 typedef struct check_job {
     cli_setup setup;
     const char *file;
-    bool separate; /* the rows are motions, not the states of a path */
+    const char *proof_file; /* NULL without --proof */
+    bool separate;          /* the rows are motions, not the states of a path */
     cw_rows *rows;
 
     size_t count; /* of verdicts */
@@ -30,13 +32,16 @@ static cw_status load(check_job *job, cli_arguments *arguments, cw_error *error)
     if (!job->file)
         return CLI_MISUSE(error, "nothing to check: give a scene, then PATH or --motions FILE");
     CW_TRY(cli_refuse_more_operands(arguments, error));
+    job->proof_file = cli_value(arguments, "proof");
+    if (job->proof_file && job->separate)
+        return CLI_MISUSE(error, "--proof is for a path, not for --motions");
 
     const size_t per_row = job->separate ? 2 : 1;
     CW_TRY(cw_rows_read(cli_stream_or_file(job->file, "/dev/stdin"), &job->rows, error));
     CW_TRY(cli_setup_load(&job->setup, cw_rows_width(job->rows) / per_row, error));
     CW_TRY(cw_rows_to_states(job->rows, job->setup.info.robot, per_row, error));
     cli_arm_warn_of_limits(job->setup.info.robot, job->rows, job->file);
-    return CW_OK;
+    return cli_proof_probe(&job->setup, job->proof_file, job->file, error);
 }
 
 static cw_status prove_motions(check_job *job, cw_error *error)
@@ -168,6 +173,11 @@ static cw_status check(check_job *job, cli_arguments *arguments, cli_report *rep
 {
     CW_TRY(load(job, arguments, error));
     CW_TRY(prove(job, !report->json, error));
+    if (overall_verdict(job) == CW_VERDICT_FREE)
+        CW_TRY(cli_proof_write(&job->setup, job->proof_file, cw_rows_values(job->rows),
+                               cw_rows_count(job->rows), report->json, error));
+    else if (job->proof_file)
+        cli_say("no proof is written, as the path is not free");
     if (report->json)
         report_json(job, report->json);
     else if (job->separate)

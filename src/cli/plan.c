@@ -2,6 +2,7 @@
 #include "command.h"
 #include "plan_roadmap.h"
 #include "planners.h"
+#include "proof.h"
 #include "setup.h"
 #include "witness.h"
 
@@ -12,6 +13,7 @@
 
 static const cli_option plan_options[] = {
     {"output", "FILE", "the path file to write; '-' is standard output", 'o'},
+    CLI_PROOF_OPTION,
     {"start", "\"STATE\"", "where to start (the problem's start)", 0},
     {"goal", "\"STATE\"", "where to end (the problem's goal)", 0},
     {"request", "FILE", "an arm's start and goal, from a MoveIt request", 0},
@@ -28,6 +30,7 @@ static const cli_option plan_options[] = {
 typedef struct plan_job {
     cli_setup setup;
     const char *output;
+    const char *proof_file; /* NULL without --proof */
     bool to_stdout;
     cw_rows *start; /* these three are NULL unless their options are given */
     cw_rows *goal;
@@ -100,6 +103,7 @@ static cw_status read_options(plan_job *job, cli_arguments *arguments, cw_error 
     CW_TRY(cli_refuse_more_operands(arguments, error));
     job->setup.scene_def.request_file = cli_value(arguments, "request");
     CW_TRY(read_parameters(job, arguments, error));
+    job->proof_file = cli_value(arguments, "proof");
     job->request.simplify = !cli_value(arguments, "no-simplify");
     CW_TRY(cli_whole_number(arguments, "seed", UINT64_MAX, &job->request.seed, error));
     CW_TRY(cli_amount(arguments, "time", false, &job->request.time_limit, error));
@@ -168,6 +172,7 @@ static cw_status load(plan_job *job, cw_error *error)
     CW_TRY(cli_setup_load(&job->setup, an_end ? cw_rows_width(an_end) : 0, error));
     if (cli_setup_reads(&job->setup, job->output))
         return CLI_MISUSE(error, "%s: the output would replace a file of the scene", job->output);
+    CW_TRY(cli_proof_probe(&job->setup, job->proof_file, job->output, error));
     const cw_scene_info *scene = &job->setup.info;
     job->request.start = scene->start;
     job->request.goal = scene->goal;
@@ -292,6 +297,16 @@ static cw_status list(const plan_job *job, const cli_arguments *arguments, cli_r
     return CW_OK;
 }
 
+/* Two names for one new file can be told only once it exists. */
+static cw_status write_proof(const plan_job *job, cli_report *report, cw_error *error)
+{
+    CW_TRY(cli_proof_probe(&job->setup, job->proof_file, job->output, error));
+    if (job->proof_file && job->roadmap && cli_same_file(job->proof_file, job->roadmap_file))
+        return CLI_MISUSE(error, "%s: the proof would replace the roadmap", job->proof_file);
+    return cli_proof_write(&job->setup, job->proof_file, cw_plan_states(job->plan),
+                           job->info.state_count, report->json, error);
+}
+
 static cw_status plan(plan_job *job, cli_arguments *arguments, cli_report *report, cw_error *error)
 {
     job->request.planner = cli_value(arguments, "planner");
@@ -310,6 +325,7 @@ static cw_status plan(plan_job *job, cli_arguments *arguments, cli_report *repor
     if (solved) {
         CW_TRY(cw_path_write(job->output, job->setup.info.robot, cw_plan_states(job->plan),
                              job->info.state_count, error));
+        CW_TRY(write_proof(job, report, error));
         report->exit_status = CLI_EXIT_YES;
     } else if (job->info.outcome == CW_PLAN_CANCELLED) {
         report->exit_status = CLI_EXIT_SIGNAL + cli_stopping_signal();

@@ -1,0 +1,51 @@
+#include "proof.h"
+
+#include "core/output.h"
+
+#include <clearway/proof.h>
+
+#include <string.h>
+
+cw_status cli_proof_probe(const cli_setup *setup, const char *file, const char *path_file,
+                          cw_error *error)
+{
+    if (!file)
+        return CW_OK;
+    if (strcmp(file, "-") == 0 ||
+        (cli_same_file(file, "/dev/stdout") && !cli_same_file(file, "/dev/null")))
+        return CLI_MISUSE(error, "the proof cannot go to standard output, which has the result");
+    if (strcmp(file, path_file) == 0 || cli_same_file(file, path_file))
+        return CLI_MISUSE(error, "%s: the proof would replace the path", file);
+    if (cli_setup_reads(setup, file))
+        return CLI_MISUSE(error, "%s: the proof would replace a file of the scene", file);
+    return cw_output_try(file, error);
+}
+
+static cw_status write_bytes(FILE *stream, const void *proof, cw_error *error)
+{
+    (void)error;
+    size_t size;
+    const uint8_t *bytes = cw_proof_bytes(proof, &size);
+    (void)fwrite(bytes, 1, size, stream);
+    return CW_OK;
+}
+
+cw_status cli_proof_write(const cli_setup *setup, const char *file, const double *states,
+                          size_t count, json_t *json, cw_error *error)
+{
+    if (!file)
+        return CW_OK;
+    const double began = cli_now();
+    cw_proof *proof;
+    CW_TRY(cw_proof_record(setup->checker, states, count, &proof, error));
+    if (json) {
+        size_t size;
+        (void)cw_proof_bytes(proof, &size);
+        cli_json_set(json, "proof_seconds", json_real(cli_now() - began));
+        cli_json_set(json, "proof_bytes", json_integer((json_int_t)size));
+    }
+    cli_defer_signals();
+    const cw_status status = cw_output_write(file, write_bytes, proof, error);
+    cw_proof_destroy(proof);
+    return status;
+}

@@ -1,0 +1,21 @@
+/* The option --proof, of the commands that prove a path. */
+#ifndef CW_CLI_PROOF_H
+#define CW_CLI_PROOF_H
+
+#include "setup.h"
+
+#define CLI_PROOF_OPTION                                                                           \
+    {                                                                                              \
+        "proof", "FILE", "write a free path's proof, for 'clearway verify'", 0                     \
+    }
+
+/* Refuses, before any work, a `file` that cannot be written or would replace the path or a file of
+ * the loaded scene. `file` may be NULL, here and below, and then nothing is done. */
+cw_status cli_proof_probe(const cli_setup *setup, const char *file, const char *path_file,
+                          cw_error *error);
+
+/* Records the proof of a free path, and writes it whole or not at all. */
+cw_status cli_proof_write(const cli_setup *setup, const char *file, const double *states,
+                          size_t count, json_t *json, cw_error *error);
+
+#endif
