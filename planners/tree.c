@@ -99,7 +99,7 @@ bool cw_tree_steer(cw_tree *tree, uint32_t from, const double *target)
 }
 
 /* Testing the end first spares a rigid robot many motions that would be blocked. For an arm, it
- * costs more than it spares. */
+ * costs at least as much as it spares. */
 static uint32_t take_step(cw_tree *tree, uint32_t from)
 {
     const double *parent = cw_tree_state(tree, from);
