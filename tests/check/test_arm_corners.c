@@ -221,8 +221,27 @@ START_TEST(a_body_inside_a_solid_is_blocked_unless_in_a_cavity)
 }
 END_TEST
 
+/* A turn later such a mimic is elsewhere, so a motion would not end at its last state. */
+START_TEST(a_mimic_that_jumps_when_its_leader_wraps_is_refused)
+{
+    rig r = {.count = 0};
+    test_mesh cube = {0};
+    mesh_add_cube(&cube, XYZ(0, 0, 0), 1);
+    const cw_link_def *leader = add_link(&r, NULL, CW_JOINT_CONTINUOUS, 0);
+    cw_link_def *mimic = add_link(&r, NULL, _i ? CW_JOINT_PRISMATIC : CW_JOINT_REVOLUTE, 0);
+    mimic->mimics = leader->name;
+    mimic->multiplier = _i ? 1 : 0.5;
+    mount(&r, mimic, NULL, &cube, 1);
+    const cw_arm_def def = {sizeof def, r.links, r.count, NULL, 0};
+    cw_robot *robot;
+    ASSERT_FAILS(cw_robot_create_arm(&def, &robot, &error), CW_ERROR_ARGUMENT, "continuous");
+    cw_shape_release(r.parts[2].shape);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, a_mimic_that_jumps_when_its_leader_wraps_is_refused, 0, 2);
     tcase_add_loop_test(tests, a_tip_that_only_grazes_a_wall_is_blocked, 0, 12);
     tcase_add_loop_test(tests, every_way_round_several_half_turns_is_proved, 0, 8);
     tcase_add_test(tests, too_many_half_turns_prove_nothing);
