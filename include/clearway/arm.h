@@ -43,16 +43,22 @@ typedef struct cw_link_def {
     cw_joint_kind kind;
     double axis[3];      /* of any length but 0 */
     double lower, upper; /* of a revolute or prismatic joint that moves by itself */
-    const char *mimics;  /* if not NULL, its value is multiplier times that joint's, plus offset */
+    const char *mimics;  /* if not NULL, its value is multiplier times that joint's, plus offset.
+ A continuous joint can be mimicked only by turning a whole multiple of it */
     double multiplier;
     double offset;
     bool held; /* its value is `offset` for good */
 } cw_link_def;
 
-#define CW_LINK_DEF_INIT {sizeof(cw_link_def), NULL, NULL, {0, 0, 0, 0, 0, 0, 1}, NULL, 0, 0.0, NULL, CW_JOINT_FIXED, {0, 0, 1}, 0.0, 0.0, NULL, 1.0, 0.0, false}
+#define CW_LINK_DEF_INIT                                                                           \
+    {                                                                                              \
+        sizeof(cw_link_def), NULL, NULL, {0, 0, 0, 0, 0, 0, 1}, NULL, 0, 0.0, NULL,                \
+            CW_JOINT_FIXED, {0, 0, 1}, 0.0, 0.0, NULL, 1.0, 0.0, false                             \
+    }
 
 /* Two things that may touch. One is a link. The other is a link, if there is one of that name; or
- * else an object of any world, or "*" for all objects. An element of arrays, which will never grow. */
+ * else an object of any world, or "*" for all objects. An element of arrays, which will never grow.
+ */
 typedef struct cw_allowed_pair {
     const char *first, *second;
 } cw_allowed_pair;
@@ -67,15 +73,18 @@ typedef struct cw_arm_def {
     size_t allowed_count;
 } cw_arm_def;
 
-#define CW_ARM_DEF_INIT {sizeof(cw_arm_def), NULL, 0, NULL, 0}
+#define CW_ARM_DEF_INIT                                                                            \
+    {                                                                                              \
+        sizeof(cw_arm_def), NULL, 0, NULL, 0                                                       \
+    }
 
 /* Needs at least one part, and one joint that moves. The caller releases the robot. Fails with
  * CW_ERROR_ARGUMENT, CW_ERROR_NOT_FOUND (a parent, a mimicked joint, an allowed pair's link),
  * CW_ERROR_LIMIT or CW_ERROR_MEMORY. */
 CW_API cw_status cw_robot_create_arm(const cw_arm_def *def, cw_robot **out, cw_error *error);
 
-/* A robot never changes. These make another, which the caller releases, and which needs a checker of
- * its own. Shapes are shared, so they are quick. They fail as cw_robot_create_arm does. */
+/* A robot never changes. These make another, which the caller releases, and which needs a checker
+ * of its own. Shapes are shared, so they are quick. They fail as cw_robot_create_arm does. */
 
 /* With one more link, such as a held object on a fixed joint. It may touch the links, or objects,
  * that `touches` names. If it was an object of the world, remove it from there. */

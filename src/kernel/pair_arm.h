@@ -212,7 +212,7 @@ CW_INLINE bends pairing_bends(const pairing *p, const cw_query *query, real from
 CW_INLINE real pairing_size(const pairing *p, const cw_query *query)
 {
     (void)query;
-    return p->ours->radius;
+    return real_max(p->ours->radius, p->path.reach / 100); /* a part may be a point */
 }
 
 #endif

@@ -89,6 +89,15 @@ static cw_status follow(cw_robot *robot, size_t index, cw_error *error)
         link = leader;
     }
     limb->coordinate = robot->limbs[link - b->links].coordinate;
+
+    /* A continuous joint's value stands for all that are whole turns from it. */
+    const cw_link_def *own = &b->links[index];
+    if (link->kind == CW_JOINT_CONTINUOUS &&
+        (own->kind == CW_JOINT_PRISMATIC || limb->multiplier != round(limb->multiplier)))
+        return CW_FAIL(error, CW_ERROR_ARGUMENT,
+                       "joint '%s' mimics the continuous joint '%s', so it must turn by a whole "
+                       "multiple of it; or make that one revolute",
+                       own->joint, link->joint);
     return CW_OK;
 }
 
