@@ -1,0 +1,193 @@
+/* The states that the page steps through, and what is proved of each. */
+#include "view.h"
+
+#include "../cli/arm.h"
+#include "../cli/witness.h"
+
+#include <clearway/arm.h>
+#include <clearway/certificates.h>
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    STEPS = 360,          /* of a whole path; each segment has at least one */
+    MOST_POSES = 1000000, /* of links, in all frames */
+    POSE_SIZE = 7
+};
+
+typedef struct film {
+    cw_checker *checker;
+    cw_robot *robot;
+    cw_certificates *set; /* NULL for an arm */
+    uint32_t region;      /* the latest, or CW_NO_INDEX */
+    double *state, *poses;
+    double least; /* clearance, in the frames of this segment */
+    json_t *frames, *segments, *regions;
+} film;
+
+/* Roughly how far the robot's points go: it only shares out the frames. */
+static double travel(const film *f, const double *from, const double *to)
+{
+    cw_robot_interpolate(f->robot, from, to, 0.5, f->state); /* goes the short way round */
+    double sum = 0;
+    for (size_t i = 0; i < cw_robot_dof(f->robot); i++) {
+        cw_coordinate coordinate = CW_COORDINATE_INIT;
+        (void)cw_robot_get_coordinate(f->robot, i, &coordinate, NULL);
+        double step = f->state[i] - from[i];
+        if (coordinate.kind == CW_COORDINATE_CIRCULAR)
+            step = remainder(step, 2 * M_PI);
+        if (coordinate.kind == CW_COORDINATE_QUATERNION)
+            step = 2 * (fabs(f->state[i]) - fabs(from[i]));
+        sum = hypot(sum, step * coordinate.lever);
+    }
+    return sum;
+}
+
+static cw_status add_region(film *f, cw_error *error)
+{
+    const double frame[POSE_SIZE] = {f->poses[0], f->poses[1], f->poses[2], 0, 0, 0, 1};
+    float rows[4][CW_CERTIFICATE_FACES];
+    cw_window window;
+    CW_TRY(cw_certificates_get_faces(f->set, f->region, frame, rows, &window, error));
+    json_t *faces = json_array();
+    for (size_t i = window.first; i < window.first + window.count; i++)
+        (void)json_array_append_new(
+            faces, json_pack("[ffff]", rows[0][i], rows[1][i], rows[2][i], rows[3][i]));
+    (void)json_array_append_new(
+        f->regions, json_pack("{so so}", "centre", view_numbers(frame, 3), "faces", faces));
+    return CW_OK;
+}
+
+/* Keeps the latest region while it holds the robot, and otherwise tries to grow one. */
+static cw_status find_region(film *f, cw_error *error)
+{
+    cw_verdict verdict;
+    CW_TRY(cw_certificates_test(f->set, f->region, CW_NO_INDEX, f->state, NULL, &verdict, error));
+    if (verdict == CW_VERDICT_FREE)
+        return CW_OK;
+    CW_TRY(cw_certificates_grow(f->set, f->state, 0, &f->region, error));
+    return f->region == CW_NO_INDEX ? CW_OK : add_region(f, error);
+}
+
+/* A margin just above the clearance blocks the state, with the nearest points as its witness. */
+static cw_status add_nearest(const film *f, json_t *frame, double clearance, cw_error *error)
+{
+    cw_checker_info info = CW_CHECKER_INFO_INIT;
+    cw_checker_get_info(f->checker, &info);
+    cw_checker_def def = CW_CHECKER_DEF_INIT;
+    def.tolerance = info.tolerance;
+    def.margin = clearance + 2 * info.tolerance + info.uncertainty;
+    def.backend = CW_BACKEND_CPU;
+    cw_checker *wider;
+    CW_TRY(cw_checker_create(f->robot, cw_checker_world(f->checker), &def, &wider, error));
+    cw_result result = CW_RESULT_INIT;
+    const cw_status status = cw_check_state(wider, f->state, &result, error);
+    if (status == CW_OK && result.verdict == CW_VERDICT_BLOCKED && result.distance > 0)
+        cli_json_set(frame, "nearest", cli_witness_json(wider, &result));
+    cw_checker_destroy(wider);
+    return status;
+}
+
+static cw_status add_frame(film *f, const double *from, const double *to, double time,
+                           cw_error *error)
+{
+    const size_t links = cw_robot_link_count(f->robot);
+    if (json_array_size(f->frames) * links > MOST_POSES)
+        return CW_FAIL(error, CW_ERROR_LIMIT,
+                       "the path is too long for a page, which holds %d poses of links",
+                       MOST_POSES);
+    cw_robot_interpolate(f->robot, from, to, time, f->state);
+    cw_robot_link_poses(f->robot, f->state, f->poses);
+    json_t *frame = json_pack("{sI sf so}", "segment", (json_int_t)json_array_size(f->segments),
+                              "time", time, "poses", view_numbers(f->poses, POSE_SIZE * links));
+    (void)json_array_append_new(f->frames, frame);
+
+    double clearance;
+    CW_TRY(cw_check_clearance(f->checker, f->state, NULL, INFINITY, &clearance, error));
+    cli_json_set(frame, "clearance", json_real(clearance));
+    f->least = fmin(f->least, clearance);
+    if (f->set)
+        CW_TRY(find_region(f, error));
+    if (f->region != CW_NO_INDEX)
+        cli_json_set(frame, "region", json_integer((json_int_t)json_array_size(f->regions) - 1));
+    if (clearance > 0 && clearance < CW_MAX_COORDINATE / 2)
+        return add_nearest(f, frame, clearance, error);
+    return CW_OK;
+}
+
+/* Adds `steps` + 1 frames from end to end, and one at the witness if there is one. */
+static cw_status add_segment(film *f, const double *from, const double *to, size_t steps,
+                             json_t *segment, cw_error *error)
+{
+    cw_result result = CW_RESULT_INIT;
+    CW_TRY(cw_check_motion(f->checker, from, to, &result, error));
+    cli_json_set(segment, "verdict", json_string(cw_verdict_name(result.verdict)));
+    if (result.verdict != CW_VERDICT_FREE)
+        cli_json_set(segment, "witness", cli_witness_json(f->checker, &result));
+
+    f->least = INFINITY;
+    bool witness_due = result.verdict == CW_VERDICT_BLOCKED;
+    cli_json_set(segment, "first", json_integer((json_int_t)json_array_size(f->frames)));
+    for (size_t i = 0; i <= steps; i++) {
+        const double time = i == 0 ? 0 : (double)i / (double)steps;
+        if (witness_due && (result.time <= time || i == steps)) {
+            witness_due = false;
+            cli_json_set(segment, "hit", json_integer((json_int_t)json_array_size(f->frames)));
+            if (result.time < time)
+                CW_TRY(add_frame(f, from, to, result.time, error));
+        }
+        CW_TRY(add_frame(f, from, to, time, error));
+    }
+    cli_json_set(segment, "last", json_integer((json_int_t)json_array_size(f->frames) - 1));
+
+    if (f->least > 0)
+        CW_TRY(cw_check_clearance(f->checker, from, to, f->least, &f->least, error));
+    cli_json_set(segment, "clearance", json_real(f->least));
+    return CW_OK;
+}
+
+static cw_status add_path(film *f, const double *states, size_t count, cw_error *error)
+{
+    if (!f->state || !f->poses)
+        return CW_OUT_OF_MEMORY(error, "for the page's frames");
+    if (!cli_is_arm(f->robot))
+        CW_TRY(cw_certificates_create(f->checker, &f->set, error));
+
+    const size_t dof = cw_robot_dof(f->robot);
+    double whole = 0;
+    for (size_t i = 0; i + 1 < count; i++)
+        whole += travel(f, states + i * dof, states + (i + 1) * dof);
+    for (size_t i = 0; i == 0 || i + 1 < count; i++) {
+        const double *from = states + i * dof, *to = count > 1 ? from + dof : from;
+        const double share = whole > 0 ? travel(f, from, to) / whole : 0;
+        const size_t steps = count > 1 ? (size_t)fmax(1, round(STEPS * share)) : 0;
+        json_t *segment = json_object();
+        const cw_status status = add_segment(f, from, to, steps, segment, error);
+        (void)json_array_append_new(f->segments, segment);
+        CW_TRY(status);
+    }
+    return CW_OK;
+}
+
+cw_status view_add_frames(json_t *data, cw_checker *checker, const double *states, size_t count,
+                          cw_error *error)
+{
+    cw_robot *robot = cw_checker_robot(checker);
+    film f = {.checker = checker,
+              .robot = robot,
+              .region = CW_NO_INDEX,
+              .state = calloc(cw_robot_dof(robot), sizeof(double)),
+              .poses = calloc(POSE_SIZE * cw_robot_link_count(robot), sizeof(double)),
+              .frames = json_array(),
+              .segments = json_array(),
+              .regions = json_array()};
+    cli_json_set(data, "frames", f.frames);
+    cli_json_set(data, "segments", f.segments);
+    cli_json_set(data, "regions", f.regions);
+    const cw_status status = add_path(&f, states, count, error);
+    cw_certificates_destroy(f.set);
+    free(f.poses);
+    free(f.state);
+    return status;
+}
