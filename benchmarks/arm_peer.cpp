@@ -175,8 +175,10 @@ struct arm_peer {
     bool clears(const Eigen::VectorXd &from, const Eigen::VectorXd &change)
     {
         std::vector<double> clear_until(pairs.size(), 0);
-        for (double time = 0; time <= 1;
-             time = *std::min_element(clear_until.begin(), clear_until.end())) {
+        for (;;) {
+            const double time = *std::min_element(clear_until.begin(), clear_until.end());
+            if (time > 1)
+                break;
             const Eigen::VectorXd state = from + time * change;
             pose(state.data());
             for (size_t i = 0; i < pairs.size(); i++) {

@@ -63,7 +63,7 @@ bench_options bench_begin(int argc, char **argv, const char *title, const char *
         } else {
             (void)fprintf(letter == 'h' ? stdout : stderr,
                           "%s\nusage: %s [OPTIONS] [DATA_FOLDER]\n"
-                          "  --problem TEXT  only the .cfg files whose name holds TEXT\n"
+                          "  --problem TEXT  only the problems whose name holds TEXT\n"
                           "  --count N       the number of %s (%zu)\n"
                           "  --alone         leave out the comparisons, as for profiling\n",
                           title, argv[0], counted, default_count);
