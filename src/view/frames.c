@@ -29,19 +29,20 @@ typedef struct film {
 /* Roughly how far the robot's points go: it only shares out the frames. */
 static double travel(const film *f, const double *from, const double *to)
 {
-    cw_robot_interpolate(f->robot, from, to, 0.5, f->state); /* goes the short way round */
-    double sum = 0;
+    double sum = 0, cosine = 0, turning_lever = 0;
     for (size_t i = 0; i < cw_robot_dof(f->robot); i++) {
         cw_coordinate coordinate = CW_COORDINATE_INIT;
         (void)cw_robot_get_coordinate(f->robot, i, &coordinate, NULL);
-        double step = f->state[i] - from[i];
-        if (coordinate.kind == CW_COORDINATE_CIRCULAR)
-            step = remainder(step, 2 * M_PI);
-        if (coordinate.kind == CW_COORDINATE_QUATERNION)
-            step = 2 * (fabs(f->state[i]) - fabs(from[i]));
-        sum = hypot(sum, step * coordinate.lever);
+        const double step = to[i] - from[i];
+        if (coordinate.kind == CW_COORDINATE_QUATERNION) {
+            cosine += from[i] * to[i];
+            turning_lever = coordinate.lever;
+        } else {
+            const bool wraps = coordinate.kind == CW_COORDINATE_CIRCULAR;
+            sum = hypot(sum, coordinate.lever * (wraps ? remainder(step, 2 * M_PI) : step));
+        }
     }
-    return sum;
+    return sum + turning_lever * 2 * acos(fmin(fabs(cosine), 1));
 }
 
 static cw_status add_region(film *f, cw_error *error)
