@@ -1,0 +1,30 @@
+/* Checks a proof against a scene and a path, trusting neither the proof nor the engine.
+ * docs/verify.md gives the argument, and docs/proof-files.md the format. */
+#ifndef CW_VERIFY_VERIFY_H
+#define CW_VERIFY_VERIFY_H
+
+#include <clearway/robot.h>
+#include <clearway/world.h>
+
+/* That the path of `count` >= 1 packed states stays more than `margin` clear. */
+typedef struct verify_claim {
+    const cw_robot *robot;
+    cw_world *world; /* which nothing may change meanwhile */
+    const double *states;
+    size_t count;
+    double margin;
+} verify_claim;
+
+typedef struct verify_result {
+    bool verified;
+    const char *step; /* that failed: format, pieces, ways, pairs, separation or containment */
+    char reason[512];
+    size_t leaves; /* confirmed */
+} verify_result;
+
+/* A bad proof is no failure: the result says why it is rejected. Fails with CW_ERROR_ARGUMENT (a
+ * bad state or margin) or CW_ERROR_MEMORY. Threads may call it at once. */
+cw_status verify_proof(const verify_claim *claim, const uint8_t *proof, size_t size,
+                       verify_result *result, cw_error *error);
+
+#endif
