@@ -92,8 +92,10 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    if (!HAS_VIEWER || !HAS_CHROMIUM)
-        skip_program(HAS_VIEWER ? "Chromium was not found" : "three.js was not found");
+    if (!HAS_VIEWER)
+        skip_program("three.js was not found");
+    if (!HAS_CHROMIUM)
+        skip_program("Chromium was not found");
     tcase_set_timeout(tests, BROWSER_SECONDS);
     tcase_add_checked_fixture(tests, enter_example_scene, leave_folder);
     tcase_add_test(tests, a_blocked_arm_opens_at_its_witness_and_names_stay_text);
