@@ -41,19 +41,19 @@ typedef struct cw_link_def {
 
     const char *joint; /* its name; NULL picks the link's */
     cw_joint_kind kind;
+    bool held;           /* its value is `offset` for good */
     double axis[3];      /* of any length but 0 */
     double lower, upper; /* of a revolute or prismatic joint that moves by itself */
     const char *mimics;  /* if not NULL, its value is multiplier times that joint's, plus offset.
  A continuous joint can be mimicked only by turning a whole multiple of it */
     double multiplier;
     double offset;
-    bool held; /* its value is `offset` for good */
 } cw_link_def;
 
 #define CW_LINK_DEF_INIT                                                                           \
     {                                                                                              \
         sizeof(cw_link_def), NULL, NULL, {0, 0, 0, 0, 0, 0, 1}, NULL, 0, 0.0, NULL,                \
-            CW_JOINT_FIXED, {0, 0, 1}, 0.0, 0.0, NULL, 1.0, 0.0, false                             \
+            CW_JOINT_FIXED, false, {0, 0, 1}, 0.0, 0.0, NULL, 1.0, 0.0                             \
     }
 
 /* Two things that may touch. One is a link. The other is a link, if there is one of that name; or

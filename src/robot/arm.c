@@ -8,7 +8,7 @@
 cw_status cw_link_read(cw_link_def *link, const cw_link_def *def, cw_error *error)
 {
     *link = (cw_link_def)CW_LINK_DEF_INIT;
-    CW_TRY(cw_sized_read(link, def, CW_SIZE_THROUGH(cw_link_def, held), "cw_link_def", error));
+    CW_TRY(cw_sized_read(link, def, CW_SIZE_THROUGH(cw_link_def, offset), "cw_link_def", error));
     if (!link->name || !link->name[0])
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "a link needs a name");
     if (link->part_count > CW_MAX_PARTS)

@@ -178,9 +178,11 @@ static void measure(cw_robot *robot, double lengths)
 cw_status cw_arm_assemble(cw_robot *robot, uint32_t *joint_of, cw_error *error)
 {
     const cw_blueprint *b = &robot->blueprint;
-    size_t joints = robot->dof;
+    size_t joints = 0;
     for (size_t i = 0; i < b->link_count; i++)
-        joints += robot->limbs[i].coordinate != CW_NO_INDEX && b->links[i].mimics;
+        joints += robot->limbs[i].coordinate != CW_NO_INDEX;
+    if (joints == 0)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the arm has no joint that moves");
     if (joints > CW_MAX_JOINTS)
         return CW_FAIL(error, CW_ERROR_LIMIT, "%zu joints move; the limit is %d", joints,
                        CW_MAX_JOINTS);

@@ -139,8 +139,6 @@ cw_status cw_arm_resolve(cw_robot *robot, cw_error *error)
         robot->limbs[i] =
             (cw_limb){parent, moves_by_itself(link) ? (uint32_t)robot->dof++ : CW_NO_INDEX, 1, 0};
     }
-    if (robot->dof == 0)
-        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the arm has no joint that moves");
     for (size_t i = 0; i < b->link_count; i++)
         CW_TRY(follow(robot, i, error));
     return put_in_order(robot, error);

@@ -111,7 +111,7 @@ static cw_status fill(cw_snapshot *snapshot, const cw_entry *entries, size_t cou
 {
     cw_layout *scene = &snapshot->scene;
     cw_object *objects = calloc(count, sizeof *objects);
-    scene->objects = objects;
+    *scene = (cw_layout){.objects = objects};
     snapshot->entries = malloc(count * sizeof *entries);
     if (!objects || !snapshot->entries)
         return CW_OUT_OF_MEMORY(error, "arranging the world");

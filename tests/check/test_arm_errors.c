@@ -119,7 +119,7 @@ static cw_status use_arms(cw_world *world, cw_result *result, cw_error *error)
     if (status == CW_OK)
         status = cw_check_state(checker, (const double[]){0, 0}, result, error);
     cw_checker_destroy(checker);
-    for (int i = 0; i < COUNT(arms); i++)
+    for (int i = 0; i < 5; i++)
         cw_robot_release(arms[i]);
     return status;
 }

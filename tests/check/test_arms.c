@@ -108,7 +108,7 @@ START_TEST(attached_objects_margins_and_allowed_pairs_are_honoured)
     ASSERT_OK(cw_robot_allow(robots[0], &(cw_allowed_pair){"hand", "*"}, 1, &robots[4], &error));
     ck_assert_uint_eq(cw_robot_fingerprint(robots[1]), cw_robot_fingerprint(bare));
     const uint32_t blocker[5] = {3, CW_NO_INDEX, 2, CW_NO_INDEX, 3};
-    for (int i = 0; i < COUNT(robots); i++) {
+    for (int i = 0; i < COUNT(blocker); i++) {
         cw_checker *checker = with_post(robots[i], 3.1);
         const cw_result result = result_of(checker, Q(0, 0, 0), Q(3, 0, 0));
         ck_assert_int_eq(result.verdict == CW_VERDICT_FREE, blocker[i] == CW_NO_INDEX);

@@ -174,9 +174,9 @@ START_TEST(fingerprints_follow_geometry_and_not_names)
                            robot_of(mesh_def(&cube), CW_MOTION_SLERP, XYZ(0, 1, 0))};
     cube.corners[3][1][2] += 1e-9;
     robots[3] = robot_of(mesh_def(&cube), CW_MOTION_SLERP, NULL);
-    for (int i = 1; i < COUNT(robots); i++)
+    for (int i = 1; i < 4; i++)
         ck_assert_uint_ne(cw_robot_fingerprint(robots[0]), cw_robot_fingerprint(robots[i]));
-    for (int i = 0; i < COUNT(robots); i++)
+    for (int i = 0; i < 4; i++)
         cw_robot_release(robots[i]);
     cw_world_release(first);
     cw_world_release(second);
