@@ -6,8 +6,8 @@ set(CPACK_PACKAGE_DESCRIPTION
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
-# The dependencies are read off the binaries. CUDA's runtime is linked in, and needs no driver
-# until a GPU is used.
+# The dependencies, the verifier's MPFI, MPFR and GMP among them, are read off the binaries.
+# CUDA's runtime is linked in, and needs no driver until a GPU is used.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
