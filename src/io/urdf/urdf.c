@@ -91,7 +91,7 @@ static cw_status read_link(cw_urdf *urdf, const cw_xml *element)
         return CW_REFUSE(document, element, CW_ERROR_FORMAT,
                          "no joint carries '%s' or '%s', but an arm has one root link",
                          urdf->links[0].name, name);
-    index %= urdf->link_count;
+    index = index < urdf->link_count ? index : 0;
     if (urdf->links[index].parts)
         return CW_REFUSE(document, element, CW_ERROR_FORMAT, "two links are named '%s'", name);
     urdf->links[index].name = name;
