@@ -41,8 +41,10 @@ typedef struct range {
 /* Triangles that are joined by edges, and may enclose something. */
 typedef struct shell {
     box bounds;
-    int first;    /* triangle; the body's `next` leads to the others */
-    bool tangled; /* some edge is not used just once in each direction */
+    int first;                /* triangle; the body's `next` leads to the others */
+    bool tangled;             /* some edge is not used just once in each direction */
+    bool repeats;             /* some triangle is given twice, so it may be double-sided */
+    const struct shell *host; /* of which it has been shown to be a cavity */
 } shell;
 
 typedef struct body {

@@ -1,6 +1,13 @@
 /* That no body starts inside another. Where the rules for solids are subtle, this errs on the side
- * of rejection: all that is within any closed set of triangles counts as inside. */
+ * of rejection: all that is within any closed set of triangles counts as inside, but for the
+ * cavity of one plain shell in another. */
 #include "run.h"
+
+enum {
+    IN_DOUBT = INT32_MAX, /* as a winding number */
+    MOST_STEPS = 1 << 28, /* for one cavity; a step compares two boxes */
+    PLANE_STEPS = 256     /* what it costs to compare two triangles */
+};
 
 typedef struct keyed {
     double key[3];
@@ -105,12 +112,16 @@ static void find_shells(run *r, body *b, const int *vertex, const int *edge_of, 
     for (int t = 0; t < count; t++)
         if (kept[t] && root_of(sets, t) == t) {
             number[t] = (int)b->shell_count;
-            b->shells[b->shell_count++] = (shell){triangle_box(b, (size_t)t), NONE, false};
+            b->shells[b->shell_count++] =
+                (shell){.bounds = triangle_box(b, (size_t)t), .first = NONE};
         }
     for (int t = 0; t < count; t++) {
+        if (!kept[b->twin[t]])
+            continue;
+        shell *s = &b->shells[number[root_of(sets, b->twin[t])]];
+        s->repeats |= !kept[t];
         if (!kept[t])
             continue;
-        shell *s = &b->shells[number[root_of(sets, t)]];
         s->bounds = joined(s->bounds, triangle_box(b, (size_t)t));
         b->next[t] = s->first;
         s->first = t;
@@ -194,9 +205,9 @@ static int crossing(double corners[3][3], vector point, int k, int way, bool *do
     return depth == way ? most : 0;
 }
 
-/* A point is outside a plain shell if that winds round it 0 times, and outside every closed part of
- * a tangled one if some ray meets nothing. */
-static bool is_outside(const body *b, const shell *s, vector point, const box *at)
+/* How often a plain shell winds round a point: 1 within an outward one. For a tangled shell, 0 if
+ * some ray meets nothing, which puts the point outside every closed part. Otherwise IN_DOUBT. */
+static int winding_round(const body *b, const shell *s, vector point, const box *at)
 {
     for (int side = 0; side < 6; side++) {
         const int k = side / 2, way = side % 2 ? 1 : -1;
@@ -211,9 +222,82 @@ static bool is_outside(const body *b, const shell *s, vector point, const box *a
             doubt |= s->tangled && winding != 0;
         }
         if (!doubt)
-            return winding == 0;
+            return way * winding;
     }
-    return false;
+    return IN_DOUBT;
+}
+
+/* 1 if a plain shell faces outward, -1 if inward, and 0 if in doubt. */
+static int facing(const body *b, const shell *s)
+{
+    real volume = exact(0);
+    for (int t = s->first; t != NONE; t = b->next[t]) {
+        double(*c)[3] = b->corners[t];
+        volume = add(volume, dot(vector_of(c[0]), cross(vector_of(c[1]), vector_of(c[2]))));
+    }
+    return s->repeats ? 0 : sign_of(volume);
+}
+
+/* Whether a triangle lies strictly on one side of another's plane. */
+static bool is_beside(double corners[3][3], double plane[3][3])
+{
+    const vector base = vector_of(plane[0]);
+    const vector normal = cross(minus(vector_of(plane[1]), base), minus(vector_of(plane[2]), base));
+    int sides = 0;
+    for (int i = 0; i < 3; i++)
+        sides += sign_of(dot(normal, minus(vector_of(corners[i]), base)));
+    return abs(sides) == 3;
+}
+
+/* False also if it cannot be shown, or not within MOST_STEPS. */
+static bool never_meet(const body *b, const shell *inner, const shell *outer)
+{
+    int steps = 0;
+    for (int t = outer->first; t != NONE; t = b->next[t]) {
+        const box bounds = triangle_box(b, (size_t)t);
+        if (are_apart(&bounds, &inner->bounds))
+            continue;
+        for (int u = inner->first; u != NONE; u = b->next[u]) {
+            const box other = triangle_box(b, (size_t)u);
+            const bool near = !are_apart(&bounds, &other);
+            steps += near ? PLANE_STEPS : 1;
+            if (steps > MOST_STEPS || (near && !is_beside(b->corners[u], b->corners[t]) &&
+                                       !is_beside(b->corners[t], b->corners[u])))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* Both shells wind round one point. The host is connected and reaches beyond the other's box, so if
+ * they never meet, it is wholly outside the other, and holds all of it. */
+static bool is_cavity(const body *b, shell *s, const shell *host)
+{
+    if (s->host != host && host->bounds.low[0] < s->bounds.low[0] && facing(b, s) < 0 &&
+        facing(b, host) > 0 && never_meet(b, s, host))
+        s->host = host;
+    return s->host == host;
+}
+
+/* A shell that may make the point solid, or NULL. Whatever holds a cavity holds its points. So if
+ * only two shells are round the point, there is no smaller host, outer cavity or other solid. */
+static const shell *solid_round(const body *b, vector point)
+{
+    const box at = box_from(point);
+    shell *inward = NULL, *outward = NULL;
+    for (size_t i = 0; i < b->shell_count; i++) {
+        shell *s = &b->shells[i];
+        const int winding = are_apart(&at, &s->bounds) ? 0 : winding_round(b, s, point, &at);
+        if (winding == -1 && !inward)
+            inward = s;
+        else if (winding == 1 && !outward)
+            outward = s;
+        else if (winding != 0)
+            return s;
+    }
+    if (inward && outward && is_cavity(b, inward, outward))
+        return NULL;
+    return outward ? outward : inward;
 }
 
 /* The trees show that no piece of `inner` meets a piece of `outer`. So one point speaks for each
@@ -232,17 +316,15 @@ void confirm_outside(run *r, const body *inner, const body *outer)
         if (!inner->seeds[i] || are_apart(&near, box_of(inner, (range){i, i + 1})))
             continue;
         const vector point = carry_back(&to, carry(&from, point_in_piece(inner, i)));
-        const box at = box_from(point);
         if (walled && !is_in_free_cell(outer, point))
             reject(r, "containment", "'%s' starts where '%s' is not free", inner->name,
                    outer->name);
-        for (const shell *s = outer->shells; s && s < outer->shells + outer->shell_count; s++)
-            if (!are_apart(&at, &s->bounds) && !is_outside(outer, s, point, &at))
-                reject(
-                    r, "containment", "'%s' starts %s of '%s'", inner->name,
-                    s->tangled
-                        ? "surrounded by a shell, too tangled to tell its inside from its outside,"
-                        : "inside a closed shell (cavities count as solid here)",
-                    outer->name);
+        const shell *s = solid_round(outer, point);
+        if (s)
+            reject(r, "containment", "'%s' starts %s of '%s'", inner->name,
+                   s->tangled
+                       ? "surrounded by a shell, too tangled to tell its inside from its outside,"
+                       : "inside a closed shell, and is not shown to be in a cavity,",
+                   outer->name);
     }
 }
