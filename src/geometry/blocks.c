@@ -12,7 +12,7 @@ static bool holds(uint64_t layer, uint64_t cells)
 }
 
 /* Grows a block from one cell along x, y and z in turn, and returns its cells in a layer. */
-static uint64_t grow(const uint64_t allowed[CW_BRICK], int low[3], int high[3])
+static uint64_t grow(const uint64_t allowed[CW_BRICK], const int low[3], int high[3])
 {
     const uint64_t layer = allowed[low[2]];
     uint64_t row = (uint64_t)1 << (low[1] * CW_BRICK + low[0]);
