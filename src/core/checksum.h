@@ -10,7 +10,7 @@
 /* Continues `sum`, which starts as 0. The result depends on how the bytes are divided up. */
 static inline uint64_t cw_checksum(uint64_t sum, const void *bytes, size_t size)
 {
-    return XXH64(bytes, size, sum);
+    return bytes ? XXH64(bytes, size, sum) : sum;
 }
 
 #endif

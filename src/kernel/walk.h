@@ -5,17 +5,17 @@
 #include "kernel/step.h"
 
 typedef struct walk {
+    pairing pair;
     const cw_query *query;
     const cw_course *course;
-    cw_goal goal;
     claim *stack;
-    uint32_t height;
-    uint32_t unclear;
+    cw_findings found;
     glide in_scene;
-    pairing pair;
     claim paired; /* one of those that `pair` is for */
     real horizon; /* later times no longer matter */
-    cw_findings found;
+    cw_goal goal;
+    uint32_t height;
+    uint32_t unclear;
 } walk;
 
 /* The clippings of all children of a box. */
