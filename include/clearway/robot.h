@@ -17,7 +17,7 @@ typedef enum cw_motion {
     CW_MOTION_RATIONAL,  /* the same state; has turned 2 atan(gamma s) at time s. The motion from
                             b to a is not the reverse of that from a to b */
     CW_MOTION_PLANAR,    /* x y yaw; slides at z = 0 and turns about z at a constant rate */
-    CW_MOTION_JOINTS /* an arm's, and no rigid robot's: see arm.h */
+    CW_MOTION_JOINTS     /* an arm's, and no rigid robot's: see arm.h */
 } cw_motion;
 
 /* A robot of one link. A point v of the shape is at R (v - origin) + position. */

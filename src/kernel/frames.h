@@ -72,9 +72,10 @@ CW_INLINE lane_vec lane_unplace_direction(const lane_placement *p, lane_vec a)
 /* `p`, as seen from `viewer`. */
 CW_INLINE lane_placement lane_relative(const lane_placement *viewer, const lane_placement *p)
 {
-    const lane_placement seen = {lane_unplace_direction(viewer, p->x), lane_unplace_direction(viewer, p->y),
-                                 lane_unplace_direction(viewer, p->z),
-                                 lane_unplace_direction(viewer, lane_sub(p->origin, viewer->origin))};
+    const lane_placement seen = {
+        lane_unplace_direction(viewer, p->x), lane_unplace_direction(viewer, p->y),
+        lane_unplace_direction(viewer, p->z),
+        lane_unplace_direction(viewer, lane_sub(p->origin, viewer->origin))};
     return seen;
 }
 
@@ -116,14 +117,15 @@ CW_INLINE void small_sincos(lanes x, lanes *sine, lanes *cosine)
     *cosine = cos(x);
 #else
     const lanes y = x * x;
-    *sine = x + x * y * ((-1.0F / 6 + y * (1.0F / 120)) + y * y * (-1.0F / 5040 + y * (1.0F / 362880)));
+    *sine =
+        x + x * y * ((-1.0F / 6 + y * (1.0F / 120)) + y * y * (-1.0F / 5040 + y * (1.0F / 362880)));
     *cosine = 1.0F + y * ((-0.5F + y * (1.0F / 24)) +
                           y * y * (-1.0F / 720 + y * (1.0F / 40320 - y * (1.0F / 3628800))));
 #endif
 }
 
-/* Off by 3u |x| in the angle, and then by at most 24u each: a quarter of the angle is doubled twice.
- * In float it needs |x| < 2^20. */
+/* Off by 3u |x| in the angle, and then by at most 24u each: a quarter of the angle is doubled
+ * twice. In float it needs |x| < 2^20. */
 CW_INLINE void any_sincos(lanes x, lanes *sine, lanes *cosine)
 {
 #ifdef CW_DOUBLE
