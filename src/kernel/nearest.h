@@ -14,6 +14,10 @@ enum {
     NEAREST_STALLS = 2
 };
 
+/* A foot this far outside a feature, as a share of it, counts as inside. When a gap is tiny, only
+ * the larger feature gives a normal that is square to all of its edges. */
+#define BORDER (16 * CW_ROUNDOFF)
+
 /* Up to four points of the set of differences, first piece less second. The newest is first. */
 typedef struct simplex {
     vec point[4];
@@ -66,10 +70,12 @@ CW_INLINE bool foot_on_triangle(foot *best, vec apex, const vec edge[3], int i, 
     const real lean = take_along(&second, edge[i], inverse_i);
     const real inverse_j = inverse_square(second);
     const real along = take_along(&apex, edge[i], inverse_i);
-    const real wj = -take_along(&apex, second, inverse_j);
-    const real wi = -along - wj * lean;
-    if (!(wi > 0 && wj > 0 && wi + wj <= 1))
+    real wj = -take_along(&apex, second, inverse_j);
+    real wi = -along - wj * lean;
+    if (!(wi > -BORDER && wj > -BORDER && wi + wj <= 1 + BORDER))
         return false;
+    wi = real_max(wi, CW_TINY);
+    wj = real_max(wj, CW_TINY);
     take_along(&apex, second, inverse_j);
     take_along(&apex, edge[i], inverse_i);
     foot_offer(best, apex, i == 0 ? wi : 0, i == 1 ? wi : (j == 1 ? wj : 0), j == 2 ? wj : 0);
@@ -80,7 +86,7 @@ CW_INLINE bool foot_on_edge(foot *best, vec apex, const vec edge[3], int i)
 {
     const real inverse = inverse_square(edge[i]);
     const real w = -take_along(&apex, edge[i], inverse);
-    if (!(w > 0 && w <= 1))
+    if (!(w > 0 && w <= 1 + BORDER))
         return false;
     take_along(&apex, edge[i], inverse);
     foot_offer(best, apex, i == 0 ? w : 0, i == 1 ? w : 0, i == 2 ? w : 0);
