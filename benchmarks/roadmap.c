@@ -1,12 +1,30 @@
 /* The time to build a roadmap with every edge proved, and then to answer the problem's query. */
 #include "bench.h"
 
+#include "../planners/neighbours.h"
+
 #include <clearway/roadmap.h>
 #include <stdio.h>
 
 enum {
     RUNS = 5 /* on a GPU; the CPU gets one */
 };
+
+/* The latest search for neighbours, which lies between sampling and proving the edges. */
+static double neighbours_began, neighbours_ended;
+
+/* The linker's --wrap option sets these names. NOLINTBEGIN(bugprone-reserved-identifier) */
+__typeof__(cw_neighbours_find) __real_cw_neighbours_find;
+
+bool __wrap_cw_neighbours_find(cw_neighbours *index, const cw_states *states, const double *queries,
+                               size_t count, size_t most, uint32_t *rows)
+{
+    neighbours_began = bench_wall_seconds();
+    const bool found = __real_cw_neighbours_find(index, states, queries, count, most, rows);
+    neighbours_ended = bench_wall_seconds();
+    return found;
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 static cw_roadmap *build(const cw_scene_info *scene, cw_checker *checker, size_t nodes,
                          uint64_t seed)
@@ -49,12 +67,13 @@ static void measure(const bench_problem *problem, size_t nodes, cw_backend backe
     for (uint64_t seed = 1; seed <= runs; seed++) {
         const double began = bench_wall_seconds();
         cw_roadmap *roadmap = build(scene, checker, nodes, seed);
-        const double seconds = bench_wall_seconds() - began;
+        const double ended = bench_wall_seconds();
         cw_roadmap_info info = CW_ROADMAP_INFO_INIT;
         cw_roadmap_get_info(roadmap, &info);
         printf("| %s | %s | %zu | %.0f | %.0f | %.0f | %.0f |", scene->name,
-               cw_backend_name(backend), info.edges, 1e3 * info.sample_seconds,
-               1e3 * info.neighbour_seconds, 1e3 * info.edge_seconds, 1e3 * seconds);
+               cw_backend_name(backend), info.edges, 1e3 * (neighbours_began - began),
+               1e3 * (neighbours_ended - neighbours_began), 1e3 * (ended - neighbours_ended),
+               1e3 * (ended - began));
         query(scene, roadmap);
         cw_roadmap_destroy(roadmap);
     }

@@ -21,8 +21,6 @@ typedef struct cw_network {
     size_t connected; /* nodes whose neighbours have been tried */
     cw_neighbours index;
     cw_queue queue;
-    double neighbour_seconds;
-    double edge_seconds;
 } cw_network;
 
 #define CW_NETWORK(its_space)                                                                      \

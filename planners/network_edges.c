@@ -184,7 +184,6 @@ void cw_network_connect(cw_search *search, cw_network *network)
     const size_t count = states->count - network->connected;
     if (count == 0 || search->status != CW_OK)
         return;
-    const double began = cw_search_clock();
     joining join = {.network = network, .first = network->connected};
     join.width = neighbours_wanted(network) + 1; /* a node finds itself too */
     join.slots = count * join.width;
@@ -195,10 +194,7 @@ void cw_network_connect(cw_search *search, cw_network *network)
                                           count, join.width, join.rows);
     if (cw_search_allocated(search, found)) {
         cw_parallel_for(join.slots, EDGES_A_RANGE, network->index.threads, measure_slots, &join);
-        const double measured = cw_search_clock();
-        network->neighbour_seconds += measured - began;
         join_slots(search, &join);
-        network->edge_seconds += cw_search_clock() - measured;
     }
     free(join.rows);
     free(join.lengths);

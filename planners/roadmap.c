@@ -50,8 +50,7 @@ cw_status cw_roadmap_create(cw_checker *checker, const cw_roadmap_def *def, cw_r
         return CW_OUT_OF_MEMORY(error, "making a roadmap");
     *roadmap = (cw_roadmap){.checker = checker,
                             .random = {asked.seed},
-                            .world = cw_world_fingerprint(cw_checker_world(checker)),
-                            .latest = CW_ROADMAP_INFO_INIT};
+                            .world = cw_world_fingerprint(cw_checker_world(checker))};
     cw_status status = cw_space_init(&roadmap->space, cw_checker_robot(checker), error);
     roadmap->network = CW_NETWORK(&roadmap->space);
     if (status == CW_OK)
@@ -74,7 +73,7 @@ void cw_roadmap_destroy(cw_roadmap *roadmap)
 
 void cw_roadmap_get_info(const cw_roadmap *roadmap, cw_roadmap_info *info)
 {
-    cw_roadmap_info ours = roadmap->latest;
+    cw_roadmap_info ours = CW_ROADMAP_INFO_INIT;
     ours.nodes = roadmap->network.graph.states.count;
     ours.edges = roadmap->network.graph.edge_count;
     memcpy(ours.volume_lower, roadmap->lower, sizeof roadmap->lower);
@@ -136,7 +135,6 @@ cw_status cw_roadmap_grow(cw_roadmap *roadmap, const cw_roadmap_growth *growth, 
     network->narrow = asked.narrow;
     network->index.threads = asked.threads;
     network->lazy = network->hurried = false;
-    network->neighbour_seconds = network->edge_seconds = 0;
 
     cw_plan_request endless = CW_PLAN_REQUEST_INIT;
     endless.time_limit = INFINITY;
@@ -150,10 +148,7 @@ cw_status cw_roadmap_grow(cw_roadmap *roadmap, const cw_roadmap_growth *growth, 
                         .error = error};
     if (cw_search_allocated(&search, search.scratch != NULL))
         add_nodes(&search, network, asked.nodes);
-    roadmap->latest.sample_seconds = cw_search_clock() - search.began;
     cw_network_connect(&search, network);
-    roadmap->latest.neighbour_seconds = network->neighbour_seconds;
-    roadmap->latest.edge_seconds = network->edge_seconds;
     roadmap->random = search.random;
     cw_queue_free(&network->queue);
     free(search.scratch);

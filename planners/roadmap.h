@@ -12,8 +12,7 @@ struct cw_roadmap {
     double upper[3];
     cw_random random;
     cw_network network;
-    uint64_t world;         /* the fingerprint of the world that the marks describe */
-    cw_roadmap_info latest; /* the times of the latest growth */
+    uint64_t world; /* the fingerprint of the world that the marks describe */
 };
 
 #endif

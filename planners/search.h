@@ -34,6 +34,9 @@ struct cw_search {
 /* Seconds, from some moment in the past. */
 double cw_search_clock(void);
 
+/* Fails the search for want of memory unless `succeeded`, which it returns. */
+bool cw_search_allocated(cw_search *search, bool succeeded);
+
 /* Brings `info` up to date with `path`. */
 void cw_search_note_path(cw_search *search);
 

@@ -53,15 +53,16 @@ typedef struct cw_certificates_batch {
         sizeof(cw_certificates_batch), 0, NULL, NULL, 0, NULL, NULL, NULL, CW_MEMORY_HOST, NULL    \
     }
 
-/* Makes an empty set for the checker's robot, world and margin. The caller destroys it, before the
- * checker. Fails with CW_ERROR_ARGUMENT, CW_ERROR_MEMORY or, for an arm, CW_ERROR_UNSUPPORTED. */
+/* Makes an empty set for the checker's robot, world and margin. It borrows the checker: the caller
+ * destroys the set first. Fails with CW_ERROR_ARGUMENT, CW_ERROR_MEMORY or, for an arm,
+ * CW_ERROR_UNSUPPORTED. */
 CW_API cw_status cw_certificates_create(cw_checker *checker, cw_certificates **out,
                                         cw_error *error);
 
 /* Waits for the batches that it has queued on a device. */
 CW_API void cw_certificates_destroy(cw_certificates *set);
 
-/* As of the latest other call. */
+/* As of the latest other call. It cannot fail. */
 CW_API void cw_certificates_get_info(const cw_certificates *set, cw_certificates_info *info);
 
 /* Grows a region round the robot at `state`, by at most the length `extent` along each of the

@@ -1,7 +1,11 @@
 /* Planning: a path from a start to a goal, with every motion proved. Link clearway_planners.
  *
  * Lengths of paths are in the planners' metric: the root of the summed squares of each
- * coordinate's change (a rotation's angle) times its lever. See cw_coordinate. */
+ * coordinate's change (a rotation's angle) times its lever, and so in the meshes' unit. See
+ * cw_coordinate.
+ *
+ * Any thread may call anything here, so long as a checker serves one at a time. A function that
+ * returns no status cannot fail. */
 #ifndef CLEARWAY_PLANNER_H
 #define CLEARWAY_PLANNER_H
 
@@ -14,7 +18,7 @@ typedef struct cw_plan cw_plan;
 
 typedef enum cw_plan_outcome {
     CW_PLAN_TIMED_OUT = 0,  /* no path was found in time; there may still be one */
-    CW_PLAN_SOLVED,         /* there is a path, and cw_check_path has called it free */
+    CW_PLAN_SOLVED,         /* there is a path, and the checker has proved each motion free */
     CW_PLAN_CANCELLED,      /* the callback stopped the search before it found a path */
     CW_PLAN_START_NOT_FREE, /* blocked or undecided: see cw_plan_get_obstruction */
     CW_PLAN_GOAL_NOT_FREE,
@@ -43,7 +47,8 @@ typedef struct cw_plan_info {
  * the work; a path already found is still proved and returned. It must not use the checker. */
 typedef bool (*cw_plan_callback)(void *context, const cw_plan_info *progress);
 
-/* A setting of the chosen planner: see its cw_planner_def. Of two with one name, the last holds. */
+/* A setting of the chosen planner: see its cw_planner_def. Of two with one name, the last holds.
+ * An element of arrays, which will never grow. */
 typedef struct cw_plan_parameter {
     const char *name;
     double value;
@@ -85,15 +90,18 @@ CW_API const cw_planner_def *cw_planner_built_in(size_t index);
  * or, if it has a slash, the path of a plugin, whose code is then run: take no such name from a
  * source that you do not trust. The caller closes the planner.
  * Fails with CW_ERROR_NOT_FOUND (no such built-in), CW_ERROR_FILE (cannot be loaded),
- * CW_ERROR_FORMAT (not a plugin), CW_ERROR_UNSUPPORTED (another version) or CW_ERROR_MEMORY. */
+ * CW_ERROR_FORMAT (not a plugin), CW_ERROR_UNSUPPORTED (another version), CW_ERROR_ARGUMENT or
+ * CW_ERROR_MEMORY. */
 CW_API cw_status cw_planner_open(const char *name, cw_planner **out, cw_error *error);
 
+/* Plans that were made with it live on. */
 CW_API void cw_planner_close(cw_planner *planner);
 
 /* It lives until the planner is closed. */
 CW_API const cw_planner_def *cw_planner_get_def(const cw_planner *planner);
 
-/* Fails with CW_ERROR_NOT_FOUND (no such parameter) or CW_ERROR_ARGUMENT (a value not allowed). */
+/* CW_OK if a request for the planner may hold the parameter. Fails with CW_ERROR_NOT_FOUND (no such
+ * parameter) or CW_ERROR_ARGUMENT (a value not allowed). */
 CW_API cw_status cw_planner_validate_parameter(const cw_planner_def *planner,
                                                const cw_plan_parameter *parameter, cw_error *error);
 
@@ -107,14 +115,14 @@ typedef struct cw_plan_request {
     /* The box that the robot's origin stays in: a number for each of its position coordinates.
      * If both are NULL, it is the box of a map's observed free space (cw_world_get_enclosure), or
      * else the box round the world, start and goal, widened so that the robot can pass outside.
-     * In each case it is grown to hold the start and the goal. */
+     * In each case it is grown to hold the start and the goal. An arm takes no notice of it. */
     const double *volume_lower;
     const double *volume_upper;
-    uint64_t seed;
-    double time_limit; /* seconds, for searching and simplifying together; may be INFINITY */
-    bool simplify;     /* shorten the path, by a fixed amount of work; default true */
+    uint64_t seed;             /* default 1 */
+    double time_limit;         /* seconds for searching and simplifying, or INFINITY; default 10 */
+    bool simplify;             /* shorten the path, by a fixed amount of work; default true */
     cw_plan_callback callback; /* optional */
-    void *context;
+    void *context;             /* for the callback */
 } cw_plan_request;
 
 #define CW_PLAN_REQUEST_INIT                                                                       \
@@ -124,6 +132,8 @@ typedef struct cw_plan_request {
 
 /* Plans for the robot, world and margin of `checker`, which it uses on the calling thread. The
  * same request gives the same path, unless the time limit or the callback cuts the work short.
+ * If the world changes meanwhile, the whole path was free in one version of it, at some moment
+ * during the call.
  *
  * Finding no path is not a failure: see the plan's outcome. The caller destroys the plan.
  * Fails as cw_planner_open, cw_planner_validate_parameter and the checker's queries do, with
@@ -132,6 +142,7 @@ typedef struct cw_plan_request {
 CW_API cw_status cw_plan_create(cw_checker *checker, const cw_plan_request *request, cw_plan **out,
                                 cw_error *error);
 
+/* A plan holds nothing of its checker, and may outlive it. */
 CW_API void cw_plan_destroy(cw_plan *plan);
 
 CW_API void cw_plan_get_info(const cw_plan *plan, cw_plan_info *info);

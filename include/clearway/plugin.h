@@ -6,7 +6,9 @@
  *
  * A failure is kept, not returned: from then on nothing is free and the search may not go on, so a
  * planner has only to poll cw_search_goes_on. A search, and all that comes from it, serves the
- * thread that called `solve`, until `solve` returns. No pointer here may be NULL. */
+ * thread that called `solve`, until `solve` returns. No pointer here may be NULL.
+ *
+ * A state is cw_space_dof() doubles. Distances are in the metric of <clearway/planner.h>. */
 #ifndef CLEARWAY_PLUGIN_H
 #define CLEARWAY_PLUGIN_H
 
@@ -28,7 +30,7 @@ CW_API const double *cw_search_start(const cw_search *search);
 CW_API const double *cw_search_goal(const cw_search *search);
 CW_API const cw_space *cw_search_space(const cw_search *search);
 
-/* For batches and other queries, which cw_plan_info.checks then leaves out. */
+/* Borrowed, for batches and other queries, which cw_plan_info.checks then leaves out. */
 CW_API cw_checker *cw_search_checker(const cw_search *search);
 
 /* The request's value for one of the planner's parameters, or else its default. Asking for one
@@ -39,17 +41,16 @@ CW_API double cw_search_parameter(cw_search *search, const char *name);
  * a path in hand, time is up a twentieth early, which leaves time to shorten and prove it. */
 CW_API bool cw_search_goes_on(cw_search *search);
 
-/* Fails the search, and so cw_plan_create, with a message, unless it has failed already. */
+/* Fails the search, and so cw_plan_create, with a copy of the message, unless it has failed
+ * already. */
 CW_API void cw_search_fail(cw_search *search, cw_status status, const char *message);
-
-/* Fails the search for want of memory unless `succeeded`, which it returns. */
-CW_API bool cw_search_allocated(cw_search *search, bool succeeded);
 
 /* A uniform number in [0, 1), and a uniform state that may not be free, by the request's seed. */
 CW_API double cw_search_random(cw_search *search);
 CW_API void cw_search_sample(cw_search *search, double *out);
 
-/* A state that is not valid fails the search. A motion is proved in this direction only. */
+/* Whether it is proved free: a motion in this direction only, its ends included. A failure of the
+ * checker, as for a state that is not valid, fails the search. */
 CW_API bool cw_search_state_is_free(cw_search *search, const double *state);
 CW_API bool cw_search_motion_is_free(cw_search *search, const double *from, const double *to);
 
@@ -70,7 +71,8 @@ CW_API size_t cw_space_dof(const cw_space *space);
 /* The greatest distance between two states. */
 CW_API double cw_space_extent(const cw_space *space);
 
-/* As cw_robot_get_coordinate, but a position has the volume's bounds. NULL past the last. */
+/* As cw_robot_get_coordinate, but a position has the volume's bounds. It is borrowed, and NULL past
+ * the last. */
 CW_API const cw_coordinate *cw_space_coordinate(const cw_space *space, size_t index);
 
 /* The root of the summed squares of each coordinate's change, or angle turned, times its lever. */
@@ -80,13 +82,14 @@ CW_API double cw_space_distance(const cw_space *space, const double *a, const do
 CW_API void cw_space_interpolate(const cw_space *space, const double *from, const double *to,
                                  double time, double *out);
 
-/* Borrows `space`. Returns NULL if memory runs out. The caller destroys it. */
+/* Borrows `space`. Returns NULL if memory runs out. The caller destroys it, before `solve`
+ * returns. */
 CW_API cw_nearest *cw_nearest_create(const cw_space *space);
 
 CW_API void cw_nearest_destroy(cw_nearest *nearest);
 
-/* States are numbered from 0 as they are added. Returns false, and adds nothing, if memory runs
- * out. */
+/* Copies a state. They are numbered from 0 as they are added. Returns false, and adds nothing, if
+ * memory runs out. */
 CW_API bool cw_nearest_add(cw_nearest *nearest, const double *state);
 
 /* Writes the numbers of up to `most` states, the nearest first, that are less than `radius` from

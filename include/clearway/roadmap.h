@@ -5,7 +5,8 @@
  * a change to the world nor a forged file can yield one that collides.
  *
  * A roadmap borrows its checker, which must outlive it. Together they serve one thread at a time.
- * Any call may fail with CW_ERROR_ARGUMENT or CW_ERROR_MEMORY; the roadmap stays fit for use. */
+ * A call that returns a status may fail with CW_ERROR_ARGUMENT or CW_ERROR_MEMORY; the roadmap
+ * stays fit for use. */
 #ifndef CLEARWAY_ROADMAP_H
 #define CLEARWAY_ROADMAP_H
 
@@ -17,7 +18,8 @@ typedef struct cw_roadmap cw_roadmap;
 
 typedef struct cw_roadmap_def {
     size_t struct_size;
-    /* The box that the robot's origin stays in: a number for each of its position coordinates. */
+    /* The box that the robot's origin stays in: a length for each of its position coordinates.
+     * An arm needs none. */
     const double *volume_lower;
     const double *volume_upper;
     uint64_t seed; /* the same calls then give the same roadmap, on any number of threads */
@@ -44,18 +46,14 @@ typedef struct cw_roadmap_growth {
 typedef struct cw_roadmap_info {
     size_t struct_size;
     size_t nodes;
-    size_t edges; /* each serves both directions */
-    /* Where the latest cw_roadmap_grow spent its time, by the wall clock. */
-    double sample_seconds;
-    double neighbour_seconds;
-    double edge_seconds;
+    size_t edges;           /* each serves both directions */
     double volume_lower[3]; /* 0 past the robot's position coordinates */
     double volume_upper[3];
 } cw_roadmap_info;
 
 #define CW_ROADMAP_INFO_INIT                                                                       \
     {                                                                                              \
-        sizeof(cw_roadmap_info), 0, 0, 0.0, 0.0, 0.0, {0, 0, 0},                                   \
+        sizeof(cw_roadmap_info), 0, 0, {0, 0, 0},                                                  \
         {                                                                                          \
             0, 0, 0                                                                                \
         }                                                                                          \
@@ -69,7 +67,8 @@ CW_API void cw_roadmap_destroy(cw_roadmap *roadmap);
 
 CW_API void cw_roadmap_get_info(const cw_roadmap *roadmap, cw_roadmap_info *info);
 
-/* Adds nodes and proves their edges, in batches on the checker's back end. Fails as the checker's
+/* Adds nodes and proves their edges, in batches on the checker's back end. It cannot be cancelled,
+ * so grow a large roadmap in several calls. Fails as the checker's
  * queries do, or with CW_ERROR_LIMIT if a million tries in a row find no free state. */
 CW_API cw_status cw_roadmap_grow(cw_roadmap *roadmap, const cw_roadmap_growth *growth,
                                  cw_error *error);
