@@ -1,7 +1,6 @@
 #include "arm.h"
 
 #include "attach.h"
-#include "setup.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -158,18 +157,6 @@ cw_status cli_arm_equip(cli_arm *arm, cw_scene_info *scene, cw_error *error)
     return CW_OK;
 }
 
-bool cli_arm_reads(const cli_arm *arm, const char *file)
-{
-    const char *values[CLI_MOST_REPEATS];
-    const size_t count = cli_values(arm->arguments, "attach", values);
-    for (size_t i = 0; i < count; i++) {
-        cli_attachment parts;
-        if (cli_attachment_split(values[i], &parts) && cli_same_file(file, parts.shape))
-            return true;
-    }
-    return false;
-}
-
 void cli_arm_close(cli_arm *arm)
 {
     for (size_t i = 0; i < arm->held_count; i++)
@@ -197,8 +184,6 @@ void cli_arm_explain(const cw_robot *robot, const cw_scene_def *def)
 {
     if (!cli_is_arm(robot))
         return;
-    if (!def->srdf_file)
-        cli_say("without --srdf, neighbouring links are allowed to touch");
     for (size_t i = 0; i < cw_robot_link_count(robot); i++) {
         const cw_link_def link = cli_arm_link(robot, i);
         bool assumed = link.held;

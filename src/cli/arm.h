@@ -7,6 +7,17 @@
 
 #include <clearway/io.h>
 
+/* The options that decide an arm's shape and states. */
+// clang-format off
+#define CLI_ARM_OPTIONS                                                                            \
+    {"srdf", "FILE", "an arm's groups, and its links that may touch", 0},                          \
+    {"group", "NAME", "move only the joints of this group of the SRDF", 0},                        \
+    {"hold", "JOINT=VALUE...", "keep a joint at a value; may be repeated", 0},                     \
+    {"package-path", "DIR...", "where to seek package://; may be repeated", 0},                    \
+    {"attach", "\"NAME=LINK:SHAPE@POSE\"...",                                                      \
+     "carry a mesh, or such as \"cup=hand:sphere 0.04@0 0 0.1\"", 0}
+// clang-format on
+
 /* Start it as {0}, and close it whatever has failed. */
 typedef struct cli_arm {
     const cli_arguments *arguments;
@@ -23,9 +34,6 @@ cw_status cli_arm_read(cli_arm *arm, const cli_arguments *arguments, cw_scene_de
 /* Applies --attach, --allow and --link-margin, and puts the robot that results in `scene`. */
 cw_status cli_arm_equip(cli_arm *arm, cw_scene_info *scene, cw_error *error);
 
-/* Whether `file` is the mesh of an attached object. */
-bool cli_arm_reads(const cli_arm *arm, const char *file);
-
 void cli_arm_close(cli_arm *arm);
 
 bool cli_is_arm(const cw_robot *robot);
@@ -41,7 +49,7 @@ json_t *cli_arm_joints_json(const cw_robot *robot);
 
 /* These two say nothing of a rigid robot. */
 
-/* Says what was assumed for want of an SRDF, or of a value for a joint outside the group. */
+/* Says what was assumed for want of a value for a joint outside the group. */
 void cli_arm_explain(const cw_robot *robot, const cw_scene_def *def);
 
 /* `rows` hold the robot's states. */

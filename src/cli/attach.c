@@ -4,8 +4,16 @@
 
 #include <clearway/io.h>
 
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
+
+/* The others point into `name`, which is the option's value, cut apart. */
+typedef struct attachment {
+    char name[2 * PATH_MAX];
+    const char *link, *shape;
+    const char *pose; /* NULL if there is none */
+} attachment;
 
 /* Ends a string at `mark`, which may be NULL, and gives what followed. */
 static char *cut_at(char *mark)
@@ -16,7 +24,7 @@ static char *cut_at(char *mark)
     return mark + 1;
 }
 
-bool cli_attachment_split(const char *text, cli_attachment *parts)
+static bool split(const char *text, attachment *parts)
 {
     if ((size_t)snprintf(parts->name, sizeof parts->name, "%s", text) >= sizeof parts->name)
         return false;
@@ -75,8 +83,8 @@ static cw_status read_shape(const char *text, bool surfaces, cw_shape **shape, c
 
 cw_status cli_attach(const cw_scene_info *scene, const char *text, cw_robot **out, cw_error *error)
 {
-    cli_attachment parts;
-    if (!cli_attachment_split(text, &parts))
+    attachment parts;
+    if (!split(text, &parts))
         return CLI_MISUSE(error,
                           "it must be NAME=LINK:SHAPE or NAME=LINK:SHAPE@POSE, where a shape "
                           "is a mesh file, 'box X Y Z', 'sphere R', 'cylinder R LENGTH' or "

@@ -64,16 +64,11 @@ static cw_status name_log(bench *job, cw_error *error)
     return CW_OK;
 }
 
-static bool logs_to_stdout(const bench *job)
-{
-    return cli_same_file(job->log, "/dev/stdout") && !cli_same_file(job->log, "/dev/null");
-}
-
 /* Paths lie beside the log or, if that is a stream, in the working directory. */
 static void name_paths(bench *job)
 {
     struct stat status;
-    if (logs_to_stdout(job) || (stat(job->log, &status) == 0 && !S_ISREG(status.st_mode))) {
+    if (cli_is_stdout(job->log) || (stat(job->log, &status) == 0 && !S_ISREG(status.st_mode))) {
         bench_word(job->setup.info.name, job->path_stem);
         return;
     }
@@ -91,10 +86,9 @@ static cw_status settle_output(bench *job, const cli_arguments *arguments, cw_er
     else if (snprintf(job->log, PATH_MAX, "%s", cli_stream_or_file(given, "/dev/stdout")) >=
              PATH_MAX)
         return CLI_MISUSE(error, "the name of the output is too long");
-    if (logs_to_stdout(job) && cli_value(arguments, "json"))
+    if (cli_is_stdout(job->log) && cli_value(arguments, "json"))
         return CLI_MISUSE(error, "the log and --json cannot both go to standard output");
-    if (cli_setup_reads(&job->setup, job->log))
-        return CLI_MISUSE(error, "%s: the log would replace a file of the scene", job->log);
+    CW_TRY(cli_setup_protect(&job->setup, job->log, "log", error));
     name_paths(job);
     return cw_output_probe(job->log, error);
 }
@@ -151,7 +145,7 @@ static void summarise(const bench_instance *instance, json_t *rows, FILE *stream
 static void report_results(const bench *job, json_t *json)
 {
     const bool written = job->instances[0].finished;
-    FILE *stream = logs_to_stdout(job) ? stderr : stdout;
+    FILE *stream = cli_is_stdout(job->log) ? stderr : stdout;
     json_t *rows = json ? json_array() : NULL;
     for (size_t i = 0; i < job->instance_count && job->instances[i].finished; i++)
         summarise(&job->instances[i], rows, stream);

@@ -42,6 +42,7 @@ typedef struct bench {
     uint64_t run_count;
     double megabyte_limit;
     bench_saving saving;
+    bool uniform;       /* the file asks for no sampling of narrow passages */
     const char *folder; /* the file's `output`, or NULL */
     bench_instance *instances;
     size_t instance_count;

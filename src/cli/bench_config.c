@@ -76,8 +76,29 @@ static cw_status read_benchmark(bench *job, const cw_scene_setting *setting, cw_
     return CW_OK;
 }
 
+/* As in OMPL, the problem's sampler is for the planners that ask for free states. */
+static bool uses_sampler(const cw_planner_def *planner)
+{
+    return is(planner->name, "prm") || is(planner->name, "prm-star");
+}
+
+static cw_status read_sampler(bench *job, const cw_scene_setting *setting, cw_error *error)
+{
+    const char *name = setting->value;
+    if (is(name, "uniform") || is(name, "bridge_test"))
+        return CW_OK;
+    if (!is(name, "gaussian") && !is(name, "obstacle_based") && !is(name, "max_clearance"))
+        return refuse(job, setting,
+                      "it must be uniform, bridge_test, gaussian, obstacle_based or max_clearance",
+                      error);
+    for (size_t i = 0; i < job->instance_count; i++)
+        if (uses_sampler(job->instances[i].planner))
+            return ignore(job, setting, "Clearway's roadmaps use the bridge test in its place");
+    return CW_OK;
+}
+
 /* Loading the scene has dealt with the keys that make it. The rest would steer OMPL's planners. */
-static cw_status read_problem(bench *job, const cw_scene_setting *setting)
+static cw_status read_problem(bench *job, const cw_scene_setting *setting, cw_error *error)
 {
     static const char *const done[] = {"name",       "robot",           "world",
                                        "start.",     "goal.",           "volume.",
@@ -85,9 +106,15 @@ static cw_status read_problem(bench *job, const cw_scene_setting *setting)
     for (const char *const *key = done; *key; key++)
         if (strncmp(setting->key, *key, strlen(*key) + !strchr(*key, '.')) == 0)
             return CW_OK;
-    if (!setting->value[0] || (is(setting->key, "objective") && is(setting->value, "length")) ||
-        (is(setting->key, "sampler") && is(setting->value, "uniform")))
+    if (!setting->value[0] || (is(setting->key, "objective") && is(setting->value, "length")))
         return CW_OK;
+    if (is(setting->key, "sampler"))
+        return read_sampler(job, setting, error);
+    /* Our paths end at the very goal, which meets any threshold. */
+    if (is(setting->key, "threshold"))
+        return number_in(setting->value) >= 0
+                   ? CW_OK
+                   : refuse(job, setting, "it must be a number that is not negative", error);
     return ignore(job, setting, "Clearway's planners have no such setting");
 }
 
@@ -118,9 +145,11 @@ static cw_status add_instance(bench *job, const cw_planner_def *planner, cw_erro
         all ? calloc(planner->parameter_count + 1, sizeof *defaults) : NULL;
     if (!defaults)
         return CW_OUT_OF_MEMORY(error, "listing the planners");
-    for (size_t i = 0; i < planner->parameter_count; i++)
-        defaults[i] =
-            (cw_plan_parameter){planner->parameters[i].name, planner->parameters[i].default_value};
+    for (size_t i = 0; i < planner->parameter_count; i++) {
+        const cw_parameter_def *parameter = &planner->parameters[i];
+        const bool off = job->uniform && uses_sampler(planner) && is(parameter->name, "narrow");
+        defaults[i] = (cw_plan_parameter){parameter->name, off ? 0 : parameter->default_value};
+    }
 
     size_t namesakes = 0;
     for (size_t i = 0; i < job->instance_count; i++)
@@ -180,25 +209,37 @@ static cw_status read_planner(bench *job, const cw_scene_setting *setting, cw_er
     return CW_OK;
 }
 
-cw_status bench_configure(bench *job, cw_error *error)
+/* The sampler sets the planners' defaults, wherever it stands in the file. */
+static cw_status read_planners(bench *job, cw_error *error)
 {
-    bool names_planners = false;
     cw_scene_setting setting = CW_SCENE_SETTING_INIT;
-    for (size_t i = 0; cw_scene_get_setting(job->setup.scene, i, &setting); i++) {
+    for (size_t i = 0; cw_scene_get_setting(job->setup.scene, i, &setting); i++)
+        if (is(setting.section, "problem") && is(setting.key, "sampler"))
+            job->uniform = is(setting.value, "uniform");
+    bool names_planners = false;
+    for (size_t i = 0; cw_scene_get_setting(job->setup.scene, i, &setting); i++)
         if (is(setting.section, "planner")) {
             names_planners = true;
             CW_TRY(read_planner(job, &setting, error));
-        } else if (is(setting.section, "benchmark")) {
-            CW_TRY(setting.value[0] ? read_benchmark(job, &setting, error) : CW_OK);
-        } else if (is(setting.section, "problem")) {
-            CW_TRY(read_problem(job, &setting));
-        } else {
-            CW_TRY(ignore(job, &setting, "it is not in [problem], [benchmark] or [planner]"));
         }
-    }
     if (names_planners && !job->instance_count)
         return CW_FAIL(error, CW_ERROR_NOT_FOUND,
                        "%s: Clearway has none of its planners: see 'clearway plan --list-planners'",
                        job->setup.scene_def.problem_file);
     return names_planners ? CW_OK : add_instance(job, cw_planner_built_in(0), error);
+}
+
+cw_status bench_configure(bench *job, cw_error *error)
+{
+    CW_TRY(read_planners(job, error));
+    cw_scene_setting setting = CW_SCENE_SETTING_INIT;
+    for (size_t i = 0; cw_scene_get_setting(job->setup.scene, i, &setting); i++) {
+        if (is(setting.section, "benchmark"))
+            CW_TRY(setting.value[0] ? read_benchmark(job, &setting, error) : CW_OK);
+        else if (is(setting.section, "problem"))
+            CW_TRY(read_problem(job, &setting, error));
+        else if (!is(setting.section, "planner"))
+            CW_TRY(ignore(job, &setting, "it is not in [problem], [benchmark] or [planner]"));
+    }
+    return CW_OK;
 }

@@ -3,19 +3,7 @@
 #include "core/output.h"
 #include "map_job.h"
 
-#include <limits.h>
 #include <stdlib.h>
-#include <string.h>
-
-/* Whether two names lead to one file, which need not exist yet. */
-static bool same_place(const char *a, const char *b)
-{
-    char folders[2][PATH_MAX];
-    (void)snprintf(folders[0], PATH_MAX, "%.*s.", (int)(basename(a) - a), a);
-    (void)snprintf(folders[1], PATH_MAX, "%.*s.", (int)(basename(b) - b), b);
-    return cli_same_file(a, b) ||
-           (strcmp(basename(a), basename(b)) == 0 && cli_same_file(folders[0], folders[1]));
-}
 
 static bool is_input(const map_job *job, const char *file)
 {
@@ -24,7 +12,7 @@ static bool is_input(const map_job *job, const char *file)
         if (cli_same_file(file, frame.file))
             return true;
     return cli_same_file(file, job->info.list_file) || cli_same_file(file, job->poses.file) ||
-           cli_same_file(file, job->mask_file);
+           cli_same_file(file, job->mask_file) || map_arm_reads(&job->arm, file);
 }
 
 static cw_status check_outputs(const map_job *job, cw_error *error)
@@ -34,12 +22,12 @@ static cw_status check_outputs(const map_job *job, cw_error *error)
         const char *file = outputs[i];
         if (!file || cli_same_file(file, "/dev/null"))
             continue;
-        if (cli_same_file(cli_stream_or_file(file, "/dev/stdout"), "/dev/stdout"))
+        if (cli_is_stdout(file))
             return CLI_MISUSE(error, "%s: standard output takes the summary; name a file", file);
         if (is_input(job, file))
             return CLI_MISUSE(error, "%s: the output would replace an input", file);
         for (size_t earlier = 0; earlier < i; earlier++)
-            if (outputs[earlier] && same_place(file, outputs[earlier]))
+            if (cli_same_place(file, outputs[earlier]))
                 return CLI_MISUSE(error, "%s: two outputs would go to this one file", file);
         CW_TRY(cw_output_probe(file, error));
     }
@@ -86,6 +74,7 @@ static cw_status open_inputs(map_job *job, cw_error *error)
                 camera->cx, camera->cy, job->info.width, job->info.height);
     if (job->poses.file)
         CW_TRY(pair_poses(job, error));
+    CW_TRY(map_arm_load(&job->arm, &job->info, job->camera, error));
     job->load_seconds = cli_now() - began;
     return CW_OK;
 }
@@ -154,6 +143,7 @@ static cw_status run(cli_arguments *arguments, cli_report *report, cw_error *err
     const cw_status status = make_map(&job, arguments, report, error);
     free(job.refusals);
     free(job.trajectory);
+    map_arm_close(&job.arm);
     free(job.mask);
     free(job.depth);
     cw_map_destroy(job.map);
@@ -172,8 +162,9 @@ const cli_command cli_map_command = {
         "16-bit PNG depth frames, or a depth.txt of 'time file' lines that lists them.\n"
         "The camera is tracked, unless --poses gives rows of 'time x y z qx qy qz qw',\n"
         "camera to world, with the camera's x right, y down and z forward. A frame\n"
-        "without a good pose is refused, and adds nothing. Lengths are in metres.\n\n"
+        "without a good pose is refused, and adds nothing. With --robot and --joints,\n"
+        "an arm is masked out of each frame. Lengths are in metres.\n\n"
         "Exit status: 0 if the map was written; 1 if no frame could be tracked; 2 for\n"
         "bad input or a missing device.\n",
-    .syntax = {{map_options}},
+    .syntax = {{map_options, map_arm_options}},
     .run = run};

@@ -123,8 +123,11 @@ static cw_status take_frame(map_job *job, size_t index, cw_error *error)
     image.width = job->info.width;
     image.height = job->info.height;
     image.scale = job->depth_scale;
-    if (!job->tracker)
+    if (!job->tracker) {
+        CW_TRY(blame(frame.file, map_arm_erase(&job->arm, index, frame.pose, job->depth, error),
+                     error));
         return fuse(job, &image, &frame, frame.pose, error);
+    }
 
     const double began = cli_now();
     cw_tracked_frame tracked = CW_TRACKED_FRAME_INIT;

@@ -2,6 +2,7 @@
 #ifndef CW_CLI_MAP_JOB_H
 #define CW_CLI_MAP_JOB_H
 
+#include "map_arm.h"
 #include "setup.h"
 
 #include <clearway/map_file.h>
@@ -24,6 +25,7 @@ typedef struct map_job {
     const char *trajectory_file; /* these three and poses.file may be NULL */
     const char *surface_file;
     const char *mask_file;
+    map_arm arm;
     cw_poses_def poses;
     cw_intrinsics camera;
     double depth_scale;

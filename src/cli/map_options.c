@@ -20,7 +20,7 @@ const cli_option map_options[] = {
     {"rotation-error", "E", "of a pose, in radians, at most (0.003; 0.01 if tracked)", 0},
     {"clear-after", "N", "frames that must see through a cell to clear it (3)", 0},
     {"free", "\"MIN MAX\"...", "declare the box \"x y z x y z\" free; may be repeated", 0},
-    {"mask", "FILE", "a PNG that is black except where the robot shows", 0},
+    {"mask", "FILE", "a PNG that is black except where no frame is to be read", 0},
     {"trajectory", "FILE", "also write the poses of the frames used, as TUM does", 0},
     {"surface", "FILE", "also write the surface's points and normals as a PLY", 0},
     {"backend", "auto|cpu|cuda|scalar", "where the work runs (auto: CUDA if there is a device)", 0},
@@ -126,6 +126,7 @@ cw_status map_read_options(map_job *job, cli_arguments *arguments, cw_error *err
                             job->free_boxes[i], 6, error));
     CW_TRY(read_camera(job, arguments, error));
     CW_TRY(read_posing(job, arguments, error));
+    CW_TRY(map_arm_read(&job->arm, arguments, error));
     CW_TRY(read_cells(&job->map_def, arguments, error));
     return cli_read_backend(arguments, &job->backend, &job->threads, error);
 }

@@ -1,10 +1,9 @@
 /* clearway plan: finds a proven path and writes it. */
 #include "command.h"
+#include "plan_job.h"
 #include "plan_roadmap.h"
 #include "planners.h"
 #include "proof.h"
-#include "setup.h"
-#include "witness.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -26,23 +25,6 @@ static const cli_option plan_options[] = {
     {"time", "S", "give up after S seconds (10)", 0},
     {"no-simplify", NULL, "do not shorten the path", 0},
     {0}};
-
-typedef struct plan_job {
-    cli_setup setup;
-    const char *output;
-    const char *proof_file; /* NULL without --proof */
-    bool to_stdout;
-    cw_rows *start; /* these three are NULL unless their options are given */
-    cw_rows *goal;
-    cw_rows *volume;
-    cw_planner *planner;
-    const char *roadmap_file; /* NULL without --roadmap, as is the next */
-    cw_roadmap *roadmap;
-    cw_plan_parameter parameters[CLI_MOST_REPEATS + 1];
-    cw_plan_request request;
-    cw_plan *plan;
-    cw_plan_info info;
-} plan_job;
 
 typedef struct progress_line {
     bool wanted;
@@ -114,8 +96,7 @@ static cw_status read_options(plan_job *job, cli_arguments *arguments, cw_error 
     if (!cli_value(arguments, "output"))
         return CLI_MISUSE(error, "the output is missing: give -o OUT.path");
     job->output = cli_stream_or_file(cli_value(arguments, "output"), "/dev/stdout");
-    job->to_stdout =
-        cli_same_file(job->output, "/dev/stdout") && !cli_same_file(job->output, "/dev/null");
+    job->to_stdout = cli_is_stdout(job->output);
     if (job->to_stdout && cli_value(arguments, "json"))
         return CLI_MISUSE(error, "the path and --json cannot both go to standard output");
     return cw_output_probe(job->output, error);
@@ -170,8 +151,7 @@ static cw_status load(plan_job *job, cw_error *error)
 {
     const cw_rows *an_end = job->start ? job->start : job->goal;
     CW_TRY(cli_setup_load(&job->setup, an_end ? cw_rows_width(an_end) : 0, error));
-    if (cli_setup_reads(&job->setup, job->output))
-        return CLI_MISUSE(error, "%s: the output would replace a file of the scene", job->output);
+    CW_TRY(cli_setup_protect(&job->setup, job->output, "output", error));
     CW_TRY(cli_proof_probe(&job->setup, job->proof_file, job->output, error));
     const cw_scene_info *scene = &job->setup.info;
     job->request.start = scene->start;
@@ -201,88 +181,6 @@ static cw_status search(plan_job *job, cw_error *error)
     if (status == CW_OK)
         cw_plan_get_info(job->plan, &job->info);
     return status;
-}
-
-typedef struct outcome_text {
-    const char *key;     /* for JSON */
-    const char *subject; /* what was not free, if anything */
-} outcome_text;
-
-static outcome_text text_of(cw_plan_outcome outcome)
-{
-    switch (outcome) {
-    case CW_PLAN_SOLVED:
-        return (outcome_text){"solved", NULL};
-    case CW_PLAN_CANCELLED:
-        return (outcome_text){"cancelled", NULL};
-    case CW_PLAN_START_NOT_FREE:
-        return (outcome_text){"start_not_free", "the start"};
-    case CW_PLAN_GOAL_NOT_FREE:
-        return (outcome_text){"goal_not_free", "the goal"};
-    case CW_PLAN_NOT_PROVED:
-        return (outcome_text){"not_proved", "the planner's path"};
-    case CW_PLAN_GAVE_UP:
-        return (outcome_text){"gave_up", NULL};
-    case CW_PLAN_TIMED_OUT:
-        break;
-    }
-    return (outcome_text){"timed_out", NULL};
-}
-
-static void print_outcome(FILE *stream, const plan_job *job, const cw_result *obstruction)
-{
-    const cw_plan_info *info = &job->info;
-    const char *subject = text_of(info->outcome).subject;
-    if (subject) {
-        (void)fprintf(stream, "no plan: %s is %s: ", subject,
-                      cw_verdict_name(obstruction->verdict));
-        cli_witness_print(stream, job->setup.checker, obstruction,
-                          info->outcome == CW_PLAN_NOT_PROVED);
-    } else if (info->outcome == CW_PLAN_SOLVED) {
-        (void)fprintf(stream,
-                      "solved: wrote a proven path of %zu states to %s (found in %.3g s, "
-                      "shortened in %.3g s)\n",
-                      info->state_count, job->output, info->plan_seconds, info->simplify_seconds);
-    } else if (info->outcome == CW_PLAN_CANCELLED) {
-        (void)fprintf(stream, "no plan: interrupted after %.3g s\n", info->plan_seconds);
-    } else if (info->outcome == CW_PLAN_GAVE_UP) {
-        (void)fprintf(stream, "no plan: %s gave up after %.3g s; there may still be one\n",
-                      cw_planner_get_def(job->planner)->name, info->plan_seconds);
-    } else {
-        (void)fprintf(stream,
-                      "no plan: none found within the time limit of %g s; there may still be one, "
-                      "so try a longer --time%s\n",
-                      job->request.time_limit,
-                      cli_is_arm(job->setup.info.robot) ? "" : " or a larger --volume");
-    }
-}
-
-static json_t *figures_json(const cw_plan *plan)
-{
-    json_t *json = json_object();
-    const char *name;
-    double value = 0;
-    for (size_t i = 0; (name = cw_plan_figure(plan, i, &value)); i++)
-        cli_json_set(json, name, json_real(value));
-    return json;
-}
-
-static void report_json(json_t *json, const plan_job *job, const cw_result *obstruction)
-{
-    const cw_plan_info *info = &job->info;
-    cli_setup_report(&job->setup, json);
-    cli_json_set(json, "solved", json_boolean(info->outcome == CW_PLAN_SOLVED));
-    cli_json_set(json, "outcome", json_string(text_of(info->outcome).key));
-    cli_json_set(json, "plan_seconds", json_real(info->plan_seconds));
-    cli_json_set(json, "simplify_seconds", json_real(info->simplify_seconds));
-    cli_json_set(json, "states", json_integer((json_int_t)info->state_count));
-    cli_json_set(json, "length", json_real(info->length));
-    cli_json_set(json, "nodes", json_integer((json_int_t)info->nodes));
-    cli_json_set(json, "checks", json_integer((json_int_t)info->checks));
-    cli_json_set(json, "planner", cli_json_text(cw_planner_get_def(job->planner)->name));
-    cli_json_set(json, "figures", figures_json(job->plan));
-    if (text_of(info->outcome).subject)
-        cli_json_set(json, "witness", cli_witness_json(job->setup.checker, obstruction));
 }
 
 static cw_status list(const plan_job *job, const cli_arguments *arguments, cli_report *report,
@@ -321,8 +219,7 @@ static cw_status plan(plan_job *job, cli_arguments *arguments, cli_report *repor
     CW_TRY(search(job, error));
     if (job->roadmap)
         CW_TRY(cli_roadmap_save(job->roadmap, job->roadmap_file, job->output, error));
-    const bool solved = job->info.outcome == CW_PLAN_SOLVED;
-    if (solved) {
+    if (job->info.outcome == CW_PLAN_SOLVED) {
         CW_TRY(cw_path_write(job->output, job->setup.info.robot, cw_plan_states(job->plan),
                              job->info.state_count, error));
         CW_TRY(write_proof(job, report, error));
@@ -330,15 +227,7 @@ static cw_status plan(plan_job *job, cli_arguments *arguments, cli_report *repor
     } else if (job->info.outcome == CW_PLAN_CANCELLED) {
         report->exit_status = CLI_EXIT_SIGNAL + cli_stopping_signal();
     }
-
-    cw_result obstruction = CW_RESULT_INIT;
-    cw_plan_get_obstruction(job->plan, &obstruction);
-    if (report->json)
-        report_json(report->json, job, &obstruction);
-    if (!solved || !report->json)
-        print_outcome(solved && !job->to_stdout ? stdout : stderr, job, &obstruction);
-    if (job->info.outcome == CW_PLAN_START_NOT_FREE)
-        cli_witness_suggest(job->setup.checker, &obstruction);
+    plan_report(job, report->json);
     return CW_OK;
 }
 

@@ -4,20 +4,16 @@
 
 #include <clearway/proof.h>
 
-#include <string.h>
-
 cw_status cli_proof_probe(const cli_setup *setup, const char *file, const char *path_file,
                           cw_error *error)
 {
     if (!file)
         return CW_OK;
-    if (strcmp(file, "-") == 0 ||
-        (cli_same_file(file, "/dev/stdout") && !cli_same_file(file, "/dev/null")))
+    if (cli_is_stdout(file))
         return CLI_MISUSE(error, "the proof cannot go to standard output, which has the result");
-    if (strcmp(file, path_file) == 0 || cli_same_file(file, path_file))
+    if (cli_same_place(file, path_file))
         return CLI_MISUSE(error, "%s: the proof would replace the path", file);
-    if (cli_setup_reads(setup, file))
-        return CLI_MISUSE(error, "%s: the proof would replace a file of the scene", file);
+    CW_TRY(cli_setup_protect(setup, file, "proof", error));
     return cw_output_try(file, error);
 }
 

@@ -2,7 +2,6 @@
 
 #include <limits.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum {
     PLANAR_STATE_SIZE = 3,
@@ -18,14 +17,9 @@ const cli_option cli_scene_options[] = {
     {"motion", "slerp|rational|planar", "how it moves (slerp; planar for states of 3 numbers)", 0},
     {"solids", NULL, "closed shells are solids (default with --robot)", 0},
     {"surfaces", NULL, "only triangles collide (default with a .cfg)", 0},
-    {"srdf", "FILE", "an arm's groups, and its links that may touch", 0},
-    {"group", "NAME", "move only the joints of this group of the SRDF", 0},
-    {"hold", "JOINT=VALUE...", "keep a joint at a value; may be repeated", 0},
-    {"package-path", "DIR...", "where to seek package://; may be repeated", 0},
+    CLI_ARM_OPTIONS,
     {"allow", "LINK:OTHER...", "let a link touch a link, an object or '*' (all objects)", 0},
     {"link-margin", "LINK=M...", "keep a link M clearer than --margin; may be repeated", 0},
-    {"attach", "\"NAME=LINK:SHAPE@POSE\"...",
-     "carry a mesh, or such as \"cup=hand:sphere 0.04@0 0 0.1\"", 0},
     {0}};
 
 const cli_option cli_checker_options[] = {
@@ -99,23 +93,26 @@ cw_status cli_setup_read(cli_setup *setup, cli_arguments *arguments, cw_error *e
     return read_checker_options(&setup->checker_def, arguments, error);
 }
 
-bool cli_same_file(const char *a, const char *b)
-{
-    struct stat first, second;
-    return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
-bool cli_setup_reads(const cli_setup *setup, const char *file)
+static bool is_scene_file(const cli_setup *setup, const char *file)
 {
     for (size_t i = 0; i < setup->scene_def.more_world_count; i++)
         if (cli_same_file(file, setup->scene_def.more_world_files[i]))
             return true;
-    return cli_arm_reads(&setup->arm, file) || cli_same_file(file, setup->scene_def.srdf_file) ||
+    return cli_same_file(file, setup->scene_def.srdf_file) ||
            cli_same_file(file, setup->scene_def.request_file) ||
            cli_same_file(file, setup->scene_def.problem_file) ||
            cli_same_file(file, setup->info.robot_file) ||
            cli_same_file(file, setup->info.world_file);
+}
+
+cw_status cli_setup_protect(const cli_setup *setup, const char *file, const char *what,
+                            cw_error *error)
+{
+    if (is_scene_file(setup, file))
+        return CLI_MISUSE(error, "%s: the %s would replace a file of the scene", file, what);
+    if (cli_is_mesh(file))
+        return CLI_MISUSE(error, "%s: the %s would replace a mesh", file, what);
+    return CW_OK;
 }
 
 /* A problem's meshes are sought in the working directory first, where a namesake may lie. */
@@ -134,6 +131,8 @@ static void warn(const cli_setup *setup)
         warn_of_namesake(setup->scene_def.problem_file, setup->info.robot_file);
         warn_of_namesake(setup->scene_def.problem_file, setup->info.world_file);
     }
+    if (cli_is_arm(setup->info.robot) && !setup->scene_def.srdf_file)
+        cli_say("without --srdf, neighbouring links are allowed to touch");
     cli_arm_explain(setup->info.robot, &setup->scene_def);
     if (setup->info.point_radius > 0 && setup->scene_def.point_radius == 0)
         cli_say("the cloud's points are spheres of radius %.3g; --point-radius sets another",

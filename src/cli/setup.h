@@ -3,6 +3,7 @@
 #define CW_CLI_SETUP_H
 
 #include "arm.h"
+#include "files.h"
 #include "options.h"
 #include "report.h"
 
@@ -44,11 +45,9 @@ cw_status cli_setup_read(cli_setup *setup, cli_arguments *arguments, cw_error *e
  * or 0 if there are none; it tells a planar robot from a rigid one if nothing else does. */
 cw_status cli_setup_load(cli_setup *setup, size_t state_size, cw_error *error);
 
-/* Whether `file` is one of those that the loaded scene was read from. */
-bool cli_setup_reads(const cli_setup *setup, const char *file);
-
-/* Whether two names lead to one existing file. */
-bool cli_same_file(const char *a, const char *b);
+/* Fails if writing `file`, which messages call `what`, could replace a file of the loaded scene. */
+cw_status cli_setup_protect(const cli_setup *setup, const char *file, const char *what,
+                            cw_error *error);
 
 /* Sets what every report on a scene has. Call it after the work, to name the back end that ran. */
 void cli_setup_report(const cli_setup *setup, json_t *json);

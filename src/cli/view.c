@@ -32,7 +32,7 @@ static cw_status read_arguments(view_job *job, cli_arguments *arguments, cw_erro
     job->output = cli_value(arguments, "output");
     if (!job->output)
         return CLI_MISUSE(error, "the page has nowhere to go: give -o OUT.html");
-    if (strcmp(job->output, "-") == 0 && cli_value(arguments, "json"))
+    if (cli_is_stdout(job->output) && cli_value(arguments, "json"))
         return CLI_MISUSE(error, "--json and '-o -' both need standard output");
     return cw_output_probe(cli_stream_or_file(job->output, "/dev/stdout"), error);
 }
@@ -44,8 +44,8 @@ static cw_status load(view_job *job, cw_error *error)
     if (job->path_file)
         CW_TRY(cw_rows_read(cli_stream_or_file(job->path_file, "/dev/stdin"), &job->path, error));
     CW_TRY(cli_setup_load(&job->setup, job->path ? cw_rows_width(job->path) : 0, error));
-    if (cli_setup_reads(&job->setup, job->output) || cli_same_file(job->output, job->path_file) ||
-        cli_same_file(job->output, job->track_file))
+    CW_TRY(cli_setup_protect(&job->setup, job->output, "output", error));
+    if (cli_same_file(job->output, job->path_file) || cli_same_file(job->output, job->track_file))
         return CLI_MISUSE(error, "%s: the output would replace a file that it shows", job->output);
     if (!job->path)
         return CW_OK;
@@ -131,11 +131,12 @@ static cw_status view(view_job *job, cli_arguments *arguments, cli_report *repor
     if (report->json) {
         cli_setup_report(&job->setup, report->json);
         cli_json_set(report->json, "verdict", json_string(verdict));
-    } else if (strcmp(job->output, "-") != 0) {
+    } else if (!cli_is_stdout(job->output)) {
         printf("wrote %s, in which %s is %s\n", job->output,
                json_string_value(json_object_get(job->data, "subject")), verdict);
     }
-    report->exit_status = CLI_EXIT_YES;
+    if (!job->path || strcmp(verdict, cw_verdict_name(CW_VERDICT_FREE)) == 0)
+        report->exit_status = CLI_EXIT_YES;
     return CW_OK;
 }
 
@@ -158,6 +159,7 @@ const cli_command cli_view_command = {
         "Writes one HTML file that works offline. It plays the path, with its swept\n"
         "trail, its certificate faces and a plot of its clearance. A blocked path opens\n"
         "at the witness.\n\n" CLI_SCENE_HELP "\n"
-        "Exit status: 0 if the page was written, even of a blocked path; 2 if not.\n",
+        "Exit status: 0 if the path is free or there is none; 1 if it is not free (the\n"
+        "page is written all the same); 2 for bad input or a missing device.\n",
     .syntax = {{view_options, cli_scene_options, cli_checker_options}},
     .run = run};

@@ -79,6 +79,22 @@ START_TEST(commands_answer_for_arms)
 }
 END_TEST
 
+START_TEST(no_output_replaces_a_mesh_of_the_arm)
+{
+    static const char mesh[] = "v 0 0 0\nv 0.1 0 0\nv 0 0.1 0\nf 1 2 3\n";
+    put_text("link.OBJ", mesh);
+    ck_assert_int_eq(symlink("link.OBJ", "alias"), 0);
+    put_text("arm.urdf", "<robot name='a'><link name='base'/>" LINK("tip", "0 0 0",
+                                                                    "<mesh filename='link.OBJ'/>")
+                             JOINT("turn", "continuous", "base", "tip", "") "</robot>");
+    put_text("still", "0\n");
+    expect("plan" BARE "--start 0 --goal 1 -o link.OBJ", 2, "err", "would replace a mesh");
+    expect("plan" BARE "--start 0 --goal 1 -o alias", 2, "err", "would replace a mesh");
+    expect("check" BARE "still --proof link.OBJ", 2, "err", "would replace a mesh");
+    ck_assert_str_eq(text_in("link.OBJ"), mesh);
+}
+END_TEST
+
 static const char *const plans[] = {"plan" SCENE "--request request.yaml -o out.path",
                                     "plan" SCENE ENDS "--planner rrt",
                                     "plan" SCENE ENDS "--roadmap arm.roadmap"};
@@ -96,5 +112,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, leave_folder);
     tcase_add_loop_test(tests, commands_answer_for_arms, 0, COUNT(runs));
+    tcase_add_test(tests, no_output_replaces_a_mesh_of_the_arm);
     tcase_add_loop_test(tests, a_plan_goes_round_the_post, 0, COUNT(plans));
 }

@@ -11,6 +11,7 @@
 #define CAMERA " --intrinsics 260,260,159.5,119.5 --depth-scale 1000 "
 #define TRACK "map frames" CAMERA "-o old.cwmap "
 #define MAP TRACK "--poses poses.txt "
+#define ARM " --robot lift.urdf --joints "
 #define WORLD " --robot dart.obj --world room.cwmap "
 
 enum {
@@ -52,6 +53,16 @@ static void set_up(void)
     ck_assert_int_eq(fclose(poses), 0);
     put_text("old.cwmap", "old");
     put_text("dart.obj", "v 0.02 0 0\nv 0 0.02 0\nv 0 0 0.02\nf 1 2 3\n");
+
+    /* The ball is this arm's hand, at a height of 1. */
+    put_text(
+        "lift.urdf",
+        "<robot name='lift'><link name='base'/><link name='hand'><collision><geometry>"
+        "<sphere radius='0.2'/></geometry></collision></link>"
+        "<joint name='height' type='prismatic'><parent link='base'/><child link='hand'/>"
+        "<origin xyz='2 0 0'/><axis xyz='0 0 1'/><limit lower='0' upper='9'/></joint></robot>");
+    put_text("there", "1\n");
+    put_text("two", "1\n1\n");
 }
 
 static double reported(const char *key)
@@ -80,6 +91,14 @@ static const struct {
     {MAP "--trajectory poses.txt", "would replace an input"},
     {MAP "--trajectory new --surface ./new", "two outputs"},
     {MAP "--surface none/a.ply", "none/a.ply"},
+    {MAP "--joints there", "--joints needs --robot"},
+    {MAP "--hold height=1", "--hold needs --robot"},
+    {MAP "--robot lift.urdf", "needs --joints"},
+    {TRACK ARM "there", "--poses"},
+    {MAP ARM "two", "two: there are 2 states for 6 frames"},
+    {MAP ARM "poses.txt", "poses.txt: line 1"},
+    {MAP ARM "there --trajectory there", "would replace an input"},
+    {MAP ARM "there --surface dart.obj", "would replace an input"},
     {TRACK "--time-offset 1", "needs --poses"},
     {TRACK "--first-pose '0 0 0 0 0 0 0'", "--first-pose: "},
     {"plan --robot dart.obj --world old.cwmap -o a.path", "old.cwmap: "},
@@ -169,6 +188,31 @@ START_TEST(masked_pixels_free_nothing)
 }
 END_TEST
 
+static const struct {
+    const char *arguments;
+    bool masked;
+} arms[] = {{ARM "there", true},
+            {ARM "away", false},
+            {ARM "leaves", false},
+            {ARM "away --attach 'load=hand:sphere 0.2@0 0 -7'", true},
+            {ARM "away --mask-padding 7", true},
+            {ARM "there --mask-near 2.5", false}};
+
+START_TEST(an_arm_is_masked_where_its_joints_put_it)
+{
+    put_text("away", "8\n");
+    put_text("leaves", "height\n1\n1\n1\n1\n1\n8\n");
+    put_text("ball.path", "1.82 0.01 1.01 0 0 0 1\n");
+    char line[256];
+    (void)snprintf(line, sizeof line, "map frames" CAMERA "--poses poses.txt -o room.cwmap%s",
+                   arms[_i].arguments);
+    expect(line, 0, "out", "6 of 6 frames used");
+    expect("check" WORLD "ball.path --unknown-free", !arms[_i].masked, "out",
+           arms[_i].masked ? "free" : "occupied");
+    expect("check" WORLD "ball.path", 1, "out", "blocked");
+}
+END_TEST
+
 START_TEST(tracking_resumes_after_a_refused_frame)
 {
     put_frame(3, NULL);
@@ -201,6 +245,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_map_is_a_world);
     tcase_add_test(tests, frames_without_poses_add_nothing);
     tcase_add_test(tests, masked_pixels_free_nothing);
+    tcase_add_loop_test(tests, an_arm_is_masked_where_its_joints_put_it, 0, COUNT(arms));
     tcase_add_test(tests, tracking_resumes_after_a_refused_frame);
     tcase_add_test(tests, no_map_comes_of_frames_that_cannot_be_tracked);
 }

@@ -3,9 +3,9 @@
 
 #include <math.h>
 
-static json_t *page_data(const char *arguments, const char *verdict)
+static json_t *page_data(const char *arguments, int status, const char *verdict)
 {
-    expect(arguments, 0, "out", verdict);
+    expect(arguments, status, "out", verdict);
     return json_after("page.html", "type=\"application/json\">");
 }
 
@@ -13,7 +13,7 @@ START_TEST(clearance_and_nearest_points_follow_the_boom)
 {
     put_boom_and_wall();
     put_text("turn.path", "0\n0.2\n0.6\n");
-    json_t *data = page_data("view " BOOM "turn.path -o page.html", "is free");
+    json_t *data = page_data("view " BOOM "turn.path -o page.html", 0, "is free");
     const json_t *frames = json_object_get(data, "frames");
     ck_assert_uint_gt(json_array_size(frames), 100);
     for (size_t i = 0; i < json_array_size(frames); i++) {
@@ -45,7 +45,7 @@ static double excess_of_pane(const json_t *face, const json_t *centre, const jso
 
 START_TEST(regions_hold_the_robot_and_the_witness_has_a_frame)
 {
-    json_t *data = page_data("view demo.cfg straight.path -o page.html", "is blocked");
+    json_t *data = page_data("view demo.cfg straight.path -o page.html", 1, "is blocked");
     const json_t *frames = json_object_get(data, "frames");
     size_t held = 0;
     for (size_t i = 0; i < json_array_size(frames); i++) {
@@ -70,6 +70,12 @@ START_TEST(regions_hold_the_robot_and_the_witness_has_a_frame)
                         number_of(json_object_get(segment, "witness"), "time"));
     ck_assert_double_eq_tol(number_at(json_object_get(hit, "poses"), 0), 0.028, 0.0072);
     json_decref(data);
+}
+END_TEST
+
+START_TEST(a_scene_alone_asks_no_question)
+{
+    json_decref(page_data("view demo.cfg --margin 5 -o page.html", 0, "the start is blocked"));
 }
 END_TEST
 
@@ -99,5 +105,6 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, enter_example_scene, leave_folder);
     tcase_add_test(tests, clearance_and_nearest_points_follow_the_boom);
     tcase_add_test(tests, regions_hold_the_robot_and_the_witness_has_a_frame);
+    tcase_add_test(tests, a_scene_alone_asks_no_question);
     tcase_add_test(tests, a_failure_leaves_the_old_file);
 }

@@ -17,9 +17,9 @@ static void run_shell(char *line)
 
 /* What the driver saw. Its line must be the only one on the console, but for the graphics driver's
  * remarks on speed. */
-static json_t *browse(const char *arguments)
+static json_t *browse(const char *arguments, int status)
 {
-    expect(arguments, 0, "out", "wrote page.html");
+    expect(arguments, status, "out", "wrote page.html");
     run_shell("{ echo '<script>'; cat \"$1\"; echo '</script>'; } >>page.html;"
               "\"$0\" page.html --window-size=500,500 --dump-dom >/dev/null 2>log;"
               "grep CONSOLE log | grep -v 'GL Driver Message.*Performance' >console;"
@@ -43,7 +43,7 @@ START_TEST(a_blocked_arm_opens_at_its_witness_and_names_stay_text)
 {
     put_boom_and_wall();
     put_text("<i>.path", "0\n2\n");
-    json_t *seen = browse("view " BOOM "'<i>.path' -o page.html");
+    json_t *seen = browse("view " BOOM "'<i>.path' -o page.html", 1);
     expect_words(seen, "verdict", "blocked");
     expect_words(seen, "title", "<i>.path");
     expect_words(seen, "summary", MARKUP);
@@ -77,7 +77,7 @@ START_TEST(a_far_map_shows_every_layer)
     put_text("far.path", "50000.1 0.2 0.2 0 0 0 1\n50000.3 0.2 0.2 0 0 0 1\n");
     put_text("track.txt", "0 50000.1 0.1 0.3 0 0 0 1\n1 50000.3 0.1 0.3 0 0 0 1\n");
     json_t *seen = browse(
-        "view --robot tile.obj --world far.cwmap far.path --trajectory track.txt -o page.html");
+        "view --robot tile.obj --world far.cwmap far.path --trajectory track.txt -o page.html", 0);
     expect_words(seen, "verdict", "free");
     expect_words(seen, "shown",
                  "occupied,free,edge of the unknown,camera's track,swept trail,certificate faces");
