@@ -1,7 +1,7 @@
 /* MoveIt's PlanningScene and MotionPlanRequest, as YAML. Part of libclearway_io. Lengths are in
- * metres. Any thread may call these. What cannot be honoured is CW_ERROR_UNSUPPORTED; they also
- * fail with CW_ERROR_ARGUMENT, CW_ERROR_FILE, CW_ERROR_FORMAT, CW_ERROR_LIMIT or CW_ERROR_MEMORY.
- * Messages name the file and the line. */
+ * metres and angles in radians. Any thread may call these. What cannot be honoured is
+ * CW_ERROR_UNSUPPORTED; they also fail with CW_ERROR_ARGUMENT, CW_ERROR_FILE, CW_ERROR_FORMAT,
+ * CW_ERROR_LIMIT or CW_ERROR_MEMORY. Messages name the file and the line. */
 #ifndef CLEARWAY_MOVEIT_FILE_H
 #define CLEARWAY_MOVEIT_FILE_H
 
@@ -23,8 +23,9 @@ typedef struct cw_moveit_scene_def {
     }
 
 /* Adds a scene's objects to `world`, named by their ids. If the robot is an arm, *arm is that arm
- * with the scene's allowed pairs, attached objects and padding: use it in the robot's place, and
- * release it. Otherwise *arm is NULL. A failure leaves the world with the objects that it had. */
+ * with the scene's allowed and forbidden pairs, attached objects and padding: use it in the robot's
+ * place, and release it. Otherwise *arm is NULL. A failure leaves the world with the objects that
+ * it had. */
 CW_API cw_status cw_moveit_load_scene(const cw_moveit_scene_def *def, cw_world *world,
                                       cw_robot **arm, cw_error *error);
 

@@ -105,52 +105,104 @@ static ruling stricter(ruling a, ruling b)
     return a > b ? a : b;
 }
 
-static bool may_touch(const matrix *m, const party *a, const party *b)
+static ruling ruling_on(const matrix *m, const party *a, const party *b)
 {
     const ruling entry = stricter(entry_at(m, a->entry, b->entry), entry_at(m, b->entry, a->entry));
-    return (entry == UNSAID ? stricter(a->by_default, b->by_default) : entry) == MAY_TOUCH;
+    return entry == UNSAID ? stricter(a->by_default, b->by_default) : entry;
 }
 
-/* The links come first among the parties. With no array yet, it only counts the pairs. */
-static size_t list_pairs(const matrix *m, const party *parties, size_t links, size_t count,
-                         cw_allowed_pair *pairs)
+/* The links, and then the scene's objects. */
+typedef struct roster {
+    party *parties;
+    size_t links, count;
+} roster;
+
+/* NULL for what is neither a link nor an object of this scene. */
+static const party *find_party(const roster *all, const char *name)
+{
+    for (size_t i = 0; i < all->count; i++)
+        if (strcmp(all->parties[i].name, name) == 0)
+            return &all->parties[i];
+    return NULL;
+}
+
+/* Whether the matrix forbids a pair that the robot allows. It cannot take one object out of "*". */
+static cw_status is_revoked(const matrix *m, const roster *all, cw_allowed_pair pair, bool *revoked)
+{
+    const party *a = find_party(all, pair.first), *b = find_party(all, pair.second);
+    *revoked = a && b && ruling_on(m, a, b) == MUST_NOT;
+    if (!a == !b || strcmp(a ? pair.second : pair.first, "*") != 0)
+        return CW_OK;
+    const party *link = a ? a : b;
+    for (size_t i = all->links; i < all->count; i++)
+        if (ruling_on(m, link, &all->parties[i]) == MUST_NOT)
+            return CW_FAIL(
+                m->yaml->error, CW_ERROR_UNSUPPORTED,
+                "the matrix forbids '%s' to touch '%s', but the robot lets it touch all objects",
+                link->name, all->parties[i].name);
+    return CW_OK;
+}
+
+/* With no array yet, it only counts the pairs. */
+static size_t list_pairs(const matrix *m, const roster *all, cw_allowed_pair *pairs)
 {
     size_t found = 0;
-    for (size_t a = 0; a < links; a++)
-        for (size_t b = a + 1; b < count; b++) {
-            if (!may_touch(m, &parties[a], &parties[b]))
+    for (const party *a = all->parties; a < all->parties + all->links; a++)
+        for (const party *b = a + 1; b < all->parties + all->count; b++) {
+            if (ruling_on(m, a, b) != MAY_TOUCH)
                 continue;
             if (pairs)
-                pairs[found] = (cw_allowed_pair){parties[a].name, parties[b].name};
+                pairs[found] = (cw_allowed_pair){a->name, b->name};
             found++;
         }
     return found;
 }
 
-cw_status cw_moveit_allow(const cw_yaml *yaml, const cw_robot *arm, const cw_moveit_name *objects,
-                          size_t object_count, cw_robot **out)
+static cw_status remake(const matrix *m, const roster *all, const cw_link_def *links,
+                        const cw_robot *arm, size_t revocable, cw_robot **out)
+{
+    size_t had, count = 0;
+    const cw_allowed_pair *old = cw_robot_allowed_pairs(arm, &had);
+    cw_allowed_pair *pairs = calloc(had + list_pairs(m, all, NULL) + 1, sizeof *pairs);
+    if (!pairs)
+        return CW_OUT_OF_MEMORY(m->yaml->error, "reading allowed pairs");
+    cw_status status = CW_OK;
+    for (size_t i = 0; i < had && status == CW_OK; i++) {
+        bool revoked = false;
+        if (i < revocable)
+            status = is_revoked(m, all, old[i], &revoked);
+        if (!revoked)
+            pairs[count++] = old[i];
+    }
+    count += list_pairs(m, all, pairs + count);
+    const cw_arm_def def = {sizeof def, links, all->links, pairs, count};
+    if (status == CW_OK)
+        status = cw_robot_create_arm(&def, out, m->yaml->error);
+    free(pairs);
+    return status;
+}
+
+cw_status cw_moveit_apply_matrix(const cw_yaml *yaml, const cw_robot *arm, size_t revocable,
+                                 const cw_moveit_name *objects, size_t object_count, cw_robot **out)
 {
     matrix m;
     CW_TRY(read_matrix(yaml, &m));
-    const size_t links = cw_robot_link_count(arm);
-    const size_t count = links + object_count;
-    party *parties = calloc(count, sizeof *parties);
-    if (!parties)
-        return CW_OUT_OF_MEMORY(yaml->error, "reading allowed pairs");
-    for (size_t i = 0; i < links; i++) {
-        cw_link_def link = CW_LINK_DEF_INIT;
-        (void)cw_robot_get_link(arm, i, &link, NULL);
-        parties[i] = party_of(&m, link.name, link.name);
+    roster all = {.links = cw_robot_link_count(arm)};
+    all.parties = calloc(all.links + object_count, sizeof *all.parties);
+    cw_link_def *links = calloc(all.links, sizeof *links);
+    cw_status status =
+        all.parties && links ? CW_OK : CW_OUT_OF_MEMORY(yaml->error, "reading allowed pairs");
+    if (status == CW_OK) {
+        for (size_t i = 0; i < all.links; i++) {
+            links[i] = (cw_link_def)CW_LINK_DEF_INIT;
+            (void)cw_robot_get_link(arm, i, &links[i], NULL);
+            all.parties[all.count++] = party_of(&m, links[i].name, links[i].name);
+        }
+        for (size_t i = 0; i < object_count; i++)
+            all.parties[all.count++] = party_of(&m, objects[i].id, objects[i].name);
+        status = remake(&m, &all, links, arm, revocable, out);
     }
-    for (size_t i = 0; i < object_count; i++)
-        parties[links + i] = party_of(&m, objects[i].id, objects[i].name);
-
-    cw_allowed_pair *pairs = calloc(list_pairs(&m, parties, links, count, NULL) + 1, sizeof *pairs);
-    const cw_status status =
-        pairs ? cw_robot_allow(arm, pairs, list_pairs(&m, parties, links, count, pairs), out,
-                               yaml->error)
-              : CW_OUT_OF_MEMORY(yaml->error, "reading allowed pairs");
-    free(pairs);
-    free(parties);
+    free(links);
+    free(all.parties);
     return cw_yaml_locate(yaml, NULL, status);
 }

@@ -45,8 +45,10 @@ cw_status cw_moveit_read_frame(const cw_yaml *yaml, const cw_robot *arm, cw_node
 /* Checks the keys of a RobotState, and that it leaves the robot's root where it is. */
 cw_status cw_moveit_check_state(const cw_yaml *yaml, cw_node state);
 
-/* Makes the arm with the pairs that the scene's matrix allows. */
-cw_status cw_moveit_allow(const cw_yaml *yaml, const cw_robot *arm, const cw_moveit_name *objects,
-                          size_t object_count, cw_robot **out);
+/* Makes the arm with the pairs that the scene's matrix allows, and without those of its first
+ * `revocable` pairs that the matrix forbids. */
+cw_status cw_moveit_apply_matrix(const cw_yaml *yaml, const cw_robot *arm, size_t revocable,
+                                 const cw_moveit_name *objects, size_t object_count,
+                                 cw_robot **out);
 
 #endif

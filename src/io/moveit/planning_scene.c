@@ -204,8 +204,11 @@ cw_status cw_moveit_load_scene(const cw_moveit_scene_def *def, cw_world *world, 
     if (ours.robot && cw_robot_motion(ours.robot) == CW_MOTION_JOINTS)
         r.arm = ours.robot;
     cw_status status = read_scene(&r);
-    if (status == CW_OK && r.arm)
-        status = cw_moveit_allow(&yaml, r.arm, r.added, r.added_count, arm);
+    if (status == CW_OK && r.arm) {
+        size_t own_pairs; /* the touch links come after these, and outrank the matrix */
+        (void)cw_robot_allowed_pairs(ours.robot, &own_pairs);
+        status = cw_moveit_apply_matrix(&yaml, r.arm, own_pairs, r.added, r.added_count, arm);
+    }
     for (size_t i = r.added_count; i-- > 0;) {
         if (status != CW_OK)
             (void)cw_world_remove(world, r.added[i].name, NULL);

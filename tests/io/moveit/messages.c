@@ -116,6 +116,63 @@ START_TEST(a_scene_stops_the_ball_where_it_should)
 }
 END_TEST
 
+static void allow(const char *first, const char *second)
+{
+    cw_robot *strict = robot;
+    ASSERT_OK(cw_robot_allow(strict, &(cw_allowed_pair){first, second}, 1, &robot, &error));
+    cw_robot_release(strict);
+}
+
+#define FORBID(a, b)                                                                               \
+    "allowed_collision_matrix: {entry_names: [" a ", " b "], entry_values: [[0, 0], [0, 0]]}\n"
+#define HOLDING(rest)                                                                              \
+    "world: {}\nrobot_state: {attached_collision_objects: [{link_name: base, " rest                \
+    "object: {id: held, pose: {position: [2, 0, 0]}, primitives: [{type: 2, dimensions: "          \
+    "[0.5]}]}}]}\n"
+
+/* The robot lets `grip` touch `a`, which is at x = 2. */
+static const struct {
+    const char *text;
+    cw_verdict verdict;
+} rulings[] = {
+    {BALL, CW_VERDICT_FREE},
+    {BALL FORBID("a", "x"), CW_VERDICT_FREE},
+    {BALL FORBID("a", "grip"), CW_VERDICT_BLOCKED},
+    {BALL "allowed_collision_matrix: {default_entry_names: [a], default_entry_values: [false]}",
+     CW_VERDICT_BLOCKED},
+    {HOLDING("") FORBID("held", "grip"), CW_VERDICT_BLOCKED},
+    {HOLDING("touch_links: [grip], ") FORBID("held", "grip"), CW_VERDICT_FREE},
+};
+
+START_TEST(the_matrix_outranks_the_robot_but_not_touch_links)
+{
+    cw_robot *arm;
+    allow("a", "grip");
+    ASSERT_OK(load(rulings[_i].text, &arm, &error));
+    cw_checker *checker = checker_for(arm, world, 0, 1e-6);
+    ck_assert_int_eq(result_of(checker, XYZ(2, 0, 0), NULL).verdict, rulings[_i].verdict);
+    cw_checker_destroy(checker);
+    cw_robot_release(arm);
+}
+END_TEST
+
+START_TEST(two_links_that_the_matrix_forbids_are_no_longer_allowed)
+{
+    cw_robot *arm;
+    allow("base", "grip");
+    allow("x", "grip");
+    ASSERT_OK(load(BALL FORBID("grip", "base"), &arm, &error));
+    size_t count;
+    const cw_allowed_pair *pairs = cw_robot_allowed_pairs(arm, &count);
+    ck_assert(count == 1 && strcmp(pairs->first, "x") == 0);
+    cw_robot_release(arm);
+
+    allow("grip", "*");
+    ASSERT_OK(cw_world_remove(world, "a", &error));
+    ASSERT_FAILS(load(BALL FORBID("a", "grip"), &arm, &error), CW_ERROR_UNSUPPORTED, "all objects");
+}
+END_TEST
+
 typedef struct refusal {
     const char *text;
     cw_status status;
@@ -209,6 +266,9 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, begin, end);
     tcase_add_loop_test(tests, a_scene_stops_the_ball_where_it_should, 0, COUNT(scenes));
     tcase_add_loop_test(tests, a_refused_scene_is_named_and_adds_nothing, 0, COUNT(bad_scenes));
+    tcase_add_loop_test(tests, the_matrix_outranks_the_robot_but_not_touch_links, 0,
+                        COUNT(rulings));
+    tcase_add_test(tests, two_links_that_the_matrix_forbids_are_no_longer_allowed);
     tcase_add_test(tests, deep_nesting_is_refused);
     tcase_add_test(tests, requests_go_by_joint_name);
 }
