@@ -1,6 +1,7 @@
 /* Recorded depth frames: folders of 16-bit PNGs, their poses, and trajectories. Part of
  * libclearway_io. Times are in seconds, and a pose takes the camera's frame to the world's.
- * Functions that take const frames may be called from several threads at once. */
+ * Functions that take const frames may be called from several threads at once;
+ * cw_frames_read_poses needs the frames to itself. */
 #ifndef CLEARWAY_FRAMES_FILE_H
 #define CLEARWAY_FRAMES_FILE_H
 
@@ -27,7 +28,8 @@ typedef struct cw_frames_info {
 /* Opens a folder with a depth.txt of `time file` lines, as in the TUM RGB-D benchmark, or else a
  * folder of PNGs, which are taken in natural order. It checks that each is a 16-bit greyscale image
  * of one size. The caller destroys the frames.
- * Fails with CW_ERROR_ARGUMENT, CW_ERROR_FILE, CW_ERROR_FORMAT or CW_ERROR_MEMORY. */
+ * Fails with CW_ERROR_ARGUMENT, CW_ERROR_FILE, CW_ERROR_FORMAT, CW_ERROR_LIMIT or CW_ERROR_MEMORY.
+ */
 CW_API cw_status cw_frames_open(const char *folder, cw_frames **out, cw_error *error);
 
 CW_API void cw_frames_destroy(cw_frames *frames);
@@ -35,7 +37,8 @@ CW_API void cw_frames_destroy(cw_frames *frames);
 CW_API void cw_frames_get_info(const cw_frames *frames, cw_frames_info *info);
 
 /* Writes frame `index`, from 0, as the file has it: width x height values, row after row from the
- * top. Fails with CW_ERROR_ARGUMENT, CW_ERROR_FILE, CW_ERROR_FORMAT or CW_ERROR_MEMORY. */
+ * top, in the camera's own unit. Fails with CW_ERROR_ARGUMENT, CW_ERROR_FILE, CW_ERROR_FORMAT or
+ * CW_ERROR_MEMORY. */
 CW_API cw_status cw_frames_read(const cw_frames *frames, size_t index, uint16_t *depth,
                                 cw_error *error);
 
@@ -48,7 +51,8 @@ typedef struct cw_poses_def {
     size_t struct_size;
     const char *file;   /* rows of `time x y z qx qy qz qw`, or the same without the time */
     double time_offset; /* added to a frame's time to give the time on the poses' clock */
-    double longest_gap; /* between two poses that a frame's may be interpolated from */
+    double
+        longest_gap; /* between two poses that a frame's may be interpolated from; default 0.15 */
 } cw_poses_def;
 
 #define CW_POSES_DEF_INIT                                                                          \
@@ -58,8 +62,8 @@ typedef struct cw_poses_def {
 
 /* Gives the frames poses: interpolated if both have times, and never extrapolated; by number if the
  * first column holds the frames' numbers; otherwise row by row, when the counts must match.
- * Fails with CW_ERROR_ARGUMENT, CW_ERROR_FILE, CW_ERROR_FORMAT or CW_ERROR_MEMORY, and then
- * changes nothing. */
+ * Fails with CW_ERROR_ARGUMENT, CW_ERROR_FILE, CW_ERROR_FORMAT, CW_ERROR_LIMIT or CW_ERROR_MEMORY,
+ * and then changes nothing. */
 CW_API cw_status cw_frames_read_poses(cw_frames *frames, const cw_poses_def *def, cw_error *error);
 
 typedef enum cw_pairing {
@@ -74,7 +78,7 @@ typedef struct cw_frame_info {
     const char *file; /* it lives as long as the frames */
     double time;      /* without any offset; or the frame's number */
     cw_pairing pairing;
-    double pose[7]; /* if CW_PAIRING_POSED */
+    double pose[7]; /* if CW_PAIRING_POSED; in the unit of the poses' file */
 } cw_frame_info;
 
 #define CW_FRAME_INFO_INIT                                                                         \

@@ -1,5 +1,5 @@
-/* Map files (.cwmap), in libclearway_io. docs/maps.md gives the format. Any thread may call these.
- */
+/* Map files (.cwmap). Part of libclearway_io. docs/maps.md gives the format. Any thread may call
+ * these, even while another fuses frames into the map. */
 #ifndef CLEARWAY_MAP_FILE_H
 #define CLEARWAY_MAP_FILE_H
 
@@ -7,7 +7,7 @@
 
 CW_BEGIN_DECLS
 
-/* Writes the map's options and cells, whole or not at all.
+/* Writes the map's options and cells. The file is replaced as by cw_path_write.
  * Fails with CW_ERROR_ARGUMENT, CW_ERROR_FILE or CW_ERROR_MEMORY. */
 CW_API cw_status cw_map_write(cw_map *map, const char *file, cw_error *error);
 

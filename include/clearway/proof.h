@@ -1,4 +1,4 @@
-/* Proofs that a path is free, as bytes that a verifier can check without trusting the engine.
+/* Proofs that a path is free, as bytes that `clearway verify` checks without trusting the engine.
  * docs/proof-files.md gives the format. */
 #ifndef CLEARWAY_PROOF_H
 #define CLEARWAY_PROOF_H
@@ -7,20 +7,19 @@
 
 CW_BEGIN_DECLS
 
-#define CW_PROOF_VERSION 1
-
 /* A proof never changes, and may be shared between threads. */
 typedef struct cw_proof cw_proof;
 
 /* Checks the path of `count` >= 1 packed states, and records its proof at the checker's margin. The
- * recording runs on the calling thread, whatever the back end. The caller destroys the proof.
- * Fails as cw_check_path does; with CW_ERROR_ARGUMENT if the path is not free; and with
+ * recording runs on the calling thread, whatever the back end. It is a query of the checker, which
+ * serves one thread at a time. The caller destroys the proof. Fails as cw_check_path does; with
+ * CW_ERROR_ARGUMENT if the path is not free, or the world changes meanwhile; and with
  * CW_ERROR_LIMIT if a segment takes more than the checker's work limit to record, or passes within
  * rounding of the margin. */
 CW_API cw_status cw_proof_record(cw_checker *checker, const double *states, size_t count,
                                  cw_proof **out, cw_error *error);
 
-/* The contents of a proof file, which live as long as the proof. */
+/* The contents of a proof file, which live as long as the proof. Their number goes to *size. */
 CW_API const uint8_t *cw_proof_bytes(const cw_proof *proof, size_t *size);
 
 CW_API void cw_proof_destroy(cw_proof *proof);

@@ -1,5 +1,6 @@
 /* Scenes read from files: a robot, a world and, if the files give them, a start, a goal and a
- * volume. Part of libclearway_io. A scene never changes, and may be shared between threads. */
+ * volume. Part of libclearway_io. Lengths are in the files' unit. Any thread may load a scene and
+ * read one: it never changes, but for what the caller does to its world. */
 #ifndef CLEARWAY_SCENE_FILE_H
 #define CLEARWAY_SCENE_FILE_H
 
@@ -39,21 +40,25 @@ typedef struct cw_scene_def {
     const cw_held_joint *held;
     size_t held_count;
     const char *request_file; /* a MoveIt request, which gives the start and the goal */
+
+    cw_warning_handler warn; /* may be NULL */
+    void *warn_context;
 } cw_scene_def;
 
 #define CW_SCENE_DEF_INIT                                                                          \
     {                                                                                              \
         sizeof(cw_scene_def), NULL, NULL, NULL, CW_MOTION_SLERP, CW_SOLIDS_DEFAULT, NULL, 0,       \
-            false, 0.0, NULL, NULL, NULL, NULL, 0, NULL                                            \
+            false, 0.0, NULL, NULL, NULL, NULL, 0, NULL, NULL, NULL                                \
     }
 
-/* Every pointer is borrowed, and lives as long as the scene. */
+/* Every pointer is borrowed, and lives as long as the scene: do not release them. */
 typedef struct cw_scene_info {
     size_t struct_size;
     const char *name; /* the problem's label, or else the name of its file or of the world's */
     cw_robot *robot;
-    cw_world *world;     /* an object for each file, named without the folder if that is unique;
- a MoveIt scene has its own */
+    /* It has an object for each file, named without the folder if that is unique. A MoveIt scene
+     * brings its own. */
+    cw_world *world;
     const double *start; /* a state of the robot, or NULL if the files give none */
     const double *goal;
     bool has_volume; /* a problem file always has one, which holds its start and goal */

@@ -1,4 +1,5 @@
-/* Arms read from URDF and SRDF files. Part of libclearway_io. Any thread may call this. */
+/* Arms read from URDF and SRDF files. Part of libclearway_io. Lengths are in metres. Any thread
+ * may call this. */
 #ifndef CLEARWAY_URDF_FILE_H
 #define CLEARWAY_URDF_FILE_H
 
@@ -12,6 +13,10 @@ typedef struct cw_held_joint {
     const char *name;
     double value;
 } cw_held_joint;
+
+/* Is told of what loads, but may not be what the user meant. It is called on the loading thread,
+ * with one line of text that lasts until it returns. */
+typedef void (*cw_warning_handler)(void *context, const char *message);
 
 typedef struct cw_urdf_def {
     size_t struct_size;
@@ -28,11 +33,15 @@ typedef struct cw_urdf_def {
     const cw_held_joint *held; /* these leave the state, even if they are in the group */
     size_t held_count;
     bool surfaces; /* false: closed shells of meshes are solids */
+    /* Hears of each link that has a <visual> but no <collision>, and so is not checked. May be
+     * NULL. */
+    cw_warning_handler warn;
+    void *warn_context;
 } cw_urdf_def;
 
 #define CW_URDF_DEF_INIT                                                                           \
     {                                                                                              \
-        sizeof(cw_urdf_def), NULL, NULL, NULL, NULL, NULL, 0, false                                \
+        sizeof(cw_urdf_def), NULL, NULL, NULL, NULL, NULL, 0, false, NULL, NULL                    \
     }
 
 /* Reads the collision geometry; visual meshes are not opened. The root link is link 0, and lies at

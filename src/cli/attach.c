@@ -49,18 +49,6 @@ static cw_status read_numbers(const char *what, const char *text, size_t fewer, 
     return fits ? CW_OK : CLI_MISUSE(error, "'%s' is not %s", text, what);
 }
 
-static cw_status read_mesh(const char *path, bool surfaces, cw_shape **shape, cw_error *error)
-{
-    cw_mesh_file *file;
-    CW_TRY(cw_mesh_file_read(path, NULL, &file, error));
-    cw_mesh_def mesh = CW_MESH_DEF_INIT;
-    cw_mesh_file_get_mesh(file, &mesh);
-    mesh.surfaces = surfaces;
-    const cw_status status = cw_shape_create_mesh(&mesh, shape, error);
-    cw_mesh_file_destroy(file);
-    return status;
-}
-
 static cw_status read_shape(const char *text, bool surfaces, cw_shape **shape, cw_error *error)
 {
     static const struct {
@@ -78,7 +66,9 @@ static cw_status read_shape(const char *text, bool surfaces, cw_shape **shape, c
         CW_TRY(read_numbers(forms[kind].sizes, text + length, count, count, primitive.size, error));
         return cw_shape_create_primitives(&primitive, 1, shape, error);
     }
-    return read_mesh(text, surfaces, shape, error);
+    cw_mesh_file_def mesh = CW_MESH_FILE_DEF_INIT;
+    mesh.surfaces = surfaces;
+    return cw_mesh_file_load(text, &mesh, shape, error);
 }
 
 cw_status cli_attach(const cw_scene_info *scene, const char *text, cw_robot **out, cw_error *error)

@@ -1,6 +1,7 @@
 /* clearway bench: runs the planners of a problem file, and writes OMPL's benchmark log. */
 #include "bench.h"
 #include "command.h"
+#include "core/output.h"
 #include "witness.h"
 
 #include <errno.h>
@@ -90,7 +91,7 @@ static cw_status settle_output(bench *job, const cli_arguments *arguments, cw_er
         return CLI_MISUSE(error, "the log and --json cannot both go to standard output");
     CW_TRY(cli_setup_protect(&job->setup, job->log, "log", error));
     name_paths(job);
-    return cw_output_probe(job->log, error);
+    return cw_output_try(job->log, error);
 }
 
 /* Names a start or goal that is not free, with which no run could succeed. */

@@ -29,7 +29,7 @@ static cw_status check_outputs(const map_job *job, cw_error *error)
         for (size_t earlier = 0; earlier < i; earlier++)
             if (cli_same_place(file, outputs[earlier]))
                 return CLI_MISUSE(error, "%s: two outputs would go to this one file", file);
-        CW_TRY(cw_output_probe(file, error));
+        CW_TRY(cw_output_try(file, error));
     }
     return CW_OK;
 }

@@ -1,5 +1,6 @@
 /* clearway plan: finds a proven path and writes it. */
 #include "command.h"
+#include "core/output.h"
 #include "plan_job.h"
 #include "plan_roadmap.h"
 #include "planners.h"
@@ -99,7 +100,7 @@ static cw_status read_options(plan_job *job, cli_arguments *arguments, cw_error 
     job->to_stdout = cli_is_stdout(job->output);
     if (job->to_stdout && cli_value(arguments, "json"))
         return CLI_MISUSE(error, "the path and --json cannot both go to standard output");
-    return cw_output_probe(job->output, error);
+    return cw_output_try(job->output, error);
 }
 
 /* *state holds the scene's, if it has one, which the option overrides. */

@@ -1,5 +1,6 @@
 #include "plan_roadmap.h"
 
+#include "core/output.h"
 #include "setup.h"
 
 #include <unistd.h>
@@ -19,7 +20,7 @@ static cw_status start(cw_checker *checker, const char *file, const cw_plan_requ
 cw_status cli_roadmap_open(cw_checker *checker, const char *file, const cw_plan_request *request,
                            size_t axes, cw_roadmap **out, cw_error *error)
 {
-    CW_TRY(cw_output_probe(file, error));
+    CW_TRY(cw_output_try(file, error));
     if (access(file, F_OK) != 0)
         return start(checker, file, request, axes, out, error);
     CW_TRY(cw_roadmap_load(checker, file, out, error));

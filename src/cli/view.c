@@ -1,6 +1,7 @@
 /* clearway view: writes a page that shows a scene and a path. */
 #include "../view/view.h"
 #include "command.h"
+#include "core/output.h"
 #include "setup.h"
 
 #include <clearway/arm.h>
@@ -34,7 +35,7 @@ static cw_status read_arguments(view_job *job, cli_arguments *arguments, cw_erro
         return CLI_MISUSE(error, "the page has nowhere to go: give -o OUT.html");
     if (cli_is_stdout(job->output) && cli_value(arguments, "json"))
         return CLI_MISUSE(error, "--json and '-o -' both need standard output");
-    return cw_output_probe(cli_stream_or_file(job->output, "/dev/stdout"), error);
+    return cw_output_try(cli_stream_or_file(job->output, "/dev/stdout"), error);
 }
 
 static cw_status load(view_job *job, cw_error *error)

@@ -137,6 +137,34 @@ cw_span cw_span_before(cw_span span, char mark)
     return (cw_span){span.at, found ? found : span.end};
 }
 
+cw_span cw_span_trim(cw_span span)
+{
+    static const char no_break_space[] = "\xc2\xa0";
+    while (span.at < span.end) {
+        const bool two = span.end - span.at >= 2;
+        if (*span.at == ' ' || *span.at == '\t')
+            span.at++;
+        else if (span.end[-1] == ' ' || span.end[-1] == '\t')
+            span.end--;
+        else if (two && memcmp(span.at, no_break_space, 2) == 0)
+            span.at += 2;
+        else if (two && memcmp(span.end - 2, no_break_space, 2) == 0)
+            span.end -= 2;
+        else
+            break;
+    }
+    return span;
+}
+
+cw_span cw_span_unquote(cw_span span)
+{
+    span = cw_span_trim(span);
+    if (span.end - span.at >= 2 && (*span.at == '"' || *span.at == '\'') &&
+        span.end[-1] == *span.at)
+        return (cw_span){span.at + 1, span.end - 1};
+    return span;
+}
+
 bool cw_span_is(cw_span span, const char *lower_case)
 {
     for (; span.at < span.end && *lower_case; span.at++, lower_case++) {
@@ -153,6 +181,12 @@ int cw_span_find(cw_span span, const char *const *lower_case)
         if (cw_span_is(span, lower_case[i]))
             return i;
     return -1;
+}
+
+int cw_extension_find(const char *path, const char *const *lower_case)
+{
+    const char *dot = strrchr(path, '.');
+    return dot ? cw_span_find(cw_span_of(dot), lower_case) : -1;
 }
 
 /* Takes any sign off the front; true for a minus. */

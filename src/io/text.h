@@ -34,6 +34,9 @@ typedef struct cw_lines {
 #define CW_SPAN_QUOTE(span)                                                                        \
     (int)((span).end - (span).at < 40 ? (span).end - (span).at : 40), (span).at
 
+/* A list of words that ends in NULL. */
+#define CW_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
 /* Reads all of a file or pipe, which may be empty. On failure there is nothing to free. */
 cw_status cw_file_read(const char *path, cw_file *file, cw_error *error);
 
@@ -62,11 +65,22 @@ cw_span cw_span_of(const char *string);
 /* The part of `span` before the first `mark`, or all of it. */
 cw_span cw_span_before(cw_span span, char mark);
 
+/* `span` without the spaces, tabs and no-break spaces at its ends. */
+cw_span cw_span_trim(cw_span span);
+
+/* `span` trimmed, and then without a pair of quotes round it. */
+cw_span cw_span_unquote(cw_span span);
+
 /* Whether `span` is `lower_case`, in either case. */
 bool cw_span_is(cw_span span, const char *lower_case);
 
 /* Where `span` stands in a list that ends in NULL, by cw_span_is; -1 if nowhere. */
 int cw_span_find(cw_span span, const char *const *lower_case);
+
+/* cw_span_find for the extension of a file's name, with its dot. */
+int cw_extension_find(const char *path, const char *const *lower_case);
+
+#define CW_HAS_EXTENSION(path, ...) (cw_extension_find(path, CW_WORDS(__VA_ARGS__)) >= 0)
 
 /* Whether all of `span` is a decimal number, which is correctly rounded. NaN and infinities count
  * as numbers here. The span must not be cut from the front of a longer number. */

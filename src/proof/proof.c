@@ -4,12 +4,16 @@
 
 #include <stdlib.h>
 
+enum {
+    FORMAT_VERSION = 1
+};
+
 static cw_status write_path(cw_checker *checker, const double *states, size_t count,
                             cw_bodies *bodies, cw_proof *proof, cw_error *error)
 {
     for (const char *letter = "CWPROOF\n"; *letter; letter++)
         cw_proof_put(proof, (uint8_t)*letter, 1);
-    cw_proof_put(proof, CW_PROOF_VERSION, 4);
+    cw_proof_put(proof, FORMAT_VERSION, 4);
     CW_TRY(cw_bodies_write(bodies, checker, proof, error));
 
     const size_t segments = count > 1 ? count - 1 : 1;

@@ -200,8 +200,11 @@ static void check_file(run *r)
     for (const char *letter = "CWPROOF\n"; *letter; letter++)
         if (read_number(r, 1) != (uint64_t)*letter)
             reject(r, "format", "this is not a proof file");
-    if (read_number(r, 4) != VERSION)
-        reject(r, "format", "the proof is not of version %d", VERSION);
+    const uint32_t version = (uint32_t)read_number(r, 4);
+    if (version != VERSION)
+        reject(r, "format",
+               "the proof is of version %u, and this Clearway reads version %d: it is %s", version,
+               VERSION, version > VERSION ? "newer, or damaged" : "damaged");
     build_model(r);
     if (read_number(r, 4) != r->body_count)
         reject(r, "pieces", "the scene has %zu bodies, and the proof another number",

@@ -12,7 +12,7 @@ static const char *const planners[] = {"rrt", "rrt-connect", "rrt-star"};
 
 static oracle_body *read_body(const char *path, bool y_up, const double *origin)
 {
-    const cw_mesh_file_def def = {sizeof def, y_up};
+    const cw_mesh_file_def def = {sizeof def, y_up, false};
     cw_mesh_file *file = NULL;
     cw_mesh_def mesh = CW_MESH_DEF_INIT;
     ASSERT_OK(cw_mesh_file_read(path, &def, &file, &error));

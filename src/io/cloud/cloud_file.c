@@ -4,23 +4,16 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
 enum {
     MAX_HEADER_BYTES = 1 << 16
 };
 
-static bool ends_in(const char *path, const char *extension)
-{
-    const char *dot = path ? strrchr(path, '.') : NULL;
-    return dot && cw_span_is(cw_span_of(dot), extension);
-}
-
 bool cw_cloud_file_is_cloud(const char *path)
 {
-    if (!ends_in(path, ".ply"))
-        return ends_in(path, ".pcd");
+    if (!CW_HAS_EXTENSION(path, ".ply"))
+        return CW_HAS_EXTENSION(path, ".pcd");
     /* Looking into a pipe would take its start from the reader that follows. */
     struct stat about;
     FILE *stream = stat(path, &about) == 0 && S_ISREG(about.st_mode) ? fopen(path, "rbe") : NULL;
@@ -40,9 +33,9 @@ static cw_status read_points(const char *path, cw_soup *soup, cw_error *error)
     CW_TRY(cw_file_read(path, &file, error));
     *soup = (cw_soup){.lines = cw_lines_of(&file), .error = error, .cloud = true};
     const cw_status status =
-        file.size == 0          ? CW_SOUP_MALFORMED(soup, "no points: the file is empty")
-        : ends_in(path, ".pcd") ? cw_read_pcd(soup)
-        : ends_in(path, ".ply")
+        file.size == 0                   ? CW_SOUP_MALFORMED(soup, "no points: the file is empty")
+        : CW_HAS_EXTENSION(path, ".pcd") ? cw_read_pcd(soup)
+        : CW_HAS_EXTENSION(path, ".ply")
             ? cw_read_ply(&file, soup)
             : CW_SOUP_FAIL(soup, CW_ERROR_UNSUPPORTED,
                            "unknown cloud format: the name must end in .pcd or .ply");
@@ -51,7 +44,7 @@ static cw_status read_points(const char *path, cw_soup *soup, cw_error *error)
     return status;
 }
 
-static cw_status make_spheres(cw_soup *soup, double *radius, cw_shape **out)
+static cw_status make_spheres(cw_soup *soup, double radius, cw_shape **out)
 {
     const double *points = soup->vertices.items;
     const size_t count = soup->vertices.count;
@@ -63,12 +56,12 @@ static cw_status make_spheres(cw_soup *soup, double *radius, cw_shape **out)
     cw_primitive *spheres = malloc(count * sizeof *spheres);
     if (!spheres)
         return CW_SOUP_OUT_OF_MEMORY(soup);
-    if (*radius == 0)
-        *radius = cw_cloud_radius(points, count);
+    if (radius == 0)
+        radius = cw_cloud_radius(points, count);
     for (size_t i = 0; i < count; i++) {
         const double *at = points + 3 * i;
         spheres[i] =
-            (cw_primitive){CW_PRIMITIVE_SPHERE, {*radius, 0, 0}, {at[0], at[1], at[2], 0, 0, 0, 1}};
+            (cw_primitive){CW_PRIMITIVE_SPHERE, {radius, 0, 0}, {at[0], at[1], at[2], 0, 0, 0, 1}};
     }
     const cw_status status = cw_shape_create_primitives(spheres, count, out, soup->error);
     if (status != CW_OK)
@@ -77,16 +70,16 @@ static cw_status make_spheres(cw_soup *soup, double *radius, cw_shape **out)
     return status;
 }
 
-cw_status cw_cloud_file_load(const char *path, double *radius, cw_shape **out, cw_error *error)
+cw_status cw_cloud_file_load(const char *file, double radius, cw_shape **out, cw_error *error)
 {
     if (!out)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the place for the shape is NULL");
     *out = NULL;
-    if (!radius || !(*radius >= 0 && *radius <= CW_MAX_COORDINATE))
+    if (!(radius >= 0 && radius <= CW_MAX_COORDINATE))
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the points' radius must be from 0 to %g",
                        CW_MAX_COORDINATE);
     cw_soup soup = {0};
-    cw_status status = read_points(path, &soup, error);
+    cw_status status = read_points(file, &soup, error);
     if (status == CW_OK)
         status = make_spheres(&soup, radius, out);
     cw_soup_free(&soup);

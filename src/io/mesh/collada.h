@@ -4,7 +4,7 @@
 #define CW_IO_MESH_COLLADA_H
 
 #include "io/mesh/import.h"
-#include "io/mesh/xml.h"
+#include "io/xml.h"
 
 /* An element that has an id. */
 typedef struct cw_collada_entry {

@@ -2,11 +2,13 @@
 
 #include "core/sized.h"
 #include "io/mesh/import.h"
+#include "io/mesh/origin.h"
 
 #include <stdlib.h>
 
 struct cw_mesh_file {
     cw_soup soup;
+    bool surfaces;
 };
 
 typedef enum format {
@@ -21,8 +23,7 @@ static const char *const extensions[] = {".obj", ".stl", ".ply", ".dae", ".gltf"
 
 static int format_of(const char *path)
 {
-    const char *dot = strrchr(path, '.');
-    return cw_span_find(cw_span_of(dot ? dot : ""), extensions);
+    return cw_extension_find(path, extensions);
 }
 
 static cw_status read_format(const cw_file *file, bool y_up, cw_soup *soup)
@@ -63,7 +64,7 @@ static cw_status read_soup(const char *path, bool y_up, cw_soup *soup, cw_error 
     return cw_soup_triangulate(soup);
 }
 
-cw_status cw_mesh_file_read(const char *path, const cw_mesh_file_def *def, cw_mesh_file **out,
+cw_status cw_mesh_file_read(const char *file, const cw_mesh_file_def *def, cw_mesh_file **out,
                             cw_error *error)
 {
     if (!out)
@@ -71,38 +72,54 @@ cw_status cw_mesh_file_read(const char *path, const cw_mesh_file_def *def, cw_me
     *out = NULL;
     cw_mesh_file_def options = CW_MESH_FILE_DEF_INIT;
     if (def)
-        CW_TRY(cw_sized_read(&options, def, CW_SIZE_THROUGH(cw_mesh_file_def, y_up),
+        CW_TRY(cw_sized_read(&options, def, CW_SIZE_THROUGH(cw_mesh_file_def, surfaces),
                              "cw_mesh_file_def", error));
-    cw_mesh_file *file = calloc(1, sizeof *file);
-    if (!file)
+    cw_mesh_file *contents = calloc(1, sizeof *contents);
+    if (!contents)
         return CW_OUT_OF_MEMORY(error, "reading a mesh");
-    const cw_status status = read_soup(path, options.y_up, &file->soup, error);
+    contents->surfaces = options.surfaces;
+    const cw_status status = read_soup(file, options.y_up, &contents->soup, error);
     if (status == CW_OK)
-        *out = file;
+        *out = contents;
     else
-        cw_mesh_file_destroy(file);
+        cw_mesh_file_destroy(contents);
     return status;
 }
 
-void cw_mesh_file_destroy(cw_mesh_file *file)
+void cw_mesh_file_destroy(cw_mesh_file *contents)
 {
-    if (file)
-        cw_soup_free(&file->soup);
-    free(file);
+    if (contents)
+        cw_soup_free(&contents->soup);
+    free(contents);
 }
 
-void cw_mesh_file_get_mesh(const cw_mesh_file *file, cw_mesh_def *mesh)
+void cw_mesh_file_get_mesh(const cw_mesh_file *contents, cw_mesh_def *mesh)
 {
     cw_mesh_def ours = CW_MESH_DEF_INIT;
-    if (file) {
-        ours.vertices = file->soup.vertices.items;
-        ours.vertex_count = file->soup.vertices.count;
-        ours.triangles = file->soup.triangles.items;
-        ours.triangle_count = file->soup.triangles.count;
-        ours.uncertainty = file->soup.uncertainty;
-    }
-    if (mesh)
-        cw_sized_write(mesh, &ours);
+    ours.vertices = contents->soup.vertices.items;
+    ours.vertex_count = contents->soup.vertices.count;
+    ours.triangles = contents->soup.triangles.items;
+    ours.triangle_count = contents->soup.triangles.count;
+    ours.uncertainty = contents->soup.uncertainty;
+    ours.surfaces = contents->surfaces;
+    cw_sized_write(mesh, &ours);
+}
+
+cw_status cw_mesh_file_load(const char *file, const cw_mesh_file_def *def, cw_shape **out,
+                            cw_error *error)
+{
+    if (!out)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the place for the shape is NULL");
+    *out = NULL;
+    cw_mesh_file *contents;
+    CW_TRY(cw_mesh_file_read(file, def, &contents, error));
+    cw_mesh_def mesh = CW_MESH_DEF_INIT;
+    cw_mesh_file_get_mesh(contents, &mesh);
+    const cw_status status = cw_shape_create_mesh(&mesh, out, error);
+    cw_mesh_file_destroy(contents);
+    if (status != CW_OK)
+        cw_lines_locate(&(cw_lines){.path = file}, error);
+    return status;
 }
 
 /* Assimp takes a byte order mark for part of an OBJ or PLY file's first word. */
@@ -120,10 +137,6 @@ static cw_status find_origin(const char *path, cw_soup *soup, double origin[3])
 
 cw_status cw_mesh_file_ompl_origin(const char *path, double origin[3], cw_error *error)
 {
-    if (!origin)
-        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the place for the origin is NULL");
-    origin[0] = origin[1] = origin[2] = 0;
-
     /* Reading the file first keeps damaged ones from Assimp. */
     cw_soup soup = {0};
     cw_status status = read_soup(path, true, &soup, error);

@@ -25,9 +25,6 @@ typedef struct cw_yaml_list {
 #define CW_YAML_FAIL(yaml, node, status, ...)                                                      \
     (cw_error_set((yaml)->error, status, __VA_ARGS__), cw_yaml_locate(yaml, node, status), (status))
 
-/* A list of words that ends in NULL. */
-#define CW_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 /* On failure there is nothing to close. */
 cw_status cw_yaml_open(const char *path, cw_yaml *yaml, cw_error *error);
 

@@ -2,34 +2,6 @@
 
 #include <string.h>
 
-cw_span cw_span_trim(cw_span span)
-{
-    static const char no_break_space[] = "\xc2\xa0";
-    while (span.at < span.end) {
-        const bool two = span.end - span.at >= 2;
-        if (*span.at == ' ' || *span.at == '\t')
-            span.at++;
-        else if (span.end[-1] == ' ' || span.end[-1] == '\t')
-            span.end--;
-        else if (two && memcmp(span.at, no_break_space, 2) == 0)
-            span.at += 2;
-        else if (two && memcmp(span.end - 2, no_break_space, 2) == 0)
-            span.end -= 2;
-        else
-            break;
-    }
-    return span;
-}
-
-cw_span cw_span_unquote(cw_span span)
-{
-    span = cw_span_trim(span);
-    if (span.end - span.at >= 2 && (*span.at == '"' || *span.at == '\'') &&
-        span.end[-1] == *span.at)
-        return (cw_span){span.at + 1, span.end - 1};
-    return span;
-}
-
 cw_fields cw_fields_of(cw_span line)
 {
     line = cw_span_trim(line);

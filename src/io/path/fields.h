@@ -1,14 +1,8 @@
-/* Values as people type them, and the fields of one line of a table. */
+/* The fields of one line of a table. */
 #ifndef CW_IO_PATH_FIELDS_H
 #define CW_IO_PATH_FIELDS_H
 
 #include "io/text.h"
-
-/* `span` without the spaces, tabs and no-break spaces at its ends. */
-cw_span cw_span_trim(cw_span span);
-
-/* `span` trimmed, and then without a pair of quotes round it. */
-cw_span cw_span_unquote(cw_span span);
 
 typedef struct cw_fields {
     cw_span rest;

@@ -67,8 +67,3 @@ cw_status cw_trajectory_write(const char *file, const double *rows, size_t count
             return CW_FAIL(error, CW_ERROR_ARGUMENT, "pose %zu is not finite", i / poses.width);
     return cw_output_write(file, write_table, &poses, error);
 }
-
-cw_status cw_output_probe(const char *file, cw_error *error)
-{
-    return cw_output_try(file, error);
-}

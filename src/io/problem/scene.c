@@ -1,7 +1,10 @@
 #include "core/sized.h"
+#include "io/cloud/cloud.h"
+#include "io/mesh/origin.h"
 #include "io/problem/problem.h"
 
 #include <clearway/cloud_file.h>
+#include <clearway/inspect.h>
 #include <clearway/map_file.h>
 #include <clearway/mesh_file.h>
 #include <clearway/moveit_file.h>
@@ -20,18 +23,10 @@ struct cw_scene {
     double ends[2][CW_MAX_JOINTS]; /* an arm's start and goal */
 };
 
-#define HAS_EXTENSION(path, ...) has_extension(path, (const char *const[]){__VA_ARGS__, NULL})
-
-static bool has_extension(const char *path, const char *const *extensions)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && cw_span_find(cw_span_of(dot), extensions) >= 0;
-}
-
 /* Xacro counts, so that it is refused as what it is. */
 static bool names_an_arm(const cw_scene_def *def)
 {
-    return def->robot_file && HAS_EXTENSION(def->robot_file, ".urdf", ".xml", ".xacro");
+    return def->robot_file && CW_HAS_EXTENSION(def->robot_file, ".urdf", ".xml", ".xacro");
 }
 
 static cw_status load_shape(const cw_scene_info *info, const char *path, cw_shape **shape,
@@ -39,15 +34,8 @@ static cw_status load_shape(const cw_scene_info *info, const char *path, cw_shap
 {
     cw_mesh_file_def def = CW_MESH_FILE_DEF_INIT;
     def.y_up = info->y_up;
-    cw_mesh_file *file;
-    CW_TRY(cw_mesh_file_read(path, &def, &file, error));
-    cw_mesh_def mesh = CW_MESH_DEF_INIT;
-    cw_mesh_file_get_mesh(file, &mesh);
-    mesh.surfaces = info->surfaces;
-    cw_error cause;
-    const cw_status status = cw_shape_create_mesh(&mesh, shape, &cause);
-    cw_mesh_file_destroy(file);
-    return status == CW_OK ? CW_OK : CW_FAIL(error, status, "%s: %s", path, cause.message);
+    def.surfaces = info->surfaces;
+    return cw_mesh_file_load(path, &def, shape, error);
 }
 
 static cw_status load_robot(cw_scene_info *info, cw_motion motion, cw_error *error)
@@ -63,8 +51,16 @@ static cw_status load_robot(cw_scene_info *info, cw_motion motion, cw_error *err
 
 static cw_status load_arm(cw_scene_info *info, const cw_scene_def *def, cw_error *error)
 {
-    const cw_urdf_def urdf = {sizeof urdf,       def->robot_file, def->srdf_file,  def->group,
-                              def->package_path, def->held,       def->held_count, info->surfaces};
+    const cw_urdf_def urdf = {.struct_size = sizeof urdf,
+                              .urdf_file = def->robot_file,
+                              .srdf_file = def->srdf_file,
+                              .group = def->group,
+                              .package_path = def->package_path,
+                              .held = def->held,
+                              .held_count = def->held_count,
+                              .surfaces = info->surfaces,
+                              .warn = def->warn,
+                              .warn_context = def->warn_context};
     return cw_urdf_load(&urdf, &info->robot, error);
 }
 
@@ -97,13 +93,14 @@ static cw_status load_map(const char *path, bool unknown_free, cw_shape **shape,
 static cw_status load_obstacle(cw_scene_info *info, const cw_scene_def *def, const char *path,
                                cw_shape **shape, cw_error *error)
 {
-    if (HAS_EXTENSION(path, ".cwmap"))
+    if (CW_HAS_EXTENSION(path, ".cwmap"))
         return load_map(path, def->unknown_free, shape, error);
     if (!cw_cloud_file_is_cloud(path))
         return load_shape(info, path, shape, error);
-    double radius = def->point_radius;
-    CW_TRY(cw_cloud_file_load(path, &radius, shape, error));
-    info->point_radius = fmax(info->point_radius, radius);
+    CW_TRY(cw_cloud_file_load(path, def->point_radius, shape, error));
+    cw_shape_contents contents = CW_SHAPE_CONTENTS_INIT;
+    cw_shape_get_contents(*shape, &contents);
+    info->point_radius = fmax(info->point_radius, contents.primitives[0].size[0]);
     return CW_OK;
 }
 
@@ -135,7 +132,7 @@ static cw_status load_world(cw_scene_info *info, const cw_scene_def *def, cw_err
         if (!name)
             continue;
         const char *path = world_file_at(info, def, i);
-        if (HAS_EXTENSION(path, ".yaml", ".yml")) {
+        if (CW_HAS_EXTENSION(path, ".yaml", ".yml")) {
             CW_TRY(load_moveit_scene(info, path, error));
             continue;
         }
@@ -218,8 +215,8 @@ static cw_status load_bodies(cw_scene *scene, const cw_scene_def *def, cw_error 
 
 static cw_status read_def(const cw_scene_def *theirs, cw_scene_def *def, cw_error *error)
 {
-    CW_TRY(
-        cw_sized_read(def, theirs, CW_SIZE_THROUGH(cw_scene_def, solids), "cw_scene_def", error));
+    CW_TRY(cw_sized_read(def, theirs, CW_SIZE_THROUGH(cw_scene_def, warn_context), "cw_scene_def",
+                         error));
     if (def->problem_file ? def->robot_file || def->world_file
                           : !def->robot_file || !def->world_file)
         return CW_FAIL(error, CW_ERROR_ARGUMENT,

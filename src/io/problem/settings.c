@@ -1,7 +1,5 @@
 #include "io/problem/settings.h"
 
-#include "io/path/fields.h"
-
 #include <ini.h>
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef CW_IO_URDF_DOCUMENT_H
 #define CW_IO_URDF_DOCUMENT_H
 
-#include "io/mesh/xml.h"
+#include "io/xml.h"
 
 typedef struct cw_document {
     const char *path;

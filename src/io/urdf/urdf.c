@@ -206,6 +206,19 @@ static cw_status create_arm(const cw_urdf *urdf, cw_robot **out, cw_error *error
                            : CW_FAIL(error, status, "%s: %s", urdf->def.urdf_file, cause.message);
 }
 
+static void warn_of_unchecked_links(const cw_urdf *urdf)
+{
+    CW_FOR_CHILDREN (link, urdf->document.root, "link") {
+        if (!cw_xml_child(link, "visual") || cw_xml_child(link, "collision"))
+            continue;
+        cw_error warning;
+        (void)CW_FAIL_AT((&(cw_lines){.path = urdf->def.urdf_file, .number = link->line}), &warning,
+                         CW_OK, "link '%s' has a <visual> but no <collision>, so it is not checked",
+                         cw_xml_attribute(link, "name"));
+        urdf->def.warn(urdf->def.warn_context, warning.message);
+    }
+}
+
 static cw_status load(cw_urdf *urdf, cw_robot **out, cw_error *error)
 {
     CW_TRY(cw_document_read(&urdf->document, urdf->def.urdf_file, error));
@@ -218,13 +231,16 @@ static cw_status load(cw_urdf *urdf, cw_robot **out, cw_error *error)
     else
         allow_neighbours(urdf);
     CW_TRY(hold_joints(urdf, error));
-    return create_arm(urdf, out, error);
+    CW_TRY(create_arm(urdf, out, error));
+    if (urdf->def.warn)
+        warn_of_unchecked_links(urdf);
+    return CW_OK;
 }
 
 static cw_status read_def(const cw_urdf_def *theirs, cw_urdf_def *def, cw_error *error)
 {
-    CW_TRY(
-        cw_sized_read(def, theirs, CW_SIZE_THROUGH(cw_urdf_def, surfaces), "cw_urdf_def", error));
+    CW_TRY(cw_sized_read(def, theirs, CW_SIZE_THROUGH(cw_urdf_def, warn_context), "cw_urdf_def",
+                         error));
     if (def->group && !def->srdf_file)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the group '%s' needs an SRDF", def->group);
     for (size_t i = 0; i < def->held_count; i++)

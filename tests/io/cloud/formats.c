@@ -1,6 +1,8 @@
 /* Small clouds in each format, whole and damaged. */
+#include "io/cloud/cloud.h"
 #include "io/path/folder.h"
 
+#include <clearway/inspect.h>
 #include <clearway/io.h>
 #include <lzf.h>
 #include <math.h>
@@ -49,8 +51,7 @@ static void expect_sample(const char *file)
 {
     ck_assert(cw_cloud_file_is_cloud(file));
     cw_shape *shape;
-    double radius = 0.5;
-    ASSERT_OK(cw_cloud_file_load(file, &radius, &shape, &error));
+    ASSERT_OK(cw_cloud_file_load(file, 0.5, &shape, &error));
     cw_shape_info info = CW_SHAPE_INFO_INIT;
     cw_shape_get_info(shape, &info);
     cw_shape_release(shape);
@@ -65,9 +66,8 @@ static void expect_sample(const char *file)
 static void expect_refusal(const char *file, cw_status status, const char *cause)
 {
     cw_shape *shape;
-    double radius = 0;
-    ASSERT_FAILS(cw_cloud_file_load(file, &radius, &shape, &error), status, cause);
-    ASSERT_FAILS(cw_cloud_file_load(file, &radius, &shape, &error), status, file);
+    ASSERT_FAILS(cw_cloud_file_load(file, 0, &shape, &error), status, cause);
+    ASSERT_FAILS(cw_cloud_file_load(file, 0, &shape, &error), status, file);
     ck_assert_ptr_null(shape);
 }
 
@@ -132,12 +132,11 @@ START_TEST(meshes_are_not_clouds)
                           "0\n1 0 0\n0 1 0\n3 0 1 2\n");
     put_text("a.obj", "v 0 0 0\n");
     ck_assert(!cw_cloud_file_is_cloud("a.ply") && !cw_cloud_file_is_cloud("a.obj"));
-    ck_assert(!cw_cloud_file_is_cloud("missing.ply") && !cw_cloud_file_is_cloud(NULL));
+    ck_assert(!cw_cloud_file_is_cloud("missing.ply"));
     expect_refusal("a.ply", CW_ERROR_UNSUPPORTED, "faces");
     expect_refusal("a.obj", CW_ERROR_UNSUPPORTED, ".pcd or .ply");
     cw_shape *shape;
-    ASSERT_FAILS(cw_cloud_file_load("a.ply", &(double){NAN}, &shape, &error), CW_ERROR_ARGUMENT,
-                 "radius");
+    ASSERT_FAILS(cw_cloud_file_load("a.ply", NAN, &shape, &error), CW_ERROR_ARGUMENT, "radius");
 }
 END_TEST
 
@@ -151,8 +150,10 @@ START_TEST(the_default_radius_closes_a_grid_despite_a_stray_point)
             (void)fprintf(stream, "%g %g 0\n", row * spacing, column * spacing);
     ck_assert(fclose(stream) == 0);
     cw_shape *shape;
-    double radius = 0;
-    ASSERT_OK(cw_cloud_file_load("a.pcd", &radius, &shape, &error));
+    ASSERT_OK(cw_cloud_file_load("a.pcd", 0, &shape, &error));
+    cw_shape_contents contents = CW_SHAPE_CONTENTS_INIT;
+    cw_shape_get_contents(shape, &contents);
+    const double radius = contents.primitives[0].size[0];
     cw_shape_release(shape);
     ck_assert(radius > spacing / sqrt(2) && radius < 1.1 * spacing);
 }

@@ -2,6 +2,7 @@
 #include "support/runner.h"
 
 #include <clearway/cloud_file.h>
+#include <clearway/inspect.h>
 
 static const struct {
     const char *file;
@@ -13,10 +14,12 @@ static const struct {
 START_TEST(every_valid_point_is_loaded_where_it_is_written)
 {
     cw_shape *shape;
-    double radius = 0;
-    ASSERT_OK(cw_cloud_file_load(shared_path(scans[_i].file), &radius, &shape, &error));
+    ASSERT_OK(cw_cloud_file_load(shared_path(scans[_i].file), 0, &shape, &error));
     cw_shape_info info = CW_SHAPE_INFO_INIT;
     cw_shape_get_info(shape, &info);
+    cw_shape_contents contents = CW_SHAPE_CONTENTS_INIT;
+    cw_shape_get_contents(shape, &contents);
+    const double radius = contents.primitives[0].size[0];
     cw_shape_release(shape);
     ck_assert_uint_eq(info.piece_count, scans[_i].points);
     ck_assert(radius > 0.001 && radius < 0.01);

@@ -1,4 +1,5 @@
 /* The robots of the six rigid problems, against the figures published with them. */
+#include "io/mesh/origin.h"
 #include "support/runner.h"
 
 #include <clearway/mesh_file.h>

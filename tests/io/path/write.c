@@ -1,3 +1,4 @@
+#include "core/output.h"
 #include "folder.h"
 #include "robot.h"
 #include "support/random.h"
@@ -108,11 +109,11 @@ END_TEST
 START_TEST(probing_names_the_cause_and_changes_nothing)
 {
     ck_assert_int_eq(symlink("loop", "loop"), 0);
-    ASSERT_FAILS(cw_output_probe("loop", &error), CW_ERROR_FILE, "symbolic links");
-    ASSERT_FAILS(cw_output_probe("absent/a.path", &error), CW_ERROR_FILE, "absent/a.path");
-    ASSERT_FAILS(cw_output_probe(".", &error), CW_ERROR_FILE, "directory");
-    ASSERT_FAILS(cw_output_probe("", &error), CW_ERROR_ARGUMENT, "no name");
-    ASSERT_OK(cw_output_probe("a.path", &error));
+    ASSERT_FAILS(cw_output_try("loop", &error), CW_ERROR_FILE, "symbolic links");
+    ASSERT_FAILS(cw_output_try("absent/a.path", &error), CW_ERROR_FILE, "absent/a.path");
+    ASSERT_FAILS(cw_output_try(".", &error), CW_ERROR_FILE, "directory");
+    ASSERT_FAILS(cw_output_try("", &error), CW_ERROR_ARGUMENT, "no name");
+    ASSERT_OK(cw_output_try("a.path", &error));
     ck_assert_int_ne(access("a.path", F_OK), 0);
     assert_no_temporary();
 }

@@ -289,6 +289,32 @@ START_TEST(failed_allocations_leak_nothing)
 }
 END_TEST
 
+static void keep_warning(void *kept, const char *message)
+{
+    ck_assert_str_eq(kept, "");
+    (void)snprintf(kept, sizeof(cw_error), "%s", message);
+}
+
+START_TEST(a_link_that_is_seen_but_not_checked_is_named)
+{
+    char warning[sizeof(cw_error)] = "";
+    def.warn = keep_warning;
+    def.warn_context = warning;
+    load();
+    ck_assert_str_eq(
+        warning,
+        "arm.urdf: line 7: link 'hand' has a <visual> but no <collision>, so it is not checked");
+
+    /* A link with neither is only a frame, and one with both is checked. */
+    warning[0] = '\0';
+    put_text("arm.urdf",
+             "<robot><link name='a'/><link name='b'><visual/><collision><geometry>" BALL
+             "</geometry></collision></link>" JOINT("j", "continuous", "a", "b", "") "</robot>");
+    load();
+    ck_assert_str_eq(warning, "");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
@@ -301,4 +327,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, packages_are_found_by_name_only);
     tcase_add_loop_test(tests, mistakes_are_refused_by_name, 0, COUNT(mistakes));
     tcase_add_loop_test(tests, failed_allocations_leak_nothing, 0, 2);
+    tcase_add_test(tests, a_link_that_is_seen_but_not_checked_is_named);
 }

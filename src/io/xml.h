@@ -1,6 +1,6 @@
 /* An XML document as a tree. */
-#ifndef CW_IO_MESH_XML_H
-#define CW_IO_MESH_XML_H
+#ifndef CW_IO_XML_H
+#define CW_IO_XML_H
 
 #include "io/text.h"
 

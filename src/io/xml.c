@@ -1,4 +1,4 @@
-#include "io/mesh/xml.h"
+#include "io/xml.h"
 
 #include <expat.h>
 #include <stdlib.h>
