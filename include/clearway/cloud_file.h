@@ -1,11 +1,15 @@
 /* Point clouds from PCD and PLY files, as shapes of small spheres. Part of libclearway_io. Any
- * thread may call this. */
+ * thread may call these. */
 #ifndef CLEARWAY_CLOUD_FILE_H
 #define CLEARWAY_CLOUD_FILE_H
 
 #include <clearway/shape.h>
 
 CW_BEGIN_DECLS
+
+/* Whether `file` ends in .pcd, or is a regular .ply file that counts vertices and no faces: a PLY
+ * may be a mesh or a cloud. One that cannot be read is no cloud. */
+CW_API bool cw_cloud_file_is_cloud(const char *file);
 
 /* Builds a shape with a sphere about each point of a .pcd or .ply file; a point with a NaN or an
  * infinity in it is skipped. Coordinates are as written: VIEWPOINT does not move them.

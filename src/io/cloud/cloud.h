@@ -4,9 +4,6 @@
 
 #include "io/mesh/soup.h"
 
-/* Whether `path` ends in .pcd, or is a regular .ply file that counts vertices and no faces. */
-bool cw_cloud_file_is_cloud(const char *path);
-
 /* Adds the points of the file at whose start `soup->lines` stands. */
 cw_status cw_read_pcd(cw_soup *soup);
 

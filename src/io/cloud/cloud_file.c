@@ -10,20 +10,22 @@ enum {
     MAX_HEADER_BYTES = 1 << 16
 };
 
-bool cw_cloud_file_is_cloud(const char *path)
+bool cw_cloud_file_is_cloud(const char *file)
 {
-    if (!CW_HAS_EXTENSION(path, ".ply"))
-        return CW_HAS_EXTENSION(path, ".pcd");
+    if (!file)
+        return false;
+    if (!CW_HAS_EXTENSION(file, ".ply"))
+        return CW_HAS_EXTENSION(file, ".pcd");
     /* Looking into a pipe would take its start from the reader that follows. */
     struct stat about;
-    FILE *stream = stat(path, &about) == 0 && S_ISREG(about.st_mode) ? fopen(path, "rbe") : NULL;
+    FILE *stream = stat(file, &about) == 0 && S_ISREG(about.st_mode) ? fopen(file, "rbe") : NULL;
     if (!stream)
         return false;
     char start[MAX_HEADER_BYTES + 1];
-    const cw_file file = {path, start, fread(start, 1, MAX_HEADER_BYTES, stream)};
+    const cw_file header = {file, start, fread(start, 1, MAX_HEADER_BYTES, stream)};
     (void)fclose(stream);
-    start[file.size] = '\0';
-    return cw_ply_is_cloud(&file);
+    start[header.size] = '\0';
+    return cw_ply_is_cloud(&header);
 }
 
 /* The caller frees `soup`, even on failure. */

@@ -1,5 +1,4 @@
 #include "core/sized.h"
-#include "io/cloud/cloud.h"
 #include "io/mesh/origin.h"
 #include "io/problem/problem.h"
 

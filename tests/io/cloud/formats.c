@@ -1,5 +1,4 @@
 /* Small clouds in each format, whole and damaged. */
-#include "io/cloud/cloud.h"
 #include "io/path/folder.h"
 
 #include <clearway/inspect.h>
@@ -132,7 +131,7 @@ START_TEST(meshes_are_not_clouds)
                           "0\n1 0 0\n0 1 0\n3 0 1 2\n");
     put_text("a.obj", "v 0 0 0\n");
     ck_assert(!cw_cloud_file_is_cloud("a.ply") && !cw_cloud_file_is_cloud("a.obj"));
-    ck_assert(!cw_cloud_file_is_cloud("missing.ply"));
+    ck_assert(!cw_cloud_file_is_cloud("missing.ply") && !cw_cloud_file_is_cloud(NULL));
     expect_refusal("a.ply", CW_ERROR_UNSUPPORTED, "faces");
     expect_refusal("a.obj", CW_ERROR_UNSUPPORTED, ".pcd or .ply");
     cw_shape *shape;
