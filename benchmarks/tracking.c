@@ -13,7 +13,7 @@ static void fuse(cw_map *map, const sequence *frames, const cw_depth_image *imag
 {
     cw_map_frame frame = CW_MAP_FRAME_INIT;
     frame.image = image;
-    frame.intrinsics = frames->def.camera;
+    frame.intrinsics = frames->def.intrinsics;
     frame.backend = backend;
     frame.threads = 1;
     for (int i = 0; i < POSE; i++)

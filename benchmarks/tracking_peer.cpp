@@ -7,7 +7,7 @@
 double peer_track(const sequence *frames, double *poses)
 {
     cv::setNumThreads(0);
-    const cw_intrinsics &k = frames->def.camera;
+    const cw_intrinsics &k = frames->def.intrinsics;
     const cv::Mat camera = (cv::Mat_<float>(3, 3) << k.fx, 0, k.cx, 0, k.fy, k.cy, 0, 0, 1);
     const auto odometry = cv::rgbd::ICPOdometry::create(camera);
     cv::Ptr<cv::rgbd::OdometryFrame> previous;

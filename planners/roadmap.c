@@ -5,6 +5,8 @@
 
 #include "core/sized.h"
 
+#include <clearway/inspect.h>
+
 #include <math.h>
 #include <stdlib.h>
 

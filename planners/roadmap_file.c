@@ -7,6 +7,8 @@
 #include "core/fail.h"
 #include "core/output.h"
 
+#include <clearway/inspect.h>
+
 #include <endian.h>
 #include <errno.h>
 #include <inttypes.h>

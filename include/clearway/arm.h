@@ -3,7 +3,8 @@
  *
  * A state has a value for each joint that moves by itself, in the order of the links. Between two
  * states each goes straight, and a continuous one the short way. Limits bound where planners
- * search; a query about a state outside them is answered all the same. */
+ * search; a query about a state outside them is answered all the same.
+ * Arms are robots, so any thread may call these functions. */
 #ifndef CLEARWAY_ARM_H
 #define CLEARWAY_ARM_H
 
@@ -22,7 +23,7 @@ typedef enum cw_joint_kind {
     CW_JOINT_PRISMATIC
 } cw_joint_kind;
 
-/* A shape at a pose in its link's frame. An element of arrays, which will never grow. */
+/* A shape at a pose in its link's frame. */
 typedef struct cw_part {
     cw_shape *shape;
     double pose[7];
@@ -44,21 +45,19 @@ typedef struct cw_link_def {
     bool held;           /* its value is `offset` for good */
     double axis[3];      /* of any length but 0 */
     double lower, upper; /* of a revolute or prismatic joint that moves by itself */
-    const char *mimics;  /* if not NULL, its value is multiplier times that joint's, plus offset.
- A continuous joint can be mimicked only by turning a whole multiple of it */
+    /* If not NULL, its value is `multiplier` times that joint's, plus `offset`. A continuous joint
+     * can be mimicked only by turning a whole multiple of it. */
+    const char *mimics;
     double multiplier;
     double offset;
 } cw_link_def;
 
 #define CW_LINK_DEF_INIT                                                                           \
-    {                                                                                              \
-        sizeof(cw_link_def), NULL, NULL, {0, 0, 0, 0, 0, 0, 1}, NULL, 0, 0.0, NULL,                \
-            CW_JOINT_FIXED, false, {0, 0, 1}, 0.0, 0.0, NULL, 1.0, 0.0                             \
-    }
+    CW_SIZED(cw_link_def, NULL, NULL, CW_POSE_IDENTITY, NULL, 0, 0.0, NULL, CW_JOINT_FIXED, false, \
+             {0, 0, 1}, 0.0, 0.0, NULL, 1.0, 0.0)
 
 /* Two things that may touch. One is a link. The other is a link, if there is one of that name; or
- * else an object of any world, or "*" for all objects. An element of arrays, which will never grow.
- */
+ * else an object of any world, or "*" for all objects. */
 typedef struct cw_allowed_pair {
     const char *first, *second;
 } cw_allowed_pair;
@@ -73,10 +72,7 @@ typedef struct cw_arm_def {
     size_t allowed_count;
 } cw_arm_def;
 
-#define CW_ARM_DEF_INIT                                                                            \
-    {                                                                                              \
-        sizeof(cw_arm_def), NULL, 0, NULL, 0                                                       \
-    }
+#define CW_ARM_DEF_INIT CW_SIZED(cw_arm_def, NULL, 0, NULL, 0)
 
 /* Needs at least one part, and one joint that moves. The caller releases the robot. Fails with
  * CW_ERROR_ARGUMENT, CW_ERROR_NOT_FOUND (a parent, a mimicked joint, an allowed pair's link),
@@ -106,6 +102,10 @@ CW_API cw_status cw_robot_with_margin(const cw_robot *robot, const char *link, d
 
 /* Links are numbered as they were given. A rigid robot has one, "body". */
 CW_API size_t cw_robot_link_count(const cw_robot *robot);
+
+/* The name of a link, such as cw_result.link, which lives as long as the robot. NULL if there is no
+ * such link. */
+CW_API const char *cw_robot_link_name(const cw_robot *robot, size_t index);
 
 /* Reads a link back; what it points to lives as long as the robot. Fails with CW_ERROR_ARGUMENT. */
 CW_API cw_status cw_robot_get_link(const cw_robot *robot, size_t index, cw_link_def *link,

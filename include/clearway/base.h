@@ -1,20 +1,47 @@
 /* Statuses, verdicts and back ends: what every other header shares.
  *
- * Conventions of the whole API:
- * - Lengths are in the meshes' own unit, angles in radians. A pose is seven doubles,
- *   x y z qx qy qz qw. A quaternion within 1% of unit length is normalised; any other is an error.
- * - A function that can fail returns a cw_status and takes a cw_error, which may be NULL. On
- *   failure, handles are set to NULL and verdicts to CW_VERDICT_UNDECIDED.
- * - A struct that begins with `struct_size` may grow. Start it from its CW_*_INIT macro.
- * - Arrays and strings passed in are copied or done with when the call returns, unless it says
- *   otherwise. Releasing or destroying NULL does nothing.
- * - The library never prints and never exits. It needs the default rounding mode. */
+ * These conventions hold for the whole API, unless a header or a function says otherwise.
+ *
+ * Units. Lengths are in the meshes' own unit, which is metres wherever a URDF or a depth camera
+ * takes part. Angles are in radians. A pose is seven doubles, x y z qx qy qz qw. A quaternion
+ * within 1% of unit length is normalised; any other is an error.
+ *
+ * Ownership. A handle that comes back through `out` is the caller's, to pass once to its _release
+ * (which drops one reference) or _destroy; both ignore NULL. Arrays and strings passed in are
+ * copied or done with when the call returns.
+ *
+ * Threads. Each header says how its handles may be shared. Any thread may call a function that
+ * takes none. No call may use a handle while the caller's reference to it is being given up.
+ *
+ * Failures. A function that returns a cw_status checks its arguments, fails with CW_ERROR_ARGUMENT
+ * for a bad one, and takes a cw_error, which may be NULL. On failure, handles are set to NULL and
+ * verdicts to CW_VERDICT_UNDECIDED. Any other function cannot fail, and trusts its pointers.
+ * The library never prints and never exits. It needs the default rounding mode.
+ *
+ * Later versions. They may add functions, append values to enums, and raise the _MAX_ limits, so
+ * give a switch a default. They may append fields to a struct that begins with `struct_size`:
+ * start each, for input or for output, from its CW_*_INIT macro. Other structs never change. */
 #ifndef CLEARWAY_BASE_H
 #define CLEARWAY_BASE_H
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+/* The version of these headers; cw_version gives that of the library. */
+#define CW_VERSION_MAJOR 0
+#define CW_VERSION_MINOR 1
+#define CW_VERSION_PATCH 0
+
+#define CW_MAX_COORDINATE 1e15 /* the size of any coordinate, length or angle */
+#define CW_NO_INDEX UINT32_MAX /* in place of an index that does not apply */
+
+/* clang-format off */
+#define CW_POSE_IDENTITY {0, 0, 0, 0, 0, 0, 1} /* an initialiser */
+
+/* The rest of the macros here are for Clearway's own headers. */
+#define CW_SIZED(type, ...) {sizeof(type), __VA_ARGS__}
+/* clang-format on */
 
 #define CW_API __attribute__((visibility("default")))
 
@@ -46,6 +73,7 @@ typedef struct cw_error {
     char message[1020]; /* one line that names the cause; written only on failure */
 } cw_error;
 
+/* There will never be a fourth. */
 typedef enum cw_verdict {
     CW_VERDICT_UNDECIDED = 0, /* nothing was proved; treat it as not free */
     CW_VERDICT_FREE,          /* proved clear at every instant, rounding included */
@@ -53,13 +81,13 @@ typedef enum cw_verdict {
 } cw_verdict;
 
 typedef enum cw_backend {
-    CW_BACKEND_AUTO = 0, /* CUDA for device memory and large batches, otherwise the CPU */
+    CW_BACKEND_AUTO = 0, /* CUDA for device memory, and where it is the faster; else the CPU */
     CW_BACKEND_CPU,      /* AVX2 where the processor has it, otherwise scalar */
     CW_BACKEND_CUDA,     /* the calling thread's current device */
     CW_BACKEND_SCALAR    /* the CPU, without vector instructions */
 } cw_backend;
 
-/* Where the arrays of a batch lie. */
+/* Where a call's arrays or images lie. */
 typedef enum cw_memory {
     CW_MEMORY_HOST = 0, /* the call returns when the results are written */
     CW_MEMORY_DEVICE    /* the call queues its work on the given CUDA stream and returns */

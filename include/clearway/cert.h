@@ -29,7 +29,6 @@ typedef struct cw_window {
     size_t pitch; /* in floats */
 } cw_window;
 
-/* This and the next two structs are elements of arrays, and will never grow. */
 typedef struct cw_sweep {
     float rotation[3][3];  /* at s = 0, as [row][column]; orthonormal to within 1e-4 */
     float axis[3];         /* in the world's frame; of unit length likewise, unless gamma is 0 */
@@ -73,10 +72,8 @@ typedef struct cw_cert_batch {
 } cw_cert_batch;
 
 #define CW_CERT_BATCH_INIT                                                                         \
-    {                                                                                              \
-        sizeof(cw_cert_batch), {NULL, 0, 0, 0}, {NULL, 0, 0, 0}, NULL, 1, NULL, NULL,              \
-            CW_BACKEND_AUTO, 0, CW_MEMORY_HOST, NULL                                               \
-    }
+    CW_SIZED(cw_cert_batch, {NULL, 0, 0, 0}, {NULL, 0, 0, 0}, NULL, 1, NULL, NULL,                 \
+             CW_BACKEND_AUTO, 0, CW_MEMORY_HOST, NULL)
 
 /* Tests faces that are given in the body's frame, and stay where the start pose puts them.
  *

@@ -5,7 +5,8 @@
  *
  * A checker serves one thread at a time. Any number may share a robot and a world.
  * Every query fails with CW_ERROR_ARGUMENT for a bad state or a tolerance that doubles cannot
- * resolve in the world as it now is, and may fail with CW_ERROR_MEMORY or CW_ERROR_DEVICE. */
+ * resolve in the world as it now is, and may fail with CW_ERROR_MEMORY, CW_ERROR_NO_DEVICE or
+ * CW_ERROR_DEVICE. A verdict other than `free` is no failure. */
 #ifndef CLEARWAY_CHECKER_H
 #define CLEARWAY_CHECKER_H
 
@@ -21,16 +22,13 @@ typedef struct cw_checker cw_checker;
 typedef struct cw_checker_def {
     size_t struct_size;
     double margin;       /* length to keep from obstacles; default 0 */
-    double tolerance;    /* length; 0 picks 1e-4 of the robot's radius */
+    double tolerance;    /* length; 0 picks 1e-4 of the robot's radius, or an arm's reach */
     cw_backend backend;  /* CW_BACKEND_CUDA runs single queries on the device too */
     uint32_t threads;    /* CPU threads for a batch; 0 picks one per core */
     uint64_t work_limit; /* tree and leaf steps for one motion; 0 picks 2^24, some seconds */
 } cw_checker_def;
 
-#define CW_CHECKER_DEF_INIT                                                                        \
-    {                                                                                              \
-        sizeof(cw_checker_def), 0.0, 0.0, CW_BACKEND_AUTO, 0, 0                                    \
-    }
+#define CW_CHECKER_DEF_INIT CW_SIZED(cw_checker_def, 0.0, 0.0, CW_BACKEND_AUTO, 0, 0)
 
 typedef struct cw_checker_info {
     size_t struct_size;
@@ -40,15 +38,13 @@ typedef struct cw_checker_info {
                             clear; past a quarter of the tolerance, it widens the band in which a
                             clear motion may be called blocked */
     cw_backend backend;  /* CW_BACKEND_CPU, _SCALAR or _CUDA: what ran the latest query */
+    uint32_t threads;    /* the most that a batch uses on the CPU; never 0 */
     uint64_t motions;    /* states and motions checked so far */
-    uint64_t tree_steps; /* work done so far on the CPU */
+    uint64_t tree_steps; /* work done so far on the CPU; what a step is may change */
     uint64_t leaf_steps;
 } cw_checker_info;
 
-#define CW_CHECKER_INFO_INIT                                                                       \
-    {                                                                                              \
-        sizeof(cw_checker_info), 0.0, 0.0, 0.0, CW_BACKEND_AUTO, 0, 0, 0                           \
-    }
+#define CW_CHECKER_INFO_INIT CW_SIZED(cw_checker_info, 0.0, 0.0, 0.0, CW_BACKEND_AUTO, 0, 0, 0, 0)
 
 /* Why a verdict is not `free`. */
 typedef enum cw_reason {
@@ -57,13 +53,11 @@ typedef enum cw_reason {
     CW_REASON_ROBOT_INSIDE,    /* blocked: part of the robot is inside a solid of the world */
     CW_REASON_OBSTACLE_INSIDE, /* blocked: part of an object is inside a solid of the robot */
     CW_REASON_OCCUPIED,        /* blocked: the robot reaches an occupied cell of a map */
-    CW_REASON_UNKNOWN,    /* blocked: the robot reaches space that a map has not seen to be free */
-    CW_REASON_WORK_LIMIT, /* undecided */
+    CW_REASON_UNKNOWN,         /* blocked: the robot reaches space not seen to be free */
+    CW_REASON_WORK_LIMIT,      /* undecided */
     CW_REASON_PRECISION_LIMIT, /* undecided: doubles cannot resolve this motion */
     CW_REASON_BAD_STATE        /* undecided: a state in device memory is not valid */
 } cw_reason;
-
-#define CW_NO_INDEX UINT32_MAX
 
 /* A verdict and, if it is `blocked`, its witness. Indices that do not apply are CW_NO_INDEX. */
 typedef struct cw_result {
@@ -75,7 +69,7 @@ typedef struct cw_result {
     double distance;       /* between the two points */
     double robot_point[3]; /* in the world's frame, at `time` */
     double other_point[3];
-    uint32_t link;        /* of the robot; 0 for a rigid one */
+    uint32_t link;        /* see cw_robot_link_name; 0 for a rigid robot */
     uint32_t other_link;  /* set where the robot meets itself */
     uint32_t object;      /* see cw_checker_object_name */
     uint32_t robot_piece; /* index of the triangle or primitive, as it was given */
@@ -84,10 +78,8 @@ typedef struct cw_result {
 } cw_result;
 
 #define CW_RESULT_INIT                                                                             \
-    {                                                                                              \
-        sizeof(cw_result), CW_VERDICT_UNDECIDED, CW_REASON_NONE, 0, 0.0, 0.0, {0, 0, 0},           \
-            {0, 0, 0}, 0, 0, 0, 0, 0, false                                                        \
-    }
+    CW_SIZED(cw_result, CW_VERDICT_UNDECIDED, CW_REASON_NONE, 0, 0.0, 0.0, {0, 0, 0}, {0, 0, 0},   \
+             CW_NO_INDEX, CW_NO_INDEX, CW_NO_INDEX, CW_NO_INDEX, CW_NO_INDEX, false)
 
 /* Independent motions. Motion i runs from `from + i * stride` to `to + i * stride`. */
 typedef struct cw_batch {
@@ -105,10 +97,10 @@ typedef struct cw_batch {
 } cw_batch;
 
 #define CW_BATCH_INIT                                                                              \
-    {                                                                                              \
-        sizeof(cw_batch), 0, NULL, NULL, 0, NULL, NULL, sizeof(cw_result), NULL, CW_MEMORY_HOST,   \
-            NULL                                                                                   \
-    }
+    CW_SIZED(cw_batch, 0, NULL, NULL, 0, NULL, NULL, sizeof(cw_result), NULL, CW_MEMORY_HOST, NULL)
+
+/* A word for a reason, such as "contact" or "robot_inside". The string is static. */
+CW_API const char *cw_reason_name(cw_reason reason);
 
 /* Retains `robot` and `world`. A NULL `def` picks the defaults. The caller destroys the checker.
  * Fails with CW_ERROR_ARGUMENT (a negative margin or tolerance, a tolerance that doubles cannot
@@ -119,18 +111,22 @@ CW_API cw_status cw_checker_create(cw_robot *robot, cw_world *world, const cw_ch
 /* Waits for the batches that it has queued on a device. */
 CW_API void cw_checker_destroy(cw_checker *checker);
 
+/* The settings in force, and the work done so far. */
 CW_API void cw_checker_get_info(const cw_checker *checker, cw_checker_info *info);
 
 /* Borrowed: they live at least as long as the checker. */
 CW_API cw_robot *cw_checker_robot(const cw_checker *checker);
 CW_API cw_world *cw_checker_world(const cw_checker *checker);
 
-/* The name of cw_result.object, or NULL. Both hold until the checker's next query. */
+/* The name of cw_result.object, or NULL for CW_NO_INDEX. That number means nothing to any other
+ * call, and both it and the name hold only until the checker's next query. */
 CW_API const char *cw_checker_object_name(const cw_checker *checker, uint32_t object);
 
+/* Proves one state, of cw_robot_dof() doubles. */
 CW_API cw_status cw_check_state(cw_checker *checker, const double *state, cw_result *result,
                                 cw_error *error);
 
+/* Proves every instant of the motion between two states, ends included. */
 CW_API cw_status cw_check_motion(cw_checker *checker, const double *from, const double *to,
                                  cw_result *result, cw_error *error);
 
@@ -153,7 +149,9 @@ CW_API cw_status cw_check_prefix(cw_checker *checker, const double *from, const 
 CW_API cw_status cw_check_clearance(cw_checker *checker, const double *from, const double *to,
                                     double limit, double *lower, cw_error *error);
 
-/* In host memory, one bad state fails the whole batch, and the message gives its index. In device
+/* Proves many motions at once. Past CW_MAX_BATCH, it fails with CW_ERROR_LIMIT.
+ *
+ * In host memory, one bad state fails the whole batch, and the message gives its index. In device
  * memory it makes that motion `undecided`, and the arrays must last until the stream has run.
  * Outputs that cannot be trusted to exist, as when a size or `memory` is wrong, are left alone. */
 CW_API cw_status cw_check_batch(cw_checker *checker, const cw_batch *batch, cw_error *error);

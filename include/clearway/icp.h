@@ -10,7 +10,7 @@ CW_BEGIN_DECLS
 
 #define CW_ICP_MAX_LEVELS 5
 #define CW_ICP_MAX_ITERATIONS 1000 /* on one level */
-#define CW_ICP_TERMS 27
+#define CW_ICP_TERMS 27            /* in cw_icp_report.sums */
 
 /* Settings and reusable buffers, for one thread at a time. */
 typedef struct cw_icp cw_icp;
@@ -20,7 +20,7 @@ typedef struct cw_icp_def {
     cw_backend backend;  /* CUDA takes images in device memory; the others, in host memory */
     uint32_t threads;    /* on the CPU; 0 picks one per core. It changes no result */
     double distance;     /* matched points are at most this far apart on level 0 */
-    double angle;        /* and their normals at most this, on every level */
+    double angle;        /* and their normals at most this angle, on every level */
     double noise;        /* a depth z has the deviation noise + noise_growth z^2 */
     double noise_growth; /* per metre */
     double robust;       /* the residual, in deviations, at which a weight halves on level 0.
@@ -29,12 +29,10 @@ typedef struct cw_icp_def {
 } cw_icp_def;
 
 #define CW_ICP_DEF_INIT                                                                            \
-    {                                                                                              \
-        sizeof(cw_icp_def), CW_BACKEND_AUTO, 0, 0.1, 0.5235987755982988, 0.002, 0.002, 2.0, 2.0    \
-    }
+    CW_SIZED(cw_icp_def, CW_BACKEND_AUTO, 0, 0.1, 0.5235987755982988, 0.002, 0.002, 2.0, 2.0)
 
 /* One frame on one level, as depths or as points: the other is NULL. Points have a stride of 16.
- * Each image is under 2 GiB; points and normals in device memory are aligned to 16. Never grows. */
+ * Each image is under 2 GiB; points and normals in device memory are aligned to 16. */
 typedef struct cw_icp_view {
     const cw_depth_image *depth;
     const cw_organized_cloud *points;
@@ -42,11 +40,10 @@ typedef struct cw_icp_view {
     size_t normal_pitch;  /* bytes from one row to the next; 0: packed */
 } cw_icp_view;
 
-/* Two frames of one size. Never grows. */
+/* Two frames of one size. */
 typedef struct cw_icp_level {
     cw_icp_view current, previous;
-    uint32_t
-        iterations; /* the most steps to take; with 0, the frames are only matched and summed */
+    uint32_t iterations; /* the most steps; with 0, the frames are only matched and summed */
 } cw_icp_level;
 
 /* Why a pixel of the current frame has no match: the first of these that applies. */
@@ -60,7 +57,7 @@ typedef enum cw_icp_rejection {
 
 typedef struct cw_icp_task {
     size_t struct_size;
-    cw_intrinsics camera;       /* of level 0 */
+    cw_intrinsics intrinsics;   /* of level 0 */
     const cw_icp_level *levels; /* the finest first; worked on from the last to the first */
     uint32_t level_count;
     uint32_t first_level; /* the number of levels[0]; plus level_count, at most CW_ICP_MAX_LEVELS */
@@ -72,12 +69,10 @@ typedef struct cw_icp_task {
 } cw_icp_task;
 
 #define CW_ICP_TASK_INIT                                                                           \
-    {                                                                                              \
-        sizeof(cw_icp_task), {0, 0, 0, 0}, NULL, 1, 0, {0, 0, 0, 0, 0, 0, 1}, NULL, NULL           \
-    }
+    CW_SIZED(cw_icp_task, {0, 0, 0, 0}, NULL, 1, 0, CW_POSE_IDENTITY, NULL, NULL)
 
 /* How two frames fit at a pose. A pixel agrees if it is matched with a residual of at most three
- * deviations of noise. Never grows. */
+ * deviations of noise. */
 typedef struct cw_icp_fit {
     uint32_t valid;      /* pixels of the current frame's finest level with a point and a normal */
     uint32_t inliers;    /* those that are matched */
@@ -101,26 +96,11 @@ typedef struct cw_icp_report {
     double sums[CW_ICP_TERMS];
 } cw_icp_report;
 
-#define CW_ICP_REPORT_INIT                                                                         \
-    {                                                                                              \
-        sizeof(cw_icp_report), {0, 0, 0, 0, 0, 0, 1}, {0, 0, 0, 0, 0, 0, 0, 0},                    \
-        {                                                                                          \
-            0                                                                                      \
-        }                                                                                          \
-    }
-
-/* The camera of a level of the pyramid that cw_depth_halve makes. */
-CW_API cw_intrinsics cw_intrinsics_at_level(cw_intrinsics camera, uint32_t level);
-
-/* Where a point shows. False, with `pixel` left alone, unless it is in front of the camera. */
-CW_API bool cw_project(cw_intrinsics camera, const double point[3], double pixel[2]);
-
-/* The point that shows at `pixel` with that depth. */
-CW_API void cw_reproject(cw_intrinsics camera, const double pixel[2], double depth,
-                         double point[3]);
+#define CW_ICP_REPORT_INIT CW_SIZED(cw_icp_report, CW_POSE_IDENTITY, {0, 0, 0, 0, 0, 0, 0, 0}, {0})
 
 /* `def` may be NULL for defaults. With CW_BACKEND_AUTO, each task runs where its images lie.
- * Fails with CW_ERROR_ARGUMENT, CW_ERROR_MEMORY or CW_ERROR_NO_DEVICE. */
+ * The caller destroys the cw_icp. Fails with CW_ERROR_ARGUMENT, CW_ERROR_MEMORY or
+ * CW_ERROR_NO_DEVICE. */
 CW_API cw_status cw_icp_create(const cw_icp_def *def, cw_icp **out, cw_error *error);
 
 /* Waits for queued work. */

@@ -1,8 +1,9 @@
-/* Reading shapes and worlds back as they were given, for viewers and for checkers of proofs.
- * arm.h does the same for robots. */
+/* Reading shapes and worlds back as they were given, for viewers, checkers of proofs and stored
+ * data. arm.h reads robots back. Any thread may call these functions. */
 #ifndef CLEARWAY_INSPECT_H
 #define CLEARWAY_INSPECT_H
 
+#include <clearway/robot.h>
 #include <clearway/world.h>
 
 CW_BEGIN_DECLS
@@ -15,15 +16,14 @@ typedef enum cw_shape_kind {
 
 /* Cell (i, j, k) of a map is the closed cube from (i, j, k) to (i + 1, j + 1, k + 1) times the cell
  * size. A brick holds those from 8 `at` on; its cell (x, y, z) is bit 8 y + x of word z. One that
- * has neither bit is unknown, as are all outside the bricks. An element of arrays, which will never
- * grow. */
+ * has neither bit is unknown, as are all outside the bricks. */
 typedef struct cw_brick {
     int32_t at[3];
     uint64_t free[8];
     uint64_t occupied[8];
 } cw_brick;
 
-/* The arrays live as long as the shape. */
+/* The arrays live as long as the shape. What does not apply to its kind is zero. */
 typedef struct cw_shape_contents {
     size_t struct_size;
     cw_shape_kind kind;
@@ -36,10 +36,9 @@ typedef struct cw_shape_contents {
 } cw_shape_contents;
 
 #define CW_SHAPE_CONTENTS_INIT                                                                     \
-    {                                                                                              \
-        sizeof(cw_shape_contents), CW_SHAPE_MESH, 0, false, NULL, NULL, 0.0, false                 \
-    }
+    CW_SIZED(cw_shape_contents, CW_SHAPE_MESH, 0, false, NULL, NULL, 0.0, false)
 
+/* For a mesh's triangles, go on to cw_shape_get_triangles. */
 CW_API void cw_shape_get_contents(const cw_shape *shape, cw_shape_contents *contents);
 
 /* Writes the three corners of each of a mesh's triangles, in their order: 9 doubles for each.
@@ -55,17 +54,16 @@ typedef struct cw_object_info {
     double pose[7];
 } cw_object_info;
 
-#define CW_OBJECT_INFO_INIT                                                                        \
-    {                                                                                              \
-        sizeof(cw_object_info), NULL, NULL,                                                        \
-        {                                                                                          \
-            0, 0, 0, 0, 0, 0, 1                                                                    \
-        }                                                                                          \
-    }
+#define CW_OBJECT_INFO_INIT CW_SIZED(cw_object_info, NULL, NULL, CW_POSE_IDENTITY)
 
 /* Gives the objects in the order of their names, from `index` 0. Returns false, and writes nothing,
  * past the last. */
-CW_API bool cw_world_get_object(cw_world *world, size_t index, cw_object_info *object);
+CW_API bool cw_world_get_object(const cw_world *world, size_t index, cw_object_info *object);
+
+/* Hashes of what a robot or a world was made from, the same in every release, for tying stored data
+ * to them. The names of a world's objects play no part. */
+CW_API uint64_t cw_robot_fingerprint(const cw_robot *robot);
+CW_API uint64_t cw_world_fingerprint(const cw_world *world);
 
 CW_END_DECLS
 

@@ -14,7 +14,7 @@
 
 CW_BEGIN_DECLS
 
-#define CW_MAP_MAX_CLEAR_AFTER 7
+#define CW_MAP_MAX_CLEAR_AFTER 7 /* see cw_map_def */
 
 typedef struct cw_map cw_map;
 
@@ -27,14 +27,11 @@ typedef struct cw_map_def {
     double depth_growth;   /* the defaults are 0.02 and 0.005 */
     double pixel_error;    /* how far it may be displaced in the image, in pixels; default 1 */
     double position_error; /* of a frame's pose; default 0.01 */
-    double rotation_error; /* of a frame's pose; default 0.003 */
+    double rotation_error; /* of a frame's pose, in radians; default 0.003 */
     uint32_t clear_after;  /* frames that must see through an occupied cell to free it; default 3 */
 } cw_map_def;
 
-#define CW_MAP_DEF_INIT                                                                            \
-    {                                                                                              \
-        sizeof(cw_map_def), 0.05, 4.0, 0.02, 0.005, 1.0, 0.01, 0.003, 3                            \
-    }
+#define CW_MAP_DEF_INIT CW_SIZED(cw_map_def, 0.05, 4.0, 0.02, 0.005, 1.0, 0.01, 0.003, 3)
 
 /* Makes a map with every cell unknown, which the caller destroys. `def` may be NULL for the
  * defaults. Fails with CW_ERROR_ARGUMENT or CW_ERROR_MEMORY. */
@@ -43,6 +40,7 @@ CW_API cw_status cw_map_create(const cw_map_def *def, cw_map **out, cw_error *er
 /* Its snapshots live on. */
 CW_API void cw_map_destroy(cw_map *map);
 
+/* The options that the map was made with. */
 CW_API void cw_map_get_def(const cw_map *map, cw_map_def *def);
 
 typedef struct cw_map_frame {
@@ -60,10 +58,7 @@ typedef struct cw_map_frame {
 } cw_map_frame;
 
 #define CW_MAP_FRAME_INIT                                                                          \
-    {                                                                                              \
-        sizeof(cw_map_frame), NULL, {0, 0, 0, 0}, {0, 0, 0, 0, 0, 0, 1}, NULL, 0, CW_BACKEND_AUTO, \
-            0, NULL                                                                                \
-    }
+    CW_SIZED(cw_map_frame, NULL, {0, 0, 0, 0}, CW_POSE_IDENTITY, NULL, 0, CW_BACKEND_AUTO, 0, NULL)
 
 /* Adds a frame; every back end gives the same cells. It returns when the frame is in the map, so
  * on CUDA it waits for the stream, even with device memory.
@@ -84,21 +79,20 @@ typedef enum cw_unknown {
 
 /* Makes a shape of the map as it is now, for cw_world_add or cw_world_replace. The caller releases
  * it. Fails with CW_ERROR_ARGUMENT, CW_ERROR_LIMIT or CW_ERROR_MEMORY. */
-CW_API cw_status cw_map_snapshot(cw_map *map, cw_unknown unknown, cw_shape **out, cw_error *error);
+CW_API cw_status cw_map_snapshot(const cw_map *map, cw_unknown unknown, cw_shape **out,
+                                 cw_error *error);
 
 typedef struct cw_map_info {
     size_t struct_size;
-    double free_volume;
+    double free_volume; /* in cubic metres */
     double occupied_volume;
     size_t bytes; /* held for the cells and for working on a frame, on the host and the device */
 } cw_map_info;
 
-#define CW_MAP_INFO_INIT                                                                           \
-    {                                                                                              \
-        sizeof(cw_map_info), 0.0, 0.0, 0                                                           \
-    }
+#define CW_MAP_INFO_INIT CW_SIZED(cw_map_info, 0.0, 0.0, 0)
 
-CW_API void cw_map_get_info(cw_map *map, cw_map_info *info);
+/* It counts the cells, so its time follows the observed volume. */
+CW_API void cw_map_get_info(const cw_map *map, cw_map_info *info);
 
 typedef enum cw_cell {
     CW_CELL_UNKNOWN = 0,
@@ -107,10 +101,10 @@ typedef enum cw_cell {
 } cw_cell;
 
 /* The state of the cell that holds `point`. */
-CW_API cw_cell cw_map_cell_at(cw_map *map, const double point[3]);
+CW_API cw_cell cw_map_cell_at(const cw_map *map, const double point[3]);
 
 /* Cell (i, j, k) is the cube from (i, j, k) to (i + 1, j + 1, k + 1) times the cell size. A brick
- * holds the 8 x 8 x 8 cells from 8 `at` on. An element of arrays, which will never grow. */
+ * holds the 8 x 8 x 8 cells from 8 `at` on. */
 typedef struct cw_map_brick {
     int32_t at[3];
     /* By z, y and x: a cw_cell, or CW_CELL_OCCUPIED + n for an occupied cell that n + 1 more frames
@@ -120,14 +114,14 @@ typedef struct cw_map_brick {
 
 /* Copies out the bricks, ordered by z, y and x; all other cells are unknown. The caller passes
  * `*bricks` to free(). Fails with CW_ERROR_ARGUMENT or CW_ERROR_MEMORY. */
-CW_API cw_status cw_map_get_bricks(cw_map *map, cw_map_brick **bricks, size_t *count,
+CW_API cw_status cw_map_get_bricks(const cw_map *map, cw_map_brick **bricks, size_t *count,
                                    cw_error *error);
 
-/* Overwrites whole bricks, on the caller's word. Fails with CW_ERROR_ARGUMENT or _MEMORY. */
+/* Overwrites whole bricks, on the caller's word. Fails with CW_ERROR_ARGUMENT or CW_ERROR_MEMORY.
+ */
 CW_API cw_status cw_map_set_bricks(cw_map *map, const cw_map_brick *bricks, size_t count,
                                    cw_error *error);
 
-/* An element of arrays, which will never grow. */
 typedef struct cw_map_point {
     double position[3];
     float normal[3]; /* of unit length, towards free space */
@@ -135,7 +129,7 @@ typedef struct cw_map_point {
 
 /* Gives the centre of each occupied cell, for display. The caller passes `*points` to free().
  * Fails with CW_ERROR_ARGUMENT or CW_ERROR_MEMORY. */
-CW_API cw_status cw_map_get_surface(cw_map *map, cw_map_point **points, size_t *count,
+CW_API cw_status cw_map_get_surface(const cw_map *map, cw_map_point **points, size_t *count,
                                     cw_error *error);
 
 CW_END_DECLS

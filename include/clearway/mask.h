@@ -17,10 +17,7 @@ typedef struct cw_mask_def {
     double least_depth; /* what is nearer hides nothing, such as the camera's own housing */
 } cw_mask_def;
 
-#define CW_MASK_DEF_INIT                                                                           \
-    {                                                                                              \
-        sizeof(cw_mask_def), 0, 0, {0, 0, 0, 0}, {0, 0, 0, 0, 0, 0, 1}, 0.02, 0.0                  \
-    }
+#define CW_MASK_DEF_INIT CW_SIZED(cw_mask_def, 0, 0, {0, 0, 0, 0}, CW_POSE_IDENTITY, 0.02, 0.0)
 
 /* Writes a byte a pixel, in host memory, in rows `pitch` bytes apart (0: packed). It is 255
  * wherever any part of the pixel looks at the padded robot at `state`, and may be so nearby;

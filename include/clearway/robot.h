@@ -28,13 +28,7 @@ typedef struct cw_rigid_def {
     double origin[3]; /* in the shape's frame */
 } cw_rigid_def;
 
-#define CW_RIGID_DEF_INIT                                                                          \
-    {                                                                                              \
-        sizeof(cw_rigid_def), NULL, CW_MOTION_SLERP,                                               \
-        {                                                                                          \
-            0, 0, 0                                                                                \
-        }                                                                                          \
-    }
+#define CW_RIGID_DEF_INIT CW_SIZED(cw_rigid_def, NULL, CW_MOTION_SLERP, {0, 0, 0})
 
 typedef enum cw_coordinate_kind {
     CW_COORDINATE_POSITION = 0, /* x, y or z in the world, in that order; it has no limits */
@@ -53,12 +47,10 @@ typedef struct cw_coordinate {
     double lever; /* the farthest that a point of the robot moves per unit, or per radian turned */
 } cw_coordinate;
 
-#define CW_COORDINATE_INIT                                                                         \
-    {                                                                                              \
-        sizeof(cw_coordinate), NULL, CW_COORDINATE_POSITION, 0.0, 0.0, 0.0                         \
-    }
+#define CW_COORDINATE_INIT CW_SIZED(cw_coordinate, NULL, CW_COORDINATE_POSITION, 0.0, 0.0, 0.0)
 
-/* The caller releases the robot. Fails with CW_ERROR_ARGUMENT or CW_ERROR_MEMORY. */
+/* The caller releases the robot. Fails with CW_ERROR_ARGUMENT (a map for a shape, say) or
+ * CW_ERROR_MEMORY. */
 CW_API cw_status cw_robot_create_rigid(const cw_rigid_def *def, cw_robot **out, cw_error *error);
 
 /* Gives up the caller's reference. Checkers hold their own. */
@@ -67,13 +59,10 @@ CW_API void cw_robot_release(cw_robot *robot);
 /* The number of doubles in a state. */
 CW_API size_t cw_robot_dof(const cw_robot *robot);
 
+/* CW_MOTION_JOINTS for an arm. */
 CW_API cw_motion cw_robot_motion(const cw_robot *robot);
 
-/* A hash of what the robot was made from, the same in every release, for tying stored data to it.
- */
-CW_API uint64_t cw_robot_fingerprint(const cw_robot *robot);
-
-/* Fails with CW_ERROR_ARGUMENT unless index < cw_robot_dof(). */
+/* Describes one number of a state. Fails with CW_ERROR_ARGUMENT unless index < cw_robot_dof(). */
 CW_API cw_status cw_robot_get_coordinate(const cw_robot *robot, size_t index,
                                          cw_coordinate *coordinate, cw_error *error);
 

@@ -9,7 +9,6 @@ CW_BEGIN_DECLS
 
 #define CW_MAX_TRIANGLES 50000000 /* in one shape */
 #define CW_MAX_VERTICES 150000000 /* in one shape */
-#define CW_MAX_COORDINATE 1e15    /* the size of any coordinate, length or angle */
 
 typedef struct cw_shape cw_shape;
 
@@ -20,15 +19,11 @@ typedef struct cw_mesh_def {
     size_t vertex_count;
     const uint32_t *triangles; /* three vertex indices each */
     size_t triangle_count;     /* at least 1 */
-    double
-        uncertainty; /* how far a vertex may lie from where it is meant to; proofs allow for it */
-    bool surfaces;   /* false: closed shells are solids. true: only the triangles collide */
+    double uncertainty; /* how far a vertex may be from its true place; proofs allow for it */
+    bool surfaces;      /* only the triangles collide; if false, closed shells are solids */
 } cw_mesh_def;
 
-#define CW_MESH_DEF_INIT                                                                           \
-    {                                                                                              \
-        sizeof(cw_mesh_def), NULL, 0, NULL, 0, 0.0, false                                          \
-    }
+#define CW_MESH_DEF_INIT CW_SIZED(cw_mesh_def, NULL, 0, NULL, 0, 0.0, false)
 
 typedef enum cw_primitive_kind {
     CW_PRIMITIVE_BOX = 0,  /* size: its full lengths along x, y and z */
@@ -37,27 +32,24 @@ typedef enum cw_primitive_kind {
     CW_PRIMITIVE_CAPSULE   /* size: radius, and the distance along z between its ends' centres */
 } cw_primitive_kind;
 
-/* An exact solid, centred on its pose. An element of arrays, which will never grow. */
+/* An exact solid, centred on its pose. */
 typedef struct cw_primitive {
     cw_primitive_kind kind;
     double size[3]; /* none negative; those that the kind does not use are 0 */
-    double pose[7];
+    double pose[7]; /* in the shape's frame; for none, CW_POSE_IDENTITY, and not zeros */
 } cw_primitive;
 
 typedef struct cw_shape_info {
     size_t struct_size;
-    size_t piece_count; /* distinct triangles, primitives, or boxes of a map's cells */
+    size_t piece_count; /* triangles, primitives or boxes of cells, as the library keeps them */
     size_t solid_count; /* closed shells that are solids */
     size_t bytes;       /* host memory held */
     double lower[3]; /* the bounding box, in the shape's frame; of a map, that of its free space */
     double upper[3];
-    double uncertainty;
+    double uncertainty; /* as in cw_mesh_def */
 } cw_shape_info;
 
-#define CW_SHAPE_INFO_INIT                                                                         \
-    {                                                                                              \
-        sizeof(cw_shape_info), 0, 0, 0, {0, 0, 0}, {0, 0, 0}, 0.0                                  \
-    }
+#define CW_SHAPE_INFO_INIT CW_SIZED(cw_shape_info, 0, 0, 0, {0, 0, 0}, {0, 0, 0}, 0.0)
 
 /* Builds a shape from a mesh. The caller releases it.
  * Fails with CW_ERROR_ARGUMENT (no triangles, an index out of range, a coordinate that is not
@@ -72,6 +64,7 @@ CW_API cw_status cw_shape_create_primitives(const cw_primitive *primitives, size
 /* Gives up the caller's reference. Robots and worlds hold their own. */
 CW_API void cw_shape_release(cw_shape *shape);
 
+/* inspect.h gives the geometry itself. */
 CW_API void cw_shape_get_info(const cw_shape *shape, cw_shape_info *info);
 
 CW_END_DECLS

@@ -13,18 +13,16 @@ typedef struct cw_tracker cw_tracker;
 typedef struct cw_tracker_def {
     size_t struct_size;
     uint32_t width, height; /* of every frame */
-    cw_intrinsics camera;
+    cw_intrinsics intrinsics;
     const cw_icp_def *icp;          /* NULL for defaults. Its back end and threads do all the work;
                                        auto is CUDA if there is a device */
-    const cw_depth_options *filter; /* NULL for defaults. Back end, threads and stream are unused */
-    double max_shift, max_turn;     /* from the last tracked frame; more is a jump */
+    const cw_depth_options *filter; /* NULL for defaults. Only sigmas, jump and edge are used */
+    double max_shift, max_turn;     /* metres and radians from the last good frame */
     double min_overlap, min_agreement, min_conditioning; /* see cw_icp_fit */
 } cw_tracker_def;
 
 #define CW_TRACKER_DEF_INIT                                                                        \
-    {                                                                                              \
-        sizeof(cw_tracker_def), 0, 0, {0, 0, 0, 0}, NULL, NULL, 0.3, 0.35, 0.3, 0.7, 0.004         \
-    }
+    CW_SIZED(cw_tracker_def, 0, 0, {0, 0, 0, 0}, NULL, NULL, 0.3, 0.35, 0.3, 0.7, 0.004)
 
 /* Whether a frame was tracked, or why it was refused. */
 typedef enum cw_tracking {
@@ -46,19 +44,14 @@ typedef struct cw_tracked_frame {
 } cw_tracked_frame;
 
 #define CW_TRACKED_FRAME_INIT                                                                      \
-    {                                                                                              \
-        sizeof(cw_tracked_frame), CW_TRACKING_FAILED, false, {0},                                  \
-        {                                                                                          \
-            0, 0, 0, 0, 0, 0, 0, 0                                                                 \
-        }                                                                                          \
-    }
+    CW_SIZED(cw_tracked_frame, CW_TRACKING_FAILED, false, {0}, {0, 0, 0, 0, 0, 0, 0, 0})
 
 /* A few words, such as "too little depth". The string is static. */
 CW_API const char *cw_tracking_name(cw_tracking tracking);
 
 /* The world's frame is the camera's at the first good frame. Memory does not grow with the frames.
- * Fails with CW_ERROR_ARGUMENT, CW_ERROR_LIMIT, CW_ERROR_MEMORY, CW_ERROR_NO_DEVICE or
- * CW_ERROR_DEVICE. */
+ * The caller destroys the tracker. Fails with CW_ERROR_ARGUMENT, CW_ERROR_LIMIT, CW_ERROR_MEMORY,
+ * CW_ERROR_NO_DEVICE or CW_ERROR_DEVICE. */
 CW_API cw_status cw_tracker_create(const cw_tracker_def *def, cw_tracker **out, cw_error *error);
 
 CW_API void cw_tracker_destroy(cw_tracker *tracker);
@@ -74,7 +67,7 @@ CW_API cw_status cw_tracker_track(cw_tracker *tracker, const cw_depth_image *ima
 
 /* Forgets the key frame, and gives the next good frame this pose, camera to world. Use it to place
  * the first frame, or to go on from a pose known by other means. Fails with CW_ERROR_ARGUMENT. */
-CW_API cw_status cw_tracker_restart(cw_tracker *tracker, const double pose[7], cw_error *error);
+CW_API cw_status cw_tracker_restart(cw_tracker *tracker, const double start[7], cw_error *error);
 
 CW_END_DECLS
 

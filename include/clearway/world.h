@@ -19,7 +19,7 @@ CW_API cw_status cw_world_create(cw_world **out, cw_error *error);
 
 /* Makes a world with the same objects, which later changes to `world` do not reach. The shapes
  * are shared. Fails with CW_ERROR_MEMORY. */
-CW_API cw_status cw_world_copy(cw_world *world, cw_world **out, cw_error *error);
+CW_API cw_status cw_world_copy(const cw_world *world, cw_world **out, cw_error *error);
 
 /* Gives up the caller's reference. Checkers hold their own. */
 CW_API void cw_world_release(cw_world *world);
@@ -29,28 +29,25 @@ CW_API void cw_world_release(cw_world *world);
 CW_API cw_status cw_world_add(cw_world *world, const char *name, cw_shape *shape,
                               const double pose[7], cw_error *error);
 
-/* Gives an object a new pose. Fails with CW_ERROR_NOT_FOUND or CW_ERROR_ARGUMENT. */
+/* Gives an object a new pose; NULL is the identity. Fails with CW_ERROR_NOT_FOUND or
+ * CW_ERROR_ARGUMENT. */
 CW_API cw_status cw_world_move(cw_world *world, const char *name, const double pose[7],
                                cw_error *error);
 
-/* Gives an object a new shape, such as a map's latest, with no moment in which it has none.
- * Fails with CW_ERROR_NOT_FOUND or CW_ERROR_ARGUMENT. */
+/* Gives an object a new shape, such as a map's latest, with no moment in which it has none. It
+ * retains the new one. Fails with CW_ERROR_NOT_FOUND or CW_ERROR_ARGUMENT. */
 CW_API cw_status cw_world_replace(cw_world *world, const char *name, cw_shape *shape,
                                   cw_error *error);
 
-/* Fails with CW_ERROR_NOT_FOUND. */
+/* Takes an object away, and lets go of its shape. Fails with CW_ERROR_NOT_FOUND. */
 CW_API cw_status cw_world_remove(cw_world *world, const char *name, cw_error *error);
 
 /* Writes a box round all objects. Returns false, and writes nothing, if there are none. */
-CW_API bool cw_world_get_bounds(cw_world *world, double lower[3], double upper[3]);
+CW_API bool cw_world_get_bounds(const cw_world *world, double lower[3], double upper[3]);
 
 /* Writes a box outside which all space is unknown to some map, and so blocks. Returns false, and
  * writes nothing, if the world has no such map. */
-CW_API bool cw_world_get_enclosure(cw_world *world, double lower[3], double upper[3]);
-
-/* A hash of the objects' shapes and poses, the same in every release, for tying stored data to
- * them. Names play no part. */
-CW_API uint64_t cw_world_fingerprint(cw_world *world);
+CW_API bool cw_world_get_enclosure(const cw_world *world, double lower[3], double upper[3]);
 
 CW_END_DECLS
 

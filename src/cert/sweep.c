@@ -2,8 +2,8 @@
  * the slack of check_cert allows for. */
 #define CW_DOUBLE
 #include "core/fail.h"
+#include "core/validate.h"
 #include "kernel/vector.h"
-#include "robot/robot.h"
 
 #include <clearway/cert.h>
 
@@ -23,8 +23,8 @@ cw_status cw_sweep_between(const double from[7], const double to[7], cw_sweep *s
     if (!sweep)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the sweep is NULL");
     *sweep = (cw_sweep){0}; /* which no check accepts */
-    CW_TRY(cw_validate_pose(CW_MOTION_RATIONAL, from, "the first pose", error));
-    CW_TRY(cw_validate_pose(CW_MOTION_RATIONAL, to, "the second pose", error));
+    CW_TRY(cw_validate_pose(from, "the first pose", error));
+    CW_TRY(cw_validate_pose(to, "the second pose", error));
 
     const quat back = quat_conjugate(quat_from_doubles(from + 3));
     const quat turn = quat_multiply(quat_from_doubles(to + 3), back);

@@ -7,6 +7,7 @@
 #include "core/backend.h"
 #include "core/parallel.h"
 #include "core/sized.h"
+#include "core/validate.h"
 #include "cpu/answer.h"
 
 #include <stdlib.h>
@@ -164,7 +165,7 @@ cw_status cw_certificates_get_faces(cw_certificates *set, uint32_t certificate,
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the place for the faces is NULL");
     frame = frame ? frame : world;
     CW_TRY(cw_certificates_refresh(set, error));
-    CW_TRY(cw_validate_pose(CW_MOTION_SLERP, frame, "the frame", error));
+    CW_TRY(cw_validate_pose(frame, "the frame", error));
     CW_TRY(cw_certificates_validate(set, certificate, error));
     if (certificate == CW_NO_INDEX || set->items[certificate].count == 0)
         return CW_FAIL(error, CW_ERROR_NOT_FOUND, "certificate %u is retired, or was never grown",

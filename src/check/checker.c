@@ -1,6 +1,7 @@
 #include "check/checker.h"
 
 #include "core/backend.h"
+#include "core/parallel.h"
 #include "core/sized.h"
 #include "kernel/chord.h"
 
@@ -9,12 +10,7 @@
 #define DEFAULT_TOLERANCE 1e-4 /* of the robot's size */
 #define DEFAULT_WORK_LIMIT (1U << 24)
 
-const cw_result CW_NO_RESULT = {.struct_size = sizeof(cw_result),
-                                .link = CW_NO_INDEX,
-                                .other_link = CW_NO_INDEX,
-                                .object = CW_NO_INDEX,
-                                .robot_piece = CW_NO_INDEX,
-                                .other_piece = CW_NO_INDEX};
+const cw_result CW_NO_RESULT = CW_RESULT_INIT;
 
 /* The least tolerance that a walk in double can honour. Its leaves need the slack, half of the
  * tolerance, to exceed twice the error of a gap and the course's own; so eight such errors do. A
@@ -178,15 +174,16 @@ void cw_checker_destroy(cw_checker *checker)
 void cw_checker_get_info(const cw_checker *checker, cw_checker_info *info)
 {
     const cw_query *query = &checker->query;
-    const cw_checker_info ours = {.struct_size = sizeof ours,
-                                  .margin = query->margin,
-                                  .tolerance = checker->tolerance,
-                                  .uncertainty =
-                                      query->robot.tree.uncertainty + query->scene.uncertainty,
-                                  .backend = checker->latest_backend,
-                                  .motions = checker->motions,
-                                  .tree_steps = checker->work.tree_steps,
-                                  .leaf_steps = checker->work.leaf_steps};
+    const cw_checker_info ours = {
+        .struct_size = sizeof ours,
+        .margin = query->margin,
+        .tolerance = checker->tolerance,
+        .uncertainty = query->robot.tree.uncertainty + query->scene.uncertainty,
+        .backend = checker->latest_backend,
+        .threads = checker->def.threads ? checker->def.threads : cw_core_count(),
+        .motions = checker->motions,
+        .tree_steps = checker->work.tree_steps,
+        .leaf_steps = checker->work.leaf_steps};
     cw_sized_write(info, &ours);
 }
 

@@ -24,7 +24,7 @@ static cw_status create_tracker(map_job *job, cw_error *error)
     cw_tracker_def def = CW_TRACKER_DEF_INIT;
     def.width = job->info.width;
     def.height = job->info.height;
-    def.camera = job->camera;
+    def.intrinsics = job->camera;
     def.icp = &icp;
     CW_TRY(cw_tracker_create(&def, &job->tracker, error));
     return blame("--first-pose", cw_tracker_restart(job->tracker, job->first_pose, error), error);

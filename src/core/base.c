@@ -1,4 +1,4 @@
-#include <clearway/base.h>
+#include <clearway/checker.h>
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -18,6 +18,31 @@ const char *cw_verdict_name(cw_verdict verdict)
     default:
         return "undecided";
     }
+}
+
+const char *cw_reason_name(cw_reason reason)
+{
+    switch (reason) {
+    case CW_REASON_CONTACT:
+        return "contact";
+    case CW_REASON_ROBOT_INSIDE:
+        return "robot_inside";
+    case CW_REASON_OBSTACLE_INSIDE:
+        return "obstacle_inside";
+    case CW_REASON_OCCUPIED:
+        return "occupied";
+    case CW_REASON_UNKNOWN:
+        return "unknown";
+    case CW_REASON_WORK_LIMIT:
+        return "work_limit";
+    case CW_REASON_PRECISION_LIMIT:
+        return "precision_limit";
+    case CW_REASON_BAD_STATE:
+        return "bad_state";
+    case CW_REASON_NONE:
+        break;
+    }
+    return "none";
 }
 
 cw_status cw_error_set(cw_error *error, cw_status status, const char *format, ...)

@@ -1,5 +1,6 @@
 /* Checking what callers say of their images, cameras and options. */
 #include "core/sized.h"
+#include "core/validate.h"
 #include "depth/frame.h"
 
 #include <math.h>
@@ -10,10 +11,7 @@
 
 static cw_status check_factor(double value, const char *what, cw_error *error)
 {
-    if (value >= LEAST_FACTOR && value <= MOST_FACTOR)
-        return CW_OK;
-    return CW_FAIL(error, CW_ERROR_ARGUMENT, "%s is %g, and must be from %g to %g", what, value,
-                   LEAST_FACTOR, MOST_FACTOR);
+    return cw_validate_range(value, LEAST_FACTOR, MOST_FACTOR, what, error);
 }
 
 static cw_status check_grid(uint32_t width, uint32_t height, cw_memory memory, cw_error *error)

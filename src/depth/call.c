@@ -103,22 +103,22 @@ cw_status cw_depth_halve(const cw_depth_image *image, const cw_depth_options *op
     return from_image((cw_depth_call){.goal = CW_STAGE_HALVE}, image, options, out, pitch, error);
 }
 
-cw_status cw_depth_points(const cw_depth_image *image, const cw_intrinsics *camera,
+cw_status cw_depth_points(const cw_depth_image *image, const cw_intrinsics *intrinsics,
                           const cw_depth_options *options, float *out, size_t pitch,
                           cw_error *error)
 {
-    CW_TRY(cw_intrinsics_check(camera, error));
-    return from_image((cw_depth_call){.goal = CW_STAGE_POINTS, .camera = *camera}, image, options,
-                      out, pitch, error);
+    CW_TRY(cw_intrinsics_check(intrinsics, error));
+    return from_image((cw_depth_call){.goal = CW_STAGE_POINTS, .camera = *intrinsics}, image,
+                      options, out, pitch, error);
 }
 
-cw_status cw_depth_normals(const cw_depth_image *image, const cw_intrinsics *camera,
+cw_status cw_depth_normals(const cw_depth_image *image, const cw_intrinsics *intrinsics,
                            const cw_depth_options *options, float *out, size_t pitch,
                            cw_error *error)
 {
-    CW_TRY(cw_intrinsics_check(camera, error));
-    return from_image((cw_depth_call){.goal = CW_STAGE_NORMALS, .camera = *camera}, image, options,
-                      out, pitch, error);
+    CW_TRY(cw_intrinsics_check(intrinsics, error));
+    return from_image((cw_depth_call){.goal = CW_STAGE_NORMALS, .camera = *intrinsics}, image,
+                      options, out, pitch, error);
 }
 
 cw_status cw_cloud_normals(const cw_organized_cloud *cloud, const cw_depth_options *options,

@@ -37,15 +37,15 @@ cw_depth_frame cw_depth_frame_at(void *memory, uint32_t width, uint32_t height,
     float *next = memory;
     cw_depth_frame frame = {.level_count = level_count, .raw = take_plane(&next, width, height)};
     for (uint32_t i = 0; i < level_count; i++, width = (width + 1) / 2, height = (height + 1) / 2) {
-        const double shrink = 1U << i;
+        const cw_intrinsics own = cw_intrinsics_at_level(camera, i);
         cw_depth_level *level = &frame.levels[i];
         *level = (cw_depth_level){.width = (int32_t)width,
                                   .height = (int32_t)height,
                                   .pitch = (int32_t)pitch_of(width),
-                                  .fx = (float)(camera->fx / shrink),
-                                  .fy = (float)(camera->fy / shrink),
-                                  .cx = (float)(camera->cx / shrink),
-                                  .cy = (float)(camera->cy / shrink)};
+                                  .fx = (float)own.fx,
+                                  .fy = (float)own.fy,
+                                  .cx = (float)own.cx,
+                                  .cy = (float)own.cy};
         for (int axis = 0; axis < 3; axis++)
             level->point[axis] = take_plane(&next, width, height);
         for (int axis = 0; axis < 3; axis++)

@@ -49,7 +49,7 @@ cw_stage cw_stage_of(cw_stage_kind kind, const cw_depth_level *level, const floa
 cw_status cw_stages_run(const cw_stage *stages, size_t count, const cw_depth_options *options,
                         cw_error *error);
 
-/* Rows [begin, end) of a cw_stage. rows.c is compiled as it is, and again by rows_avx2.c. */
+/* Rows [begin, end) of a cw_stage. */
 void cw_stage_rows_scalar(void *stage, size_t begin, size_t end);
 void cw_stage_rows_avx2(void *stage, size_t begin, size_t end);
 

@@ -7,6 +7,7 @@
 #define CW_KERNEL_CARVE_H
 
 #include "kernel/cells.h"
+#include "kernel/reading.h"
 
 #include <float.h>
 
@@ -96,13 +97,13 @@ CW_INLINE int index_within(int index, int low, int high)
     return index > high ? high : index;
 }
 
-/* 0 if the pixel has no reading. Some cameras mark that with the greatest integer, which must not
- * pass for a long, empty ray. */
+/* 0 if the pixel has no reading. */
 CW_INLINE float reading_at(const cw_view *view, int u, int v)
 {
     const char *row = (const char *)view->pixels + (size_t)v * view->pitch;
-    const float value = view->floats ? ((const float *)row)[u] : (float)((const uint16_t *)row)[u];
-    const float z = view->unit * (view->floats || value < UINT16_MAX ? value : 0);
+    const float value =
+        view->floats ? ((const float *)row)[u] : reading_of_uint16(((const uint16_t *)row)[u]);
+    const float z = view->unit * value;
     const bool masked = view->mask && view->mask[(size_t)v * view->mask_pitch + u];
     return z > 0 && z <= FLT_MAX && !masked ? z : 0;
 }

@@ -3,6 +3,7 @@
 #define CW_KERNEL_ICP_H
 
 #include "kernel/icp_lanes.h"
+#include "kernel/reading.h"
 #include "kernel/vector.h"
 #include "track/job.h"
 
@@ -34,8 +35,9 @@ CW_INLINE icp_vec cw_icp_reproject_depth(const cw_icp_stage *stage, const cw_icp
     float units[CW_LANES];
     icp_offsets(at, maps->place_pitch, maps->form == CW_FORM_U16 ? 2 : 4, column, row);
     for (int i = 0; i < CW_LANES; i++)
-        units[i] = maps->form == CW_FORM_U16 ? (float)*(const uint16_t *)(maps->places[0] + at[i])
-                                             : *(const float *)(maps->places[0] + at[i]);
+        units[i] = maps->form == CW_FORM_U16
+                       ? reading_of_uint16(*(const uint16_t *)(maps->places[0] + at[i]))
+                       : *(const float *)(maps->places[0] + at[i]);
     const lanes z = lanes_load(units) * maps->metres;
     const icp_vec point = {z * (column - stage->cx) / stage->fx, z * (row - stage->cy) / stage->fy,
                            z};

@@ -5,6 +5,7 @@
 
 #include "depth/stage.h"
 #include "kernel/lanes.h"
+#include "kernel/reading.h"
 
 #include <float.h>
 
@@ -183,7 +184,7 @@ CW_INLINE float pixel_or_zero(float value)
 
 CW_INLINE void pixel_read_uint16(const cw_stage *stage, int32_t u, int32_t v)
 {
-    const float value = ((const uint16_t *)pixel_row(stage, v))[u];
+    const float value = reading_of_uint16(((const uint16_t *)pixel_row(stage, v))[u]);
     stage->level.point[2][pixel_at(stage, u, v)] = pixel_reading(value / stage->scale);
 }
 

@@ -90,6 +90,12 @@ CW_INLINE real vec_length(vec a)
     return real_sqrt(vec_dot(a, a));
 }
 
+/* The sum of the components' sizes. */
+CW_INLINE real vec_size(vec a)
+{
+    return real_abs(a.x) + real_abs(a.y) + real_abs(a.z);
+}
+
 CW_INLINE quat quat_of(vec v, real w)
 {
     const quat q = {v, w};

@@ -19,7 +19,7 @@ static uint8_t value_of(const cw_stored *brick, int x, int y, int z)
     return (uint8_t)(count > 0 ? CW_CELL_OCCUPIED + count - 1 : brick->free[z] >> bit & 1);
 }
 
-cw_cell cw_map_cell_at(cw_map *map, const double point[3])
+cw_cell cw_map_cell_at(const cw_map *map, const double point[3])
 {
     int32_t at[3];
     int cell[3];
@@ -30,18 +30,21 @@ cw_cell cw_map_cell_at(cw_map *map, const double point[3])
         at[k] = (int32_t)floor(index / CW_BRICK);
         cell[k] = (int)index - at[k] * CW_BRICK;
     }
-    pthread_mutex_lock(&map->lock);
+    cw_map_lock(map);
     const cw_stored *brick = cw_store_find(&map->store, at);
     const uint8_t value = brick ? value_of(brick, cell[0], cell[1], cell[2]) : CW_CELL_UNKNOWN;
-    pthread_mutex_unlock(&map->lock);
+    cw_map_unlock(map);
     return value < CW_CELL_OCCUPIED ? (cw_cell)value : CW_CELL_OCCUPIED;
 }
 
-cw_status cw_map_get_bricks(cw_map *map, cw_map_brick **bricks, size_t *count, cw_error *error)
+cw_status cw_map_get_bricks(const cw_map *map, cw_map_brick **bricks, size_t *count,
+                            cw_error *error)
 {
+    if (bricks)
+        *bricks = NULL;
     if (!map || !bricks || !count)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the map or the place for its bricks is NULL");
-    pthread_mutex_lock(&map->lock);
+    cw_map_lock(map);
     cw_map_brick *copies = *bricks = malloc((map->store.count + 1) * sizeof *copies);
     *count = copies ? map->store.count : 0;
     for (size_t i = 0; i < *count; i++) {
@@ -52,7 +55,7 @@ cw_status cw_map_get_bricks(cw_map *map, cw_map_brick **bricks, size_t *count, c
                 for (int x = 0; x < CW_BRICK; x++)
                     copies[i].cells[z][y][x] = value_of(stored, x, y, z);
     }
-    pthread_mutex_unlock(&map->lock);
+    cw_map_unlock(map);
     if (!copies)
         return CW_OUT_OF_MEMORY(error, "copying a map");
     qsort(copies, *count, sizeof *copies, cw_bricks_compare);
@@ -81,11 +84,11 @@ static cw_status pack(const cw_map_brick *brick, size_t index, cw_stored *stored
 
 static cw_status overwrite(cw_map *map, const cw_stored *bricks, size_t count, cw_error *error)
 {
-    pthread_mutex_lock(&map->lock);
+    cw_map_lock(map);
     const cw_status status = cw_store_reserve(&map->store, count, error);
     for (size_t i = 0; status == CW_OK && i < count; i++)
         *cw_store_open(&map->store, bricks[i].at) = bricks[i];
-    pthread_mutex_unlock(&map->lock);
+    cw_map_unlock(map);
     return status;
 }
 
@@ -145,7 +148,7 @@ cw_status cw_map_declare_free(cw_map *map, const double lower[3], const double u
             ends[i][k] = (int)floor(centres[i][k] / size);
 
     const int count = bricks[0] * bricks[1] * bricks[2];
-    pthread_mutex_lock(&map->lock);
+    cw_map_lock(map);
     const cw_status status = cw_store_reserve(&map->store, count, error);
     for (int i = 0; status == CW_OK && i < count; i++) {
         int32_t at[3];
@@ -154,6 +157,6 @@ cw_status cw_map_declare_free(cw_map *map, const double lower[3], const double u
             at[k] += first[k];
         free_unknown(cw_store_open(&map->store, at), ends[0], ends[1]);
     }
-    pthread_mutex_unlock(&map->lock);
+    cw_map_unlock(map);
     return status;
 }

@@ -3,11 +3,11 @@
 #define CW_DOUBLE
 #include "core/backend.h"
 #include "core/sized.h"
+#include "core/validate.h"
 #include "depth/frame.h"
 #include "kernel/vector.h"
 #include "map/carve.h"
 #include "map/map.h"
-#include "robot/robot.h"
 
 #include <stdlib.h>
 
@@ -169,11 +169,11 @@ static cw_status fuse(cw_map *map, cw_view *view, cw_memory memory, const cw_dep
     device_bytes = cw_gpu_carver_bytes(map->gpu);
 #endif
     (void)memory;
-    pthread_mutex_lock(&map->lock);
+    cw_map_lock(map);
     map->working_bytes = map->scratch_bytes + device_bytes;
     const cw_status status =
         cw_store_merge(&map->store, findings, count, map->def.clear_after, error);
-    pthread_mutex_unlock(&map->lock);
+    cw_map_unlock(map);
     return status;
 }
 
@@ -187,7 +187,7 @@ cw_status cw_map_fuse(cw_map *map, const cw_map_frame *frame, cw_error *error)
     cw_depth_image image;
     CW_TRY(cw_depth_image_read(ours.image, &image, error));
     CW_TRY(cw_intrinsics_check(&ours.intrinsics, error));
-    CW_TRY(cw_validate_pose(CW_MOTION_SLERP, ours.pose, "the camera's pose", error));
+    CW_TRY(cw_validate_pose(ours.pose, "the camera's pose", error));
     cw_depth_options asked = CW_DEPTH_OPTIONS_INIT;
     asked.backend = ours.backend;
     asked.threads = ours.threads;

@@ -2,6 +2,7 @@
 #include "map/map.h"
 
 #include "core/sized.h"
+#include "core/validate.h"
 #include "geometry/bricks.h"
 
 #include <stdlib.h>
@@ -15,18 +16,17 @@ static cw_status validate(const cw_map_def *def, cw_error *error)
     const struct {
         const char *name;
         double value, least, most;
-    } options[] = {{"cell_size", def->cell_size, 1e-6, 1e6},
-                   {"range", def->range, def->cell_size, 1e9},
-                   {"depth_error", def->depth_error, 0, 1e6},
-                   {"depth_growth", def->depth_growth, 0, 1e6},
-                   {"pixel_error", def->pixel_error, 0, CW_MAX_IMAGE_SIDE},
-                   {"position_error", def->position_error, 0, 1e6},
-                   {"rotation_error", def->rotation_error, 0, 1},
-                   {"clear_after", def->clear_after, 1, CW_MAP_MAX_CLEAR_AFTER}};
+    } options[] = {{"the map's cell_size", def->cell_size, 1e-6, 1e6},
+                   {"the map's range", def->range, def->cell_size, 1e9},
+                   {"the map's depth_error", def->depth_error, 0, 1e6},
+                   {"the map's depth_growth", def->depth_growth, 0, 1e6},
+                   {"the map's pixel_error", def->pixel_error, 0, CW_MAX_IMAGE_SIDE},
+                   {"the map's position_error", def->position_error, 0, 1e6},
+                   {"the map's rotation_error", def->rotation_error, 0, 1},
+                   {"the map's clear_after", def->clear_after, 1, CW_MAP_MAX_CLEAR_AFTER}};
     for (size_t i = 0; i < sizeof options / sizeof *options; i++)
-        if (!(options[i].value >= options[i].least && options[i].value <= options[i].most))
-            return CW_FAIL(error, CW_ERROR_ARGUMENT, "the map's %s is %g, not from %g to %g",
-                           options[i].name, options[i].value, options[i].least, options[i].most);
+        CW_TRY(cw_validate_range(options[i].value, options[i].least, options[i].most,
+                                 options[i].name, error));
     return CW_OK;
 }
 
@@ -68,19 +68,19 @@ void cw_map_get_def(const cw_map *map, cw_map_def *def)
     cw_sized_write(def, &map->def);
 }
 
-void cw_map_get_info(cw_map *map, cw_map_info *info)
+void cw_map_get_info(const cw_map *map, cw_map_info *info)
 {
     size_t free_cells = 0;
     size_t occupied_cells = 0;
     cw_map_info ours = CW_MAP_INFO_INIT;
-    pthread_mutex_lock(&map->lock);
+    cw_map_lock(map);
     for (size_t i = 0; i < map->store.count; i++)
         for (int z = 0; z < CW_BRICK; z++) {
             free_cells += __builtin_popcountll(map->store.bricks[i].free[z]);
             occupied_cells += __builtin_popcountll(cw_stored_occupied(&map->store.bricks[i], z));
         }
     ours.bytes = sizeof *map + cw_store_bytes(&map->store) + map->working_bytes;
-    pthread_mutex_unlock(&map->lock);
+    cw_map_unlock(map);
     const double volume = map->def.cell_size * map->def.cell_size * map->def.cell_size;
     ours.free_volume = (double)free_cells * volume;
     ours.occupied_volume = (double)occupied_cells * volume;
@@ -110,9 +110,9 @@ cw_status cw_map_window(const cw_map *map, const double lower[3], const double u
     return CW_OK;
 }
 
-cw_status cw_map_copy_bits(cw_map *map, cw_brick **bricks, size_t *count, cw_error *error)
+cw_status cw_map_copy_bits(const cw_map *map, cw_brick **bricks, size_t *count, cw_error *error)
 {
-    pthread_mutex_lock(&map->lock);
+    cw_map_lock(map);
     *count = map->store.count;
     cw_brick *copies = *bricks = malloc((*count + 1) * sizeof *copies);
     for (size_t i = 0; copies && i < *count; i++) {
@@ -123,11 +123,11 @@ cw_status cw_map_copy_bits(cw_map *map, cw_brick **bricks, size_t *count, cw_err
             copies[i].occupied[z] = cw_stored_occupied(stored, z);
         }
     }
-    pthread_mutex_unlock(&map->lock);
+    cw_map_unlock(map);
     return copies ? CW_OK : CW_OUT_OF_MEMORY(error, "copying a map");
 }
 
-cw_status cw_map_snapshot(cw_map *map, cw_unknown unknown, cw_shape **out, cw_error *error)
+cw_status cw_map_snapshot(const cw_map *map, cw_unknown unknown, cw_shape **out, cw_error *error)
 {
     if (out)
         *out = NULL;

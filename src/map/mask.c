@@ -3,8 +3,10 @@
 #include <clearway/mask.h>
 
 #include "core/sized.h"
+#include "core/validate.h"
 #include "depth/frame.h"
-#include "robot/posing.h"
+#include "kernel/pose.h"
+#include "robot/robot.h"
 
 #include <stdlib.h>
 
@@ -164,7 +166,7 @@ static cw_status canvas_read(canvas *c, const cw_mask_def *def, cw_error *error)
     CW_TRY(
         cw_sized_read(ours, def, CW_SIZE_THROUGH(cw_mask_def, least_depth), "cw_mask_def", error));
     CW_TRY(cw_intrinsics_check(&ours->intrinsics, error));
-    CW_TRY(cw_validate_pose(CW_MOTION_SLERP, ours->pose, "the camera's pose", error));
+    CW_TRY(cw_validate_pose(ours->pose, "the camera's pose", error));
     if (!(ours->padding >= 0 && ours->padding <= CW_MAX_COORDINATE && ours->least_depth >= 0 &&
           ours->least_depth <= CW_MAX_COORDINATE))
         return CW_FAIL(error, CW_ERROR_ARGUMENT,

@@ -142,11 +142,13 @@ static cw_map_point *list_points(const surroundings *around, const double middle
     return point;
 }
 
-cw_status cw_map_get_surface(cw_map *map, cw_map_point **points, size_t *count, cw_error *error)
+cw_status cw_map_get_surface(const cw_map *map, cw_map_point **points, size_t *count,
+                             cw_error *error)
 {
+    if (points)
+        *points = NULL;
     if (!map || !points || !count)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the map or the place for its points is NULL");
-    *points = NULL;
     *count = 0;
     cw_brick *bricks;
     size_t brick_count;

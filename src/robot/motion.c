@@ -1,5 +1,6 @@
 /* Where a robot is, at a state or between two. */
 #define CW_DOUBLE
+#include "kernel/course.h"
 #include "kernel/glide.h"
 #include "robot/posing.h"
 
@@ -43,12 +44,6 @@ void cw_robot_interpolate(const cw_robot *robot, const double *from, const doubl
         interpolate_joints(robot, from, to, time, out);
     else
         interpolate_rigid(robot->body.motion, from, to, time, out);
-}
-
-static void pose_store(double *to, pose p)
-{
-    vec_store(to, p.position);
-    quat_store(to + 3, p.turn);
 }
 
 void cw_robot_link_poses(const cw_robot *robot, const double *state, double *poses)

@@ -1,27 +1,9 @@
-/* Poses as quaternions, on the host. Doubles only. */
+/* The poses of an arm's links, on the host. Doubles only. */
 #ifndef CW_ROBOT_POSING_H
 #define CW_ROBOT_POSING_H
 
-#include "kernel/course.h"
+#include "kernel/pose.h"
 #include "robot/robot.h"
-
-typedef struct pose {
-    vec position;
-    quat turn; /* of unit length */
-} pose;
-
-static inline pose pose_from_doubles(const double *numbers)
-{
-    return (pose){vec_from_doubles(numbers), state_attitude(CW_MOTION_SLERP, numbers)};
-}
-
-/* `inner`, and then `outer`. */
-static inline pose pose_compose(pose outer, pose inner)
-{
-    const placement at = placement_of(outer.turn, outer.position);
-    return (pose){place_point(&at, inner.position),
-                  quat_direction(quat_multiply(outer.turn, inner.turn))};
-}
 
 static inline vec link_axis(const cw_link_def *link)
 {

@@ -1,4 +1,5 @@
 /* From an arm's names to numbers: parents, mimics and coordinates. */
+#include "core/validate.h"
 #include "robot/robot.h"
 
 #include "core/fail.h"
@@ -37,9 +38,9 @@ static cw_status validate_link(const cw_blueprint *b, const cw_link_def *link, c
 {
     char what[256];
     (void)snprintf(what, sizeof what, "a pose of link '%s'", link->name);
-    CW_TRY(cw_validate_pose(CW_MOTION_SLERP, link->origin, what, error));
+    CW_TRY(cw_validate_pose(link->origin, what, error));
     for (size_t i = 0; i < link->part_count; i++) {
-        CW_TRY(cw_validate_pose(CW_MOTION_SLERP, link->parts[i].pose, what, error));
+        CW_TRY(cw_validate_pose(link->parts[i].pose, what, error));
         if (link->parts[i].shape->tree.cells || link->parts[i].shape->piece_count == 0)
             return CW_FAIL(error, CW_ERROR_ARGUMENT, "a map cannot be part of link '%s'",
                            link->name);

@@ -1,4 +1,5 @@
 #define CW_DOUBLE
+#include "core/validate.h"
 #include "robot/robot.h"
 
 #include "core/checksum.h"
@@ -28,7 +29,7 @@ static cw_status read_def(cw_rigid_def *rigid, const cw_rigid_def *def, cw_error
     if ((unsigned)rigid->motion > CW_MOTION_PLANAR)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "%d is no motion of a rigid robot",
                        (int)rigid->motion);
-    return cw_validate_pose(CW_MOTION_PLANAR, rigid->origin, "the robot's origin", error);
+    return cw_validate_numbers(rigid->origin, 3, "the robot's origin", error);
 }
 
 cw_status cw_robot_create_rigid(const cw_rigid_def *def, cw_robot **out, cw_error *error)

@@ -2,7 +2,7 @@
 #include "robot/robot.h"
 
 #include "core/sized.h"
-#include "kernel/state.h"
+#include "core/validate.h"
 
 #include <stdlib.h>
 
@@ -116,6 +116,11 @@ size_t cw_robot_link_count(const cw_robot *robot)
     return robot->blueprint.link_count;
 }
 
+const char *cw_robot_link_name(const cw_robot *robot, size_t index)
+{
+    return index < robot->blueprint.link_count ? robot->blueprint.links[index].name : NULL;
+}
+
 const cw_allowed_pair *cw_robot_allowed_pairs(const cw_robot *robot, size_t *count)
 {
     *count = robot->blueprint.allowed_count;
@@ -124,8 +129,10 @@ const cw_allowed_pair *cw_robot_allowed_pairs(const cw_robot *robot, size_t *cou
 
 cw_status cw_robot_get_link(const cw_robot *robot, size_t index, cw_link_def *link, cw_error *error)
 {
-    if (!robot || !link)
-        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the robot or the link is NULL");
+    if (!robot)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the robot is NULL");
+    CW_TRY(cw_sized_check(link, CW_SIZE_THROUGH(cw_link_def, offset), sizeof *link, "cw_link_def",
+                          error));
     if (index >= robot->blueprint.link_count)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "link %zu is out of range: the robot has %zu",
                        index, robot->blueprint.link_count);
@@ -136,8 +143,10 @@ cw_status cw_robot_get_link(const cw_robot *robot, size_t index, cw_link_def *li
 cw_status cw_robot_get_coordinate(const cw_robot *robot, size_t index, cw_coordinate *coordinate,
                                   cw_error *error)
 {
-    if (!robot || !coordinate)
-        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the robot or the coordinate is NULL");
+    if (!robot)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the robot is NULL");
+    CW_TRY(cw_sized_check(coordinate, CW_SIZE_THROUGH(cw_coordinate, lever), sizeof *coordinate,
+                          "cw_coordinate", error));
     if (index >= robot->dof)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "coordinate %zu is out of range: a state has %zu",
                        index, robot->dof);
@@ -145,34 +154,11 @@ cw_status cw_robot_get_coordinate(const cw_robot *robot, size_t index, cw_coordi
     return CW_OK;
 }
 
-static cw_status validate_numbers(const double *numbers, size_t count, const char *what,
-                                  cw_error *error)
-{
-    if (!numbers)
-        return CW_FAIL(error, CW_ERROR_ARGUMENT, "%s is NULL", what);
-    for (size_t i = 0; i < count; i++)
-        if (!is_coordinate(numbers[i]))
-            return CW_FAIL(error, CW_ERROR_ARGUMENT,
-                           "%s holds %g; each number must be finite and within %g", what,
-                           numbers[i], CW_MAX_COORDINATE);
-    return CW_OK;
-}
-
-cw_status cw_validate_pose(cw_motion motion, const double *pose, const char *what, cw_error *error)
-{
-    if (pose && is_state(motion, pose))
-        return CW_OK;
-    CW_TRY(validate_numbers(pose, motion == CW_MOTION_PLANAR ? 3 : 7, what, error));
-    return CW_FAIL(error, CW_ERROR_ARGUMENT,
-                   "%s has a quaternion of length %g; it must be within 1%% of 1", what,
-                   hypot(hypot(pose[3], pose[4]), hypot(pose[5], pose[6])));
-}
-
 cw_status cw_robot_validate_state(const cw_robot *robot, const double *state, cw_error *error)
 {
     if (!robot)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the robot is NULL");
-    if (robot->body.motion == CW_MOTION_JOINTS)
-        return validate_numbers(state, robot->dof, "the state", error);
-    return cw_validate_pose(robot->body.motion, state, "the state", error);
+    if (robot->body.motion == CW_MOTION_JOINTS || robot->body.motion == CW_MOTION_PLANAR)
+        return cw_validate_numbers(state, robot->dof, "the state", error);
+    return cw_validate_pose(state, "the state", error);
 }

@@ -45,9 +45,6 @@ cw_status cw_robot_begin(const cw_link_def *links, size_t link_count,
 /* The number of the link with this name, or CW_NO_INDEX. */
 uint32_t cw_blueprint_find(const cw_blueprint *blueprint, const char *name);
 
-/* Checks a pose, or with CW_MOTION_PLANAR a planar state. `what` names it in the message. */
-cw_status cw_validate_pose(cw_motion motion, const double *pose, const char *what, cw_error *error);
-
 /* Copies the caller's link, at its full size, and checks its pointers. */
 cw_status cw_link_read(cw_link_def *link, const cw_link_def *def, cw_error *error);
 

@@ -1,9 +1,10 @@
 /* An inward shell is a cavity if the smallest thing around it is an outward shell, and not another
  * cavity. Every doubt is settled in favour of a solid. */
+#define CW_DOUBLE
 #include "solid/cavities.h"
 
 #include "kernel/inside.h"
-#include "solid/vector.h"
+#include "kernel/vector.h"
 
 #include <stdlib.h>
 
@@ -46,12 +47,12 @@ static const cw_solid_box *box_of(const nesting *state, uint32_t shell)
 
 /* Whether `axis` surely separates the first three points from the last three. Any axis will do, so
  * its own rounding does not matter. A projection takes 4 roundings, and a gap takes two of them. */
-static bool separates(cw_vector axis, const cw_vector points[6], double size)
+static bool separates(vec axis, const vec points[6], double size)
 {
-    const double error_upper = 12 * CW_DOUBLE_ROUNDOFF * cw_vector_size(axis) * size;
+    const double error_upper = 12 * CW_DOUBLE_ROUNDOFF * vec_size(axis) * size;
     double along[6];
     for (int i = 0; i < 6; i++)
-        along[i] = cw_vector_dot(axis, points[i]);
+        along[i] = vec_dot(axis, points[i]);
     int signs = 0;
     for (int i = 0; i < 9; i++)
         signs += cw_sure_sign(along[i / 3] - along[3 + i % 3], error_upper);
@@ -64,27 +65,26 @@ static bool are_apart(const nesting *state, size_t first, size_t second)
     const double *corners[6];
     for (size_t k = 0; k < 6; k++)
         corners[k] = vertex_at(state, 3 * (k < 3 ? first : second) + k % 3);
-    cw_vector points[6], edges[6];
+    vec points[6], edges[6];
     double size = 0;
     for (int k = 0; k < 6; k++) {
-        points[k] = cw_vector_between(corners[0], corners[k]);
-        edges[k] = cw_vector_between(corners[k], corners[k / 3 * 3 + (k + 1) % 3]);
-        size = fmax(size, cw_vector_size(points[k]));
+        points[k] = vec_between(corners[k], corners[0]);
+        edges[k] = vec_between(corners[k / 3 * 3 + (k + 1) % 3], corners[k]);
+        size = fmax(size, vec_size(points[k]));
     }
 
-    const cw_vector normals[2] = {cw_vector_cross(edges[0], edges[1]),
-                                  cw_vector_cross(edges[3], edges[4])};
+    const vec normals[2] = {vec_cross(edges[0], edges[1]), vec_cross(edges[3], edges[4])};
     if (separates(normals[1], points, size) || separates(normals[0], points, size))
         return true;
     for (int i = 0; i < 9; i++)
-        if (separates(cw_vector_cross(edges[i / 3], edges[3 + i % 3]), points, size))
+        if (separates(vec_cross(edges[i / 3], edges[3 + i % 3]), points, size))
             return true;
     /* Triangles in one plane, and those without area, need axes across and along an edge. */
     for (int k = 0; k < 6; k++) {
-        const cw_vector plane = cw_vector_cross(edges[k], points[3]);
-        if (separates(cw_vector_cross(edges[k], normals[0]), points, size) ||
-            separates(cw_vector_cross(edges[k], normals[1]), points, size) ||
-            separates(cw_vector_cross(edges[k], plane), points, size) ||
+        const vec plane = vec_cross(edges[k], points[3]);
+        if (separates(vec_cross(edges[k], normals[0]), points, size) ||
+            separates(vec_cross(edges[k], normals[1]), points, size) ||
+            separates(vec_cross(edges[k], plane), points, size) ||
             separates(edges[k], points, size))
             return true;
     }

@@ -7,9 +7,10 @@
  * Take cells as nodes and patches as links. Adding cells to a closed set can clear it of every
  * patch in a spanning forest, so the closed sets that the cells miss lie among the other patches.
  */
+#define CW_DOUBLE
 #include "solid/patches.h"
 
-#include "solid/vector.h"
+#include "kernel/vector.h"
 
 #include <stdlib.h>
 
@@ -18,7 +19,7 @@
 #define STEPS_PER_RADIAN 4096
 
 /* A direction that models are unlikely to line up with. */
-static const cw_vector askew = {0.5377, 0.3188, 0.7806};
+static const vec askew = {0.5377, 0.3188, 0.7806};
 
 /* A patch where it meets an edge. */
 typedef struct page {
@@ -41,14 +42,13 @@ static void measure_angle(const cw_welded *mesh, page *at)
     const double *low = mesh->vertices[cw_corner_vertex(mesh, at->corner, descends)];
     const double *high = mesh->vertices[cw_corner_vertex(mesh, at->corner, !descends)];
     const double *tip = mesh->vertices[cw_corner_vertex(mesh, at->corner, 2)];
-    const cw_vector edge = cw_vector_between(low, high);
-    const cw_vector normal = cw_vector_cross(edge, cw_vector_between(low, tip));
-    const cw_vector zero = cw_vector_cross(edge, askew), quarter = cw_vector_cross(edge, zero);
-    const double angle = atan2(cw_vector_dot(normal, quarter),
-                               cw_vector_dot(normal, zero) * sqrt(cw_vector_dot(edge, edge)));
+    const vec edge = vec_between(high, low);
+    const vec normal = vec_cross(edge, vec_between(tip, low));
+    const vec zero = vec_cross(edge, askew), quarter = vec_cross(edge, zero);
+    const double angle = atan2(vec_dot(normal, quarter), vec_dot(normal, zero) * vec_length(edge));
     at->angle = (int32_t)lrint(angle * STEPS_PER_RADIAN);
     /* Coincident patches are stacked by number along `askew`, the same way at all their edges. */
-    at->layer = (int32_t)(at->side / 2) * (cw_vector_dot(normal, askew) > 0 ? 1 : -1);
+    at->layer = (int32_t)(at->side / 2) * (vec_dot(normal, askew) > 0 ? 1 : -1);
 }
 
 /* Lists where patches with rims meet edges that are used more than twice, and those edges. */

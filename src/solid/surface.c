@@ -1,7 +1,7 @@
+#define CW_DOUBLE
 #include "solid/surface.h"
 
-#include "kernel/real.h"
-#include "solid/vector.h"
+#include "kernel/vector.h"
 
 static bool number_edges(cw_scratch *scratch, cw_surface *surface)
 {
@@ -143,12 +143,12 @@ double cw_sides_volume(const cw_welded *mesh, const uint32_t *sides, size_t coun
     double sum = 0, roundings = 0;
     for (size_t i = 0; i < count; i++) {
         const uint32_t *v = mesh->triangles[sides[i] / 2];
-        const cw_vector a = cw_vector_between(apex, mesh->vertices[v[0]]);
-        const cw_vector b = cw_vector_between(mesh->vertices[v[0]], mesh->vertices[v[1]]);
-        const cw_vector c = cw_vector_between(mesh->vertices[v[0]], mesh->vertices[v[2]]);
-        const double cone = cw_vector_dot(a, cw_vector_cross(b, c));
+        const vec a = vec_between(mesh->vertices[v[0]], apex);
+        const vec b = vec_between(mesh->vertices[v[1]], mesh->vertices[v[0]]);
+        const vec c = vec_between(mesh->vertices[v[2]], mesh->vertices[v[0]]);
+        const double cone = vec_dot(a, vec_cross(b, c));
         sum += sides[i] & 1 ? -cone : cone;
-        roundings += 8 * cw_vector_size(a) * cw_vector_size(b) * cw_vector_size(c) + fabs(sum);
+        roundings += 8 * vec_size(a) * vec_size(b) * vec_size(c) + fabs(sum);
     }
     if (error_upper)
         *error_upper = 2 * CW_DOUBLE_ROUNDOFF * roundings;

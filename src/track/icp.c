@@ -1,6 +1,7 @@
 #include "track/icp.h"
 
 #include "core/sized.h"
+#include "core/validate.h"
 #include "track/cpu.h"
 #include "track/fit.h"
 
@@ -10,47 +11,15 @@
 /* Radians plus metres: on level 0, a tenth of a pixel of a usual camera, a metre away. */
 #define SETTLED_STEP 2e-4
 
-cw_intrinsics cw_intrinsics_at_level(cw_intrinsics camera, uint32_t level)
-{
-    const double scale = exp2(-(double)level);
-    return (cw_intrinsics){camera.fx * scale, camera.fy * scale, camera.cx * scale,
-                           camera.cy * scale};
-}
-
-bool cw_project(cw_intrinsics camera, const double point[3], double pixel[2])
-{
-    if (!(point[2] > 0))
-        return false;
-    pixel[0] = camera.fx * point[0] / point[2] + camera.cx;
-    pixel[1] = camera.fy * point[1] / point[2] + camera.cy;
-    return true;
-}
-
-void cw_reproject(cw_intrinsics camera, const double pixel[2], double depth, double point[3])
-{
-    point[0] = depth * (pixel[0] - camera.cx) / camera.fx;
-    point[1] = depth * (pixel[1] - camera.cy) / camera.fy;
-    point[2] = depth;
-}
-
-cw_status cw_icp_require_within(double value, double least, double most, const char *name,
-                                cw_error *error)
-{
-    if (value >= least && value <= most)
-        return CW_OK;
-    return CW_FAIL(error, CW_ERROR_ARGUMENT, "%s is %g; it must be from %g to %g", name, value,
-                   least, most);
-}
-
 static cw_status check_def(const cw_icp_def *def, cw_error *error)
 {
-    CW_TRY(cw_icp_require_within(def->distance, 1e-6, 1e3, "ICP's distance", error));
-    CW_TRY(cw_icp_require_within(def->angle, 1e-3, M_PI, "ICP's angle", error));
-    CW_TRY(cw_icp_require_within(def->noise, 1e-6, 1, "ICP's noise", error));
-    CW_TRY(cw_icp_require_within(def->noise_growth, 0, 1, "ICP's noise_growth", error));
+    CW_TRY(cw_validate_range(def->distance, 1e-6, 1e3, "ICP's distance", error));
+    CW_TRY(cw_validate_range(def->angle, 1e-3, M_PI, "ICP's angle", error));
+    CW_TRY(cw_validate_range(def->noise, 1e-6, 1, "ICP's noise", error));
+    CW_TRY(cw_validate_range(def->noise_growth, 0, 1, "ICP's noise_growth", error));
     if (def->robust != 0)
-        CW_TRY(cw_icp_require_within(def->robust, 1e-2, 1e6, "ICP's robust, unless 0,", error));
-    CW_TRY(cw_icp_require_within(def->widening, 1, 10, "ICP's widening", error));
+        CW_TRY(cw_validate_range(def->robust, 1e-2, 1e6, "ICP's robust, unless 0,", error));
+    CW_TRY(cw_validate_range(def->widening, 1, 10, "ICP's widening", error));
     return cw_backend_probe(def->backend, error);
 }
 
@@ -126,8 +95,8 @@ cw_status cw_icp_start_job(cw_icp *icp, const cw_icp_job *job, cw_memory memory,
 cw_status cw_icp_finish(cw_icp *icp, cw_icp_report *report, cw_error *error)
 {
     cw_icp_report ours = CW_ICP_REPORT_INIT;
-    CW_TRY(
-        cw_sized_read(&ours, report, CW_SIZE_THROUGH(cw_icp_report, sums), "cw_icp_report", error));
+    CW_TRY(cw_sized_check(report, CW_SIZE_THROUGH(cw_icp_report, sums), sizeof ours,
+                          "cw_icp_report", error));
     if (!icp || !icp->started)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "no ICP task has started");
 #ifdef CW_WITH_CUDA

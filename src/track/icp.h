@@ -11,10 +11,6 @@ struct cw_icp {
     cw_icp_outcome outcome;
 };
 
-/* CW_ERROR_ARGUMENT, naming the setting, for a value out of range or NaN. */
-cw_status cw_icp_require_within(double value, double least, double most, const char *name,
-                                cw_error *error);
-
 /* A job without stages, from a valid pose. */
 cw_icp_job cw_icp_job_of(const cw_icp *icp, const double guess[7]);
 

@@ -1,8 +1,8 @@
 /* Checking a caller's ICP task, and turning it into a job. */
 #include "core/sized.h"
+#include "core/validate.h"
 #include "depth/frame.h"
 #include "gpu/device.h"
-#include "robot/robot.h"
 #include "track/icp.h"
 
 /* An image's size and place. All of a level's share a size, and all of a task's a kind of memory.
@@ -101,8 +101,8 @@ cw_status cw_icp_start(cw_icp *icp, const cw_icp_task *task, cw_error *error)
     icp->started = false;
     cw_icp_task ours = CW_ICP_TASK_INIT;
     CW_TRY(cw_sized_read(&ours, task, CW_SIZE_THROUGH(cw_icp_task, stream), "cw_icp_task", error));
-    CW_TRY(cw_intrinsics_check(&ours.camera, error));
-    CW_TRY(cw_validate_pose(CW_MOTION_SLERP, ours.guess, "ICP's guess", error));
+    CW_TRY(cw_intrinsics_check(&ours.intrinsics, error));
+    CW_TRY(cw_validate_pose(ours.guess, "ICP's guess", error));
     if (!ours.levels || ours.level_count == 0)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the ICP task has no levels");
     if ((uint64_t)ours.first_level + ours.level_count > CW_ICP_MAX_LEVELS)
@@ -112,7 +112,8 @@ cw_status cw_icp_start(cw_icp *icp, const cw_icp_task *task, cw_error *error)
     extent images[CW_ICP_MAX_LEVELS];
     for (uint32_t i = 0; i < ours.level_count; i++) {
         const uint32_t level = ours.first_level + i;
-        job.stages[i] = cw_icp_stage_of(icp, cw_intrinsics_at_level(ours.camera, level), level);
+        job.stages[i] =
+            cw_icp_stage_of(icp, cw_intrinsics_at_level(&ours.intrinsics, level), level);
         CW_TRY(read_level(icp, &ours.levels[i], &job.stages[i], &images[i], error));
         if (images[i].memory != images[0].memory)
             return CW_FAIL(error, CW_ERROR_ARGUMENT, "the levels differ in kind of memory");

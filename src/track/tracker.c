@@ -2,8 +2,8 @@
 #include <clearway/tracker.h>
 
 #include "core/sized.h"
-#include "kernel/vector.h"
-#include "robot/robot.h"
+#include "core/validate.h"
+#include "kernel/pose.h"
 #include "track/icp.h"
 #include "track/pyramids.h"
 
@@ -29,40 +29,17 @@ enum {
 #define KEY_WEAR 0.4
 #define KEY_CONDITIONING 2.0
 
-typedef struct rigid {
-    quat turn;
-    vec shift;
-} rigid;
-
 struct cw_tracker {
     cw_tracker_def def; /* without its pointers */
     cw_icp *icp;
     cw_pyramids pyramids;
     int live; /* the pyramid that the next frame fills; the other is the key frame's */
     bool has_key;
-    rigid key;  /* in the world */
-    rigid last; /* the last good frame, in the key frame's camera */
+    pose key;  /* in the world */
+    pose last; /* the last good frame, in the key frame's camera */
 };
 
-static const rigid unmoved = {{{0, 0, 0}, 1}, {0, 0, 0}};
-
-static rigid rigid_of(const double pose[7])
-{
-    const quat turn = quat_from_doubles(pose + 3);
-    return (rigid){quat_scale(turn, 1 / sqrt(quat_dot(turn, turn))), vec_from_doubles(pose)};
-}
-
-static void rigid_store(double pose[7], rigid a)
-{
-    vec_store(pose, a.shift);
-    quat_store(pose + 3, a.turn);
-}
-
-static rigid rigid_compose(rigid outer, rigid inner)
-{
-    const placement place = placement_of(outer.turn, outer.shift);
-    return (rigid){quat_multiply(outer.turn, inner.turn), place_point(&place, inner.shift)};
-}
+static const pose unmoved = {{0, 0, 0}, {{0, 0, 0}, 1}};
 
 const char *cw_tracking_name(cw_tracking tracking)
 {
@@ -88,14 +65,14 @@ static cw_status read_def(const cw_tracker_def *theirs, cw_tracker_def *def, cw_
 {
     CW_TRY(cw_sized_read(def, theirs, CW_SIZE_THROUGH(cw_tracker_def, min_conditioning),
                          "cw_tracker_def", error));
-    CW_TRY(cw_icp_require_within(def->width, 1, CW_MAX_IMAGE_SIDE, "the tracker's width", error));
-    CW_TRY(cw_icp_require_within(def->height, 1, CW_MAX_IMAGE_SIDE, "the tracker's height", error));
-    CW_TRY(cw_intrinsics_check(&def->camera, error));
-    CW_TRY(cw_icp_require_within(def->max_shift, 0, INFINITY, "max_shift", error));
-    CW_TRY(cw_icp_require_within(def->max_turn, 0, INFINITY, "max_turn", error));
-    CW_TRY(cw_icp_require_within(def->min_overlap, 0, 1, "min_overlap", error));
-    CW_TRY(cw_icp_require_within(def->min_agreement, 0, 1, "min_agreement", error));
-    return cw_icp_require_within(def->min_conditioning, 0, 1, "min_conditioning", error);
+    CW_TRY(cw_validate_range(def->width, 1, CW_MAX_IMAGE_SIDE, "the tracker's width", error));
+    CW_TRY(cw_validate_range(def->height, 1, CW_MAX_IMAGE_SIDE, "the tracker's height", error));
+    CW_TRY(cw_intrinsics_check(&def->intrinsics, error));
+    CW_TRY(cw_validate_range(def->max_shift, 0, INFINITY, "max_shift", error));
+    CW_TRY(cw_validate_range(def->max_turn, 0, INFINITY, "max_turn", error));
+    CW_TRY(cw_validate_range(def->min_overlap, 0, 1, "min_overlap", error));
+    CW_TRY(cw_validate_range(def->min_agreement, 0, 1, "min_agreement", error));
+    return cw_validate_range(def->min_conditioning, 0, 1, "min_conditioning", error);
 }
 
 static cw_status prepare(cw_tracker *tracker, cw_error *error)
@@ -104,7 +81,7 @@ static cw_status prepare(cw_tracker *tracker, cw_error *error)
     CW_TRY(cw_icp_create(def->icp, &tracker->icp, error));
     cw_depth_options filter = CW_DEPTH_OPTIONS_INIT;
     if (def->filter)
-        CW_TRY(cw_sized_read(&filter, def->filter, CW_SIZE_THROUGH(cw_depth_options, edge),
+        CW_TRY(cw_sized_read(&filter, def->filter, CW_SIZE_THROUGH(cw_depth_options, scratch),
                              "cw_depth_options", error));
     def->icp = NULL;
     def->filter = NULL;
@@ -116,7 +93,7 @@ static cw_status prepare(cw_tracker *tracker, cw_error *error)
     while (levels < CW_ICP_MAX_LEVELS &&
            (def->width * def->height) >> 2 * levels >= COARSEST_PIXELS)
         levels++;
-    return cw_pyramids_init(&tracker->pyramids, def->width, def->height, levels, &def->camera,
+    return cw_pyramids_init(&tracker->pyramids, def->width, def->height, levels, &def->intrinsics,
                             &filter, error);
 }
 
@@ -148,13 +125,13 @@ void cw_tracker_destroy(cw_tracker *tracker)
     free(tracker);
 }
 
-cw_status cw_tracker_restart(cw_tracker *tracker, const double pose[7], cw_error *error)
+cw_status cw_tracker_restart(cw_tracker *tracker, const double start[7], cw_error *error)
 {
     if (!tracker)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the tracker is NULL");
-    CW_TRY(cw_validate_pose(CW_MOTION_SLERP, pose, "the tracker's pose", error));
+    CW_TRY(cw_validate_pose(start, "the tracker's pose", error));
     tracker->has_key = false;
-    tracker->key = rigid_of(pose);
+    tracker->key = pose_from_doubles(start);
     tracker->last = unmoved;
     return CW_OK;
 }
@@ -177,14 +154,14 @@ static cw_status align(cw_tracker *tracker, void *stream, cw_icp_report *report,
     const cw_depth_frame *live = &tracker->pyramids.frames[tracker->live];
     const cw_depth_frame *key = tracker->has_key ? &tracker->pyramids.frames[!tracker->live] : live;
     double guess[7];
-    rigid_store(guess, tracker->last);
+    pose_store(guess, tracker->last);
     cw_icp_job job = cw_icp_job_of(tracker->icp, guess);
     job.stage_count = live->level_count > MIN_STAGES ? live->level_count : MIN_STAGES;
     for (uint32_t i = 0; i < job.stage_count; i++) {
         cw_icp_stage *stage = &job.stages[i];
         const uint32_t level = i < live->level_count ? i : live->level_count - 1;
-        *stage =
-            cw_icp_stage_of(tracker->icp, cw_intrinsics_at_level(tracker->def.camera, level), i);
+        *stage = cw_icp_stage_of(tracker->icp,
+                                 cw_intrinsics_at_level(&tracker->def.intrinsics, level), i);
         stage->current = maps_of(&live->levels[level]);
         stage->previous = maps_of(&key->levels[level]);
         stage->width = (uint32_t)live->levels[level].width;
@@ -198,7 +175,7 @@ static cw_status align(cw_tracker *tracker, void *stream, cw_icp_report *report,
 }
 
 /* NaN passes no test. */
-static cw_tracking judge(const cw_tracker *tracker, const cw_icp_fit *fit, rigid found)
+static cw_tracking judge(const cw_tracker *tracker, const cw_icp_fit *fit, pose found)
 {
     const cw_tracker_def *def = &tracker->def;
     if (fit->valid < MIN_VALID_SHARE * def->width * def->height / 2)
@@ -209,7 +186,7 @@ static cw_tracking judge(const cw_tracker *tracker, const cw_icp_fit *fit, rigid
         return CW_TRACKING_UNCONSTRAINED;
     if (!(fit->step <= MAX_LAST_STEP))
         return CW_TRACKING_UNSETTLED;
-    const double shift = vec_length(vec_sub(found.shift, tracker->last.shift));
+    const double shift = vec_length(vec_sub(found.position, tracker->last.position));
     const quat turn = quat_multiply(quat_conjugate(tracker->last.turn), found.turn);
     const double angle = 2 * atan2(vec_length(turn.v), fabs(turn.w));
     return shift <= def->max_shift && angle <= def->max_turn ? CW_TRACKING_GOOD : CW_TRACKING_JUMP;
@@ -222,27 +199,26 @@ static bool key_is_worn(const cw_tracker_def *def, const cw_icp_fit *fit)
            fit->conditioning < KEY_CONDITIONING * def->min_conditioning;
 }
 
-static void accept(cw_tracker *tracker, rigid found, cw_tracked_frame *frame)
+static void accept(cw_tracker *tracker, pose found, cw_tracked_frame *frame)
 {
-    rigid_store(frame->pose, rigid_compose(tracker->key, found));
+    pose_store(frame->pose, pose_compose(tracker->key, found));
     tracker->last = found;
     frame->key_frame = !tracker->has_key || key_is_worn(&tracker->def, &frame->fit);
     if (!frame->key_frame)
         return;
     tracker->has_key = true;
     tracker->live = !tracker->live;
-    tracker->key = rigid_of(frame->pose);
+    tracker->key = pose_from_doubles(frame->pose);
     tracker->last = unmoved;
 }
 
 cw_status cw_tracker_track(cw_tracker *tracker, const cw_depth_image *image, void *stream,
                            cw_tracked_frame *frame, cw_error *error)
 {
-    cw_tracked_frame ours = CW_TRACKED_FRAME_INIT;
-    CW_TRY(cw_sized_read(&ours, frame, CW_SIZE_THROUGH(cw_tracked_frame, fit), "cw_tracked_frame",
-                         error));
-    ours =
-        (cw_tracked_frame){.struct_size = sizeof ours, .pose = {NAN, NAN, NAN, NAN, NAN, NAN, NAN}};
+    CW_TRY(cw_sized_check(frame, CW_SIZE_THROUGH(cw_tracked_frame, fit), sizeof *frame,
+                          "cw_tracked_frame", error));
+    cw_tracked_frame ours = {.struct_size = sizeof ours,
+                             .pose = {NAN, NAN, NAN, NAN, NAN, NAN, NAN}};
     cw_sized_write(frame, &ours);
     if (!tracker)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the tracker is NULL");
@@ -250,7 +226,7 @@ cw_status cw_tracker_track(cw_tracker *tracker, const cw_depth_image *image, voi
     cw_icp_report report = CW_ICP_REPORT_INIT;
     CW_TRY(cw_pyramids_fill(&tracker->pyramids, tracker->live, image, stream, error));
     CW_TRY(align(tracker, stream, &report, error));
-    const rigid found = rigid_of(report.pose);
+    const pose found = pose_from_doubles(report.pose);
     ours.fit = report.fit;
     ours.tracking = judge(tracker, &report.fit, found);
     if (ours.tracking == CW_TRACKING_GOOD)

@@ -2,13 +2,24 @@
 
 #include "core/checksum.h"
 #include "core/sized.h"
-#include "robot/robot.h"
+#include "core/validate.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const double IDENTITY[7] = {0, 0, 0, 0, 0, 0, 1};
+static const double IDENTITY[7] = CW_POSE_IDENTITY;
+
+/* Readers take the lock too. */
+static void lock(const cw_world *world)
+{
+    pthread_mutex_lock((pthread_mutex_t *)&world->lock);
+}
+
+static void unlock(const cw_world *world)
+{
+    pthread_mutex_unlock((pthread_mutex_t *)&world->lock);
+}
 
 cw_status cw_world_create(cw_world **out, cw_error *error)
 {
@@ -79,20 +90,20 @@ static cw_status insert(cw_world *world, const cw_entry *entry, cw_error *error)
 static cw_status finish_change(cw_world *world, cw_status status)
 {
     cw_snapshot *stale = status == CW_OK ? atomic_exchange(&world->current, NULL) : NULL;
-    pthread_mutex_unlock(&world->lock);
+    unlock(world);
     cw_snapshot_release(stale);
     return status;
 }
 
-cw_status cw_world_copy(cw_world *world, cw_world **out, cw_error *error)
+cw_status cw_world_copy(const cw_world *world, cw_world **out, cw_error *error)
 {
     CW_TRY(cw_world_create(out, error));
     cw_status status = CW_OK;
     if (world) {
-        pthread_mutex_lock(&world->lock);
+        lock(world);
         for (size_t i = 0; i < world->count && status == CW_OK; i++)
             status = insert(*out, &world->entries[i], error);
-        pthread_mutex_unlock(&world->lock);
+        unlock(world);
     } else {
         status = CW_FAIL(error, CW_ERROR_ARGUMENT, "the world is NULL");
     }
@@ -112,8 +123,8 @@ cw_status cw_world_add(cw_world *world, const char *name, cw_shape *shape, const
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "an object needs a name");
     cw_entry entry = {.name = (char *)name, .shape = shape};
     memcpy(entry.pose, pose ? pose : IDENTITY, sizeof entry.pose);
-    CW_TRY(cw_validate_pose(CW_MOTION_SLERP, entry.pose, "the object's pose", error));
-    pthread_mutex_lock(&world->lock);
+    CW_TRY(cw_validate_pose(entry.pose, "the object's pose", error));
+    lock(world);
     return finish_change(world, insert(world, &entry, error));
 }
 
@@ -122,7 +133,7 @@ static cw_status lock_entry(cw_world *world, const char *name, cw_entry **entry,
 {
     if (!world || !name)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the world or the name is NULL");
-    pthread_mutex_lock(&world->lock);
+    lock(world);
     size_t place;
     if (!find(world, name, &place))
         return finish_change(
@@ -135,7 +146,7 @@ cw_status cw_world_move(cw_world *world, const char *name, const double pose[7],
 {
     cw_entry *entry;
     pose = pose ? pose : IDENTITY;
-    CW_TRY(cw_validate_pose(CW_MOTION_SLERP, pose, "the object's pose", error));
+    CW_TRY(cw_validate_pose(pose, "the object's pose", error));
     CW_TRY(lock_entry(world, name, &entry, error));
     memcpy(entry->pose, pose, sizeof entry->pose);
     return finish_change(world, CW_OK);
@@ -165,20 +176,20 @@ cw_status cw_world_remove(cw_world *world, const char *name, cw_error *error)
     return finish_change(world, CW_OK);
 }
 
-bool cw_world_get_bounds(cw_world *world, double lower[3], double upper[3])
+bool cw_world_get_bounds(const cw_world *world, double lower[3], double upper[3])
 {
-    pthread_mutex_lock(&world->lock);
+    lock(world);
     const bool any = world->count > 0;
     if (any)
         cw_entries_bounds(world->entries, world->count, lower, upper);
-    pthread_mutex_unlock(&world->lock);
+    unlock(world);
     return any;
 }
 
-bool cw_world_get_enclosure(cw_world *world, double lower[3], double upper[3])
+bool cw_world_get_enclosure(const cw_world *world, double lower[3], double upper[3])
 {
     bool any = false;
-    pthread_mutex_lock(&world->lock);
+    lock(world);
     for (const cw_entry *entry = world->entries; entry < world->entries + world->count; entry++) {
         if (!entry->shape->tree.cells)
             continue;
@@ -191,13 +202,13 @@ bool cw_world_get_enclosure(cw_world *world, double lower[3], double upper[3])
         }
         any = true;
     }
-    pthread_mutex_unlock(&world->lock);
+    unlock(world);
     return any;
 }
 
-bool cw_world_get_object(cw_world *world, size_t index, cw_object_info *object)
+bool cw_world_get_object(const cw_world *world, size_t index, cw_object_info *object)
 {
-    pthread_mutex_lock(&world->lock);
+    lock(world);
     const bool exists = index < world->count;
     if (exists) {
         const cw_entry *entry = &world->entries[index];
@@ -205,25 +216,25 @@ bool cw_world_get_object(cw_world *world, size_t index, cw_object_info *object)
         memcpy(ours.pose, entry->pose, sizeof ours.pose);
         cw_sized_write(object, &ours);
     }
-    pthread_mutex_unlock(&world->lock);
+    unlock(world);
     return exists;
 }
 
-uint64_t cw_world_fingerprint(cw_world *world)
+uint64_t cw_world_fingerprint(const cw_world *world)
 {
     uint64_t sum = 0;
-    pthread_mutex_lock(&world->lock);
+    lock(world);
     for (size_t i = 0; i < world->count; i++) {
         const cw_entry *entry = &world->entries[i];
         sum += cw_checksum(entry->shape->fingerprint, entry->pose, sizeof entry->pose);
     }
-    pthread_mutex_unlock(&world->lock);
+    unlock(world);
     return sum;
 }
 
 cw_status cw_world_snapshot(cw_world *world, cw_snapshot **out, cw_error *error)
 {
-    pthread_mutex_lock(&world->lock);
+    lock(world);
     cw_snapshot *snapshot = world->current;
     const cw_status status =
         snapshot ? CW_OK : cw_snapshot_create(world->entries, world->count, &snapshot, error);
@@ -232,6 +243,6 @@ cw_status cw_world_snapshot(cw_world *world, cw_snapshot **out, cw_error *error)
         atomic_store(&world->current, snapshot);
         *out = snapshot;
     }
-    pthread_mutex_unlock(&world->lock);
+    unlock(world);
     return status;
 }

@@ -198,8 +198,9 @@ START_TEST(pitched_16_bit_rows_give_the_same_depths)
     for (size_t i = 0; i < count; i++) {
         float *z = &depths[i / pitch * width + i % pitch];
         rows[i] = i % pitch < width ? (uint16_t)fmin(*z * 5000, UINT16_MAX) : 1234;
+        rows[i] = i % 11 == 5 ? UINT16_MAX : rows[i]; /* no reading */
         if (i % pitch < width)
-            *z = (float)rows[i] / 5000;
+            *z = rows[i] == UINT16_MAX ? 0 : (float)rows[i] / 5000;
         out[i] = -7;
     }
     ASSERT_OK(cw_depth_filter(&image, &options, other, 0, &error));

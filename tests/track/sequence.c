@@ -15,7 +15,7 @@ static cw_status read_frames(const cw_frames *files, size_t most, sequence *fram
     frames->def = (cw_tracker_def)CW_TRACKER_DEF_INIT;
     frames->def.width = info.width;
     frames->def.height = info.height;
-    frames->def.camera = (cw_intrinsics){517.3, 516.5, 318.6, 255.3};
+    frames->def.intrinsics = (cw_intrinsics){517.3, 516.5, 318.6, 255.3};
     frames->pixels = calloc(frames->count * pixels, sizeof *frames->pixels);
     frames->truth = calloc(frames->count, sizeof *frames->truth);
     if (!frames->pixels || !frames->truth)

@@ -95,7 +95,7 @@ static void set_up(int form, bool intruder)
     render(&camera, truth, intruder, &two->current);
     two->level =
         (cw_icp_level){view_of(&two->current, 0, form), view_of(&two->previous, 1, form), 0};
-    two->task.camera = camera.intrinsics;
+    two->task.intrinsics = camera.intrinsics;
     two->task.levels = &two->level;
     two->task.matches = two->matches;
     two->task.stream = stream;
@@ -130,8 +130,8 @@ static int expected_match(int pixel)
         return CW_MATCH_NO_SOURCE;
     move(two->task.guess, two->current.points[pixel], 1, s);
     move(two->task.guess, normal_at(&two->current, pixel), 0, m);
-    if (!cw_project(two->task.camera, s, at) || fmin(at[0], at[1]) < -0.5 || at[0] >= WIDTH - 0.5 ||
-        at[1] >= HEIGHT - 0.5)
+    if (!cw_intrinsics_project(&two->task.intrinsics, s, at) || fmin(at[0], at[1]) < -0.5 ||
+        at[0] >= WIDTH - 0.5 || at[1] >= HEIGHT - 0.5)
         return CW_MATCH_OUTSIDE;
     const int target = (int)(lround(at[1]) * WIDTH + lround(at[0]));
     const float *d = two->previous.points[target], *n = normal_at(&two->previous, target);
@@ -168,13 +168,14 @@ START_TEST(matches_and_sums_are_those_of_a_plain_loop)
     for (int i = 0; i < 2000; i++)
         two->previous.normals[100 * ROW + i][2] *= -1; /* some then face the other way */
     cw_icp_task *task = &two->task;
-    const cw_intrinsics camera = task->camera;
+    const cw_intrinsics camera = task->intrinsics;
     if (_i == 3) { /* the same images, as level 2 of a camera four times as fine */
-        task->camera = (cw_intrinsics){4 * camera.fx, 4 * camera.fy, 4 * camera.cx, 4 * camera.cy};
+        task->intrinsics =
+            (cw_intrinsics){4 * camera.fx, 4 * camera.fy, 4 * camera.cx, 4 * camera.cy};
         task->first_level = 2;
     }
     const cw_icp_report report = run(0, 0);
-    task->camera = camera;
+    task->intrinsics = camera;
 
     double sums[CW_ICP_TERMS + 1] = {0};
     uint32_t seen[6] = {0}, differing = 0;
@@ -209,6 +210,15 @@ START_TEST(the_motion_is_found_with_any_number_of_threads)
 }
 END_TEST
 
+START_TEST(the_greatest_16_bit_value_is_no_reading)
+{
+    set_up(2, false);
+    for (int i = 0; i < PIXELS; i++)
+        two->current.units[i] = UINT16_MAX - _i;
+    ck_assert_int_eq(run(0, 0).fit.valid > 0, _i);
+}
+END_TEST
+
 START_TEST(robust_weights_discount_an_intruder)
 {
     set_up(0, true);
@@ -222,12 +232,12 @@ END_TEST
 
 START_TEST(reprojection_undoes_projection)
 {
-    const cw_intrinsics camera = cw_intrinsics_at_level((cw_intrinsics){400, 800, 320, 240}, 2);
+    const cw_intrinsics camera = cw_intrinsics_at_level(&(cw_intrinsics){400, 800, 320, 240}, 2);
     double pixel[2], point[3];
-    ck_assert(!cw_project(camera, (double[]){1, 1, 0}, pixel));
-    ck_assert(cw_project(camera, (double[]){1, -0.5, 2}, pixel));
+    ck_assert(!cw_intrinsics_project(&camera, (double[]){1, 1, 0}, pixel));
+    ck_assert(cw_intrinsics_project(&camera, (double[]){1, -0.5, 2}, pixel));
     ck_assert(pixel[0] == 130 && pixel[1] == 10);
-    cw_reproject(camera, pixel, 2, point);
+    cw_intrinsics_reproject(&camera, pixel, 2, point);
     ck_assert(point[0] == 1 && point[1] == -0.5 && point[2] == 2);
 }
 END_TEST
@@ -262,6 +272,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, matches_and_sums_are_those_of_a_plain_loop, 0, 4);
     tcase_add_loop_test(tests, the_motion_is_found_with_any_number_of_threads, 0, 3);
+    tcase_add_loop_test(tests, the_greatest_16_bit_value_is_no_reading, 0, 2);
     tcase_add_test(tests, robust_weights_discount_an_intruder);
     tcase_add_test(tests, reprojection_undoes_projection);
     tcase_add_test(tests, a_bad_task_is_named_and_has_no_report);

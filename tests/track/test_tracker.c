@@ -22,7 +22,7 @@ static cw_tracker *tracker_for(const test_camera *camera, cw_backend backend)
     cw_tracker_def def = CW_TRACKER_DEF_INIT;
     def.width = camera->width;
     def.height = camera->height;
-    def.camera = camera->intrinsics;
+    def.intrinsics = camera->intrinsics;
     def.icp = &icp;
     cw_tracker *tracker = NULL;
     ASSERT_OK(cw_tracker_create(&def, &tracker, &error));
@@ -198,7 +198,7 @@ START_TEST(bad_settings_are_named)
     ASSERT_FAILS(cw_tracker_create(&def, &tracker, &error), CW_ERROR_ARGUMENT, "width");
     def.width = def.height = CW_MAX_IMAGE_SIDE;
     ASSERT_FAILS(cw_tracker_create(&def, &tracker, &error), CW_ERROR_ARGUMENT, "fx");
-    def.camera = camera_of_size(WIDTH, HEIGHT).intrinsics;
+    def.intrinsics = camera_of_size(WIDTH, HEIGHT).intrinsics;
     ASSERT_FAILS(cw_tracker_create(&def, &tracker, &error), CW_ERROR_LIMIT, "pixels");
     def.min_agreement = NAN;
     ASSERT_FAILS(cw_tracker_create(&def, &tracker, &error), CW_ERROR_ARGUMENT, "min_agreement");

@@ -1,15 +1,12 @@
-#include "track/band.h"
+/* The body of the functions in band.h. */
+#ifndef CW_TRACK_BAND_LOOP_H
+#define CW_TRACK_BAND_LOOP_H
 
 #include "kernel/icp.h"
+#include "track/band.h"
 
-#ifdef CW_AVX2
-#define cw_icp_band cw_icp_band_avx2
-#else
-#define cw_icp_band cw_icp_band_scalar
-#endif
-
-void cw_icp_band(const cw_icp_job *job, const cw_icp_course *course, uint32_t begin, uint32_t end,
-                 double *sums)
+static void sum_band(const cw_icp_job *job, const cw_icp_course *course, uint32_t begin,
+                     uint32_t end, double *sums)
 {
     const cw_icp_stage stage = job->stages[course->stage];
     const placement pose = placement_of(course->turn, course->shift);
@@ -28,3 +25,5 @@ void cw_icp_band(const cw_icp_job *job, const cw_icp_course *course, uint32_t be
             sums[i] += each[lane];
     }
 }
+
+#endif

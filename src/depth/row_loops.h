@@ -1,10 +1,8 @@
-#include "kernel/pixels.h"
+/* The body of cw_stage_rows_scalar and _avx2. */
+#ifndef CW_DEPTH_ROW_LOOPS_H
+#define CW_DEPTH_ROW_LOOPS_H
 
-#ifdef CW_AVX2
-#define STAGE_ROWS cw_stage_rows_avx2
-#else
-#define STAGE_ROWS cw_stage_rows_scalar
-#endif
+#include "kernel/pixels.h"
 
 #define ROW_LOOP(kind, function, step)                                                             \
     static void function##_row(cw_stage own, int32_t v)                                            \
@@ -17,10 +15,11 @@
 /* Each takes a copy of the stage, so that the compiler knows that no store changes it. */
 CW_EACH_STAGE(ROW_LOOP)
 
-void STAGE_ROWS(void *stage, size_t begin, size_t end)
+static void stage_rows(const cw_stage *stage, size_t begin, size_t end)
 {
     static void (*const loops[])(cw_stage, int32_t) = {CW_EACH_STAGE(TABLE_ENTRY)};
-    const cw_stage *it = stage;
     for (size_t v = begin; v < end; v++)
-        loops[it->kind](*it, (int32_t)v);
+        loops[stage->kind](*stage, (int32_t)v);
 }
+
+#endif
