@@ -1,0 +1,288 @@
+#include "harnesses.h"
+
+#include "core/checksum.h"
+#include "io/mesh/origin.h"
+#include "io/text.h"
+#include "scenery.h"
+
+#include <clearway/io.h>
+#include <clearway/roadmap.h>
+
+#include <endian.h>
+#include <string.h>
+
+#include <zlib.h>
+
+enum {
+    MAP_HEADER_BYTES = 80
+};
+
+static const cw_robot *robot(int which)
+{
+    return cw_checker_robot(the_scenery()->checkers[which]);
+}
+
+/* Whatever is read must be fit to make a shape of. */
+static cw_status read_mesh(const char *file, cw_error *error)
+{
+    cw_shape *shape;
+    const cw_status status = cw_mesh_file_load(file, NULL, &shape, error);
+    REQUIRE(status != CW_ERROR_ARGUMENT);
+    CW_TRY(status);
+    cw_shape_release(shape);
+    double origin[3];
+    (void)cw_mesh_file_ompl_origin(file, origin, NULL); /* Assimp may refuse what we read */
+    return CW_OK;
+}
+
+static cw_status read_cloud(const char *file, cw_error *error)
+{
+    const bool is_cloud = cw_cloud_file_is_cloud(file);
+    cw_shape *shape;
+    CW_TRY(cw_cloud_file_load(file, 0, &shape, error));
+    REQUIRE(is_cloud);
+    cw_shape_release(shape);
+    return CW_OK;
+}
+
+/* As a path and as motions, of each robot. */
+static cw_status read_rows(const char *file, cw_error *error)
+{
+    cw_rows *rows;
+    CW_TRY(cw_rows_read(file, &rows, error));
+    cw_status status = CW_ERROR_FORMAT;
+    for (int i = 0; i < 2 * ROBOT_COUNT && status != CW_OK; i++)
+        status = cw_rows_to_states(rows, robot(i / 2), 1 + (size_t)i % 2, error);
+    cw_rows_destroy(rows);
+    return status;
+}
+
+static cw_status read_problem(const char *file, cw_error *error)
+{
+    cw_scene_def def = CW_SCENE_DEF_INIT;
+    def.problem_file = file;
+    cw_scene *scene;
+    CW_TRY(cw_scene_load(&def, &scene, error));
+    cw_scene_destroy(scene);
+    return CW_OK;
+}
+
+static void take_warning(void *context, const char *message)
+{
+    (void)context;
+    REQUIRE(message[0]);
+}
+
+static cw_status read_arm(const char *urdf, const char *srdf, cw_error *error)
+{
+    cw_urdf_def def = CW_URDF_DEF_INIT;
+    def.urdf_file = urdf;
+    def.srdf_file = srdf;
+    def.group = srdf ? "all" : NULL;
+    def.package_path = ".";
+    def.warn = take_warning;
+    cw_robot *arm;
+    CW_TRY(cw_urdf_load(&def, &arm, error));
+    cw_robot_release(arm);
+    return CW_OK;
+}
+
+static cw_status read_urdf(const char *file, cw_error *error)
+{
+    return read_arm(file, NULL, error);
+}
+
+static cw_status read_srdf(const char *file, cw_error *error)
+{
+    return read_arm("urdf-arm.urdf", file, error);
+}
+
+static cw_status read_moveit_scene(const char *file, cw_error *error)
+{
+    const cw_moveit_scene_def def = {sizeof def, file, robot(ARM), false};
+    cw_world *world;
+    cw_robot *arm;
+    CW_TRY(cw_world_create(&world, error));
+    const cw_status status = cw_moveit_load_scene(&def, world, &arm, error);
+    REQUIRE(status == CW_OK || !cw_world_get_bounds(world, (double[3]){0}, (double[3]){0}));
+    cw_robot_release(arm);
+    cw_world_release(world);
+    return status;
+}
+
+static cw_status read_request(const char *file, cw_error *error)
+{
+    double start[3], goal[3];
+    return cw_moveit_load_request(file, robot(ARM), start, goal, error);
+}
+
+static cw_status pose_frames(const char *folder, const char *poses, cw_error *error)
+{
+    cw_frames *frames;
+    CW_TRY(cw_frames_open(folder, &frames, error));
+    cw_poses_def def = CW_POSES_DEF_INIT;
+    def.file = poses;
+    const cw_status status = cw_frames_read_poses(frames, &def, error);
+    cw_frame_info frame = CW_FRAME_INFO_INIT;
+    for (size_t i = 0; cw_frames_get_frame(frames, i, &frame); i++)
+        REQUIRE(frame.pairing != CW_PAIRING_POSED ||
+                cw_robot_validate_state(robot(RIGID), frame.pose, NULL) == CW_OK);
+    cw_frames_destroy(frames);
+    return status;
+}
+
+static cw_status read_frame_list(const char *file, cw_error *error)
+{
+    (void)file; /* it is the folder's depth.txt */
+    return pose_frames(".", "poses-timed.txt", error);
+}
+
+static cw_status read_poses(const char *file, cw_error *error)
+{
+    const cw_status status = pose_frames("numbered", file, error);
+    return pose_frames("timed", file, error) == CW_OK ? CW_OK : status;
+}
+
+/* As a mask, and as a depth frame. */
+static cw_status read_image(const char *file, cw_error *error)
+{
+    uint8_t mask[FRAME_SIDE * FRAME_SIDE];
+    uint16_t depth[FRAME_SIDE * FRAME_SIDE];
+    cw_frames *frames;
+    CW_TRY(cw_frames_open("timed", &frames, error));
+    cw_status status = cw_frames_read_mask(frames, file, mask, error);
+    cw_frames_destroy(frames);
+    if (status == CW_OK && cw_frames_open("lone", &frames, NULL) == CW_OK) {
+        status = cw_frames_read(frames, 0, depth, error);
+        cw_frames_destroy(frames);
+    }
+    return status;
+}
+
+static cw_status read_map(const char *file, cw_error *error)
+{
+    cw_map *map;
+    CW_TRY(cw_map_read(file, &map, error));
+    cw_shape *shape;
+    const cw_status status = cw_map_snapshot(map, CW_UNKNOWN_BLOCKS, &shape, error);
+    cw_shape_release(shape);
+    cw_map_destroy(map);
+    return status;
+}
+
+/* A query then walks whatever graph was read, and may not grow it. */
+static cw_status read_roadmap(const char *file, cw_error *error)
+{
+    const scenery *all = the_scenery();
+    cw_roadmap *roadmap;
+    CW_TRY(cw_roadmap_load(all->checkers[RIGID], file, &roadmap, error));
+    const cw_plan_parameter no_growth = {"samples", 1};
+    cw_plan_request request = CW_PLAN_REQUEST_INIT;
+    request.start = all->free_paths[RIGID].states;
+    request.goal = request.start + 2 * cw_robot_dof(robot(RIGID));
+    request.parameters = &no_growth;
+    request.parameter_count = 1;
+    cw_plan *plan;
+    const cw_status status = cw_roadmap_plan(roadmap, &request, &plan, error);
+    cw_plan_destroy(plan);
+    cw_roadmap_destroy(roadmap);
+    return status;
+}
+
+static bool proves(const cw_file *proof, const verify_claim *claim)
+{
+    verify_result result;
+    REQUIRE(verify_proof(claim, (const uint8_t *)proof->bytes, proof->size, &result, NULL) ==
+            CW_OK);
+    return result.verified;
+}
+
+static cw_status read_proof(const char *file, cw_error *error)
+{
+    const scenery *all = the_scenery();
+    cw_file proof;
+    CW_TRY(cw_file_read(file, &proof, error));
+    /* The count of bodies tells whose it may be. */
+    const int whose = proof.size > 12 && proof.bytes[12] == 3 ? RIGID : ARM;
+    REQUIRE(!proves(&proof, &all->blocked_paths[whose]));
+    const bool verified = proves(&proof, &all->free_paths[whose]);
+    cw_file_free(&proof);
+    return verified ? CW_OK : CW_FAIL(error, CW_ERROR_FORMAT, "the proof is rejected");
+}
+
+/* Writes the checksum of a header, and of all else before the last eight bytes, into those. */
+static void seal(uint8_t *bytes, size_t size, size_t header)
+{
+    uint64_t sum = 0;
+    if (size < header + sizeof sum)
+        return;
+    sum = header ? cw_checksum(0, bytes, header) : 0;
+    sum = htole64(cw_checksum(sum, bytes + header, size - header - sizeof sum));
+    memcpy(bytes + size - sizeof sum, &sum, sizeof sum);
+}
+
+static void seal_map(uint8_t *bytes, size_t size)
+{
+    seal(bytes, size, MAP_HEADER_BYTES);
+}
+
+static void seal_roadmap(uint8_t *bytes, size_t size)
+{
+    seal(bytes, size, 0);
+}
+
+/* Each chunk is a length, a type, its data and a CRC of those two. */
+static void seal_png(uint8_t *bytes, size_t size)
+{
+    for (size_t at = 8; at + 12 <= size;) {
+        uint32_t word;
+        memcpy(&word, bytes + at, sizeof word);
+        const size_t length = be32toh(word);
+        if (length > size - at - 12)
+            return;
+        word = htobe32((uint32_t)crc32(0, bytes + at + 4, (unsigned)length + 4));
+        memcpy(bytes + at + 8 + length, &word, sizeof word);
+        at += length + 12;
+    }
+}
+
+const harness harnesses[] = {{"obj", "input.obj", read_mesh, NULL},
+                             {"stl", "input.stl", read_mesh, NULL},
+                             {"ply", "input.ply", read_mesh, NULL},
+                             {"dae", "input.dae", read_mesh, NULL},
+                             {"gltf", "input.gltf", read_mesh, NULL},
+                             {"glb", "input.glb", read_mesh, NULL},
+                             {"pcd", "input.pcd", read_cloud, NULL},
+                             {"points", "input.ply", read_cloud, NULL},
+                             {"rows", "input.path", read_rows, NULL},
+                             {"cfg", "input.cfg", read_problem, NULL},
+                             {"urdf", "input.urdf", read_urdf, NULL},
+                             {"srdf", "input.srdf", read_srdf, NULL},
+                             {"scene", "input.yaml", read_moveit_scene, NULL},
+                             {"request", "input.yaml", read_request, NULL},
+                             {"frames", "depth.txt", read_frame_list, NULL},
+                             {"poses", "input.txt", read_poses, NULL},
+                             {"png", "lone/0.png", read_image, seal_png},
+                             {"map", "input.cwmap", read_map, seal_map},
+                             {"roadmap", "input.roadmap", read_roadmap, seal_roadmap},
+                             {"proof", "input.proof", read_proof, NULL}};
+
+const size_t harness_count = sizeof harnesses / sizeof *harnesses;
+
+cw_status run_harness(const harness *which, const uint8_t *bytes, size_t size, cw_error *error)
+{
+    uint8_t *copy = malloc(size + 1);
+    (void)remove(which->input); /* some file systems flush a file that is cut short */
+    FILE *stream = fopen(which->input, "wb");
+    REQUIRE(copy && stream);
+    memcpy(copy, bytes, size);
+    if (which->seal)
+        which->seal(copy, size);
+    REQUIRE(fwrite(copy, 1, size, stream) == size && fclose(stream) == 0);
+    free(copy);
+
+    *error = (cw_error){CW_OK, ""};
+    const cw_status status = which->read(which->input, error);
+    REQUIRE(status == CW_OK || (error->status == status && error->message[0]));
+    return status;
+}
