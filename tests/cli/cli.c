@@ -216,7 +216,8 @@ START_TEST(a_namesake_and_coarse_rounding_are_told)
                         "<input semantic='POSITION' source='#s'/></vertices><triangles count='1'>"
                         "<input semantic='VERTEX' source='#v' offset='0'/><p>0 1 2</p></triangles>"
                         "</mesh></geometry></library_geometries><library_visual_scenes>"
-                        "<visual_scene id='w'><node><instance_geometry url='#g'/></node>"
+                        "<visual_scene id='w'><node><translate>1e11 0 0</translate>"
+                        "<translate>-1e11 0 0</translate><instance_geometry url='#g'/></node>"
                         "</visual_scene></library_visual_scenes>"
                         "<scene><instance_visual_scene url='#w'/></scene></COLLADA>");
     expect("check --robot pane.obj --world far.dae edge.path", 0, "err", "rounded them by up to");

@@ -1,7 +1,6 @@
 #include "harnesses.h"
 
 #include "core/checksum.h"
-#include "io/mesh/origin.h"
 #include "io/text.h"
 #include "scenery.h"
 
@@ -30,8 +29,6 @@ static cw_status read_mesh(const char *file, cw_error *error)
     REQUIRE(status != CW_ERROR_ARGUMENT);
     CW_TRY(status);
     cw_shape_release(shape);
-    double origin[3];
-    (void)cw_mesh_file_ompl_origin(file, origin, NULL); /* Assimp may refuse what we read */
     return CW_OK;
 }
 

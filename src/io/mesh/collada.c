@@ -1,4 +1,4 @@
-/* Collada: the outline of the scene, with its unit and up axis. */
+/* Collada: the nodes of the scene, with its unit and up axis. */
 #include "io/mesh/collada.h"
 
 #include <math.h>
@@ -20,7 +20,7 @@ static int compare_entries(const void *a, const void *b)
 static cw_status index_ids(cw_collada *dae)
 {
     for (const cw_xml *it = dae->root; it; it = it->following) {
-        const cw_collada_entry entry = {cw_xml_attribute(it, "id"), it, 0};
+        const cw_collada_entry entry = {.id = cw_xml_attribute(it, "id"), .element = it};
         if (*entry.id)
             CW_TRY(cw_soup_append(dae->soup, &dae->entries, &entry, sizeof entry));
     }
@@ -118,72 +118,44 @@ static cw_status append_step(cw_collada *dae, const cw_xml *step, cw_transform *
     return CW_OK;
 }
 
-static cw_status count_instance(cw_collada *dae, const cw_xml *instance, cw_outline_node *node)
+static cw_status add_geometry(cw_collada *dae, const cw_xml *instance, const cw_transform *placed,
+                              const cw_xml *refused)
 {
     cw_collada_entry *geometry = NULL;
     CW_TRY(cw_collada_follow(dae, instance, "url", "geometry", &geometry));
-    static const char *const unsupported[] = {"brep", "convex_mesh", NULL};
     for (const cw_xml *it = geometry->element->child; it; it = it->sibling)
-        if (cw_span_find(cw_span_of(it->name), unsupported) >= 0)
+        if (cw_span_find(cw_span_of(it->name), CW_WORDS("brep", "convex_mesh")) >= 0)
             return CW_COLLADA_FAIL(dae, it, CW_ERROR_UNSUPPORTED,
                                    "<%s> is not supported: export a <mesh>", it->name);
-    node->triangle_count += geometry->count;
-    return CW_OK;
+    const cw_mesh_def mesh = cw_soup_mesh(geometry->mesh);
+    if (refused && mesh.triangle_count > 0)
+        return CW_COLLADA_FAIL(dae, refused, CW_ERROR_UNSUPPORTED,
+                               "this <%s> is not supported on geometry: export an affine <matrix>",
+                               refused->name);
+    dae->soup->lines.number = instance->line;
+    return cw_soup_place(dae->soup, &mesh, placed);
 }
 
-static cw_status read_node(cw_collada *dae, const cw_xml *element, cw_outline_node *node,
-                           const cw_xml **refused)
+/* All of a node's transforms apply to all that it holds, wherever they stand among it. */
+static cw_status add_node(cw_collada *dae, const cw_xml *node, cw_transform placed,
+                          const cw_xml *refused, int depth)
 {
-    for (const cw_xml *it = element->child; it; it = it->sibling) {
+    dae->soup->lines.number = node->line;
+    CW_TRY(cw_soup_enter_node(dae->soup, depth));
+    for (const cw_xml *it = node->child; it; it = it->sibling)
+        CW_TRY(append_step(dae, it, &placed, &refused));
+    for (const cw_xml *it = node->child; it; it = it->sibling) {
         if (cw_xml_is(it, "instance_controller"))
             return CW_COLLADA_FAIL(dae, it, CW_ERROR_UNSUPPORTED,
                                    "skinning and morphing (<instance_controller>) are not "
                                    "supported: export the posed mesh");
-        node->child_count += cw_xml_is(it, "node") || cw_xml_is(it, "instance_node");
-        CW_TRY(cw_xml_is(it, "instance_geometry") ? count_instance(dae, it, node)
-                                                  : append_step(dae, it, &node->placed, refused));
-    }
-    if (*refused && node->triangle_count > 0)
-        return CW_COLLADA_FAIL(dae, *refused, CW_ERROR_UNSUPPORTED,
-                               "this <%s> is not supported on geometry: export an affine <matrix>",
-                               (*refused)->name);
-    return CW_OK;
-}
-
-/* Outside the top of <library_nodes>, Assimp matches a reference against names as well as ids. */
-static cw_status follow_instance(cw_collada *dae, const cw_xml *instance, const cw_xml **node)
-{
-    cw_collada_entry *entry = NULL;
-    CW_TRY(cw_collada_follow(dae, instance, "url", "node", &entry));
-    *node = entry->element;
-    if (cw_xml_is(entry->element->parent, "library_nodes"))
-        return CW_OK;
-    for (const cw_xml *it = dae->root; it != entry->element; it = it->following)
-        if ((cw_xml_is(it, "node") || cw_xml_is(it, "visual_scene")) &&
-            strcmp(cw_xml_attribute(it, "name"), entry->id) == 0)
-            return CW_COLLADA_MALFORMED(dae, instance, "'%s' is one node's id and another's name",
-                                        entry->id);
-    return CW_OK;
-}
-
-static cw_status outline_node(cw_collada *dae, const cw_xml *element, const cw_transform *parent,
-                              const cw_xml *refused, int depth)
-{
-    cw_outline_node node = {.placed = *parent, .line = element->line};
-    CW_TRY(read_node(dae, element, &node, &refused));
-    dae->soup->lines.number = element->line;
-    CW_TRY(cw_outline_add(dae->soup, &dae->outline, &node, depth));
-
-    /* Assimp lists a node's own children first, and then those that it instances. */
-    for (const cw_xml *it = element->child; it; it = it->sibling)
-        if (cw_xml_is(it, "node"))
-            CW_TRY(outline_node(dae, it, &node.placed, refused, depth + 1));
-    for (const cw_xml *it = element->child; it; it = it->sibling) {
-        const cw_xml *instanced = NULL;
-        if (!cw_xml_is(it, "instance_node"))
-            continue;
-        CW_TRY(follow_instance(dae, it, &instanced));
-        CW_TRY(outline_node(dae, instanced, &node.placed, refused, depth + 1));
+        cw_collada_entry *instanced = NULL;
+        if (cw_xml_is(it, "instance_geometry"))
+            CW_TRY(add_geometry(dae, it, &placed, refused));
+        if (cw_xml_is(it, "instance_node"))
+            CW_TRY(cw_collada_follow(dae, it, "url", "node", &instanced));
+        if (instanced || cw_xml_is(it, "node"))
+            CW_TRY(add_node(dae, instanced ? instanced->element : it, placed, refused, depth + 1));
     }
     return CW_OK;
 }
@@ -226,7 +198,7 @@ static void turn_to_y_up(const cw_xml *root, cw_transform *placed)
         cw_transform_append(placed, &from_z);
 }
 
-/* Some exporters follow their locale, and Assimp takes their commas for decimal points too. */
+/* Some exporters follow their locale. */
 static void mend_decimal_commas(cw_xml *root)
 {
     for (cw_xml *it = root; it; it = it->following) {
@@ -245,7 +217,7 @@ static cw_status read_document(cw_collada *dae, bool y_up)
         return CW_SOUP_MALFORMED(dae->soup, "no faces: it has no <instance_visual_scene>");
     mend_decimal_commas(dae->root);
     CW_TRY(index_ids(dae));
-    CW_TRY(cw_collada_check_geometry(dae));
+    CW_TRY(cw_collada_read_geometry(dae));
 
     cw_transform placed = cw_transform_identity();
     if (y_up)
@@ -253,18 +225,22 @@ static cw_status read_document(cw_collada *dae, bool y_up)
     CW_TRY(scale_to_metres(dae, &placed));
     cw_collada_entry *scene = NULL;
     CW_TRY(cw_collada_follow(dae, shown, "url", "visual_scene", &scene));
-    return outline_node(dae, scene->element, &placed, NULL, 0);
+    return add_node(dae, scene->element, placed, NULL, 0);
 }
 
 cw_status cw_read_collada(const cw_file *file, bool y_up, cw_soup *soup)
 {
     cw_collada dae = {.soup = soup};
     CW_TRY(cw_xml_parse(file, &dae.root, soup->error));
-    cw_status status = read_document(&dae, y_up);
+    const cw_status status = read_document(&dae, y_up);
+    cw_collada_entry *entries = dae.entries.items;
+    for (size_t i = 0; i < dae.entries.count; i++) {
+        if (entries[i].mesh)
+            cw_soup_free(entries[i].mesh);
+        free(entries[i].mesh);
+        free(entries[i].numbers.items);
+    }
+    free(entries);
     cw_xml_free(dae.root);
-    free(dae.entries.items);
-    if (status == CW_OK)
-        status = cw_import_meshes(soup, &dae.outline);
-    free(dae.outline.nodes.items);
     return status;
 }

@@ -1,23 +1,24 @@
 /* What the two halves of the Collada reader share: collada.c walks the scene, and
- * collada_geometry.c checks the meshes. */
+ * collada_geometry.c reads the meshes. */
 #ifndef CW_IO_MESH_COLLADA_H
 #define CW_IO_MESH_COLLADA_H
 
-#include "io/mesh/import.h"
+#include "io/mesh/placing.h"
 #include "io/xml.h"
 
 /* An element that has an id. */
 typedef struct cw_collada_entry {
     const char *id;
     const cw_xml *element;
-    uint64_t count; /* of a geometry's triangles or an array's numbers, once it is checked */
+    cw_list numbers; /* double: of an array, once it has been taken for positions */
+    uint64_t count;  /* of an array's numbers */
+    cw_soup *mesh;   /* of a geometry */
 } cw_collada_entry;
 
 typedef struct cw_collada {
     cw_soup *soup;
     cw_xml *root;
     cw_list entries; /* cw_collada_entry, sorted by id and then by element name */
-    cw_outline outline;
 } cw_collada;
 
 /* Fails with a message that gives the element's line. */
@@ -31,7 +32,7 @@ typedef struct cw_collada {
 cw_status cw_collada_follow(cw_collada *dae, const cw_xml *from, const char *attribute,
                             const char *kind, cw_collada_entry **entry);
 
-/* Checks every array and mesh, and fills in their entries' counts and the outline's errors. */
-cw_status cw_collada_check_geometry(cw_collada *dae);
+/* Fills in the entries of all arrays and geometries. */
+cw_status cw_collada_read_geometry(cw_collada *dae);
 
 #endif

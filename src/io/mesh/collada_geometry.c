@@ -1,18 +1,9 @@
-/* Collada: checks the arrays and meshes that Assimp will trust, and counts their triangles. */
+/* Collada: arrays, and the meshes that are made of them. */
 #include "io/mesh/collada.h"
 
 #include <inttypes.h>
-#include <math.h>
+#include <stdlib.h>
 #include <string.h>
-
-/* What Assimp's parser loses, with u = 2^-24. It rounds the whole part and the fraction to floats
- * (u between them), adds them (u), takes a power of ten (2u) and multiplies (u). It also drops
- * decimals past the 15th: under 1e-15 of a plain number, and under 0.2u of one that has an exponent
- * and at least LEAST_MANTISSA. It takes 20 or more whole digits for zero. */
-#define PARSER_RELATIVE_ERROR (6 * 0x1p-24)
-#define PARSER_ABSOLUTE_ERROR 2e-15 /* over three coordinates */
-#define LEAST_MANTISSA 1e-7
-#define GREATEST_MANTISSA 1e18
 
 typedef enum primitive {
     TRIANGLES,
@@ -26,11 +17,25 @@ typedef enum primitive {
 static const char *const primitives[] = {"triangles", "polylist", "polygons",   "tristrips",
                                          "trifans",   "lines",    "linestrips", NULL};
 
+/* Where the items of a <source> lie in its array. */
+typedef struct accessor {
+    const cw_xml *element;
+    cw_collada_entry *array;
+    uint64_t count, offset, stride;
+} accessor;
+
+/* One <mesh> while it is read. */
+typedef struct mesh_reader {
+    cw_collada *dae;
+    cw_soup *mesh;
+    size_t first_vertex, vertex_count;
+    cw_list corners; /* uint32_t: the vertices of the latest primitive */
+} mesh_reader;
+
 /* How a primitive's <p> is laid out. */
 typedef struct layout {
     uint64_t stride;
     uint64_t vertex_offset;
-    uint64_t vertex_count;
 } layout;
 
 /* Leaves `value` as it is if the attribute is missing. */
@@ -63,49 +68,38 @@ static cw_status count_array(cw_collada *dae, cw_collada_entry *array)
     return CW_OK;
 }
 
-/* Gives the array behind a <source> and how many items are taken from it. */
-static cw_status check_source(cw_collada *dae, const cw_xml *source, const cw_xml **array,
-                              uint64_t *count)
+static cw_status read_accessor(cw_collada *dae, const cw_xml *source, accessor *items)
 {
-    const cw_xml *accessor = cw_xml_child(cw_xml_child(source, "technique_common"), "accessor");
-    if (!accessor)
+    const cw_xml *element = cw_xml_child(cw_xml_child(source, "technique_common"), "accessor");
+    if (!element)
         return CW_COLLADA_MALFORMED(dae, source, "the <source> has no <accessor>");
-    cw_collada_entry *entry = NULL;
-    uint64_t offset = 0;
-    uint64_t stride = 1;
+    *items = (accessor){.element = element, .stride = 1};
     uint64_t width = 0;
-    CW_TRY(cw_collada_follow(dae, accessor, "source", "float_array", &entry));
-    CW_TRY(read_count(dae, accessor, "count", count));
-    CW_TRY(read_count(dae, accessor, "offset", &offset));
-    CW_TRY(read_count(dae, accessor, "stride", &stride));
-    for (const cw_xml *it = accessor->child; it; it = it->sibling)
+    CW_TRY(cw_collada_follow(dae, element, "source", "float_array", &items->array));
+    CW_TRY(read_count(dae, element, "count", &items->count));
+    CW_TRY(read_count(dae, element, "offset", &items->offset));
+    CW_TRY(read_count(dae, element, "stride", &items->stride));
+    for (const cw_xml *it = element->child; it; it = it->sibling)
         width++;
-    if (width > stride || stride == 0 ||
-        (*count > 0 && offset + (*count - 1) * stride + (width ? width : 1) > entry->count))
-        return CW_COLLADA_MALFORMED(dae, accessor, "the <accessor> does not fit its array");
-    *array = entry->element;
+    if (width > items->stride || items->stride == 0 ||
+        (items->count > 0 &&
+         items->offset + (items->count - 1) * items->stride + (width ? width : 1) >
+             items->array->count))
+        return CW_COLLADA_MALFORMED(dae, element, "the <accessor> does not fit its array");
     return CW_OK;
 }
 
-static cw_status check_coordinates(cw_collada *dae, const cw_xml *array)
+static cw_status read_array(cw_collada *dae, cw_collada_entry *array)
 {
     cw_soup *soup = dae->soup;
-    soup->lines.rest = cw_xml_text(array);
-    soup->lines.number = array->line - 1;
+    soup->lines.rest = cw_xml_text(array->element);
+    soup->lines.number = array->element->line - 1;
     cw_span line = cw_span_of("");
-    for (cw_span word; cw_lines_word(&soup->lines, &line, &word);) {
-        double mantissa = 0;
-        CW_TRY(cw_lines_number(&soup->lines, word, &mantissa, soup->error));
-        const cw_span digits = cw_span_before(cw_span_before(word, 'e'), 'E');
-        int64_t exponent = 0;
-        if (digits.end != word.end && mantissa != 0)
-            mantissa = cw_span_integer((cw_span){digits.end + 1, word.end}, &exponent)
-                           ? mantissa / pow(10, (double)exponent)
-                           : INFINITY;
-        if (fabs(mantissa) > GREATEST_MANTISSA ||
-            (exponent != 0 && fabs(mantissa) < LEAST_MANTISSA))
-            return CW_SOUP_FAIL(soup, CW_ERROR_LIMIT, "'%.*s' has too many digits",
-                                CW_SPAN_QUOTE(word));
+    for (cw_span word;
+         array->numbers.count < array->count && cw_lines_word(&soup->lines, &line, &word);) {
+        double value = 0;
+        CW_TRY(cw_lines_number(&soup->lines, word, &value, soup->error));
+        CW_TRY(cw_soup_append(soup, &array->numbers, &value, sizeof value));
     }
     return CW_OK;
 }
@@ -118,21 +112,42 @@ static const cw_xml *child_with(const cw_xml *parent, const char *attribute, con
     return it;
 }
 
-static cw_status check_positions(cw_collada *dae, const cw_xml *mesh, uint64_t *count)
+/* The place of a named <param> in an item. */
+static cw_status find_axis(cw_collada *dae, const accessor *items, const char *name, size_t *place)
 {
+    const cw_xml *param = child_with(items->element, "name", name);
+    if (!param)
+        return CW_COLLADA_MALFORMED(dae, items->element, "positions need the params X, Y and Z");
+    *place = 0;
+    for (const cw_xml *it = items->element->child; it != param; it = it->sibling)
+        ++*place;
+    return CW_OK;
+}
+
+static cw_status read_positions(mesh_reader *r, const cw_xml *mesh)
+{
+    cw_collada *dae = r->dae;
     const cw_xml *input = child_with(cw_xml_child(mesh, "vertices"), "semantic", "POSITION");
     if (!input)
         return CW_COLLADA_MALFORMED(dae, mesh, "the <mesh> has no POSITION input");
     cw_collada_entry *source = NULL;
-    const cw_xml *array = NULL;
+    accessor items;
+    size_t axes[3];
     CW_TRY(cw_collada_follow(dae, input, "source", "source", &source));
-    CW_TRY(check_source(dae, source->element, &array, count));
-    const cw_xml *accessor =
-        cw_xml_child(cw_xml_child(source->element, "technique_common"), "accessor");
-    if (!child_with(accessor, "name", "X") || !child_with(accessor, "name", "Y") ||
-        !child_with(accessor, "name", "Z"))
-        return CW_COLLADA_MALFORMED(dae, source->element, "positions need the params X, Y and Z");
-    return check_coordinates(dae, array);
+    CW_TRY(read_accessor(dae, source->element, &items));
+    for (int k = 0; k < 3; k++)
+        CW_TRY(find_axis(dae, &items, CW_WORDS("X", "Y", "Z")[k], &axes[k]));
+    CW_TRY(read_array(dae, items.array));
+    r->mesh->lines.number = items.array->element->line;
+    r->first_vertex = r->mesh->vertices.count;
+    r->vertex_count = items.count;
+    for (size_t i = 0; i < items.count; i++) {
+        const double *item =
+            (const double *)items.array->numbers.items + items.offset + i * items.stride;
+        CW_TRY(
+            cw_soup_add_vertex(r->mesh, (double[]){item[axes[0]], item[axes[1]], item[axes[2]]}));
+    }
+    return CW_OK;
 }
 
 static cw_status read_layout(cw_collada *dae, const cw_xml *element, layout *corners)
@@ -140,6 +155,10 @@ static cw_status read_layout(cw_collada *dae, const cw_xml *element, layout *cor
     const cw_xml *vertex = child_with(element, "semantic", "VERTEX");
     if (!cw_xml_is(vertex, "input"))
         return CW_COLLADA_MALFORMED(dae, element, "<%s> has no VERTEX input", element->name);
+    const char *url = cw_xml_attribute(vertex, "source");
+    if (*url != '#' ||
+        strcmp(url + 1, cw_xml_attribute(cw_xml_child(element->parent, "vertices"), "id")) != 0)
+        return CW_COLLADA_MALFORMED(dae, vertex, "'%s' is not the <vertices> of this <mesh>", url);
     for (const cw_xml *it = element->child; it; it = it->sibling) {
         uint64_t offset = 0;
         if (cw_xml_is(it, "input"))
@@ -149,130 +168,139 @@ static cw_status read_layout(cw_collada *dae, const cw_xml *element, layout *cor
     return read_count(dae, vertex, "offset", &corners->vertex_offset);
 }
 
-static cw_status count_corners(cw_collada *dae, const cw_xml *p, const layout *corners,
-                               uint64_t *count)
+/* Appends to the reader's corners. */
+static cw_status read_corners(mesh_reader *r, const cw_xml *p, const layout *corners)
 {
     cw_span text = cw_xml_text(p);
     uint64_t found = 0;
     for (cw_span word; cw_span_word(&text, &word); found++) {
         int64_t index = 0;
         if (!cw_span_integer(word, &index))
-            return CW_COLLADA_MALFORMED(dae, p, "'%.*s' is not an index", CW_SPAN_QUOTE(word));
-        if (found % corners->stride == corners->vertex_offset &&
-            (uint64_t)index >= corners->vertex_count)
+            return CW_COLLADA_MALFORMED(r->dae, p, "'%.*s' is not an index", CW_SPAN_QUOTE(word));
+        if (found % corners->stride != corners->vertex_offset)
+            continue;
+        if ((uint64_t)index >= r->vertex_count)
             return CW_COLLADA_MALFORMED(
-                dae, p, "vertex index %" PRId64 " is out of range: there are %" PRIu64 " vertices",
-                index, corners->vertex_count);
+                r->dae, p, "vertex index %" PRId64 " is out of range: there are %zu vertices",
+                index, r->vertex_count);
+        CW_TRY(
+            cw_soup_append(r->mesh, &r->corners, &(uint32_t){(uint32_t)index}, sizeof(uint32_t)));
     }
-    *count = found / corners->stride;
-    return found % corners->stride ? CW_COLLADA_MALFORMED(dae, p, "<p> ends inside a corner")
+    return found % corners->stride ? CW_COLLADA_MALFORMED(r->dae, p, "<p> ends inside a corner")
                                    : CW_OK;
 }
 
-/* What a primitive's lists add up to. */
+/* What a primitive's lists have been found to hold. */
 typedef struct tally {
-    uint64_t faces;
-    uint64_t corners;
-    uint64_t triangles;
+    uint64_t faces;   /* or strips, or fans */
+    uint64_t corners; /* that those have used up */
 } tally;
 
-static void tally_face(tally *sum, uint64_t corners)
+/* Makes faces of the next `count` corners. If there are not so many, the tally will show it. */
+static cw_status take_run(mesh_reader *r, cw_run_kind kind, uint64_t count, tally *taken)
 {
-    sum->faces++;
-    sum->corners += corners;
-    sum->triangles += corners > 2 ? corners - 2 : 0;
+    const uint64_t first = taken->corners;
+    taken->faces += kind == CW_RUN_TRIANGLES ? count / 3 : 1;
+    taken->corners += count;
+    if (count == 0 || taken->corners > r->corners.count)
+        return CW_OK;
+    return cw_soup_add_run(r->mesh, kind, r->first_vertex,
+                           (const uint32_t *)r->corners.items + first, count);
 }
 
-static cw_status tally_vcount(cw_collada *dae, const cw_xml *vcount, tally *sum)
+static cw_status take_polylist(mesh_reader *r, const cw_xml *vcount, tally *taken)
 {
     cw_span text = cw_xml_text(vcount);
     for (cw_span word; cw_span_word(&text, &word);) {
         int64_t corners = 0;
         if (!cw_span_integer(word, &corners) || corners < 1 || corners > INT32_MAX)
-            return CW_COLLADA_MALFORMED(dae, vcount, "'%.*s' is not a number of corners",
+            return CW_COLLADA_MALFORMED(r->dae, vcount, "'%.*s' is not a number of corners",
                                         CW_SPAN_QUOTE(word));
-        tally_face(sum, (uint64_t)corners);
+        CW_TRY(take_run(r, CW_RUN_POLYGON, (uint64_t)corners, taken));
     }
     return CW_OK;
 }
 
-static cw_status tally_lists(cw_collada *dae, const cw_xml *element, uint64_t vertex_count,
-                             tally *lists)
+/* Polygons, strips and fans have a <p> each. */
+static cw_status read_lists(mesh_reader *r, const cw_xml *element, primitive kind, tally *taken)
 {
-    layout corners = {.stride = 1, .vertex_count = vertex_count};
+    static const cw_run_kind runs[] = {
+        [POLYGONS] = CW_RUN_POLYGON, [TRISTRIPS] = CW_RUN_STRIP, [TRIFANS] = CW_RUN_FAN};
+    layout corners = {.stride = 1};
     if (cw_xml_child(element, "p"))
-        CW_TRY(read_layout(dae, element, &corners));
+        CW_TRY(read_layout(r->dae, element, &corners));
     for (const cw_xml *it = element->child; it; it = it->sibling) {
-        uint64_t count = 0;
         if (cw_xml_is(it, "ph"))
             return CW_COLLADA_FAIL(
-                dae, it, CW_ERROR_UNSUPPORTED,
+                r->dae, it, CW_ERROR_UNSUPPORTED,
                 "polygons with holes (<ph>) are not supported: export triangles");
         if (!cw_xml_is(it, "p"))
             continue;
-        CW_TRY(count_corners(dae, it, &corners, &count));
-        tally_face(lists, count);
+        CW_TRY(read_corners(r, it, &corners));
+        if (kind >= POLYGONS && kind <= TRIFANS)
+            CW_TRY(take_run(r, runs[kind], r->corners.count - taken->corners, taken));
     }
     return CW_OK;
 }
 
-static cw_status count_primitive(cw_collada *dae, const cw_xml *element, primitive kind,
-                                 uint64_t vertex_count, uint64_t *triangles)
+static cw_status read_primitive(mesh_reader *r, const cw_xml *element, primitive kind)
 {
-    /* Assimp would take a fan for a polygon, which is another surface. */
-    if (kind == TRIFANS)
-        return CW_COLLADA_FAIL(dae, element, CW_ERROR_UNSUPPORTED,
-                               "<trifans> is not supported: export triangles");
-    tally lists = {0};
+    tally taken = {0};
     uint64_t declared = 0;
-    CW_TRY(read_count(dae, element, "count", &declared));
-    CW_TRY(tally_lists(dae, element, vertex_count, &lists));
-
-    tally faces = lists; /* one face or strip in each <p> */
-    if (kind == TRIANGLES) {
-        faces = (tally){declared, 3 * declared, declared};
-    } else if (kind == POLYLIST) {
-        faces = (tally){0};
-        CW_TRY(tally_vcount(dae, cw_xml_child(element, "vcount"), &faces));
-    } else if (kind == LINES || kind == LINESTRIPS) {
-        faces = (tally){declared, lists.corners, 0};
-    }
-    if (faces.faces != declared || faces.corners != lists.corners)
-        return CW_COLLADA_MALFORMED(dae, element, "the lists of <%s> do not match its count",
+    r->corners.count = 0;
+    r->mesh->lines.number = element->line;
+    CW_TRY(read_count(r->dae, element, "count", &declared));
+    CW_TRY(read_lists(r, element, kind, &taken));
+    if (kind == TRIANGLES)
+        CW_TRY(take_run(r, CW_RUN_TRIANGLES, 3 * declared, &taken));
+    if (kind == POLYLIST)
+        CW_TRY(take_polylist(r, cw_xml_child(element, "vcount"), &taken));
+    if (kind < LINES && (taken.faces != declared || taken.corners != r->corners.count))
+        return CW_COLLADA_MALFORMED(r->dae, element, "the lists of <%s> do not match its count",
                                     element->name);
-    *triangles += faces.triangles;
     return CW_OK;
 }
 
-static cw_status count_mesh(cw_collada *dae, const cw_xml *mesh, uint64_t *triangles)
+/* Other sources than positions are checked only for Assimp, which may be given the file next. */
+static cw_status read_mesh(mesh_reader *r, const cw_xml *mesh)
 {
-    uint64_t vertex_count = 0;
-    CW_TRY(check_positions(dae, mesh, &vertex_count));
+    CW_TRY(read_positions(r, mesh));
     for (const cw_xml *it = mesh->child; it; it = it->sibling) {
         const int kind = cw_span_find(cw_span_of(it->name), primitives);
-        const cw_xml *array = NULL;
-        uint64_t count = 0;
         if (kind >= 0)
-            CW_TRY(count_primitive(dae, it, (primitive)kind, vertex_count, triangles));
+            CW_TRY(read_primitive(r, it, (primitive)kind));
         else if (cw_xml_is(it, "source"))
-            CW_TRY(check_source(dae, it, &array, &count));
+            CW_TRY(read_accessor(r->dae, it, &(accessor){0}));
         else if (!cw_xml_is(it, "vertices") && !cw_xml_is(it, "extra"))
-            return CW_COLLADA_MALFORMED(dae, it, "<%s> does not belong in a <mesh>", it->name);
+            return CW_COLLADA_MALFORMED(r->dae, it, "<%s> does not belong in a <mesh>", it->name);
     }
     return CW_OK;
 }
 
-cw_status cw_collada_check_geometry(cw_collada *dae)
+static cw_status read_geometry(cw_collada *dae, cw_collada_entry *geometry)
 {
-    dae->outline.relative_error = PARSER_RELATIVE_ERROR;
-    dae->outline.absolute_error = PARSER_ABSOLUTE_ERROR;
+    geometry->mesh = calloc(1, sizeof *geometry->mesh);
+    if (!geometry->mesh)
+        return CW_SOUP_OUT_OF_MEMORY(dae->soup);
+    *geometry->mesh =
+        (cw_soup){.lines = {.path = dae->soup->lines.path}, .error = dae->soup->error};
+    mesh_reader r = {.dae = dae, .mesh = geometry->mesh};
+    cw_status status = CW_OK;
+    for (const cw_xml *it = geometry->element->child; it && status == CW_OK; it = it->sibling)
+        if (cw_xml_is(it, "mesh"))
+            status = read_mesh(&r, it);
+    free(r.corners.items);
+    return status == CW_OK ? cw_soup_triangulate(geometry->mesh) : status;
+}
+
+cw_status cw_collada_read_geometry(cw_collada *dae)
+{
     cw_collada_entry *entries = dae->entries.items;
     for (size_t i = 0; i < dae->entries.count; i++)
         if (cw_xml_is(entries[i].element, "float_array"))
             CW_TRY(count_array(dae, &entries[i]));
     for (size_t i = 0; i < dae->entries.count; i++)
-        for (const cw_xml *it = entries[i].element->child; it; it = it->sibling)
-            if (cw_xml_is(it, "mesh"))
-                CW_TRY(count_mesh(dae, it, &entries[i].count));
+        if (cw_xml_is(entries[i].element, "geometry"))
+            CW_TRY(read_geometry(dae, &entries[i]));
     return CW_OK;
 }

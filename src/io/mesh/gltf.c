@@ -1,60 +1,18 @@
-/* glTF 2 and GLB: the outline of the scene. Positions are stored as floats, so they come exactly.
- */
-#include "io/mesh/import.h"
+/* glTF 2 and GLB: the container, and the nodes of the scene. */
+#include "io/mesh/gltf.h"
 
-#include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     GLB_LENGTH_AT = 8,
-    GLB_JSON_LENGTH_AT = 12,
-    GLB_JSON_AT = 20
+    GLB_HEADER_BYTES = 12,
+    CHUNK_HEADER_BYTES = 8
 };
-enum {
-    MODE_TRIANGLES = 4,
-    MODE_FAN = 6
-};
-enum {
-    TYPE_BYTE = 5120,
-    TYPE_UNSIGNED_BYTE = 5121,
-    TYPE_UNSIGNED_SHORT = 5123,
-    TYPE_UNSIGNED_INT = 5125,
-    TYPE_FLOAT = 5126
-};
-
-typedef struct reader {
-    cw_soup *soup;
-    json_t *root;
-    cw_outline outline;
-} reader;
-
-static cw_status refuse(reader *gltf, const char *what)
-{
-    return CW_SOUP_FAIL(gltf->soup, CW_ERROR_UNSUPPORTED,
-                        "%s is not supported: export the mesh without it", what);
-}
-
-static const char *string_of(const json_t *value)
-{
-    return json_is_string(value) ? json_string_value(value) : "";
-}
-
-/* Leaves `value` as it is if the member is missing. */
-static cw_status read_count(reader *gltf, const json_t *object, const char *key, uint64_t *value)
-{
-    const json_t *member = json_object_get(object, key);
-    if (!member)
-        return CW_OK;
-    if (!json_is_integer(member) || (uint64_t)json_integer_value(member) > UINT32_MAX)
-        return CW_SOUP_MALFORMED(gltf->soup, "a value of '%s' is out of range", key);
-    *value = (uint64_t)json_integer_value(member);
-    return CW_OK;
-}
 
 /* Leaves `values` as they are if the member is missing. */
-static cw_status read_numbers(reader *gltf, const json_t *object, const char *key, size_t count,
+static cw_status read_numbers(cw_gltf *gltf, const json_t *object, const char *key, size_t count,
                               double *values)
 {
     const json_t *array = json_object_get(object, key);
@@ -67,7 +25,7 @@ static cw_status read_numbers(reader *gltf, const json_t *object, const char *ke
 }
 
 /* Leaves `array` NULL, which has no items, if the member is missing. */
-static cw_status read_array(reader *gltf, const json_t *object, const char *key,
+static cw_status read_array(cw_gltf *gltf, const json_t *object, const char *key,
                             const json_t **array)
 {
     *array = json_object_get(object, key);
@@ -76,8 +34,8 @@ static cw_status read_array(reader *gltf, const json_t *object, const char *key,
     return CW_OK;
 }
 
-/* The object at `index` in one of the file's top-level arrays. */
-static cw_status follow(reader *gltf, const char *array, const json_t *index, const json_t **object)
+cw_status cw_gltf_follow(cw_gltf *gltf, const char *array, const json_t *index,
+                         const json_t **object)
 {
     *object = json_array_get(json_object_get(gltf->root, array), (size_t)json_integer_value(index));
     if (!json_is_integer(index) || !json_is_object(*object))
@@ -88,130 +46,29 @@ static cw_status follow(reader *gltf, const char *array, const json_t *index, co
 
 /* Extensions that change only the look may be ignored. Others may be only if the file allows it,
  * and if they do not add geometry. */
-static cw_status check_extensions(reader *gltf)
+static cw_status check_extensions(cw_gltf *gltf)
 {
     static const char *const harmless[] = {"KHR_materials_", "KHR_texture_", "EXT_texture_",
                                            "KHR_lights_"};
     const json_t *required = json_object_get(gltf->root, "extensionsRequired");
     for (size_t i = 0; i < json_array_size(required); i++) {
-        const char *name = string_of(json_array_get(required, i));
+        const char *name = cw_gltf_string(json_array_get(required, i));
         bool ignored = false;
         for (size_t k = 0; k < sizeof harmless / sizeof *harmless; k++)
             ignored = ignored || strncmp(name, harmless[k], strlen(harmless[k])) == 0;
         if (!ignored)
-            return refuse(gltf, name);
+            return CW_GLTF_REFUSE(gltf, name);
     }
     return CW_OK;
 }
 
-static cw_status refuse_extension(reader *gltf, const json_t *object, const char *name)
+cw_status cw_gltf_refuse_extension(cw_gltf *gltf, const json_t *object, const char *name)
 {
-    return json_object_get(json_object_get(object, "extensions"), name) ? refuse(gltf, name)
+    return json_object_get(json_object_get(object, "extensions"), name) ? CW_GLTF_REFUSE(gltf, name)
                                                                         : CW_OK;
 }
 
-/* The bytes in one of an accessor's items; 0 if its types are unknown. */
-static uint64_t item_bytes(const json_t *accessor)
-{
-    static const char *const shapes[] = {"scalar", "vec2", "vec3", "vec4", NULL};
-    static const uint64_t component_bytes[] = {1, 1, 2, 2, 0, 4, 4};
-    const json_int_t type = json_integer_value(json_object_get(accessor, "componentType"));
-    const int width =
-        1 + cw_span_find(cw_span_of(string_of(json_object_get(accessor, "type"))), shapes);
-    return type < TYPE_BYTE || type > TYPE_FLOAT
-               ? 0
-               : component_bytes[type - TYPE_BYTE] * (uint64_t)width;
-}
-
-static cw_status check_accessor(reader *gltf, const json_t *index, const json_t **accessor,
-                                uint64_t *count)
-{
-    CW_TRY(follow(gltf, "accessors", index, accessor));
-    if (json_object_get(*accessor, "sparse"))
-        return refuse(gltf, "a sparse accessor");
-    const json_t *view = NULL;
-    CW_TRY(follow(gltf, "bufferViews", json_object_get(*accessor, "bufferView"), &view));
-    const uint64_t size = item_bytes(*accessor);
-    uint64_t offset = 0;
-    uint64_t length = 0;
-    uint64_t stride = 0;
-    *count = 0;
-    CW_TRY(read_count(gltf, *accessor, "count", count));
-    CW_TRY(read_count(gltf, *accessor, "byteOffset", &offset));
-    CW_TRY(read_count(gltf, view, "byteLength", &length));
-    CW_TRY(read_count(gltf, view, "byteStride", &stride));
-    stride = stride ? stride : size;
-    if (size == 0 || *count == 0 || stride < size || offset + (*count - 1) * stride + size > length)
-        return CW_SOUP_MALFORMED(gltf->soup, "accessor %d does not fit its buffer view",
-                                 (int)json_integer_value(index));
-    return read_count(gltf, view, "byteOffset", &offset);
-}
-
-static bool has_type(const json_t *accessor, const char *shape, json_int_t type)
-{
-    return strcmp(string_of(json_object_get(accessor, "type")), shape) == 0 &&
-           json_integer_value(json_object_get(accessor, "componentType")) == type;
-}
-
-static cw_status check_attributes(reader *gltf, json_t *attributes, uint64_t *vertex_count)
-{
-    const json_t *accessor = NULL;
-    CW_TRY(check_accessor(gltf, json_object_get(attributes, "POSITION"), &accessor, vertex_count));
-    if (!has_type(accessor, "VEC3", TYPE_FLOAT))
-        return refuse(gltf, "quantization (positions that are not three floats)");
-    for (void *it = json_object_iter(attributes); it; it = json_object_iter_next(attributes, it)) {
-        uint64_t count = 0;
-        CW_TRY(check_accessor(gltf, json_object_iter_value(it), &accessor, &count));
-        if (count != *vertex_count)
-            return CW_SOUP_MALFORMED(gltf->soup, "a mesh's attributes differ in their counts");
-    }
-    return CW_OK;
-}
-
-static cw_status count_primitive(reader *gltf, const json_t *primitive, uint64_t *triangles)
-{
-    uint64_t mode = MODE_TRIANGLES;
-    uint64_t corners = 0;
-    CW_TRY(refuse_extension(gltf, primitive, "KHR_draco_mesh_compression"));
-    CW_TRY(read_count(gltf, primitive, "mode", &mode));
-    CW_TRY(check_attributes(gltf, json_object_get(primitive, "attributes"), &corners));
-    const json_t *indices = json_object_get(primitive, "indices");
-    if (indices) {
-        CW_TRY(check_accessor(gltf, indices, &indices, &corners));
-        if (!has_type(indices, "SCALAR", TYPE_UNSIGNED_BYTE) &&
-            !has_type(indices, "SCALAR", TYPE_UNSIGNED_SHORT) &&
-            !has_type(indices, "SCALAR", TYPE_UNSIGNED_INT))
-            return CW_SOUP_MALFORMED(gltf->soup, "a mesh's indices are not unsigned integers");
-    }
-    const uint64_t least = mode >= MODE_TRIANGLES ? 3 : 1 + (mode > 0);
-    if (mode > MODE_FAN || corners < least || (mode == MODE_TRIANGLES && corners % 3 != 0))
-        return CW_SOUP_MALFORMED(gltf->soup, "a primitive's mode does not fit its count");
-    if (mode >= MODE_TRIANGLES)
-        *triangles += mode == MODE_TRIANGLES ? corners / 3 : corners - 2;
-    return CW_OK;
-}
-
-static cw_status count_mesh(reader *gltf, const json_t *node, uint64_t *triangles)
-{
-    const json_t *mesh = NULL;
-    CW_TRY(follow(gltf, "meshes", json_object_get(node, "mesh"), &mesh));
-    CW_TRY(refuse_extension(gltf, node, "EXT_mesh_gpu_instancing"));
-    if (json_object_get(node, "skin"))
-        return refuse(gltf, "skinning");
-    const json_t *weights =
-        json_object_get(json_object_get(node, "weights") ? node : mesh, "weights");
-    for (size_t i = 0; i < json_array_size(weights); i++)
-        if (json_number_value(json_array_get(weights, i)) != 0)
-            return refuse(gltf, "morphing (a weight that is not 0)");
-    const json_t *primitives = json_object_get(mesh, "primitives");
-    if (json_array_size(primitives) == 0)
-        return CW_SOUP_MALFORMED(gltf->soup, "a mesh has no primitives");
-    for (size_t i = 0; i < json_array_size(primitives); i++)
-        CW_TRY(count_primitive(gltf, json_array_get(primitives, i), triangles));
-    return CW_OK;
-}
-
-static cw_status append_matrix(reader *gltf, const json_t *node, cw_transform *placed)
+static cw_status append_matrix(cw_gltf *gltf, const json_t *node, cw_transform *placed)
 {
     double columns[16] = {0};
     CW_TRY(read_numbers(gltf, node, "matrix", 16, columns));
@@ -225,7 +82,7 @@ static cw_status append_matrix(reader *gltf, const json_t *node, cw_transform *p
     return CW_OK;
 }
 
-static cw_status append_parts(reader *gltf, const json_t *node, cw_transform *placed)
+static cw_status append_parts(cw_gltf *gltf, const json_t *node, cw_transform *placed)
 {
     double translation[3] = {0, 0, 0};
     double rotation[4] = {0, 0, 0, 1};
@@ -244,59 +101,74 @@ static cw_status append_parts(reader *gltf, const json_t *node, cw_transform *pl
     return CW_OK;
 }
 
-static cw_status outline_nodes(reader *gltf, const json_t *indices, const cw_transform *parent,
-                               int depth)
+static cw_status add_nodes(cw_gltf *gltf, const json_t *indices, const cw_transform *parent,
+                           int depth)
 {
     for (size_t i = 0; i < json_array_size(indices); i++) {
-        const json_t *object = NULL;
+        const json_t *node = NULL;
         const json_t *children = NULL;
-        CW_TRY(follow(gltf, "nodes", json_array_get(indices, i), &object));
-        CW_TRY(read_array(gltf, object, "children", &children));
-        cw_outline_node node = {.placed = *parent, .child_count = json_array_size(children)};
-        CW_TRY(json_object_get(object, "matrix") ? append_matrix(gltf, object, &node.placed)
-                                                 : append_parts(gltf, object, &node.placed));
-        if (json_object_get(object, "mesh"))
-            CW_TRY(count_mesh(gltf, object, &node.triangle_count));
-        CW_TRY(cw_outline_add(gltf->soup, &gltf->outline, &node, depth));
-        CW_TRY(outline_nodes(gltf, children, &node.placed, depth + 1));
+        CW_TRY(cw_soup_enter_node(gltf->soup, depth));
+        CW_TRY(cw_gltf_follow(gltf, "nodes", json_array_get(indices, i), &node));
+        CW_TRY(read_array(gltf, node, "children", &children));
+        cw_transform placed = *parent;
+        CW_TRY(json_object_get(node, "matrix") ? append_matrix(gltf, node, &placed)
+                                               : append_parts(gltf, node, &placed));
+        if (json_object_get(node, "mesh")) {
+            cw_mesh_def mesh;
+            CW_TRY(cw_gltf_read_mesh(gltf, node, &mesh));
+            CW_TRY(cw_soup_place(gltf->soup, &mesh, &placed));
+        }
+        CW_TRY(add_nodes(gltf, children, &placed, depth + 1));
     }
     return CW_OK;
 }
 
-static cw_status outline_scene(reader *gltf)
+static cw_status add_scene(cw_gltf *gltf)
 {
     const json_t *version = json_object_get(json_object_get(gltf->root, "asset"), "version");
-    if (strncmp(string_of(version), "2.", 2) != 0)
+    if (strncmp(cw_gltf_string(version), "2.", 2) != 0)
         return CW_SOUP_FAIL(gltf->soup, CW_ERROR_UNSUPPORTED, "only glTF version 2 is supported");
     CW_TRY(check_extensions(gltf));
     const json_t *chosen = json_object_get(gltf->root, "scene");
     const json_t *scene = json_array_get(json_object_get(gltf->root, "scenes"), 0);
     const json_t *roots = NULL;
     if (chosen)
-        CW_TRY(follow(gltf, "scenes", chosen, &scene));
+        CW_TRY(cw_gltf_follow(gltf, "scenes", chosen, &scene));
     CW_TRY(read_array(gltf, scene, "nodes", &roots));
-
-    /* Assimp puts a node of its own above several roots. */
-    const cw_outline_node top = {.placed = cw_transform_identity(),
-                                 .child_count = json_array_size(roots)};
-    if (top.child_count > 1)
-        CW_TRY(cw_outline_add(gltf->soup, &gltf->outline, &top, 0));
-    return outline_nodes(gltf, roots, &top.placed, 0);
+    const cw_transform identity = cw_transform_identity();
+    return add_nodes(gltf, roots, &identity, 0);
 }
 
-static cw_status parse_json(reader *gltf, const cw_file *file)
+/* After its header, a GLB has chunks: each a length, a type and its data. JSON is the first. */
+static cw_status split_glb(cw_gltf *gltf, const cw_file *file, cw_span *text)
+{
+    if (file->size < GLB_HEADER_BYTES ||
+        cw_load_bits(file->bytes + GLB_LENGTH_AT, 4, false) > file->size)
+        return CW_SOUP_MALFORMED(gltf->soup, "truncated: it is shorter than its GLB header says");
+    cw_span chunks[2] = {{NULL, NULL}, {NULL, NULL}};
+    size_t at = GLB_HEADER_BYTES;
+    for (int i = 0; i < 2 && at + CHUNK_HEADER_BYTES <= file->size; i++) {
+        const char *header = file->bytes + at;
+        at += CHUNK_HEADER_BYTES + cw_load_bits(header, 4, false);
+        if (at > file->size)
+            return CW_SOUP_MALFORMED(gltf->soup, "truncated: it ends inside a GLB chunk");
+        if (memcmp(header + 4, i == 0 ? "JSON" : "BIN", 4) == 0)
+            chunks[i] = (cw_span){header + CHUNK_HEADER_BYTES, file->bytes + at};
+        at = (at + 3) / 4 * 4;
+    }
+    if (!chunks[0].at)
+        return CW_SOUP_MALFORMED(gltf->soup, "the GLB has no JSON chunk of glTF version 2");
+    *text = cw_span_before(chunks[0], '\0');
+    gltf->chunk = chunks[1];
+    return CW_OK;
+}
+
+static cw_status parse_json(cw_gltf *gltf, const cw_file *file)
 {
     cw_soup *soup = gltf->soup;
     cw_span text = soup->lines.rest;
-    if (strncmp(file->bytes, "glTF", 4) == 0) {
-        if (file->size < GLB_JSON_AT ||
-            cw_load_bits(file->bytes + GLB_LENGTH_AT, 4, false) > file->size ||
-            cw_load_bits(file->bytes + GLB_JSON_LENGTH_AT, 4, false) > file->size - GLB_JSON_AT)
-            return CW_SOUP_MALFORMED(soup, "truncated: it is shorter than its GLB header says");
-        text.at = file->bytes + GLB_JSON_AT;
-        text.end =
-            text.at + strnlen(text.at, cw_load_bits(file->bytes + GLB_JSON_LENGTH_AT, 4, false));
-    }
+    if (strncmp(file->bytes, "glTF", 4) == 0)
+        CW_TRY(split_glb(gltf, file, &text));
     json_error_t fault;
     gltf->root = json_loadb(text.at, (size_t)(text.end - text.at), JSON_REJECT_DUPLICATES, &fault);
     if (gltf->root)
@@ -309,12 +181,20 @@ static cw_status parse_json(reader *gltf, const cw_file *file)
 
 cw_status cw_read_gltf(const cw_file *file, cw_soup *soup)
 {
-    reader gltf = {.soup = soup};
+    cw_gltf gltf = {.soup = soup};
     CW_TRY(parse_json(&gltf, file));
-    cw_status status = outline_scene(&gltf);
+    const size_t buffers = json_array_size(json_object_get(gltf.root, "buffers"));
+    const size_t meshes = json_array_size(json_object_get(gltf.root, "meshes"));
+    gltf.buffers = calloc(buffers + 1, sizeof *gltf.buffers);
+    gltf.meshes = calloc(meshes + 1, sizeof *gltf.meshes);
+    const cw_status status =
+        gltf.buffers && gltf.meshes ? add_scene(&gltf) : CW_SOUP_OUT_OF_MEMORY(soup);
+    for (size_t i = 0; gltf.buffers && i < buffers; i++)
+        cw_file_free(&gltf.buffers[i]);
+    for (size_t i = 0; gltf.meshes && i < meshes; i++)
+        cw_soup_free(&gltf.meshes[i]);
+    free(gltf.buffers);
+    free(gltf.meshes);
     json_decref(gltf.root);
-    if (status == CW_OK)
-        status = cw_import_meshes(soup, &gltf.outline);
-    free(gltf.outline.nodes.items);
     return status;
 }

@@ -1,8 +1,7 @@
 #include <clearway/mesh_file.h>
 
 #include "core/sized.h"
-#include "io/mesh/import.h"
-#include "io/mesh/origin.h"
+#include "io/mesh/soup.h"
 
 #include <stdlib.h>
 
@@ -21,16 +20,11 @@ typedef enum format {
 } format;
 static const char *const extensions[] = {".obj", ".stl", ".ply", ".dae", ".gltf", ".glb", NULL};
 
-static int format_of(const char *path)
-{
-    return cw_extension_find(path, extensions);
-}
-
 static cw_status read_format(const cw_file *file, bool y_up, cw_soup *soup)
 {
     if (file->size == 0)
         return CW_SOUP_MALFORMED(soup, "no faces: the file is empty");
-    switch (format_of(file->path)) {
+    switch (cw_extension_find(file->path, extensions)) {
     case OBJ:
         return cw_read_obj(file, soup);
     case STL:
@@ -95,12 +89,7 @@ void cw_mesh_file_destroy(cw_mesh_file *contents)
 
 void cw_mesh_file_get_mesh(const cw_mesh_file *contents, cw_mesh_def *mesh)
 {
-    cw_mesh_def ours = CW_MESH_DEF_INIT;
-    ours.vertices = contents->soup.vertices.items;
-    ours.vertex_count = contents->soup.vertices.count;
-    ours.triangles = contents->soup.triangles.items;
-    ours.triangle_count = contents->soup.triangles.count;
-    ours.uncertainty = contents->soup.uncertainty;
+    cw_mesh_def ours = cw_soup_mesh(&contents->soup);
     ours.surfaces = contents->surfaces;
     cw_sized_write(mesh, &ours);
 }
@@ -119,29 +108,5 @@ cw_status cw_mesh_file_load(const char *file, const cw_mesh_file_def *def, cw_sh
     cw_mesh_file_destroy(contents);
     if (status != CW_OK)
         cw_lines_locate(&(cw_lines){.path = file}, error);
-    return status;
-}
-
-/* Assimp takes a byte order mark for part of an OBJ or PLY file's first word. */
-static cw_status find_origin(const char *path, cw_soup *soup, double origin[3])
-{
-    cw_file file;
-    CW_TRY(cw_file_read(path, &file, soup->error));
-    const cw_span text = cw_lines_of(&file).rest;
-    const bool marked = text.at != file.bytes && file.size <= UINT32_MAX &&
-                        (format_of(path) == OBJ || format_of(path) == PLY);
-    const cw_status status = cw_import_mean(soup, marked ? &text : NULL, origin);
-    cw_file_free(&file);
-    return status;
-}
-
-cw_status cw_mesh_file_ompl_origin(const char *path, double origin[3], cw_error *error)
-{
-    /* Reading the file first keeps damaged ones from Assimp. */
-    cw_soup soup = {0};
-    cw_status status = read_soup(path, true, &soup, error);
-    if (status == CW_OK)
-        status = find_origin(path, &soup, origin);
-    cw_soup_free(&soup);
     return status;
 }

@@ -67,6 +67,38 @@ cw_status cw_soup_end_face(cw_soup *soup)
     return cw_soup_append(soup, &soup->fans, &fan, sizeof fan);
 }
 
+static cw_status add_face(cw_soup *soup, size_t first, const uint32_t *corners, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        CW_TRY(cw_soup_add_corner(soup, (uint32_t)first + corners[i]));
+    return cw_soup_end_face(soup);
+}
+
+cw_status cw_soup_add_run(cw_soup *soup, cw_run_kind kind, size_t first, const uint32_t *corners,
+                          size_t count)
+{
+    if (kind == CW_RUN_POLYGON)
+        return add_face(soup, first, corners, count);
+    for (size_t i = 0; i + 2 < count; i += kind == CW_RUN_TRIANGLES ? 3 : 1) {
+        const size_t turned = kind == CW_RUN_STRIP ? i % 2 : 0;
+        const uint32_t triangle[3] = {corners[kind == CW_RUN_FAN ? 0 : i + turned],
+                                      corners[i + 1 - turned], corners[i + 2]};
+        CW_TRY(add_face(soup, first, triangle, 3));
+    }
+    return CW_OK;
+}
+
+cw_mesh_def cw_soup_mesh(const cw_soup *soup)
+{
+    cw_mesh_def mesh = CW_MESH_DEF_INIT;
+    mesh.vertices = soup->vertices.items;
+    mesh.vertex_count = soup->vertices.count;
+    mesh.triangles = soup->triangles.items;
+    mesh.triangle_count = soup->triangles.count;
+    mesh.uncertainty = soup->uncertainty;
+    return mesh;
+}
+
 void cw_soup_free(cw_soup *soup)
 {
     free(soup->vertices.items);

@@ -26,7 +26,8 @@ typedef struct cw_soup {
     cw_list triangles; /* uint32_t[3] */
     cw_list fans;      /* cw_fan */
     double uncertainty;
-    bool cloud; /* vertices that are not finite are skipped, so indices mean nothing */
+    size_t node_count; /* of a scene, each instance counted */
+    bool cloud;        /* vertices that are not finite are skipped, so indices mean nothing */
 
     /* The face being read. */
     uint32_t corner_count;
@@ -56,8 +57,22 @@ cw_status cw_soup_add_corner(cw_soup *soup, uint32_t vertex);
 /* Ends the face. One of fewer than three corners is a line or a point, and adds nothing. */
 cw_status cw_soup_end_face(cw_soup *soup);
 
+typedef enum cw_run_kind {
+    CW_RUN_TRIANGLES, /* three corners each */
+    CW_RUN_STRIP,
+    CW_RUN_FAN,
+    CW_RUN_POLYGON
+} cw_run_kind;
+
+/* Adds the faces of a run of corners, which are counted from the vertex `first`. */
+cw_status cw_soup_add_run(cw_soup *soup, cw_run_kind kind, size_t first, const uint32_t *corners,
+                          size_t count);
+
 /* Replaces each fan by triangles that keep to its polygon's outline. */
 cw_status cw_soup_triangulate(cw_soup *soup);
+
+/* Points into `soup`, which has been triangulated. */
+cw_mesh_def cw_soup_mesh(const cw_soup *soup);
 
 void cw_soup_free(cw_soup *soup);
 
@@ -82,6 +97,13 @@ static inline double cw_real_of_bits(uint64_t bits, size_t size)
         double value;
     } wide = {bits};
     return size == sizeof(float) ? narrow.value : wide.value;
+}
+
+/* Three little-endian floats. */
+static inline void cw_load_floats(const char *bytes, double point[3])
+{
+    for (int i = 0; i < 3; i++, bytes += sizeof(float))
+        point[i] = cw_real_of_bits(cw_load_bits(bytes, sizeof(float), false), sizeof(float));
 }
 
 /* The two's complement number of `size` bytes that has these bits. */

@@ -19,10 +19,9 @@ static cw_status add_corner_at(cw_soup *soup, const double point[3])
 
 static cw_status read_binary_facet(cw_soup *soup, const char *bytes)
 {
-    for (int corner = 0; corner < 3; corner++) {
+    for (size_t corner = 0; corner < 3; corner++) {
         double point[3];
-        for (int i = 0; i < 3; i++, bytes += sizeof(float))
-            point[i] = cw_real_of_bits(cw_load_bits(bytes, sizeof(float), false), sizeof(float));
+        cw_load_floats(bytes + corner * sizeof(float[3]), point);
         CW_TRY(add_corner_at(soup, point));
     }
     return cw_soup_end_face(soup);

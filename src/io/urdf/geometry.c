@@ -1,52 +1,32 @@
 /* The shapes of a URDF's links. */
-#include "io/mesh/transform.h"
+#include "io/mesh/placing.h"
 #include "io/urdf/urdf.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* A mirror turns faces inside out, which would make a solid of a cavity; so they are turned back.
- */
-static void scale_into(cw_mesh_def *mesh, const double scale[3], double *vertices,
-                       uint32_t *triangles)
-{
-    cw_transform transform = cw_transform_identity();
-    cw_transform_scale(&transform, scale);
-    double uncertainty = 0;
-    for (size_t i = 0; i < 3 * mesh->vertex_count; i += 3)
-        uncertainty = fmax(uncertainty, cw_transform_apply(&transform, mesh->vertices + i,
-                                                           mesh->uncertainty, vertices + i));
-    const bool mirrored = cw_transform_mirrors(&transform);
-    for (size_t i = 0; i < 3 * mesh->triangle_count; i += 3)
-        for (size_t k = 0; k < 3; k++)
-            triangles[i + k] = mesh->triangles[i + (mirrored ? 2 - k : k)];
-    mesh->vertices = vertices;
-    mesh->triangles = triangles;
-    mesh->uncertainty = uncertainty;
-}
 
 static bool same_scale(const double a[3], const double b[3])
 {
     return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
 }
 
-static cw_status create_mesh(const cw_part_source *source, bool surfaces, cw_shape **shape,
-                             cw_error *error)
+static cw_status create_mesh(const cw_part_source *source, const char *path, bool surfaces,
+                             cw_shape **shape, cw_error *error)
 {
     cw_mesh_def mesh = CW_MESH_DEF_INIT;
     cw_mesh_file_get_mesh(source->file, &mesh);
+    cw_soup scaled = {.lines = {.path = path}, .error = error};
+    cw_status status = CW_OK;
+    if (!same_scale(source->scale, (const double[]){1, 1, 1})) {
+        cw_transform transform = cw_transform_identity();
+        cw_transform_scale(&transform, source->scale);
+        status = cw_soup_place(&scaled, &mesh, &transform);
+        mesh = cw_soup_mesh(&scaled);
+    }
     mesh.surfaces = surfaces;
-    if (same_scale(source->scale, (const double[]){1, 1, 1}))
-        return cw_shape_create_mesh(&mesh, shape, error);
-    double *vertices = calloc(mesh.vertex_count, 3 * sizeof *vertices);
-    uint32_t *triangles = calloc(mesh.triangle_count, 3 * sizeof *triangles);
-    if (vertices && triangles)
-        scale_into(&mesh, source->scale, vertices, triangles);
-    const cw_status status = vertices && triangles ? cw_shape_create_mesh(&mesh, shape, error)
-                                                   : CW_OUT_OF_MEMORY(error, "scaling a mesh");
-    free(vertices);
-    free(triangles);
+    if (status == CW_OK)
+        status = cw_shape_create_mesh(&mesh, shape, error);
+    cw_soup_free(&scaled);
     return status;
 }
 
@@ -71,7 +51,7 @@ static cw_status load_mesh(cw_urdf *urdf, const char *path, cw_error *error)
             return CW_OUT_OF_MEMORY(error, "reading a mesh");
         CW_TRY(cw_mesh_file_read(path, NULL, &source->file, error));
     }
-    return create_mesh(source, urdf->def.surfaces, &part->shape, error);
+    return create_mesh(source, path, urdf->def.surfaces, &part->shape, error);
 }
 
 static cw_status add_part(cw_urdf *urdf, const cw_xml *element, const double pose[7])

@@ -20,13 +20,13 @@ START_TEST(every_format_gives_the_same_square)
         }
     }
     ck_assert_uint_eq(seen, 15);
-    ck_assert_double_le(mesh.uncertainty, _i < SQUARE_DAE ? 0 : _i == SQUARE_DAE ? 2e-6 : 1e-11);
+    ck_assert_double_le(mesh.uncertainty, _i < SQUARE_DAE ? 0 : 1e-11);
 }
 END_TEST
 
 START_TEST(text_formats_round_as_strtod_does)
 {
-    static const int formats[] = {0, 1, 3};
+    static const int formats[] = {0, 1, 3, SQUARE_DAE};
     uint64_t seed = 1;
     for (int i = 0; i < 600; i++) {
         char number[64];
@@ -35,7 +35,7 @@ START_TEST(text_formats_round_as_strtod_does)
                        (int)(random_bits(&seed) % 20), random_between(&seed, -size, size));
         sample point = text_sample("", "0 0 ");
         append_text(&point, "%s", number);
-        sample file = square_sample(formats[i % 3]);
+        sample file = square_sample(formats[i / 2 % 4]);
         replace(&file, "0 0 -3", point.bytes);
         ck_assert_double_eq(mesh_of(&file, NULL).vertices[2], strtod(number, NULL));
     }

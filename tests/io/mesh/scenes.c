@@ -1,6 +1,9 @@
 /* Collada and glTF: units, axes, nodes and what rounding loses. */
+#include "io/path/folder.h"
 #include "samples.h"
 #include "support/random.h"
+
+#include <sys/stat.h>
 
 static void assert_has_vertex(const cw_mesh_def *mesh, long double x, long double y, long double z)
 {
@@ -67,7 +70,7 @@ START_TEST(uncertainty_covers_the_numbers_as_written)
         const cw_mesh_def mesh = mesh_of(&file, NULL);
         const long double angle = turn * acosl(-1) / 180;
         assert_has_vertex(&mesh, 7 * x * cosl(angle), 7 * x * sinl(angle), 0);
-        ck_assert_double_lt(mesh.uncertainty, 7 * x * 1e-6);
+        ck_assert_double_lt(mesh.uncertainty, 7 * x * 1e-11);
     }
 }
 END_TEST
@@ -89,6 +92,7 @@ START_TEST(every_collada_primitive_gives_its_triangles)
 {
     static const char *const primitives[][3] = {{"triangles", "2", "<p>0 1 2 0 2 3</p>"},
                                                 {"polygons", "2", "<p>0 1 2</p><p>0 2 3</p>"},
+                                                {"trifans", "1", "<p>0 1 2 3</p>"},
                                                 {"tristrips", "1", "<p>0 1 3 2</p>"},
                                                 {"tristrips", "2", "<p>0 1 2</p><p>0 2 3</p>"}};
     const char *const *it = primitives[_i];
@@ -121,6 +125,76 @@ START_TEST(gltf_nodes_compose_in_doubles)
 }
 END_TEST
 
+START_TEST(collada_positions_follow_their_accessor)
+{
+    sample file = square_sample(SQUARE_DAE);
+    replace(&file, "count='12'>0 0 -3 2 0 -3\n2 2 -3 0 2 -3",
+            "count='17'>9 -3 9 0 0 -3 9 2 0 -3 9 2 2 -4 9 0 2");
+    replace(&file, "stride='3'>", "stride='4' offset='1'><param name='Z'/><param/>");
+    replace(&file, "<param name='Z' type='float'/>", "");
+    const cw_mesh_def mesh = mesh_of(&file, NULL);
+    assert_has_vertex(&mesh, 2, 0, -3);
+    assert_has_vertex(&mesh, 0, 2, -4);
+}
+END_TEST
+
+/* The first has the indices 0 1 2 0 2 3, and the second none. */
+START_TEST(gltf_strips_and_fans_give_their_triangles)
+{
+    static const double areas[2][4] = {{2, -2, 0, -2}, {2, 2}};
+    sample file = square_sample(SQUARE_GLTF);
+    replace(&file, "\"indices\":1", _i ? "\"mode\":6" : "\"indices\":1,\"mode\":5");
+    const cw_mesh_def mesh = mesh_of(&file, NULL);
+    ck_assert_uint_eq(mesh.triangle_count, _i ? 2 : 4);
+    for (size_t i = 0; i < mesh.triangle_count; i++)
+        ck_assert_double_eq(area_from_above(&mesh, i), areas[_i][i]);
+}
+END_TEST
+
+START_TEST(a_gltf_buffer_may_lie_beside_its_file)
+{
+    const sample packed = square_sample(SQUARE_GLB);
+    sample file = square_sample(SQUARE_GLTF);
+    replace(&file, "data:", "the%20square.bin\",\"name\":\"");
+    enter_folder();
+    ck_assert_int_eq(mkdir("in", 0700), 0);
+    put_text("in/square.gltf", file.bytes);
+    FILE *stream = fopen("in/the square.bin", "wb");
+    ck_assert(stream && fwrite(packed.bytes + packed.size - 60, 60, 1, stream) && !fclose(stream));
+    cw_mesh_file *contents;
+    ASSERT_OK(cw_mesh_file_read("in/square.gltf", NULL, &contents, &error));
+    leave_folder();
+    cw_mesh_def mesh = CW_MESH_DEF_INIT;
+    cw_mesh_file_get_mesh(contents, &mesh);
+    ck_assert_double_eq(area_from_above(&mesh, 0) + area_from_above(&mesh, 1), 4);
+    cw_mesh_file_destroy(contents);
+}
+END_TEST
+
+START_TEST(damage_outside_the_geometry_does_no_harm)
+{
+    sample file = square_sample(_i ? SQUARE_GLTF : SQUARE_DAE);
+    if (_i) {
+        replace(
+            &file, "{",
+            "{\"images\":[{\"bufferView\":1,\"mimeType\":\"png\"}],\"textures\":[{\"source\":0}],"
+            "\"materials\":[{\"pbrMetallicRoughness\":{\"baseColorTexture\":{\"index\":0}}}],");
+        replace(&file, "\"indices\"", "\"material\":0,\"indices\"");
+    } else {
+        replace(&file, "<scale>", "<scale sid='p'>");
+        replace(
+            &file, "<scene>",
+            "<library_animations><animation><source id='k'><float_array id='q' "
+            "count='1'>0</float_array>"
+            "<technique_common><accessor source='#q' count='9'><param type='float'/></accessor>"
+            "</technique_common></source><sampler id='z'><input semantic='INPUT' source='#k'/>"
+            "<input semantic='OUTPUT' source='#k'/></sampler><channel source='#z' target='n/p.X'/>"
+            "</animation></library_animations><scene>");
+    }
+    ck_assert_uint_eq(mesh_of(&file, NULL).triangle_count, 2);
+}
+END_TEST
+
 START_TEST(a_mirrored_face_keeps_its_outside)
 {
     sample file = square_sample(SQUARE_DAE);
@@ -138,7 +212,11 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, offsets_that_cancel_lose_almost_nothing);
     tcase_add_test(tests, uncertainty_covers_the_numbers_as_written);
     tcase_add_test(tests, instances_are_placed_and_cameras_are_passed_over);
-    tcase_add_loop_test(tests, every_collada_primitive_gives_its_triangles, 0, 4);
+    tcase_add_loop_test(tests, every_collada_primitive_gives_its_triangles, 0, 5);
     tcase_add_test(tests, gltf_nodes_compose_in_doubles);
+    tcase_add_test(tests, collada_positions_follow_their_accessor);
+    tcase_add_loop_test(tests, gltf_strips_and_fans_give_their_triangles, 0, 2);
+    tcase_add_test(tests, a_gltf_buffer_may_lie_beside_its_file);
+    tcase_add_loop_test(tests, damage_outside_the_geometry_does_no_harm, 0, 2);
     tcase_add_test(tests, a_mirrored_face_keeps_its_outside);
 }
