@@ -41,10 +41,11 @@ typedef struct range {
 /* Triangles that are joined by edges, and may enclose something. */
 typedef struct shell {
     box bounds;
-    int first;                /* triangle; the body's `next` leads to the others */
-    bool tangled;             /* some edge is not used just once in each direction */
-    bool repeats;             /* some triangle is given twice, so it may be double-sided */
-    const struct shell *host; /* of which it has been shown to be a cavity */
+    int first;                  /* triangle; the body's `next` leads to the others */
+    bool tangled;               /* some edge is not used just twice, or it cannot be oriented */
+    bool mixed;                 /* some edge is used more in one direction than in the other */
+    bool repeats;               /* some triangle is given twice, so it may be double-sided */
+    const struct shell *within; /* which it has been shown to be the next inside */
 } shell;
 
 typedef struct body {
@@ -59,7 +60,8 @@ typedef struct body {
     int *twin;  /* of each triangle: the one that stands for all with its corners */
     int *group; /* of each triangle: the same number, under 3 times their count, if connected */
     int *next;
-    shell *shells;
+    int *sense;    /* of each triangle of a mixed shell: 1, or -1 to turn it like the others */
+    shell *shells; /* by the least x of their boxes, so each comes after any that holds it */
     size_t shell_count;
 
     size_t count;           /* of pieces in the order */

@@ -1,6 +1,6 @@
 /* That no body starts inside another. Where the rules for solids are subtle, this errs on the side
  * of rejection: all that is within any closed set of triangles counts as inside, but for the
- * cavity of one plain shell in another. */
+ * cavities of plain shells that lie one in another. */
 #include "run.h"
 
 enum {
@@ -18,7 +18,7 @@ typedef struct keyed {
 typedef struct edge {
     int uses, balance; /* the balance counts uses upward, less those downward */
     int users;         /* their numbers, exclusive-ored: the one user, when one is left */
-    int last;
+    int last;          /* the side that was last found on it */
 } edge;
 
 static int compare_keys(const void *first, const void *second)
@@ -90,6 +90,36 @@ static void peel(run *r, edge *edges, const int *edge_of, const int *vertex, boo
     }
 }
 
+/* Each triangle stands twice in `faces`: as it is, and turned over. Neighbours agree if they run
+ * along their edge in opposite directions. The sense is 0 where a triangle must agree with its own
+ * reverse. */
+static int *orient(run *r, const edge *edges, const int *vertex, const int *edge_of,
+                   const bool *kept, int count)
+{
+    int *faces = allocate(r, (size_t)count, 2 * sizeof *faces);
+    int *sense = allocate(r, (size_t)count, sizeof *sense);
+    for (int side = 0; side < 3 * count; side++) {
+        const int other = edges[edge_of[side]].last;
+        if (!kept[side / 3] || other == side)
+            continue;
+        const int differs = vertex[side] == vertex[other];
+        unite(faces, side / 3 * 2, other / 3 * 2 + differs);
+        unite(faces, side / 3 * 2 + 1, other / 3 * 2 + !differs);
+    }
+    for (int t = 0; t < count; t++) {
+        const int own = root_of(faces, 2 * t), reverse = root_of(faces, 2 * t + 1);
+        sense[t] = (own < reverse) - (own > reverse);
+    }
+    return sense;
+}
+
+static int compare_shells(const void *first, const void *second)
+{
+    const double a = ((const shell *)first)->bounds.low[0],
+                 b = ((const shell *)second)->bounds.low[0];
+    return (a > b) - (a < b);
+}
+
 static void find_shells(run *r, body *b, const int *vertex, const int *edge_of, bool *kept)
 {
     const size_t size = b->contents.count;
@@ -103,10 +133,11 @@ static void find_shells(run *r, body *b, const int *vertex, const int *edge_of, 
     int *sets = allocate(r, size, sizeof *sets), *number = allocate(r, size, sizeof *number);
     for (int side = 0; side < 3 * count; side++)
         if (kept[side / 3])
-            edges[edge_of[side]].last = side / 3;
+            edges[edge_of[side]].last = side;
     for (int side = 0; side < 3 * count; side++)
         if (kept[side / 3])
-            unite(sets, side / 3, edges[edge_of[side]].last);
+            unite(sets, side / 3, edges[edge_of[side]].last / 3);
+    b->sense = orient(r, edges, vertex, edge_of, kept, count);
     b->shells = allocate(r, size, sizeof *b->shells);
     b->next = allocate(r, size, sizeof *b->next);
     for (int t = 0; t < count; t++)
@@ -125,8 +156,10 @@ static void find_shells(run *r, body *b, const int *vertex, const int *edge_of, 
         s->bounds = joined(s->bounds, triangle_box(b, (size_t)t));
         b->next[t] = s->first;
         s->first = t;
-        for (int side = 3 * t; side < 3 * t + 3; side++)
-            s->tangled |= edges[edge_of[side]].uses != 2 || edges[edge_of[side]].balance != 0;
+        for (int side = 3 * t; side < 3 * t + 3; side++) {
+            s->tangled |= edges[edge_of[side]].uses != 2 || b->sense[t] == 0;
+            s->mixed |= edges[edge_of[side]].balance != 0;
+        }
     }
 }
 
@@ -162,6 +195,7 @@ void study_mesh(run *r, body *b)
         items[side] = (keyed){{fmin(from, to), fmax(from, to), 0}, 0};
     }
     find_shells(r, b, vertex, classify(r, items, 3 * count), kept);
+    qsort(b->shells, b->shell_count, sizeof *b->shells, compare_shells);
 }
 
 static box box_from(vector x)
@@ -205,8 +239,9 @@ static int crossing(double corners[3][3], vector point, int k, int way, bool *do
     return depth == way ? most : 0;
 }
 
-/* How often a plain shell winds round a point: 1 within an outward one. For a tangled shell, 0 if
- * some ray meets nothing, which puts the point outside every closed part. Otherwise IN_DOUBT. */
+/* How often a plain shell winds round a point: 1 within an outward one. For a mixed shell, 0 if
+ * that is so once it is oriented. For a tangled shell, 0 if some ray meets nothing, which puts the
+ * point outside every closed part. Otherwise IN_DOUBT. */
 static int winding_round(const body *b, const shell *s, vector point, const box *at)
 {
     for (int side = 0; side < 6; side++) {
@@ -218,11 +253,12 @@ static int winding_round(const body *b, const shell *s, vector point, const box 
         for (int t = s->first; t != NONE && !doubt; t = b->next[t]) {
             const box bounds = triangle_box(b, (size_t)t);
             if (!are_apart(&ray, &bounds))
-                winding += crossing(b->corners[t], point, k, way, &doubt);
+                winding += crossing(b->corners[t], point, k, way, &doubt) *
+                           (s->mixed && !s->tangled ? b->sense[t] : 1);
             doubt |= s->tangled && winding != 0;
         }
         if (!doubt)
-            return way * winding;
+            return s->mixed && winding != 0 ? IN_DOUBT : way * winding;
     }
     return IN_DOUBT;
 }
@@ -269,35 +305,35 @@ static bool never_meet(const body *b, const shell *inner, const shell *outer)
     return true;
 }
 
-/* Both shells wind round one point. The host is connected and reaches beyond the other's box, so if
- * they never meet, it is wholly outside the other, and holds all of it. */
-static bool is_cavity(const body *b, shell *s, const shell *host)
+/* Both shells wind round one point. `outer` is connected and reaches beyond the other's box, so if
+ * they never meet, it is wholly outside the other, and holds all of it. `side` is the way that
+ * `outer` must face; the other must face the opposite way. */
+static bool is_next_inside(const body *b, shell *s, const shell *outer, int side)
 {
-    if (s->host != host && host->bounds.low[0] < s->bounds.low[0] && facing(b, s) < 0 &&
-        facing(b, host) > 0 && never_meet(b, s, host))
-        s->host = host;
-    return s->host == host;
+    if (s->within != outer && outer->bounds.low[0] < s->bounds.low[0] && facing(b, s) == -side &&
+        facing(b, outer) == side && never_meet(b, s, outer))
+        s->within = outer;
+    return s->within == outer;
 }
 
-/* A shell that may make the point solid, or NULL. Whatever holds a cavity holds its points. So if
- * only two shells are round the point, there is no smaller host, outer cavity or other solid. */
+/* A shell that may make the point solid, or NULL. It is free if the shells round it lie each inside
+ * the one before, facing outward and inward by turns, and the last faces inward. Whatever holds a
+ * cavity holds its points, so then no cavity has a smaller host, and there is no other solid. */
 static const shell *solid_round(const body *b, vector point)
 {
     const box at = box_from(point);
-    shell *inward = NULL, *outward = NULL;
-    for (size_t i = 0; i < b->shell_count; i++) {
-        shell *s = &b->shells[i];
+    const shell *outer = NULL;
+    int side = 1; /* that the next must face */
+    for (shell *s = b->shells; s < b->shells + b->shell_count; s++) {
         const int winding = are_apart(&at, &s->bounds) ? 0 : winding_round(b, s, point, &at);
-        if (winding == -1 && !inward)
-            inward = s;
-        else if (winding == 1 && !outward)
-            outward = s;
-        else if (winding != 0)
+        if (winding == 0)
+            continue;
+        if (winding != side || (outer && !is_next_inside(b, s, outer, -side)))
             return s;
+        outer = s;
+        side = -side;
     }
-    if (inward && outward && is_cavity(b, inward, outward))
-        return NULL;
-    return outward ? outward : inward;
+    return side == 1 ? NULL : outer;
 }
 
 /* The trees show that no piece of `inner` meets a piece of `outer`. So one point speaks for each
