@@ -5,9 +5,9 @@
 /* Each passes the post at (3, 0, 0), or goes through it. */
 static const double paths[2][ROBOT_COUNT][3 * 7] = {
     {{3, -2, 0, 0, 0, 0, 1, 1, 0, 0, 0, 0, 0.6, 0.8, 3, 2, 0, 0, 0.6, 0, 0.8},
-     {-1.5, 0, 0, 0, 2.4, 0.1, 1.5, 0, 0}},
+     {-0.2, 2, 0, 0, 2.1, 0.1, 0.2, 2, 0}},
     {{3, -2, 0, 0, 0, 0, 1, 3, 1.9, 0, 0, 0, 0.6, 0.8, 3, 2, 0, 0, 0.6, 0, 0.8},
-     {-1.5, 0, 0, 0.9, 0, 0.1, 1.5, 0, 0}}};
+     {-0.2, 2, 0, 0, 0, 0.1, 0.2, 2, 0}}};
 
 static void add(cw_world *world, const char *name, cw_shape *shape, double x)
 {

@@ -31,9 +31,8 @@ START_TEST(a_proof_replaces_no_input_and_no_other_output)
     expect("check demo.cfg straight.path --proof -", 2, "err", "standard output");
     expect("check demo.cfg --motions straight.path --proof p", 2, "err", "not for --motions");
     expect(PLAN " --proof missing/p", 2, "err", "missing/p");
-    ck_assert_int_ne(access("found.path", F_OK), 0);
     expect(PLAN " --proof ./found.path", 2, "err", "replace the path");
-    expect("check demo.cfg found.path", 0, "out", "free");
+    ck_assert_int_ne(access("found.path", F_OK), 0);
 }
 END_TEST
 
