@@ -4,8 +4,6 @@
 
 #include <clearway/base.h>
 
-#define CW_NO_INDEX UINT32_MAX
-
 /* Arrays that are freed together. Start it zeroed. */
 typedef struct cw_scratch {
     struct cw_scratch_block *last;
