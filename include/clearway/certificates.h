@@ -28,10 +28,7 @@ typedef struct cw_certificates_info {
     uint64_t sweeps;       /* given to check_cert2 by cw_certificates_test: the dear part of it */
 } cw_certificates_info;
 
-#define CW_CERTIFICATES_INFO_INIT                                                                  \
-    {                                                                                              \
-        sizeof(cw_certificates_info), 0, 0, 0, 0, 0                                                \
-    }
+#define CW_CERTIFICATES_INFO_INIT CW_SIZED(cw_certificates_info, 0, 0, 0, 0, 0)
 
 /* Independent tests, each as in cw_certificates_test. Motion i runs from `from + i * stride` to
  * `to + i * stride`. */
@@ -49,9 +46,7 @@ typedef struct cw_certificates_batch {
 } cw_certificates_batch;
 
 #define CW_CERTIFICATES_BATCH_INIT                                                                 \
-    {                                                                                              \
-        sizeof(cw_certificates_batch), 0, NULL, NULL, 0, NULL, NULL, NULL, CW_MEMORY_HOST, NULL    \
-    }
+    CW_SIZED(cw_certificates_batch, 0, NULL, NULL, 0, NULL, NULL, NULL, CW_MEMORY_HOST, NULL)
 
 /* Makes an empty set for the checker's robot, world and margin. It borrows the checker: the caller
  * destroys the set first. Fails with CW_ERROR_ARGUMENT, CW_ERROR_MEMORY or, for an arm,

@@ -20,10 +20,7 @@ typedef struct cw_frames_info {
     const char *list_file; /* the folder's depth.txt, or NULL; it lives as long as the frames */
 } cw_frames_info;
 
-#define CW_FRAMES_INFO_INIT                                                                        \
-    {                                                                                              \
-        sizeof(cw_frames_info), 0, 0, 0, false, NULL                                               \
-    }
+#define CW_FRAMES_INFO_INIT CW_SIZED(cw_frames_info, 0, 0, 0, false, NULL)
 
 /* Opens a folder with a depth.txt of `time file` lines, as in the TUM RGB-D benchmark, or else a
  * folder of PNGs, which are taken in natural order. It checks that each is a 16-bit greyscale image
@@ -51,14 +48,10 @@ typedef struct cw_poses_def {
     size_t struct_size;
     const char *file;   /* rows of `time x y z qx qy qz qw`, or the same without the time */
     double time_offset; /* added to a frame's time to give the time on the poses' clock */
-    double
-        longest_gap; /* between two poses that a frame's may be interpolated from; default 0.15 */
+    double longest_gap; /* between two poses that a frame's is interpolated from; default 0.15 */
 } cw_poses_def;
 
-#define CW_POSES_DEF_INIT                                                                          \
-    {                                                                                              \
-        sizeof(cw_poses_def), NULL, 0.0, 0.15                                                      \
-    }
+#define CW_POSES_DEF_INIT CW_SIZED(cw_poses_def, NULL, 0.0, 0.15)
 
 /* Gives the frames poses: interpolated if both have times, and never extrapolated; by number if the
  * first column holds the frames' numbers; otherwise row by row, when the counts must match.
@@ -82,12 +75,7 @@ typedef struct cw_frame_info {
 } cw_frame_info;
 
 #define CW_FRAME_INFO_INIT                                                                         \
-    {                                                                                              \
-        sizeof(cw_frame_info), NULL, 0.0, CW_PAIRING_NONE,                                         \
-        {                                                                                          \
-            0, 0, 0, 0, 0, 0, 0                                                                    \
-        }                                                                                          \
-    }
+    CW_SIZED(cw_frame_info, NULL, 0.0, CW_PAIRING_NONE, {0, 0, 0, 0, 0, 0, 0})
 
 /* Returns false, and writes nothing, past the last frame. */
 CW_API bool cw_frames_get_frame(const cw_frames *frames, size_t index, cw_frame_info *info);

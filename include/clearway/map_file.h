@@ -9,7 +9,7 @@ CW_BEGIN_DECLS
 
 /* Writes the map's options and cells. The file is replaced as by cw_path_write.
  * Fails with CW_ERROR_ARGUMENT, CW_ERROR_FILE or CW_ERROR_MEMORY. */
-CW_API cw_status cw_map_write(cw_map *map, const char *file, cw_error *error);
+CW_API cw_status cw_map_write(const cw_map *map, const char *file, cw_error *error);
 
 /* Reads a map, which can be fused further just as the one written could. The caller destroys it.
  * Fails with CW_ERROR_ARGUMENT, CW_ERROR_FILE, CW_ERROR_FORMAT (not a map, or damaged),

@@ -18,10 +18,7 @@ typedef struct cw_mesh_file_def {
     bool surfaces; /* as in cw_mesh_def */
 } cw_mesh_file_def;
 
-#define CW_MESH_FILE_DEF_INIT                                                                      \
-    {                                                                                              \
-        sizeof(cw_mesh_file_def), false, false                                                     \
-    }
+#define CW_MESH_FILE_DEF_INIT CW_SIZED(cw_mesh_file_def, false, false)
 
 /* Builds a shape from the faces of a file. `def` may be NULL for the defaults. The caller releases
  * the shape. Fails with CW_ERROR_ARGUMENT, CW_ERROR_FILE, CW_ERROR_FORMAT (damaged, or without

@@ -17,10 +17,7 @@ typedef struct cw_moveit_scene_def {
     bool surfaces;         /* only the triangles of meshes collide */
 } cw_moveit_scene_def;
 
-#define CW_MOVEIT_SCENE_DEF_INIT                                                                   \
-    {                                                                                              \
-        sizeof(cw_moveit_scene_def), NULL, NULL, false                                             \
-    }
+#define CW_MOVEIT_SCENE_DEF_INIT CW_SIZED(cw_moveit_scene_def, NULL, NULL, false)
 
 /* Adds a scene's objects to `world`, named by their ids. If the robot is an arm, *arm is that arm
  * with the scene's allowed and forbidden pairs, attached objects and padding: use it in the robot's

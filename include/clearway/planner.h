@@ -38,10 +38,7 @@ typedef struct cw_plan_info {
     uint64_t checks; /* states and motions given to the checker */
 } cw_plan_info;
 
-#define CW_PLAN_INFO_INIT                                                                          \
-    {                                                                                              \
-        sizeof(cw_plan_info), CW_PLAN_TIMED_OUT, 0, 0.0, 0.0, 0.0, 0, 0                            \
-    }
+#define CW_PLAN_INFO_INIT CW_SIZED(cw_plan_info, CW_PLAN_TIMED_OUT, 0, 0.0, 0.0, 0.0, 0, 0)
 
 /* Called on the planning thread, at the start and then about every 20 ms. Returning false stops
  * the work; a path already found is still proved and returned. It must not use the checker. */
@@ -126,9 +123,7 @@ typedef struct cw_plan_request {
 } cw_plan_request;
 
 #define CW_PLAN_REQUEST_INIT                                                                       \
-    {                                                                                              \
-        sizeof(cw_plan_request), NULL, NULL, 0, NULL, NULL, NULL, NULL, 1, 10.0, true, NULL, NULL  \
-    }
+    CW_SIZED(cw_plan_request, NULL, NULL, 0, NULL, NULL, NULL, NULL, 1, 10.0, true, NULL, NULL)
 
 /* Plans for the robot, world and margin of `checker`, which it uses on the calling thread. The
  * same request gives the same path, unless the time limit or the callback cuts the work short.

@@ -25,10 +25,7 @@ typedef struct cw_roadmap_def {
     uint64_t seed; /* the same calls then give the same roadmap, on any number of threads */
 } cw_roadmap_def;
 
-#define CW_ROADMAP_DEF_INIT                                                                        \
-    {                                                                                              \
-        sizeof(cw_roadmap_def), NULL, NULL, 1                                                      \
-    }
+#define CW_ROADMAP_DEF_INIT CW_SIZED(cw_roadmap_def, NULL, NULL, 1)
 
 typedef struct cw_roadmap_growth {
     size_t struct_size;
@@ -38,10 +35,7 @@ typedef struct cw_roadmap_growth {
     uint32_t threads;    /* that look for neighbours; 0 picks one per core */
 } cw_roadmap_growth;
 
-#define CW_ROADMAP_GROWTH_INIT                                                                     \
-    {                                                                                              \
-        sizeof(cw_roadmap_growth), 10000, 0.0, 16, 0                                               \
-    }
+#define CW_ROADMAP_GROWTH_INIT CW_SIZED(cw_roadmap_growth, 10000, 0.0, 16, 0)
 
 typedef struct cw_roadmap_info {
     size_t struct_size;
@@ -51,13 +45,7 @@ typedef struct cw_roadmap_info {
     double volume_upper[3];
 } cw_roadmap_info;
 
-#define CW_ROADMAP_INFO_INIT                                                                       \
-    {                                                                                              \
-        sizeof(cw_roadmap_info), 0, 0, {0, 0, 0},                                                  \
-        {                                                                                          \
-            0, 0, 0                                                                                \
-        }                                                                                          \
-    }
+#define CW_ROADMAP_INFO_INIT CW_SIZED(cw_roadmap_info, 0, 0, {0, 0, 0}, {0, 0, 0})
 
 /* Makes an empty roadmap, which the caller destroys. */
 CW_API cw_status cw_roadmap_create(cw_checker *checker, const cw_roadmap_def *def, cw_roadmap **out,

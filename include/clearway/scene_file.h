@@ -46,10 +46,8 @@ typedef struct cw_scene_def {
 } cw_scene_def;
 
 #define CW_SCENE_DEF_INIT                                                                          \
-    {                                                                                              \
-        sizeof(cw_scene_def), NULL, NULL, NULL, CW_MOTION_SLERP, CW_SOLIDS_DEFAULT, NULL, 0,       \
-            false, 0.0, NULL, NULL, NULL, NULL, 0, NULL, NULL, NULL                                \
-    }
+    CW_SIZED(cw_scene_def, NULL, NULL, NULL, CW_MOTION_SLERP, CW_SOLIDS_DEFAULT, NULL, 0, false,   \
+             0.0, NULL, NULL, NULL, NULL, 0, NULL, NULL, NULL)
 
 /* Every pointer is borrowed, and lives as long as the scene: do not release them. */
 typedef struct cw_scene_info {
@@ -76,10 +74,8 @@ typedef struct cw_scene_info {
 } cw_scene_info;
 
 #define CW_SCENE_INFO_INIT                                                                         \
-    {                                                                                              \
-        sizeof(cw_scene_info), NULL, NULL, NULL, NULL, NULL, false, {0, 0, 0}, {0, 0, 0}, NULL,    \
-            NULL, {0, 0, 0}, false, false, 0.0                                                     \
-    }
+    CW_SIZED(cw_scene_info, NULL, NULL, NULL, NULL, NULL, false, {0, 0, 0}, {0, 0, 0}, NULL, NULL, \
+             {0, 0, 0}, false, false, 0.0)
 
 /* Reads the files and builds the trees. The caller destroys the scene. Fails with
  * CW_ERROR_ARGUMENT (no files or both kinds; a motion that does not suit the problem),
@@ -101,10 +97,7 @@ typedef struct cw_scene_setting {
     size_t line;         /* from 1 */
 } cw_scene_setting;
 
-#define CW_SCENE_SETTING_INIT                                                                      \
-    {                                                                                              \
-        sizeof(cw_scene_setting), NULL, NULL, NULL, 0                                              \
-    }
+#define CW_SCENE_SETTING_INIT CW_SIZED(cw_scene_setting, NULL, NULL, NULL, 0)
 
 /* Gives the settings of all sections, from `index` 0, in the file's order and with their repeats.
  * Returns false, and writes nothing, past the last. A scene without a problem file has none. */

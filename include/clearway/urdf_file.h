@@ -39,10 +39,7 @@ typedef struct cw_urdf_def {
     void *warn_context;
 } cw_urdf_def;
 
-#define CW_URDF_DEF_INIT                                                                           \
-    {                                                                                              \
-        sizeof(cw_urdf_def), NULL, NULL, NULL, NULL, NULL, 0, false, NULL, NULL                    \
-    }
+#define CW_URDF_DEF_INIT CW_SIZED(cw_urdf_def, NULL, NULL, NULL, NULL, NULL, 0, false, NULL, NULL)
 
 /* Reads the collision geometry; visual meshes are not opened. The root link is link 0, and lies at
  * the world's origin; the others, and so a state's values, follow in the order of their joints in

@@ -66,7 +66,7 @@ static cw_status write_contents(FILE *stream, const void *context, cw_error *err
     return CW_OK;
 }
 
-cw_status cw_map_write(cw_map *map, const char *file, cw_error *error)
+cw_status cw_map_write(const cw_map *map, const char *file, cw_error *error)
 {
     if (!map || !file)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the map or the file's name is NULL");
