@@ -1,0 +1,31 @@
+# Each folder here belongs to a release, and is never edited: see docs/developing.md.
+if(NOT CLEARWAY_TOOLS OR NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
+    return()
+endif()
+
+set(release ${CMAKE_CURRENT_SOURCE_DIR}/0.1.0)
+
+# frozen_test(NAME COMMAND...) runs in the release's scene.
+function(frozen_test name)
+    add_test(NAME frozen_${name} COMMAND ${ARGN} WORKING_DIRECTORY ${release}/scene)
+endfunction()
+
+file(GLOB sources ${release}/client/*.c)
+add_executable(frozen_client ${sources})
+target_link_libraries(frozen_client PRIVATE clearway_io clearway_planners m)
+add_library(frozen_plugin MODULE ${release}/plugin.c)
+target_link_libraries(frozen_plugin PRIVATE clearway_planners m)
+
+frozen_test(client frozen_client ${CMAKE_CURRENT_BINARY_DIR} $<TARGET_FILE:frozen_plugin>)
+frozen_test(command ${release}/command.sh $<TARGET_FILE:clearway_cli> ${CMAKE_CURRENT_BINARY_DIR})
+frozen_test(symbols ${CMAKE_CURRENT_SOURCE_DIR}/check-symbols $<TARGET_FILE:frozen_client>
+            $<TARGET_FILE:frozen_plugin>)
+
+# Without OMPL, tests/ompl reports the adapter as skipped.
+find_package(ompl QUIET)
+if(ompl_FOUND)
+    add_executable(frozen_ompl ${release}/ompl.cpp)
+    target_include_directories(frozen_ompl SYSTEM PRIVATE ${OMPL_INCLUDE_DIRS})
+    target_link_libraries(frozen_ompl PRIVATE clearway_io ${OMPL_LIBRARIES})
+    frozen_test(ompl frozen_ompl)
+endif()
