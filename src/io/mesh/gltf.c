@@ -37,8 +37,8 @@ static cw_status read_array(cw_gltf *gltf, const json_t *object, const char *key
 cw_status cw_gltf_follow(cw_gltf *gltf, const char *array, const json_t *index,
                          const json_t **object)
 {
-    *object = json_array_get(json_object_get(gltf->root, array), (size_t)json_integer_value(index));
-    if (!json_is_integer(index) || !json_is_object(*object))
+    *object = json_array_get(json_object_get(gltf->root, array), (size_t)cw_gltf_whole(index));
+    if (!json_is_object(*object))
         return CW_SOUP_MALFORMED(gltf->soup, "an index into '%s' is missing or out of range",
                                  array);
     return CW_OK;

@@ -25,6 +25,13 @@ static inline const char *cw_gltf_string(const json_t *value)
     return json_is_string(value) ? json_string_value(value) : "";
 }
 
+/* A count or an index, which may be written as 100, 100.0 or 1e2; -1 for anything else. */
+static inline int64_t cw_gltf_whole(const json_t *value)
+{
+    const double number = json_is_number(value) ? json_number_value(value) : -1;
+    return number >= 0 && number <= UINT32_MAX && number == (uint32_t)number ? (int64_t)number : -1;
+}
+
 /* The object at `index` in one of the file's top-level arrays. */
 cw_status cw_gltf_follow(cw_gltf *gltf, const char *array, const json_t *index,
                          const json_t **object);

@@ -67,11 +67,11 @@ cw_status cw_gltf_read_buffer(cw_gltf *gltf, const json_t *index, cw_span *bytes
     const char *address = cw_gltf_string(json_object_get(object, "uri"));
     if (!*address) {
         *bytes = gltf->chunk;
-        return bytes->at && json_integer_value(index) == 0
+        return bytes->at && cw_gltf_whole(index) == 0
                    ? CW_OK
                    : CW_SOUP_MALFORMED(gltf->soup, "a buffer has no data");
     }
-    cw_file *buffer = &gltf->buffers[json_integer_value(index)];
+    cw_file *buffer = &gltf->buffers[cw_gltf_whole(index)];
     if (!buffer->bytes)
         CW_TRY(fetch(gltf->soup, address, buffer));
     *bytes = (cw_span){buffer->bytes, buffer->bytes + buffer->size};

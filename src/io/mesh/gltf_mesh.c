@@ -31,9 +31,9 @@ static cw_status read_count(cw_gltf *gltf, const json_t *object, const char *key
     const json_t *member = json_object_get(object, key);
     if (!member)
         return CW_OK;
-    if (!json_is_integer(member) || (uint64_t)json_integer_value(member) > UINT32_MAX)
+    if (cw_gltf_whole(member) < 0)
         return CW_SOUP_MALFORMED(gltf->soup, "a value of '%s' is out of range", key);
-    *value = (uint64_t)json_integer_value(member);
+    *value = (uint64_t)cw_gltf_whole(member);
     return CW_OK;
 }
 
@@ -42,7 +42,7 @@ static uint64_t item_bytes(const json_t *object)
 {
     static const char *const shapes[] = {"scalar", "vec2", "vec3", "vec4", NULL};
     static const uint64_t component_bytes[] = {1, 1, 2, 2, 0, 4, 4};
-    const json_int_t type = json_integer_value(json_object_get(object, "componentType"));
+    const int64_t type = cw_gltf_whole(json_object_get(object, "componentType"));
     const int width =
         1 + cw_span_find(cw_span_of(cw_gltf_string(json_object_get(object, "type"))), shapes);
     return type < TYPE_BYTE || type > TYPE_FLOAT
@@ -79,19 +79,22 @@ static cw_status read_accessor(cw_gltf *gltf, const json_t *index, accessor *ite
     CW_TRY(read_count(gltf, view, "byteStride", &items->stride));
     items->size = item_bytes(items->object);
     items->stride = items->stride ? items->stride : items->size;
-    if (items->size == 0 || items->count == 0 || items->stride < items->size ||
+    if (items->size == 0)
+        return CW_SOUP_MALFORMED(gltf->soup, "accessor %d is of no known type",
+                                 (int)cw_gltf_whole(index));
+    if (items->count == 0 || items->stride < items->size ||
         offset + (items->count - 1) * items->stride + items->size >
             (uint64_t)(bytes.end - bytes.at))
         return CW_SOUP_MALFORMED(gltf->soup, "accessor %d does not fit its buffer view",
-                                 (int)json_integer_value(index));
+                                 (int)cw_gltf_whole(index));
     items->first = bytes.at + offset;
     return CW_OK;
 }
 
-static bool has_type(const accessor *items, const char *shape, json_int_t type)
+static bool has_type(const accessor *items, const char *shape, int64_t type)
 {
     return strcmp(cw_gltf_string(json_object_get(items->object, "type")), shape) == 0 &&
-           json_integer_value(json_object_get(items->object, "componentType")) == type;
+           cw_gltf_whole(json_object_get(items->object, "componentType")) == type;
 }
 
 static cw_status add_positions(cw_gltf *gltf, const json_t *index, cw_soup *mesh)
@@ -179,7 +182,7 @@ cw_status cw_gltf_read_mesh(cw_gltf *gltf, const json_t *node, cw_mesh_def *mesh
     for (size_t i = 0; i < json_array_size(weights); i++)
         if (json_number_value(json_array_get(weights, i)) != 0)
             return CW_GLTF_REFUSE(gltf, "morphing (a weight that is not 0)");
-    cw_soup *kept = &gltf->meshes[json_integer_value(index)];
+    cw_soup *kept = &gltf->meshes[cw_gltf_whole(index)];
     if (!kept->lines.path)
         CW_TRY(add_primitives(gltf, json_object_get(object, "primitives"), kept));
     *mesh = cw_soup_mesh(kept);

@@ -151,6 +151,18 @@ START_TEST(gltf_strips_and_fans_give_their_triangles)
 }
 END_TEST
 
+START_TEST(gltf_may_write_whole_numbers_as_decimals)
+{
+    sample file = square_sample(SQUARE_GLTF);
+    replace(&file, "\"mesh\":0", "\"mesh\":0.0");
+    replace(&file, "\"count\":6", "\"count\":0.6e1");
+    replace(&file, "5126", "5126.0");
+    ck_assert_uint_eq(mesh_of(&file, NULL).triangle_count, 2);
+    replace(&file, "0.6e1", "6.5");
+    assert_refused(&file, CW_ERROR_FORMAT, "'count'");
+}
+END_TEST
+
 START_TEST(a_gltf_buffer_may_lie_beside_its_file)
 {
     const sample packed = square_sample(SQUARE_GLB);
@@ -216,6 +228,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, gltf_nodes_compose_in_doubles);
     tcase_add_test(tests, collada_positions_follow_their_accessor);
     tcase_add_loop_test(tests, gltf_strips_and_fans_give_their_triangles, 0, 2);
+    tcase_add_test(tests, gltf_may_write_whole_numbers_as_decimals);
     tcase_add_test(tests, a_gltf_buffer_may_lie_beside_its_file);
     tcase_add_loop_test(tests, damage_outside_the_geometry_does_no_harm, 0, 2);
     tcase_add_test(tests, a_mirrored_face_keeps_its_outside);
