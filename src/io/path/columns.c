@@ -28,20 +28,28 @@ static const char *one_of(cw_span word, const char *const *list)
     return found < 0 ? NULL : list[found];
 }
 
-#define ONE_OF(word, ...) one_of(word, (const char *const[]){__VA_ARGS__, NULL})
+#define ONE_OF(word, ...) one_of(word, CW_WORDS(__VA_ARGS__))
 
-/* 1 for a digit, 2 for a letter or anything outside ASCII, 0 for what parts words. */
-static int class_of(char c)
+typedef enum byte_class {
+    PARTING,
+    DIGIT,
+    LETTER,
+    NOT_ASCII
+} byte_class;
+
+static byte_class class_of(char c)
 {
     if (c >= '0' && c <= '9')
-        return 1;
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (unsigned char)c > 127 ? 2 : 0;
+        return DIGIT;
+    if ((unsigned char)c > 127)
+        return NOT_ASCII;
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') ? LETTER : PARTING;
 }
 
-/* Takes the next run of letters, or of digits, off the front of `rest`. */
+/* Takes the next run of one class off the front of `rest`. */
 static bool next_word(cw_span *rest, cw_span *word)
 {
-    while (rest->at < rest->end && class_of(*rest->at) == 0)
+    while (rest->at < rest->end && class_of(*rest->at) == PARTING)
         rest->at++;
     word->at = rest->at;
     while (rest->at < rest->end && class_of(*rest->at) == class_of(*word->at))
@@ -66,7 +74,7 @@ static void add_word(meaning *m, cw_span word)
     const char *coordinate = coordinate_named(word);
     if (coordinate && !m->coordinate)
         m->coordinate = coordinate;
-    else if (class_of(*word.at) == 1 && word.end == word.at + 1)
+    else if (class_of(*word.at) == DIGIT && word.end == word.at + 1)
         m->mark = *word.at - '0';
     else if (ONE_OF(word, "from", "start", "a"))
         m->mark = 0;
@@ -204,7 +212,11 @@ static bool contradicts_default(cw_span comment)
 {
     bool vector = false, q0 = false, yaw = false, degrees = false;
     cw_span previous = cw_span_of("");
-    for (cw_span word; next_word(&comment, &word); previous = word) {
+    for (cw_span word; next_word(&comment, &word);) {
+        if (class_of(*word.at) == NOT_ASCII) { /* it may be a blank or a comma, or a degree sign */
+            degrees |= memmem(word.at, (size_t)(word.end - word.at), "\xc2\xb0", 2) != NULL;
+            continue;
+        }
         const bool numbered = cw_span_is(previous, "q");
         if (ONE_OF(word, "wxyz") || (q0 && numbered && cw_span_is(word, "3")) ||
             (!vector && ONE_OF(previous, "qw", "w") && ONE_OF(word, "qx", "x")) ||
@@ -214,6 +226,7 @@ static bool contradicts_default(cw_span comment)
         vector |= cw_span_is(word, "qx");
         yaw |= ONE_OF(word, "yaw", "theta", "heading", "angle", "angles") != NULL;
         degrees |= ONE_OF(word, "deg", "degrees") != NULL;
+        previous = word;
     }
     return yaw && degrees;
 }
