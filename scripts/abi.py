@@ -132,7 +132,7 @@ def is_compatible(corpus: Element, record: Path) -> bool:
     with tempfile.TemporaryDirectory() as folder:
         current = Path(folder, record.name)
         write(corpus, current)
-        # What abidiff calls harmless, such as a field's new name, would still break a client's build.
+        # A change that abidiff calls harmless, such as a new name, breaks builds.
         options = ["--no-default-suppression", "--no-added-syms", "--harmless"]
         status = subprocess.run(["abidiff", *options, record, current], check=False)
     print(f"{record.relative_to(ROOT)}: {'BROKEN' if status.returncode else 'kept'}")

@@ -33,7 +33,7 @@ void fail(const char *file, int line, const char *what) __attribute__((noreturn)
 
 #define EXPECT(claim) ((claim) ? (void)0 : fail(__FILE__, __LINE__, #claim))
 #define OK(call) EXPECT((call) == CW_OK)
-#define NEAR(value, wanted, within) EXPECT(fabs((value) - (wanted)) <= (within))
+#define NEAR(value, wanted, within) EXPECT(fabs((double)(value) - (wanted)) <= (within))
 #define NAMED(text, wanted) EXPECT(is_named(text, wanted))
 
 #define AT(x, y, z) ((const double[]){x, y, z, 0, 0, 0, 1})
