@@ -1,7 +1,7 @@
-/* Checking what callers say of their images, cameras and options. */
+#include "depth/arguments.h"
+
 #include "core/sized.h"
 #include "core/validate.h"
-#include "depth/frame.h"
 
 #include <math.h>
 
@@ -26,8 +26,8 @@ static cw_status check_grid(uint32_t width, uint32_t height, cw_memory memory, c
     return CW_OK;
 }
 
-cw_status cw_rows_check(const void *rows, size_t *pitch, size_t row_bytes, size_t unit,
-                        const char *what, cw_error *error)
+cw_status cw_validate_rows(const void *rows, size_t *pitch, size_t row_bytes, size_t unit,
+                           const char *what, cw_error *error)
 {
     if (!rows)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "%s is NULL", what);
@@ -55,7 +55,8 @@ cw_status cw_depth_image_read(const cw_depth_image *theirs, cw_depth_image *ours
         ours->scale = 1;
     CW_TRY(check_factor(ours->scale, "the depth scale (pixel values per metre)", error));
     const size_t unit = floats ? sizeof(float) : sizeof(uint16_t);
-    return cw_rows_check(ours->pixels, &ours->pitch, ours->width * unit, unit, "the image", error);
+    return cw_validate_rows(ours->pixels, &ours->pitch, ours->width * unit, unit, "the image",
+                            error);
 }
 
 cw_status cw_organized_cloud_read(const cw_organized_cloud *theirs, cw_organized_cloud *ours,
@@ -70,8 +71,8 @@ cw_status cw_organized_cloud_read(const cw_organized_cloud *theirs, cw_organized
         return CW_FAIL(error, CW_ERROR_ARGUMENT,
                        "the cloud's stride is %zu bytes, and must be three or more whole floats",
                        ours->stride);
-    return cw_rows_check(ours->points, &ours->pitch, ours->width * ours->stride, sizeof(float),
-                         "the cloud", error);
+    return cw_validate_rows(ours->points, &ours->pitch, ours->width * ours->stride, sizeof(float),
+                            "the cloud", error);
 }
 
 cw_status cw_depth_options_read(const cw_depth_options *theirs, cw_memory memory,
@@ -94,7 +95,7 @@ cw_status cw_depth_options_read(const cw_depth_options *theirs, cw_memory memory
     return cw_backend_probe(ours->backend, error);
 }
 
-cw_status cw_intrinsics_check(const cw_intrinsics *camera, cw_error *error)
+cw_status cw_validate_intrinsics(const cw_intrinsics *camera, cw_error *error)
 {
     if (!camera)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the intrinsics are NULL");

@@ -1,6 +1,7 @@
 #include "depth/call.h"
 
 #include "core/fail.h"
+#include "depth/arguments.h"
 #include "gpu/depth.h"
 
 #include <stdlib.h>
@@ -71,8 +72,8 @@ static cw_status deliver(cw_depth_call *call, const cw_depth_options *options, f
     call->out_width = (call->image.width + shrink - 1) / shrink;
     call->out_height = (call->image.height + shrink - 1) / shrink;
     call->out_row_bytes = call->out_width * floats * sizeof(float);
-    CW_TRY(cw_rows_check(out, &call->out_pitch, call->out_row_bytes, sizeof(float), "the output",
-                         error));
+    CW_TRY(cw_validate_rows(out, &call->out_pitch, call->out_row_bytes, sizeof(float), "the output",
+                            error));
     CW_TRY(cw_depth_options_read(options, call->image.memory, &call->options, error));
 #ifdef CW_WITH_CUDA
     if (call->options.backend == CW_BACKEND_CUDA)
@@ -107,7 +108,7 @@ cw_status cw_depth_points(const cw_depth_image *image, const cw_intrinsics *intr
                           const cw_depth_options *options, float *out, size_t pitch,
                           cw_error *error)
 {
-    CW_TRY(cw_intrinsics_check(intrinsics, error));
+    CW_TRY(cw_validate_intrinsics(intrinsics, error));
     return from_image((cw_depth_call){.goal = CW_STAGE_POINTS, .camera = *intrinsics}, image,
                       options, out, pitch, error);
 }
@@ -116,7 +117,7 @@ cw_status cw_depth_normals(const cw_depth_image *image, const cw_intrinsics *int
                            const cw_depth_options *options, float *out, size_t pitch,
                            cw_error *error)
 {
-    CW_TRY(cw_intrinsics_check(intrinsics, error));
+    CW_TRY(cw_validate_intrinsics(intrinsics, error));
     return from_image((cw_depth_call){.goal = CW_STAGE_NORMALS, .camera = *intrinsics}, image,
                       options, out, pitch, error);
 }

@@ -32,21 +32,6 @@ typedef struct cw_depth_frame {
     cw_depth_level levels[CW_MAX_LEVELS]; /* each half the size of the one before, rounded up */
 } cw_depth_frame;
 
-/* Check a caller's struct and copy it to `ours`. An image comes back with its pitch and scale
- * filled in. Options, which may be NULL, come back with a back end that is not auto, and that can
- * run here on `memory`. */
-cw_status cw_depth_image_read(const cw_depth_image *theirs, cw_depth_image *ours, cw_error *error);
-cw_status cw_organized_cloud_read(const cw_organized_cloud *theirs, cw_organized_cloud *ours,
-                                  cw_error *error);
-cw_status cw_depth_options_read(const cw_depth_options *theirs, cw_memory memory,
-                                cw_depth_options *ours, cw_error *error);
-cw_status cw_intrinsics_check(const cw_intrinsics *camera, cw_error *error);
-
-/* Checks that rows of `row_bytes`, whose numbers are `unit` bytes each, can lie at `rows`. A pitch
- * of 0 becomes `row_bytes`. */
-cw_status cw_rows_check(const void *rows, size_t *pitch, size_t row_bytes, size_t unit,
-                        const char *what, cw_error *error);
-
 /* A multiple of 128. */
 size_t cw_depth_frame_bytes(uint32_t width, uint32_t height, uint32_t level_count);
 
@@ -56,8 +41,9 @@ cw_depth_frame cw_depth_frame_at(void *memory, uint32_t width, uint32_t height,
                                  uint32_t level_count, const cw_intrinsics *camera);
 
 /* Fills every plane from an image of the frame's size: filter, pyramid, points and normals. `image`
- * and `options` have been read as above. With CUDA, the device must reach both image and frame, and
- * the work is only queued. It never allocates, copies or waits, so a graph can capture it. */
+ * and `options` have been through depth/arguments.h. With CUDA, the device must reach both image
+ * and frame, and the work is only queued. It never allocates, copies or waits, so a graph can
+ * capture it. */
 cw_status cw_depth_frame_fill(const cw_depth_frame *frame, const cw_depth_image *image,
                               const cw_depth_options *options, cw_error *error);
 

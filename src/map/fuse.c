@@ -4,7 +4,7 @@
 #include "core/backend.h"
 #include "core/sized.h"
 #include "core/validate.h"
-#include "depth/frame.h"
+#include "depth/arguments.h"
 #include "kernel/vector.h"
 #include "map/carve.h"
 #include "map/map.h"
@@ -186,7 +186,7 @@ cw_status cw_map_fuse(cw_map *map, const cw_map_frame *frame, cw_error *error)
         cw_sized_read(&ours, frame, CW_SIZE_THROUGH(cw_map_frame, stream), "cw_map_frame", error));
     cw_depth_image image;
     CW_TRY(cw_depth_image_read(ours.image, &image, error));
-    CW_TRY(cw_intrinsics_check(&ours.intrinsics, error));
+    CW_TRY(cw_validate_intrinsics(&ours.intrinsics, error));
     CW_TRY(cw_validate_pose(ours.pose, "the camera's pose", error));
     cw_depth_options asked = CW_DEPTH_OPTIONS_INIT;
     asked.backend = ours.backend;

@@ -4,7 +4,7 @@
 
 #include "core/sized.h"
 #include "core/validate.h"
-#include "depth/frame.h"
+#include "depth/arguments.h"
 #include "kernel/pose.h"
 #include "robot/robot.h"
 
@@ -165,7 +165,7 @@ static cw_status canvas_read(canvas *c, const cw_mask_def *def, cw_error *error)
     cw_mask_def *ours = &c->def;
     CW_TRY(
         cw_sized_read(ours, def, CW_SIZE_THROUGH(cw_mask_def, least_depth), "cw_mask_def", error));
-    CW_TRY(cw_intrinsics_check(&ours->intrinsics, error));
+    CW_TRY(cw_validate_intrinsics(&ours->intrinsics, error));
     CW_TRY(cw_validate_pose(ours->pose, "the camera's pose", error));
     if (!(ours->padding >= 0 && ours->padding <= CW_MAX_COORDINATE && ours->least_depth >= 0 &&
           ours->least_depth <= CW_MAX_COORDINATE))
@@ -176,7 +176,7 @@ static cw_status canvas_read(canvas *c, const cw_mask_def *def, cw_error *error)
         ours->height > CW_MAX_IMAGE_SIDE)
         return CW_FAIL(error, ours->width && ours->height ? CW_ERROR_LIMIT : CW_ERROR_ARGUMENT,
                        "a mask cannot be %u by %u pixels", ours->width, ours->height);
-    CW_TRY(cw_rows_check(c->mask, &c->pitch, ours->width, 1, "the mask", error));
+    CW_TRY(cw_validate_rows(c->mask, &c->pitch, ours->width, 1, "the mask", error));
     ours->least_depth = fmax(ours->least_depth, LEAST_DEPTH);
     /* Half a pixel's diagonal; the hundredth more is far above any rounding. */
     c->spread = 0.51 * hypot(1 / ours->intrinsics.fx, 1 / ours->intrinsics.fy);

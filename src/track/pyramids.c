@@ -1,6 +1,7 @@
 #include "track/pyramids.h"
 
 #include "core/fail.h"
+#include "depth/arguments.h"
 #include "gpu/icp.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Checking a caller's ICP task, and turning it into a job. */
 #include "core/sized.h"
 #include "core/validate.h"
-#include "depth/frame.h"
+#include "depth/arguments.h"
 #include "gpu/device.h"
 #include "track/icp.h"
 
@@ -18,7 +18,7 @@ static cw_status check_rows(const void *rows, extent image, size_t size, size_t 
 {
     const size_t row = image.width * size;
     const size_t alignment = image.memory == CW_MEMORY_DEVICE || size < 4 ? size : 4;
-    CW_TRY(cw_rows_check(rows, pitch, row, alignment, what, error));
+    CW_TRY(cw_validate_rows(rows, pitch, row, alignment, what, error));
     if (*pitch > INT32_MAX / image.height)
         return CW_FAIL(error, CW_ERROR_LIMIT, "%s is too large for ICP", what);
 #ifdef CW_WITH_CUDA
@@ -101,7 +101,7 @@ cw_status cw_icp_start(cw_icp *icp, const cw_icp_task *task, cw_error *error)
     icp->started = false;
     cw_icp_task ours = CW_ICP_TASK_INIT;
     CW_TRY(cw_sized_read(&ours, task, CW_SIZE_THROUGH(cw_icp_task, stream), "cw_icp_task", error));
-    CW_TRY(cw_intrinsics_check(&ours.intrinsics, error));
+    CW_TRY(cw_validate_intrinsics(&ours.intrinsics, error));
     CW_TRY(cw_validate_pose(ours.guess, "ICP's guess", error));
     if (!ours.levels || ours.level_count == 0)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the ICP task has no levels");

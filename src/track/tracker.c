@@ -3,6 +3,7 @@
 
 #include "core/sized.h"
 #include "core/validate.h"
+#include "depth/arguments.h"
 #include "kernel/pose.h"
 #include "track/icp.h"
 #include "track/pyramids.h"
@@ -67,7 +68,7 @@ static cw_status read_def(const cw_tracker_def *theirs, cw_tracker_def *def, cw_
                          "cw_tracker_def", error));
     CW_TRY(cw_validate_range(def->width, 1, CW_MAX_IMAGE_SIDE, "the tracker's width", error));
     CW_TRY(cw_validate_range(def->height, 1, CW_MAX_IMAGE_SIDE, "the tracker's height", error));
-    CW_TRY(cw_intrinsics_check(&def->intrinsics, error));
+    CW_TRY(cw_validate_intrinsics(&def->intrinsics, error));
     CW_TRY(cw_validate_range(def->max_shift, 0, INFINITY, "max_shift", error));
     CW_TRY(cw_validate_range(def->max_turn, 0, INFINITY, "max_turn", error));
     CW_TRY(cw_validate_range(def->min_overlap, 0, 1, "min_overlap", error));

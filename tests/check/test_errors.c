@@ -90,6 +90,7 @@ START_TEST(bad_robots_are_refused)
     ck_assert_int_eq(coordinate.kind, CW_COORDINATE_QUATERNION);
     ASSERT_REFUSED(cw_robot_get_coordinate(robot, 7, &coordinate, &error));
     ASSERT_REFUSED(cw_robot_get_coordinate(robot, 0, NULL, &error));
+    ASSERT_REFUSED(cw_robot_get_coordinate(robot, 0, &(cw_coordinate){0}, &error));
     ASSERT_REFUSED(cw_robot_validate_state(robot, NULL, &error));
     cw_robot_release(robot);
     cw_shape_release(good.shape);
