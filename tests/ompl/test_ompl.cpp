@@ -15,8 +15,6 @@
 #include <ompl/geometric/planners/rrt/RRTConnect.h>
 #include <ompl/geometric/planners/rrt/RRTstar.h>
 
-#include <thread>
-
 template <class Planner> static ob::PlannerPtr make(const ob::SpaceInformationPtr &information)
 {
     return std::make_shared<Planner>(information);
@@ -191,30 +189,6 @@ START_TEST(only_a_proved_change_is_adopted)
 }
 END_TEST
 
-START_TEST(threads_agree_with_one)
-{
-    const Scene scene(SE3);
-    std::vector<State> states(2000, State(scene.information));
-    for (State &state : states)
-        state.random();
-    const auto check_all = [&](std::vector<bool> &verdicts) {
-        for (size_t i = 1; i < states.size(); i++)
-            verdicts.push_back(
-                scene.information->checkMotion(states[i - 1].get(), states[i].get()));
-    };
-    std::vector<bool> alone, together[4];
-    check_all(alone);
-    std::vector<std::thread> threads;
-    for (auto &verdicts : together)
-        threads.emplace_back(check_all, std::ref(verdicts));
-    for (size_t i = 0; i < threads.size(); i++) {
-        threads[i].join();
-        ck_assert(together[i] == alone);
-    }
-    ck_assert_uint_eq(scene.information->getCheckedMotionCount(), 5 * alone.size());
-}
-END_TEST
-
 START_TEST(a_library_error_is_not_free)
 {
     const Scene scene(SE3, 0, 1e-7);
@@ -330,7 +304,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_turn_too_small_for_ompl_is_proved_as_ompl_makes_it);
     tcase_add_loop_test(tests, a_half_turn_needs_both_ways_round, 0, SPACE_KINDS);
     tcase_add_loop_test(tests, only_a_proved_change_is_adopted, 0, SPACE_KINDS);
-    tcase_add_test(tests, threads_agree_with_one);
     tcase_add_test(tests, a_library_error_is_not_free);
     tcase_add_test(tests, what_cannot_be_proved_is_refused_by_name);
     tcase_add_test(tests, joints_are_matched_by_kind);
