@@ -153,9 +153,9 @@ static bool solve(cw_search *search, cw_plan *plan)
         return false;
     if (!search->request->simplify || path->count == 2)
         return true;
-    search->solved = cw_search_clock();
+    search->solved = cw_clock();
     cw_shortcut(search);
-    search->info.simplify_seconds = cw_search_clock() - search->solved;
+    search->info.simplify_seconds = cw_clock() - search->solved;
     return proves(search, plan, path->values, path->count, CW_PLAN_NOT_PROVED);
 }
 
@@ -174,7 +174,7 @@ static cw_status fill_plan(cw_search *search, cw_plan *plan)
     plan->path = search->path;
     plan->figures = search->figures;
     plan->info = search->info;
-    plan->info.plan_seconds = cw_search_clock() - search->began - plan->info.simplify_seconds;
+    plan->info.plan_seconds = cw_clock() - search->began - plan->info.simplify_seconds;
     return search->status;
 }
 
@@ -191,7 +191,7 @@ cw_status cw_plan_run(cw_checker *checker, const cw_planner_def *planner, cw_roa
                         .roadmap = roadmap,
                         .random = {request->seed},
                         .info = CW_PLAN_INFO_INIT,
-                        .began = cw_search_clock(),
+                        .began = cw_clock(),
                         .error = error};
     const cw_status status = fill_plan(&search, plan);
     free(search.scratch);

@@ -278,7 +278,7 @@ static void check_some(cw_prover *prover, const cw_states *nodes, const uint32_t
 void cw_prover_check_edges(cw_prover *prover, const cw_states *nodes, const uint32_t *ends,
                            size_t count, uint8_t *verdicts)
 {
-    prover->threads = prover->tests.threads;
+    prover->threads = prover->walks.threads;
     for (size_t done = 0; done < count; done += EDGES_A_BATCH) {
         const size_t some = count - done < EDGES_A_BATCH ? count - done : EDGES_A_BATCH;
         memset(verdicts + done, CW_VERDICT_UNDECIDED, some);

@@ -6,17 +6,9 @@
 
 #include <math.h>
 #include <string.h>
-#include <time.h>
 
 static const double report_interval = 0.02; /* seconds */
 static const double finishing_share = 0.05; /* of the time limit, to shorten and prove a path */
-
-double cw_search_clock(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 const double *cw_search_start(const cw_search *search)
 {
@@ -45,14 +37,14 @@ static void report(cw_search *search, double now)
     progress.plan_seconds = solved - search->began;
     progress.simplify_seconds = now - solved;
     search->cancelled = !search->request->callback(search->request->context, &progress);
-    search->next_report = cw_search_clock() + report_interval;
+    search->next_report = cw_clock() + report_interval;
 }
 
 bool cw_search_goes_on(cw_search *search)
 {
     if (search->status != CW_OK || search->cancelled)
         return false;
-    const double now = cw_search_clock();
+    const double now = cw_clock();
     if (search->request->callback && now >= search->next_report)
         report(search, now);
     const bool improving = search->path.count > 0 && search->solved == 0;

@@ -6,6 +6,8 @@
 #include "figures.h"
 #include "space.h"
 
+#include "core/clock.h"
+
 #include <clearway/plugin.h>
 #include <clearway/roadmap.h>
 
@@ -22,7 +24,7 @@ struct cw_search {
     cw_states path;  /* the answer so far: see cw_search_set_path */
     cw_figures figures;
     cw_plan_info info;
-    double began;  /* by cw_search_clock, as are the next two */
+    double began;  /* by cw_clock, as are the next two */
     double solved; /* when simplifying began; 0 before */
     double next_report;
     bool cancelled;
@@ -30,9 +32,6 @@ struct cw_search {
     cw_status status;
     cw_error *error;
 };
-
-/* Seconds, from some moment in the past. */
-double cw_search_clock(void);
 
 /* Fails the search for want of memory unless `succeeded`, which it returns. */
 bool cw_search_allocated(cw_search *search, bool succeeded);

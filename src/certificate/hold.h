@@ -1,4 +1,4 @@
-/* regions_hold on the CPU. hold.c is compiled once as it is, and once by hold_avx2.c. */
+/* regions_hold on the CPU, once for each instruction set. */
 #ifndef CW_CERTIFICATE_HOLD_H
 #define CW_CERTIFICATE_HOLD_H
 

@@ -133,11 +133,11 @@ cw_status bench_run_all(bench *job, cw_error *error)
     cli_defer_signals();
 
     job->began = time(NULL);
-    const double began = cli_now();
+    const double began = cw_clock();
     cw_status status = CW_OK;
     for (size_t i = 0; i < job->instance_count && status == CW_OK && !cli_stopping_signal(); i++)
         status = run_instance(job, &job->instances[i], error);
-    job->seconds = cli_now() - began;
+    job->seconds = cw_clock() - began;
     job->signal = cli_stopping_signal();
     return status;
 }

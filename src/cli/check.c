@@ -66,11 +66,11 @@ static cw_status prove(check_job *job, bool as_text, cw_error *error)
     if (!job->verdicts || (explain_each && !job->motion_results))
         return CW_OUT_OF_MEMORY(error, "for the results");
 
-    const double began = cli_now();
+    const double began = cw_clock();
     CW_TRY(job->separate ? prove_motions(job, error)
                          : cw_check_path(job->setup.checker, cw_rows_values(job->rows), rows,
                                          job->verdicts, &job->path_result, error));
-    job->seconds = cli_now() - began;
+    job->seconds = cw_clock() - began;
     for (size_t i = 0; i < job->count; i++)
         job->tally[job->verdicts[i]]++;
     return CW_OK;

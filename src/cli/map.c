@@ -62,7 +62,7 @@ static cw_status open_inputs(map_job *job, cw_error *error)
             cw_backend_probe(CW_BACKEND_CUDA, NULL) == CW_OK ? CW_BACKEND_CUDA : CW_BACKEND_CPU;
     CW_TRY(cw_backend_probe(job->backend, error));
 
-    const double began = cli_now();
+    const double began = cw_clock();
     CW_TRY(cw_frames_open(job->folder, &job->frames, error));
     job->info = (cw_frames_info)CW_FRAMES_INFO_INIT;
     cw_frames_get_info(job->frames, &job->info);
@@ -75,7 +75,7 @@ static cw_status open_inputs(map_job *job, cw_error *error)
     if (job->poses.file)
         CW_TRY(pair_poses(job, error));
     CW_TRY(map_arm_load(&job->arm, &job->info, job->camera, error));
-    job->load_seconds = cli_now() - began;
+    job->load_seconds = cw_clock() - began;
     return CW_OK;
 }
 

@@ -82,18 +82,18 @@ static const char *why_unposed(cw_pairing pairing)
 /* Masked pixels lose their reading here, so that the tracker does not follow the robot either. */
 static cw_status load_depth(map_job *job, size_t index, cw_error *error)
 {
-    const double began = cli_now();
+    const double began = cw_clock();
     CW_TRY(cw_frames_read(job->frames, index, job->depth, error));
     for (size_t i = 0; job->mask_file && i < pixel_count(job); i++)
         job->depth[i] = job->mask[i] ? 0 : job->depth[i];
-    job->load_seconds += cli_now() - began;
+    job->load_seconds += cw_clock() - began;
     return CW_OK;
 }
 
 static cw_status fuse(map_job *job, const cw_depth_image *image, const cw_frame_info *frame,
                       const double pose[7], cw_error *error)
 {
-    const double began = cli_now();
+    const double began = cw_clock();
     cw_map_frame posed = CW_MAP_FRAME_INIT;
     posed.image = image;
     posed.intrinsics = job->camera;
@@ -101,7 +101,7 @@ static cw_status fuse(map_job *job, const cw_depth_image *image, const cw_frame_
     posed.threads = job->threads;
     memcpy(posed.pose, pose, sizeof posed.pose);
     CW_TRY(blame(frame->file, cw_map_fuse(job->map, &posed, error), error));
-    job->fuse_seconds += cli_now() - began;
+    job->fuse_seconds += cw_clock() - began;
 
     double *row = job->trajectory[job->used++];
     row[0] = frame->time;
@@ -129,10 +129,10 @@ static cw_status take_frame(map_job *job, size_t index, cw_error *error)
         return fuse(job, &image, &frame, frame.pose, error);
     }
 
-    const double began = cli_now();
+    const double began = cw_clock();
     cw_tracked_frame tracked = CW_TRACKED_FRAME_INIT;
     CW_TRY(blame(frame.file, cw_tracker_track(job->tracker, &image, NULL, &tracked, error), error));
-    job->track_seconds += cli_now() - began;
+    job->track_seconds += cw_clock() - began;
     if (tracked.tracking == CW_TRACKING_GOOD)
         return fuse(job, &image, &frame, tracked.pose, error);
     refuse(job, frame.file, cw_tracking_name(tracked.tracking));
@@ -154,9 +154,9 @@ cw_status map_build(map_job *job, cw_error *error)
     double shown_at = 0;
     cw_status status = prepare(job, error);
     for (size_t i = 0; status == CW_OK && i < job->info.count && !cli_stopping_signal(); i++) {
-        if (terminal && cli_now() >= shown_at + seconds_between_bars) {
+        if (terminal && cw_clock() >= shown_at + seconds_between_bars) {
             show_progress(job);
-            shown_at = cli_now();
+            shown_at = cw_clock();
         }
         status = take_frame(job, i, error);
     }

@@ -31,13 +31,13 @@ cw_status cli_proof_write(const cli_setup *setup, const char *file, const double
 {
     if (!file)
         return CW_OK;
-    const double began = cli_now();
+    const double began = cw_clock();
     cw_proof *proof;
     CW_TRY(cw_proof_record(setup->checker, states, count, &proof, error));
     if (json) {
         size_t size;
         (void)cw_proof_bytes(proof, &size);
-        cli_json_set(json, "proof_seconds", json_real(cli_now() - began));
+        cli_json_set(json, "proof_seconds", json_real(cw_clock() - began));
         cli_json_set(json, "proof_bytes", json_integer((json_int_t)size));
     }
     cli_defer_signals();

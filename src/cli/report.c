@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 static void *allocate(size_t size)
 {
@@ -71,11 +70,4 @@ void cli_defer_signals(void)
 int cli_stopping_signal(void)
 {
     return stopping_signal;
-}
-
-double cli_now(void)
-{
-    struct timespec now;
-    (void)clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }

@@ -2,6 +2,8 @@
 #ifndef CW_CLI_REPORT_H
 #define CW_CLI_REPORT_H
 
+#include "core/clock.h"
+
 #include <clearway/base.h>
 
 #include <jansson.h>
@@ -36,8 +38,5 @@ void cli_defer_signals(void);
 
 /* The signal that has asked to stop, or 0. */
 int cli_stopping_signal(void);
-
-/* A steady clock, in seconds. */
-double cli_now(void);
 
 #endif

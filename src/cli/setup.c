@@ -155,7 +155,7 @@ static void warn(const cli_setup *setup)
 
 cw_status cli_setup_load(cli_setup *setup, size_t state_size, cw_error *error)
 {
-    const double began = cli_now();
+    const double began = cw_clock();
     cw_scene_def *def = &setup->scene_def;
     if (!def->problem_file && !setup->motion_given && state_size == PLANAR_STATE_SIZE)
         def->motion = CW_MOTION_PLANAR;
@@ -170,7 +170,7 @@ cw_status cli_setup_load(cli_setup *setup, size_t state_size, cw_error *error)
     CW_TRY(cli_arm_equip(&setup->arm, &setup->info, error));
     CW_TRY(cw_checker_create(setup->info.robot, setup->info.world, &setup->checker_def,
                              &setup->checker, error));
-    setup->load_seconds = cli_now() - began;
+    setup->load_seconds = cw_clock() - began;
     warn(setup);
     return CW_OK;
 }

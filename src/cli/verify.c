@@ -56,7 +56,7 @@ static cw_status verify(verify_job *job, cli_arguments *arguments, cli_report *r
                                 cw_rows_values(job->rows), cw_rows_count(job->rows),
                                 job->setup.checker_def.margin};
     verify_result result;
-    const double began = cli_now();
+    const double began = cw_clock();
     CW_TRY(verify_proof(&claim, job->proof, job->size, &result, error));
     if (report->json) {
         cli_setup_report(&job->setup, report->json);
@@ -65,7 +65,7 @@ static cw_status verify(verify_job *job, cli_arguments *arguments, cli_report *r
         cli_json_set(report->json, "step", cli_json_text(result.step));
         cli_json_set(report->json, "reason", cli_json_text(result.step ? result.reason : NULL));
         cli_json_set(report->json, "leaves", json_integer((json_int_t)result.leaves));
-        cli_json_set(report->json, "verify_seconds", json_real(cli_now() - began));
+        cli_json_set(report->json, "verify_seconds", json_real(cw_clock() - began));
     } else if (result.verified) {
         printf(
             "verified: the path is clear at every instant, by more than %g (planes checked: %zu)\n",

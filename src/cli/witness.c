@@ -4,37 +4,32 @@
 
 #include <math.h>
 
-typedef struct reason_text {
-    const char *key;   /* for JSON */
-    const char *words; /* a blocked result's stand between the robot and the object */
-} reason_text;
-
-static reason_text text_of(cw_reason reason)
+/* A blocked result's words stand between the robot and the object. */
+static const char *words_for(cw_reason reason)
 {
     switch (reason) {
     case CW_REASON_CONTACT:
-        return (reason_text){"contact", "touches"};
+        return "touches";
     case CW_REASON_ROBOT_INSIDE:
-        return (reason_text){"robot_inside", "is inside a solid of"};
+        return "is inside a solid of";
     case CW_REASON_OBSTACLE_INSIDE:
-        return (reason_text){"obstacle_inside", "encloses part of"};
+        return "encloses part of";
     case CW_REASON_OCCUPIED:
-        return (reason_text){"occupied", "reaches an occupied cell of"};
+        return "reaches an occupied cell of";
     case CW_REASON_UNKNOWN:
-        return (reason_text){"unknown", "reaches unknown space, not seen to be free, in"};
+        return "reaches unknown space, not seen to be free, in";
     case CW_REASON_WORK_LIMIT:
-        return (reason_text){"work_limit", "the work limit was reached before anything was proved; "
-                                           "raise --work-limit or --tolerance"};
+        return "the work limit was reached before anything was proved; raise --work-limit or "
+               "--tolerance";
     case CW_REASON_PRECISION_LIMIT:
-        return (reason_text){"precision_limit",
-                             "the precision limit was reached, as doubles cannot resolve the "
-                             "tolerance here; raise --tolerance or move nearer to the origin"};
+        return "the precision limit was reached, as doubles cannot resolve the tolerance here; "
+               "raise --tolerance or move nearer to the origin";
     case CW_REASON_BAD_STATE:
-        return (reason_text){"bad_state", "a state is not valid"};
+        return "a state is not valid";
     case CW_REASON_NONE:
         break;
     }
-    return (reason_text){"none", "nothing was proved"};
+    return "nothing was proved";
 }
 
 /* As many decimals as the tolerance makes meaningful, however far away the point is. */
@@ -49,13 +44,13 @@ static void print_point(FILE *stream, const double point[3], double tolerance)
 static const char *link_name(const cw_checker *checker, uint32_t index)
 {
     const cw_robot *robot = cw_checker_robot(checker);
-    return cli_is_arm(robot) ? cli_arm_link(robot, index).name : NULL;
+    return cli_is_arm(robot) ? cw_robot_link_name(robot, index) : NULL;
 }
 
 void cli_witness_print(FILE *stream, const cw_checker *checker, const cw_result *result,
                        bool moving)
 {
-    const char *words = text_of(result->reason).words;
+    const char *words = words_for(result->reason);
     if (result->verdict != CW_VERDICT_BLOCKED) {
         (void)fprintf(stream, "%s\n", words);
         return;
@@ -118,7 +113,7 @@ static json_t *index_json(uint32_t index)
 json_t *cli_witness_json(const cw_checker *checker, const cw_result *result)
 {
     json_t *json = json_object();
-    cli_json_set(json, "reason", json_string(text_of(result->reason).key));
+    cli_json_set(json, "reason", json_string(cw_reason_name(result->reason)));
     if (result->verdict != CW_VERDICT_BLOCKED)
         return json;
     cli_json_set(json, "time", json_real(result->time));

@@ -1,5 +1,6 @@
 #include "support/runner.h"
 
+#include <ftw.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -37,6 +38,19 @@ const char *shared_path(const char *relative)
     return path;
 }
 
+static char scratch[] = "/tmp/clearway-test-XXXXXX";
+
+const char *scratch_folder(void)
+{
+    return scratch;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status, (void)kind, (void)place;
+    return remove(path);
+}
+
 int main(int argc, char **argv)
 {
     for (int i = CW_BACKEND_CPU; argc > 1 && i <= CW_BACKEND_SCALAR; i++)
@@ -52,11 +66,19 @@ int main(int argc, char **argv)
     Suite *suite = suite_create(basename(argv[0]));
     suite_add_tcase(suite, tests);
 
+    if (!mkdtemp(scratch)) {
+        perror(scratch);
+        return EXIT_FAILURE;
+    }
     SRunner *runner = srunner_create(suite);
     if (backend == CW_BACKEND_CUDA)
         srunner_set_fork_status(runner, CK_NOFORK); /* CUDA does not survive a fork */
     srunner_run_all(runner, CK_ENV);
     const bool passed = srunner_ntests_run(runner) > 0 && srunner_ntests_failed(runner) == 0;
     srunner_free(runner);
+    if (nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS) != 0) {
+        perror(scratch);
+        return EXIT_FAILURE;
+    }
     return passed ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -21,6 +21,9 @@ void skip_program(const char *why) __attribute__((noreturn));
  * lasts until the fourth next call. */
 const char *shared_path(const char *relative);
 
+/* A folder for the tests' files, which the program removes at its end, whatever has failed. */
+const char *scratch_folder(void);
+
 /* Fails with the message unless `call`, which is given &error, returns CW_OK. */
 #define ASSERT_OK(call)                                                                            \
     do {                                                                                           \

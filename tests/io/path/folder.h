@@ -4,29 +4,22 @@
 
 #include "support/runner.h"
 
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static char test_folder[64];
 
 static inline void enter_folder(void)
 {
-    (void)snprintf(test_folder, sizeof test_folder, "/tmp/clearway-test-XXXXXX");
+    (void)snprintf(test_folder, sizeof test_folder, "%s/XXXXXX", scratch_folder());
     ck_assert(mkdtemp(test_folder) && chdir(test_folder) == 0);
-}
-
-static inline int remove_entry(const char *path, const struct stat *status, int kind,
-                               struct FTW *place)
-{
-    (void)status, (void)kind, (void)place;
-    return remove(path);
 }
 
 static inline void leave_folder(void)
 {
-    ck_assert(chdir("/") == 0 && nftw(test_folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS) == 0);
+    ck_assert(chdir("/") == 0);
 }
 
 static inline void put_text(const char *file, const char *text)

@@ -35,7 +35,7 @@ static void save(void)
 
 static void set_up(void)
 {
-    (void)snprintf(file, sizeof file, "/tmp/clearway-roadmap-XXXXXX");
+    (void)snprintf(file, sizeof file, "%s/roadmap-XXXXXX", scratch_folder());
     ck_assert_int_eq(close(mkstemp(file)), 0);
     checker = gate_checker(motion, GATE_MARGIN, 1);
     roadmap = gate_roadmap(checker, 40);
