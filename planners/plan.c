@@ -3,6 +3,7 @@
 
 #include "shortcut.h"
 
+#include "core/clock.h"
 #include "core/sized.h"
 
 #include <math.h>

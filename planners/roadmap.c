@@ -146,7 +146,6 @@ cw_status cw_roadmap_grow(cw_roadmap *roadmap, const cw_roadmap_growth *growth, 
                         .space = roadmap->space,
                         .random = roadmap->random,
                         .scratch = calloc(roadmap->space.dof, CW_SCRATCH_STATES * sizeof(double)),
-                        .began = cw_clock(),
                         .error = error};
     if (cw_search_allocated(&search, search.scratch != NULL))
         add_nodes(&search, network, asked.nodes);

@@ -2,6 +2,7 @@
 
 #include "registry.h"
 
+#include "core/clock.h"
 #include "core/fail.h"
 
 #include <math.h>

@@ -6,8 +6,6 @@
 #include "figures.h"
 #include "space.h"
 
-#include "core/clock.h"
-
 #include <clearway/plugin.h>
 #include <clearway/roadmap.h>
 
