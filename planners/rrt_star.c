@@ -220,7 +220,7 @@ static void take_sample(star *grown)
     grown->neighbour_count = 0;
     const uint32_t from = cw_search_random(grown->search) < grown->path_bias ? aim_near_path(grown)
                                                                              : cw_tree_aim(tree);
-    cw_tree_steer(tree, from, tree->aim);
+    cw_tree_steer(tree, from, tree->aim, tree->range);
     if ((grown->informed && !might_shorten(grown, tree->step)) || !reaches_step(grown, from))
         return;
     find_neighbours(grown);

@@ -5,8 +5,9 @@
 
 #include <string.h>
 
-static const double default_range = 0.1; /* of the space's extent */
-static const size_t bridge_tries = 16;   /* in one look for a narrow passage */
+static const double default_range = 0.1;  /* of the space's extent */
+static const double partial_share = 0.75; /* of the steps, which change only some coordinates */
+static const size_t bridge_tries = 16;    /* in one look for a narrow passage */
 
 bool cw_tree_plant(cw_tree *tree, cw_search *search, const double *root)
 {
@@ -73,7 +74,7 @@ static bool aim_at_passage(cw_tree *tree)
 }
 
 /* In a tight place, a step that changes every coordinate at once nearly always hits something, so
- * half of the steps change only some. */
+ * most steps change only some. */
 uint32_t cw_tree_aim(cw_tree *tree)
 {
     cw_search *search = tree->search;
@@ -81,47 +82,50 @@ uint32_t cw_tree_aim(cw_tree *tree)
     if (!(tree->narrow > 0 && cw_search_random(search) < tree->narrow && aim_at_passage(tree)))
         cw_search_sample(search, tree->aim);
     const uint32_t from = cw_tree_nearest(tree, tree->aim);
-    if (cw_random_index(&search->random, 2))
+    if (cw_search_random(search) < partial_share)
         cw_space_hold_some(&search->space, &search->random, cw_tree_state(tree, from), tree->aim);
     return from;
 }
 
-bool cw_tree_steer(cw_tree *tree, uint32_t from, const double *target)
+bool cw_tree_steer(cw_tree *tree, uint32_t from, const double *target, double reach)
 {
     const cw_space *space = &tree->search->space;
     const double *parent = cw_tree_state(tree, from);
     const double distance = cw_space_distance(space, parent, target);
-    if (distance <= tree->range)
+    if (distance <= reach)
         memcpy(tree->step, target, space->dof * sizeof *target);
     else
-        cw_space_interpolate(space, parent, target, tree->range / distance, tree->step);
-    return distance <= tree->range;
+        cw_space_interpolate(space, parent, target, reach / distance, tree->step);
+    return distance <= reach;
 }
 
-/* Testing the end first spares a rigid robot many motions that would be blocked. For an arm, it
- * costs at least as much as it spares. */
 static uint32_t take_step(cw_tree *tree, uint32_t from)
 {
     const double *parent = cw_tree_state(tree, from);
-    const bool is_arm = cw_robot_motion(tree->search->space.robot) == CW_MOTION_JOINTS;
     const bool clear =
-        (is_arm || cw_search_state_is_free(tree->search, tree->step)) &&
         cw_search_motion_is_free(tree->search, tree->towards_root ? tree->step : parent,
                                  tree->towards_root ? parent : tree->step);
     return clear ? cw_tree_add(tree, tree->step, from) : CW_NO_NODE;
 }
 
+/* Most steps of a tree that is hemmed in are blocked. A short one is cheaper to refute and more
+ * often free, and then its direction is worth a longer one. */
 uint32_t cw_tree_explore(cw_tree *tree)
 {
     const uint32_t from = cw_tree_aim(tree);
-    cw_tree_steer(tree, from, tree->aim);
-    return take_step(tree, from);
+    const bool arrives = cw_tree_steer(tree, from, tree->aim, tree->range / 2);
+    const uint32_t near = take_step(tree, from);
+    if (arrives || near == CW_NO_NODE)
+        return near;
+    cw_tree_steer(tree, near, tree->aim, tree->range);
+    const uint32_t far = take_step(tree, near);
+    return far == CW_NO_NODE ? near : far;
 }
 
 uint32_t cw_tree_connect(cw_tree *tree, uint32_t from, const double *target)
 {
     for (uint32_t at = from; at != CW_NO_NODE && cw_search_goes_on(tree->search);) {
-        const bool arrives = cw_tree_steer(tree, at, target);
+        const bool arrives = cw_tree_steer(tree, at, target, tree->range);
         at = take_step(tree, at);
         if (arrives)
             return at;

@@ -53,10 +53,10 @@ uint32_t cw_tree_nearest(const cw_tree *tree, const double *state);
 /* Sets `aim` at random, and returns the node from which to head for it. */
 uint32_t cw_tree_aim(cw_tree *tree);
 
-/* Sets `step` to `target`, or to the state one range from `from` towards it. True if the former. */
-bool cw_tree_steer(cw_tree *tree, uint32_t from, const double *target);
+/* Sets `step` to `target`, or to the state `reach` from `from` towards it. True if the former. */
+bool cw_tree_steer(cw_tree *tree, uint32_t from, const double *target, double reach);
 
-/* Aims, and takes one step. Returns the new node, or CW_NO_NODE. */
+/* Aims, and takes up to two steps. Returns the last new node, or CW_NO_NODE. */
 uint32_t cw_tree_explore(cw_tree *tree);
 
 /* Steps from `from` until blocked. Returns a new node that equals `target`, or CW_NO_NODE. */
