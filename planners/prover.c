@@ -26,6 +26,7 @@ enum {
 enum {
     EDGES_AN_AUDIT = 32,
     EDGES_AHEAD = 8, /* whose nodes are fetched early */
+    NOTES_IN_CACHE = 1 << 16,
     GRID_BITS = 12,
     GRID_AXES = 3,
     EDGES_A_BATCH = 1 << 18 /* bounds the memory that their states take */
@@ -168,6 +169,25 @@ static void keep(cw_prover *prover, uint32_t node, const double *state, uint32_t
     prover->notes[node].certificate = certificate;
 }
 
+/* Tests a motion, and books the test. */
+static bool holds(cw_prover *prover, uint32_t first, const double *from, uint32_t second,
+                  const double *to)
+{
+    cw_search *search = prover->search;
+    if ((first == CW_NO_INDEX && second == CW_NO_INDEX) || search->status != CW_OK)
+        return false;
+    cw_verdict verdict;
+    search->status =
+        cw_certificates_test(prover->set, first, second, from, to, &verdict, search->error);
+    const bool held = verdict == CW_VERDICT_FREE;
+    prover->balance +=
+        held ? PRICE_WALK - prover->threads * PRICE_HIT : -prover->threads * PRICE_MISS;
+    search->info.checks += held;
+    return held;
+}
+
+/* Among many nodes, fetching an old one's note takes longer than a test. So the newer node's
+ * certificate is first tried alone. */
 static bool certify(cw_prover *prover, uint32_t from_node, const double *from, uint32_t to_node,
                     const double *to)
 {
@@ -175,22 +195,23 @@ static bool certify(cw_prover *prover, uint32_t from_node, const double *from, u
         audit(prover);
     if (!can_afford(prover, 0) || !has_notes(prover, from_node, to_node))
         return false;
-    const uint32_t first = certificate_for(prover, from_node, from);
-    const uint32_t second = certificate_for(prover, to_node, to);
-    if (first == CW_NO_INDEX && second == CW_NO_INDEX)
-        return false;
-    cw_search *search = prover->search;
-    cw_verdict verdict;
-    search->status =
-        cw_certificates_test(prover->set, first, second, from, to, &verdict, search->error);
-    if (verdict != CW_VERDICT_FREE) {
-        prover->balance -= prover->threads * PRICE_MISS;
-        return false;
+    const uint32_t nodes[2] = {from_node, to_node};
+    const double *const states[2] = {from, to};
+    const int newer = to_node > from_node, older = !newer;
+    uint32_t tried[2];
+    tried[newer] = certificate_for(prover, nodes[newer], states[newer]);
+    if (holds(prover, tried[newer], from, tried[newer], to)) {
+        keep(prover, nodes[newer], states[newer], tried[newer]);
+        if (prover->note_count <= NOTES_IN_CACHE)
+            keep(prover, nodes[older], states[older], tried[newer]);
+        return true;
     }
-    prover->balance += PRICE_WALK - prover->threads * PRICE_HIT;
-    keep(prover, from_node, from, first == CW_NO_INDEX ? second : first);
-    keep(prover, to_node, to, second == CW_NO_INDEX ? first : second);
-    search->info.checks++;
+    tried[older] = certificate_for(prover, nodes[older], states[older]);
+    if (tried[older] == tried[newer] || tried[older] == CW_NO_INDEX ||
+        !holds(prover, tried[0], from, tried[1], to))
+        return false;
+    keep(prover, from_node, from, tried[older]);
+    keep(prover, to_node, to, tried[older]);
     return true;
 }
 
