@@ -324,7 +324,8 @@ static const shell *solid_round(const body *b, vector point)
     const box at = box_from(point);
     const shell *outer = NULL;
     int side = 1; /* that the next must face */
-    for (shell *s = b->shells; s < b->shells + b->shell_count; s++) {
+    for (size_t i = 0; i < b->shell_count; i++) {
+        shell *s = &b->shells[i];
         const int winding = are_apart(&at, &s->bounds) ? 0 : winding_round(b, s, point, &at);
         if (winding == 0)
             continue;
