@@ -1,4 +1,4 @@
-# The page is put together here, from its sources and three.js, and embedded in the command.
+# The command view, which builds on src/cli. Its page is put together here, from its sources and three.js, and embedded in the command.
 find_path(CLEARWAY_THREE three.min.js PATHS /usr/share/javascript/three
           DOC "The folder of three.js (r111), for clearway view")
 find_file(CLEARWAY_THREE_LICENSE copyright PATHS /usr/share/doc/libjs-three NO_DEFAULT_PATH
@@ -29,6 +29,6 @@ else()
     file(CONFIGURE OUTPUT ${page} CONTENT "")
 endif()
 
-target_sources(clearway_cli PRIVATE bodies.c frames.c page.c)
+target_sources(clearway_cli PRIVATE bodies.c command.c frames.c page.c)
 set_source_files_properties(page.c TARGET_DIRECTORY clearway_cli PROPERTIES
                             OBJECT_DEPENDS ${page} COMPILE_DEFINITIONS PAGE_FILE="${page}")

@@ -1,8 +1,8 @@
 /* The states that the page steps through, and what is proved of each. */
 #include "view.h"
 
-#include "../cli/arm.h"
-#include "../cli/witness.h"
+#include "cli/arm.h"
+#include "cli/witness.h"
 
 #include <clearway/arm.h>
 #include <clearway/certificates.h>

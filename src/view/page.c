@@ -1,6 +1,6 @@
 #include "view.h"
 
-#include "../core/output.h"
+#include "core/output.h"
 
 #include <string.h>
 

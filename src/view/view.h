@@ -5,8 +5,8 @@
 #ifndef CW_VIEW_VIEW_H
 #define CW_VIEW_VIEW_H
 
-#include "../cli/report.h"
-#include "../core/fail.h"
+#include "cli/report.h"
+#include "core/fail.h"
 
 #include <clearway/checker.h>
 

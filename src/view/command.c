@@ -1,8 +1,8 @@
 /* clearway view: writes a page that shows a scene and a path. */
-#include "../view/view.h"
-#include "command.h"
+#include "cli/command.h"
+#include "cli/setup.h"
 #include "core/output.h"
-#include "setup.h"
+#include "view.h"
 
 #include <clearway/arm.h>
 
