@@ -1,4 +1,5 @@
-# The command view, which builds on src/cli. Its page is put together here, from its sources and three.js, and embedded in the command.
+# The command view, which builds on src/cli. Its page is put together here, from its sources and
+# three.js, and embedded in the command.
 find_path(CLEARWAY_THREE three.min.js PATHS /usr/share/javascript/three
           DOC "The folder of three.js (r111), for clearway view")
 find_file(CLEARWAY_THREE_LICENSE copyright PATHS /usr/share/doc/libjs-three NO_DEFAULT_PATH

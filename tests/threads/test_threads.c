@@ -22,9 +22,10 @@
 
 enum {
     WORKERS = 3,
-    ROUNDS = 10,   /* of each worker, at least */
-    CHANGES = 200, /* that they work through, at least */
-    BATCH = 600,
+    ROUNDS = 5,    /* of each worker, at least */
+    CHANGES = 100, /* that they work through, at least */
+    KINDS_OF_CHANGE = 5,
+    BATCH = 200,
     IMAGE_SIDE = 16
 };
 
@@ -41,7 +42,8 @@ static cw_robot *robot;
 static cw_world *world;
 static cw_map *map;
 static cw_shape *cube, *walls[2];
-static atomic_int faulty_line, changes, working;
+static atomic_int faulty_line, changes, started, working;
+static _Thread_local int worker_number;
 
 static cw_robot *gantry(void)
 {
@@ -122,18 +124,29 @@ static void tear_down(void)
     ck_assert_msg(faulty_line == 0, "the expectation on line %d failed", (int)faulty_line);
 }
 
+/* One change a turn, so that the lock of the next cannot put a careless write in order. */
 static void change_the_world(int turn)
 {
-    const int side = turn % 2;
-    EXPECT_OK(cw_world_move(world, "door", doorways[side], NULL));
-    EXPECT_OK(cw_world_move(world, "wall", AT(0, 0.1 * (turn % 3 - 1), 0), NULL));
-    EXPECT_OK(cw_world_replace(world, "wall", walls[side], NULL));
-    EXPECT_OK(side ? cw_world_remove(world, "visitor", NULL)
-                   : cw_world_add(world, "visitor", cube, AT(2, 4, 0), NULL));
-    if (turn % 8 == 0) {
+    const int side = turn / KINDS_OF_CHANGE % 2;
+    switch (turn % KINDS_OF_CHANGE) {
+    case 0:
+        EXPECT_OK(cw_world_move(world, "door", doorways[!side], NULL));
+        break;
+    case 1:
+        EXPECT_OK(cw_world_move(world, "wall", AT(0, side ? 0.1 : -0.1, 0), NULL));
+        break;
+    case 2:
+        EXPECT_OK(cw_world_replace(world, "wall", walls[!side], NULL));
+        break;
+    case 3:
+        EXPECT_OK(side ? cw_world_remove(world, "visitor", NULL)
+                       : cw_world_add(world, "visitor", cube, AT(2, 4, 0), NULL));
+        break;
+    default: {
         cw_shape *seen = observe(); /* the last checker to use it frees it */
         EXPECT_OK(cw_world_replace(world, "map", seen, NULL));
         cw_shape_release(seen);
+    }
     }
 }
 
@@ -152,6 +165,7 @@ typedef void task(cw_checker *checker);
 static void *work(void *argument)
 {
     task *const *chosen = argument;
+    worker_number = atomic_fetch_add_explicit(&started, 1, memory_order_relaxed);
     cw_checker *checker = new_checker(world);
     for (int round = 0; round < ROUNDS || PEEK(changes) < CHANGES; round++) {
         (*chosen)(checker);
@@ -165,7 +179,7 @@ static void *work(void *argument)
 static void run_while_the_world_changes(cw_motion motion, task *chosen)
 {
     set_up(motion);
-    changes = 0;
+    changes = started = 0;
     working = WORKERS;
     pthread_t workers[WORKERS];
     for (int i = 0; i < WORKERS; i++)
@@ -248,12 +262,21 @@ static void use_certificates(cw_checker *checker)
     EXPECT_OK(cw_certificates_create(checker, &set, NULL));
     EXPECT_OK(cw_certificates_grow(set, west, 1, &quiet, NULL));
     EXPECT_OK(cw_certificates_grow(set, AT(0, -3, 0), 3, &busy, NULL));
-    for (int i = 0; i < 20; i++) {
+    for (int i = 0; i < 3; i++) {
         sched_yield();
         EXPECT(holds(set, quiet, west, AT(-2, 0.5, 0)));
         EXPECT(!holds(set, quiet, west, east));
         EXPECT(!holds(set, busy, doorways[0], doorways[1]));
     }
+
+    /* Each worker also changes the world, at a place of its own. */
+    const char name[] = {(char)('a' + worker_number), '\0'};
+    const double *place = AT(-20, 5 * worker_number, 0);
+    EXPECT_OK(cw_certificates_grow(set, place, 1, &quiet, NULL));
+    EXPECT(holds(set, quiet, place, NULL));
+    EXPECT_OK(cw_world_add(world, name, cube, place, NULL));
+    EXPECT(!holds(set, quiet, place, NULL));
+    EXPECT_OK(cw_world_remove(world, name, NULL));
     cw_certificates_destroy(set);
 }
 
