@@ -1,6 +1,6 @@
 #define CW_ARM
 #include "kernel/sieve.h"
-#include "spread.cuh"
+#include "quick.cuh"
 
 enum {
     SIEVE_THREADS = CW_SLICES + 1
@@ -21,5 +21,5 @@ void cw_launch_float_arm(const cw_job &job, cudaStream_t stream)
 {
     if (job.query.arm.sievable)
         CW_LAUNCH(sieve, blocks_for(job, SIEVE_THREADS), BLOCK, job);
-    launch_spread(job, stream);
+    launch_quick_walk(job, stream);
 }

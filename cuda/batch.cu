@@ -11,7 +11,10 @@
 enum : size_t {
     DEVICE_CHUNK = 1 << 20, /* motions a launch; this bounds the scratch memory */
     ARM_BYTES = 1 << 28,    /* as does this, for what only arms need */
-    HOST_CHUNK = 1 << 18
+    HOST_CHUNK = 1 << 18,
+    HOST_SHARE = 128, /* the host finishes one motion in this many sooner than the device would */
+    MOST_FOR_HOST = 3,
+    FERRY_BLOCK = 128
 };
 
 struct buffer {
@@ -24,19 +27,21 @@ struct cw_gpu {
     int device;
     int processors;
     cudaStream_t stream; /* for uploads and host batches */
-    cudaEvent_t done;    /* the end of the latest batch */
+    cudaEvent_t done;    /* the end of the latest batch in device memory */
+    bool queued;         /* that one may not have ended */
     buffer scratch;
     buffer pinned, staged; /* a host batch's arrays, on either side */
 };
 
 /* Hands out the aligned parts of a buffer. */
 struct carver {
+    static const size_t UNIT = FERRY_BLOCK * sizeof(uint4);
     size_t used;
 
     size_t take(size_t bytes)
     {
         const size_t start = used;
-        used += (bytes + 255) & ~(size_t)255;
+        used += (bytes + UNIT - 1) / UNIT * UNIT;
         return start;
     }
 };
@@ -82,7 +87,10 @@ void cw_gpu_destroy(cw_gpu *gpu)
 
 cw_status cw_gpu_wait(cw_gpu *gpu, cw_error *error)
 {
-    return cw_cuda_status(cudaEventSynchronize(gpu->done), "running a batch", error);
+    if (gpu->queued)
+        CW_CUDA_TRY(cudaEventSynchronize(gpu->done), "running a batch");
+    gpu->queued = false;
+    return CW_OK;
 }
 
 static cw_status require_own_device(const cw_gpu *gpu, cw_error *error)
@@ -132,38 +140,63 @@ static cw_status reserve(cw_gpu *gpu, buffer *b, size_t size, cw_error *error)
     return CW_OK;
 }
 
-/* Queues a batch in device memory, of at most DEVICE_CHUNK. */
-static cw_status launch(cw_gpu *gpu, const cw_query *query, const cw_batch &batch,
-                        cudaStream_t stream, cw_error *error)
+/* Gives scratch memory to a batch in device memory, of at most DEVICE_CHUNK. */
+static cw_status make_job(cw_gpu *gpu, const cw_query *query, const cw_batch &batch, cw_job *job,
+                          cw_error *error)
 {
     carver parts = {0};
     const size_t courses = parts.take(batch.count * sizeof(cw_course));
     const size_t ramps = parts.take(batch.count * query->arm.joint_count * sizeof(cw_ramp));
     const size_t slices = parts.take(batch.count * cw_slices_size(query->arm));
     const size_t records = parts.take(batch.count * sizeof(cw_record));
+    const size_t shelves =
+        parts.take(cw_shelves_needed(batch.count, gpu->processors) * sizeof(cw_shelf));
     const size_t queues = parts.take(CW_PASSES * batch.count * sizeof(uint32_t));
     const size_t counters = parts.take(sizeof(cw_counters));
     CW_TRY(reserve(gpu, &gpu->scratch, parts.used, error));
     char *scratch = gpu->scratch.data;
     uint32_t *queue = (uint32_t *)(scratch + queues);
-    const cw_job job = {*query,
-                        batch,
-                        (cw_course *)(scratch + courses),
-                        (cw_ramp *)(scratch + ramps),
-                        (uint8_t *)(scratch + slices),
-                        (cw_record *)(scratch + records),
-                        {queue, queue + batch.count, queue + 2 * batch.count},
-                        (cw_counters *)(scratch + counters),
-                        gpu->processors};
+    *job = cw_job{*query,
+                  batch,
+                  (cw_course *)(scratch + courses),
+                  (cw_ramp *)(scratch + ramps),
+                  (uint8_t *)(scratch + slices),
+                  (cw_record *)(scratch + records),
+                  (cw_shelf *)(scratch + shelves),
+                  {queue, queue + batch.count, queue + 2 * batch.count},
+                  (cw_counters *)(scratch + counters),
+                  gpu->processors};
+    return CW_OK;
+}
 
-    CW_CUDA_TRY(cudaStreamWaitEvent(stream, gpu->done), "ordering batches");
-    CW_CUDA_TRY(cudaMemsetAsync(job.counters, 0, sizeof *job.counters, stream), "starting a batch");
-    const bool arm = query->robot.motion == CW_MOTION_JOINTS;
+/* Settles nearly every motion. */
+static void launch_quick(const cw_job &job, cudaStream_t stream)
+{
+    const bool arm = job.query.robot.motion == CW_MOTION_JOINTS;
     (arm ? cw_launch_prepare_arm : cw_launch_prepare_rigid)(job, stream);
     (arm ? cw_launch_float_arm : cw_launch_float_rigid)(job, stream);
-    (arm ? cw_launch_double_arm : cw_launch_double_rigid)(job, stream);
+    (arm ? cw_launch_conclude_arm : cw_launch_conclude_rigid)(job, stream);
+}
+
+static void launch_rest(const cw_job &job, cudaStream_t stream)
+{
+    (job.query.robot.motion == CW_MOTION_JOINTS ? cw_launch_rest_arm
+                                                : cw_launch_rest_rigid)(job, stream);
+}
+
+static cw_status run_on_stream(cw_gpu *gpu, const cw_query *query, const cw_batch &batch,
+                               cw_error *error)
+{
+    const cudaStream_t stream = (cudaStream_t)batch.stream;
+    cw_job job;
+    CW_TRY(make_job(gpu, query, batch, &job, error));
+    CW_CUDA_TRY(cudaStreamWaitEvent(stream, gpu->done), "ordering batches");
+    CW_CUDA_TRY(cudaMemsetAsync(job.counters, 0, sizeof *job.counters, stream), "starting a batch");
+    launch_quick(job, stream);
+    launch_rest(job, stream);
     const cudaError_t code = cudaGetLastError();
     const cudaError_t recorded = cudaEventRecord(gpu->done, stream);
+    gpu->queued = true;
     return cw_cuda_status(code == cudaSuccess ? recorded : code, "starting a batch", error);
 }
 
@@ -181,44 +214,98 @@ static cw_batch part_of(cw_batch batch, size_t first, size_t most)
     return batch;
 }
 
+static __global__ void ferry(uint4 *to, const uint4 *from)
+{
+    const size_t i = blockIdx.x * FERRY_BLOCK + threadIdx.x;
+    to[i] = from[i];
+}
+
+/* Copies parts of a carved buffer between pinned and device memory. A kernel follows the one before
+ * it sooner than the copy engine does. */
+static void launch_ferry(char *to, const char *from, size_t begin, size_t end, cudaStream_t stream)
+{
+    CW_LAUNCH(ferry, (end - begin) / carver::UNIT, FERRY_BLOCK, (uint4 *)(to + begin),
+              (const uint4 *)(from + begin));
+}
+
+/* Packs `count` rows of `width` doubles. */
+static void gather(double *to, const double *from, size_t width, size_t stride, size_t count)
+{
+    if (width == stride)
+        memcpy(to, from, count * width * sizeof *to);
+    else
+        for (size_t i = 0; i < count; i++)
+            memcpy(to + i * width, from + i * stride, width * sizeof *to);
+}
+
+/* Packs a batch's states at `here`, and returns the batch that finds them at `there`. */
+static cw_batch pack_states(cw_batch batch, size_t dof, double *here, const double *there)
+{
+    const bool paired = batch.to == batch.from + dof && batch.stride >= 2 * dof;
+    const size_t width = paired ? 2 * dof : dof;
+    size_t to = paired ? dof : 0;
+    gather(here, batch.from, width, batch.stride, batch.count);
+    if (!paired && batch.to != batch.from) {
+        to = batch.count * dof;
+        gather(here + to, batch.to, dof, batch.stride, batch.count);
+    }
+    batch.from = there;
+    batch.to = there + to;
+    batch.stride = width;
+    return batch;
+}
+
+static cw_status wait_for_stream(cudaStream_t stream, cw_error *error)
+{
+    const cudaError_t code = cudaGetLastError();
+    const cudaError_t waited = cudaStreamSynchronize(stream);
+    return cw_cuda_status(code == cudaSuccess ? waited : code, "running a batch", error);
+}
+
 static cw_status run_from_host(cw_gpu *gpu, const cw_query *query, const cw_batch &batch,
                                size_t dof, cw_error *error)
 {
-    const size_t state_bytes = dof * sizeof(double);
     const size_t result_bytes = batch.results ? batch.count * batch.result_size : 0;
     const size_t until_bytes = batch.free_until ? batch.count * sizeof(double) : 0;
     carver parts = {0};
-    parts.take(batch.count * 2 * state_bytes);
+    parts.take(batch.count * 2 * dof * sizeof(double));
+    const size_t counters = parts.take(sizeof(cw_counters)); /* they travel both ways */
     const size_t verdicts = parts.take(batch.count);
     const size_t results = parts.take(result_bytes);
     const size_t free_until = parts.take(until_bytes);
+    CW_TRY(cw_gpu_wait(gpu, error));
     CW_TRY(reserve(gpu, &gpu->pinned, parts.used, error));
     CW_TRY(reserve(gpu, &gpu->staged, parts.used, error));
     char *here = gpu->pinned.data;
     char *there = gpu->staged.data;
 
-    for (size_t i = 0; i < batch.count; i++) {
-        memcpy(here + 2 * i * state_bytes, batch.from + i * batch.stride, state_bytes);
-        memcpy(here + (2 * i + 1) * state_bytes, batch.to + i * batch.stride, state_bytes);
-    }
-    cw_batch staged = batch;
-    staged.from = (const double *)there;
-    staged.to = staged.from + dof;
-    staged.stride = 2 * dof;
+    cw_batch staged = pack_states(batch, dof, (double *)here, (const double *)there);
     staged.verdicts = (uint8_t *)(there + verdicts);
     staged.results = batch.results ? (cw_result *)(there + results) : NULL;
     staged.free_until = batch.free_until ? (double *)(there + free_until) : NULL;
+    cw_job job;
+    CW_TRY(make_job(gpu, query, staged, &job, error));
+    job.counters = (cw_counters *)(there + counters);
+    cw_counters *tally = (cw_counters *)(here + counters);
+    *tally = cw_counters{};
 
     const cudaStream_t stream = gpu->stream;
-    CW_CUDA_TRY(cudaMemcpyAsync(there, here, verdicts, cudaMemcpyHostToDevice, stream),
-                "sending states");
-    CW_TRY(launch(gpu, query, staged, stream, error));
-    CW_CUDA_TRY(cudaMemcpyAsync(here + verdicts, there + verdicts, parts.used - verdicts,
-                                cudaMemcpyDeviceToHost, stream),
-                "fetching verdicts");
-    CW_CUDA_TRY(cudaStreamSynchronize(stream), "running a batch");
+    launch_ferry(there, here, 0, verdicts, stream);
+    launch_quick(job, stream);
+    launch_ferry(here, there, counters, parts.used, stream);
+    CW_TRY(wait_for_stream(stream, error));
+    const size_t left = tally->queued[CW_PASS_DOUBLE] + tally->queued[CW_PASS_FINISH];
+    const bool leave = left <= min(batch.count / HOST_SHARE, (size_t)MOST_FOR_HOST);
+    if (!leave) {
+        launch_rest(job, stream);
+        launch_ferry(here, there, counters, parts.used, stream);
+        CW_TRY(wait_for_stream(stream, error));
+    }
 
-    memcpy(batch.verdicts, here + verdicts, batch.count);
+    for (size_t i = 0; i < batch.count; i++) {
+        const uint8_t verdict = here[verdicts + i];
+        batch.verdicts[i] = leave && verdict == CW_VERDICT_UNDECIDED ? CW_LEFT_TO_HOST : verdict;
+    }
     if (batch.results)
         memcpy(batch.results, here + results, result_bytes);
     if (batch.free_until)
@@ -244,7 +331,6 @@ cw_status cw_gpu_run(cw_gpu *gpu, const cw_query *query, const cw_batch *batch, 
     CW_TRY(cw_gpu_require_reachable(batch->results, "the batch's `results`", error));
     CW_TRY(cw_gpu_require_reachable(batch->free_until, "the batch's `free_until`", error));
     for (size_t first = 0; first < batch->count; first += most)
-        CW_TRY(
-            launch(gpu, query, part_of(*batch, first, most), (cudaStream_t)batch->stream, error));
+        CW_TRY(run_on_stream(gpu, query, part_of(*batch, first, most), error));
     return CW_OK;
 }

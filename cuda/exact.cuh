@@ -1,10 +1,9 @@
-/* The kernels before and after the spread walks. All work in double. */
+/* The kernels before and after the walk in float. All work in double. */
 #ifndef CW_CUDA_EXACT_CUH
 #define CW_CUDA_EXACT_CUH
 
-#include "job.cuh"
+#include "crowd.cuh"
 #include "kernel/verdict.h"
-#include "spread.cuh"
 
 enum {
     FINISH_STACK = 512,
@@ -62,11 +61,8 @@ static __device__ void enqueue(const cw_job &job, uint32_t motion, cw_pass pass,
         motion;
 }
 
-static __global__ void __launch_bounds__(BLOCK) prepare(const __grid_constant__ cw_job job)
+static __device__ void prepare_motion(const cw_job &job, uint32_t motion, cw_course *course)
 {
-    const uint32_t motion = blockIdx.x * BLOCK + threadIdx.x;
-    if (motion >= job.batch.count)
-        return;
     const double *from = state_of(job.batch.from, job, motion);
     const double *to = state_of(job.batch.to, job, motion);
     if (!query_accepts(&job.query, from) || !query_accepts(&job.query, to)) {
@@ -75,22 +71,33 @@ static __global__ void __launch_bounds__(BLOCK) prepare(const __grid_constant__ 
         write_answer(job.batch, motion, result, 0);
         return;
     }
-    cw_course course;
-    course.ramps = job.ramps + (size_t)motion * job.query.arm.joint_count;
-    course.slices = job.slices + motion * cw_slices_size(job.query.arm);
-    course_make(&course, &job.query, from, to, 0);
-    job.courses[motion] = course;
+    course->ramps = job.ramps + (size_t)motion * job.query.arm.joint_count;
+    course->slices = job.slices + motion * cw_slices_size(job.query.arm);
+    course_make(course, &job.query, from, to, 0);
     job.batch.verdicts[motion] = CW_VERDICT_UNDECIDED;
-    const cw_pass walk = course_suits_float(&course, &job.query) ? CW_PASS_FLOAT : CW_PASS_DOUBLE;
+    const cw_pass walk = course_suits_float(course, &job.query) ? CW_PASS_FLOAT : CW_PASS_DOUBLE;
     enqueue(job, motion,
             job.batch.free_until || pair_count(&job.query) == 0 ? CW_PASS_FINISH : walk,
             findings_none());
 }
 
+/* The courses are made in shared memory, so that they can be written in whole lines. */
+static __global__ void __launch_bounds__(BLOCK) prepare(const __grid_constant__ cw_job job)
+{
+    __shared__ cw_course courses[BLOCK];
+    const uint32_t first = blockIdx.x * blockDim.x;
+    const uint32_t count = min((uint32_t)job.batch.count - first, blockDim.x);
+    if (threadIdx.x < count)
+        prepare_motion(job, first + threadIdx.x, &courses[threadIdx.x]);
+    __syncthreads();
+    for (uint32_t i = threadIdx.x; i < count * (sizeof(cw_course) / sizeof(uint4)); i += blockDim.x)
+        ((uint4 *)(job.courses + first))[i] = ((const uint4 *)courses)[i];
+}
+
 static __global__ void __launch_bounds__(BLOCK)
     conclude(const __grid_constant__ cw_job job, cw_pass pass)
 {
-    const uint32_t place = blockIdx.x * BLOCK + threadIdx.x;
+    const uint32_t place = blockIdx.x * blockDim.x + threadIdx.x;
     if (place >= job.counters->queued[pass])
         return;
     const uint32_t motion = job.queues[pass][place];
@@ -134,16 +141,34 @@ static __global__ void __launch_bounds__(WARP) finish(const __grid_constant__ cw
     }
 }
 
-void CW_FOR_ROBOT(cw_launch_prepare)(const cw_job &job, cudaStream_t stream)
+/* The threads of a block, for a kernel with one for each motion. A warp takes as long as all of its
+ * threads' branches together, so a small batch is spread over every scheduler. */
+static size_t thin_block(const cw_job &job, size_t least)
 {
-    CW_LAUNCH(prepare, blocks_for(job, 1), BLOCK, job);
+    return min(max(job.batch.count / (4 * (size_t)job.processors) + 1, least), (size_t)BLOCK);
 }
 
-void CW_FOR_ROBOT(cw_launch_double)(const cw_job &job, cudaStream_t stream)
+static void launch_conclude(const cw_job &job, cw_pass pass, cudaStream_t stream)
 {
-    CW_LAUNCH(conclude, blocks_for(job, 1), BLOCK, job, CW_PASS_FLOAT);
-    launch_spread(job, stream);
-    CW_LAUNCH(conclude, blocks_for(job, 1), BLOCK, job, CW_PASS_DOUBLE);
+    const size_t threads = thin_block(job, 1);
+    CW_LAUNCH(conclude, (job.batch.count + threads - 1) / threads, threads, job, pass);
+}
+
+void CW_FOR_ROBOT(cw_launch_prepare)(const cw_job &job, cudaStream_t stream)
+{
+    const size_t threads = thin_block(job, WARP);
+    CW_LAUNCH(prepare, (job.batch.count + threads - 1) / threads, threads, job);
+}
+
+void CW_FOR_ROBOT(cw_launch_conclude)(const cw_job &job, cudaStream_t stream)
+{
+    launch_conclude(job, CW_PASS_FLOAT, stream);
+}
+
+void CW_FOR_ROBOT(cw_launch_rest)(const cw_job &job, cudaStream_t stream)
+{
+    launch_crowd(job, stream);
+    launch_conclude(job, CW_PASS_DOUBLE, stream);
     CW_LAUNCH(finish, min((size_t)job.processors * FINISH_WARPS, job.batch.count), WARP, job);
 }
 

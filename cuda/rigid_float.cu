@@ -1,6 +1,6 @@
-#include "spread.cuh"
+#include "quick.cuh"
 
 void cw_launch_float_rigid(const cw_job &job, cudaStream_t stream)
 {
-    launch_spread(job, stream);
+    launch_quick_walk(job, stream);
 }

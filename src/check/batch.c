@@ -1,17 +1,10 @@
-/* Batches, and the choice of where they run. */
+/* Batches. */
 #include "check/checker.h"
 
 #include "core/parallel.h"
 #include "core/sized.h"
+#include "gpu/batch.h"
 #include "gpu/device.h"
-
-enum {
-    MOTIONS_A_RANGE = 32,
-    /* What CW_BACKEND_AUTO needs in a batch, for each CPU thread, to start the device, which takes
-     * some tenths of a second; and to use it once it is started. */
-    WORTH_STARTING = 50000,
-    WORTH_SENDING = 32
-};
 
 typedef struct cpu_batch {
     const cw_checker *checker;
@@ -32,54 +25,71 @@ static void write_answer(const cw_batch *batch, size_t i, const cw_result *resul
         batch->free_until[i] = free_until;
 }
 
+static void answer_on_cpu(const cw_checker *checker, const cw_batch *batch, size_t i, cw_work *work)
+{
+    cw_result result;
+    const double free_until =
+        checker->cpu->answer(&checker->query, checker->quick_walk, batch->from + i * batch->stride,
+                             batch->to + i * batch->stride,
+                             batch->free_until ? CW_GOAL_FIRST : CW_GOAL_ANY, &result, work);
+    write_answer(batch, i, &result, free_until);
+}
+
 static void run_range(void *context, size_t begin, size_t end)
 {
     cpu_batch *job = context;
+    const cw_checker *checker = job->checker; /* other threads write to the job's cache line */
     const cw_batch *batch = job->batch;
     cw_work work = {0, 0};
-    for (size_t i = begin; i < end; i++) {
-        cw_result result;
-        const double free_until = job->checker->cpu->answer(
-            &job->checker->query, job->checker->quick_walk, batch->from + i * batch->stride,
-            batch->to + i * batch->stride, batch->free_until ? CW_GOAL_FIRST : CW_GOAL_ANY, &result,
-            &work);
-        write_answer(batch, i, &result, free_until);
-    }
+    for (size_t i = begin; i < end; i++)
+        answer_on_cpu(checker, batch, i, &work);
     job->tree_steps += work.tree_steps;
     job->leaf_steps += work.leaf_steps;
 }
 
-static bool wants_device(cw_checker *checker, const cw_batch *batch)
+static void run_on_cpu(cw_checker *checker, const cw_batch *batch)
 {
-    if (checker->def.backend == CW_BACKEND_CUDA || batch->memory == CW_MEMORY_DEVICE)
-        return true;
-    if (checker->def.backend != CW_BACKEND_AUTO || checker->no_device ||
-        batch->count < WORTH_SENDING)
-        return false;
-    const size_t threads = checker->def.threads ? checker->def.threads : cw_core_count();
-    if (batch->count < threads * (checker->mirror ? WORTH_SENDING : WORTH_STARTING))
-        return false;
-    checker->no_device = !checker->mirror && cw_backend_probe(CW_BACKEND_CUDA, NULL) != CW_OK;
-    return !checker->no_device;
+    cw_checker_count_on_cpu(checker, batch->count);
+    if (batch->count == 1) {
+        answer_on_cpu(checker, batch, 0, &checker->work);
+        return;
+    }
+    cpu_batch job = {.checker = checker, .batch = batch};
+    cw_parallel_for(batch->count, CW_MOTIONS_A_RANGE, checker->def.threads, run_range, &job);
+    checker->work.tree_steps += job.tree_steps;
+    checker->work.leaf_steps += job.leaf_steps;
+}
+
+/* The first motion of a host batch, from `first` on, that has this verdict; or else the count. */
+static size_t next_with(const cw_batch *batch, size_t first, uint8_t verdict)
+{
+    const uint8_t *found = memchr(batch->verdicts + first, verdict, batch->count - first);
+    return found ? (size_t)(found - batch->verdicts) : batch->count;
+}
+
+static cw_status run_on_device(cw_checker *checker, const cw_batch *batch, cw_error *error)
+{
+    if (!checker->mirror)
+        CW_TRY(cw_backend_probe(CW_BACKEND_CUDA, error));
+    checker->motions += batch->count;
+    checker->latest_backend = CW_BACKEND_CUDA;
+#ifdef CW_WITH_CUDA
+    CW_TRY(cw_mirror_run(&checker->mirror, checker->robot, checker->snapshot, &checker->query,
+                         batch, error));
+    checker->mirrored = true;
+#endif
+    cw_work uncounted = {0, 0};
+    if (batch->memory == CW_MEMORY_HOST)
+        for (size_t i = 0; (i = next_with(batch, i, CW_LEFT_TO_HOST)) < batch->count; i++)
+            answer_on_cpu(checker, batch, i, &uncounted);
+    return CW_OK;
 }
 
 cw_status cw_checker_run(cw_checker *checker, const cw_batch *batch, cw_error *error)
 {
-    if (wants_device(checker, batch)) {
-        if (!checker->mirror)
-            CW_TRY(cw_backend_probe(CW_BACKEND_CUDA, error));
-#ifdef CW_WITH_CUDA
-        checker->motions += batch->count;
-        checker->latest_backend = CW_BACKEND_CUDA;
-        return cw_mirror_run(&checker->mirror, checker->robot, checker->snapshot, &checker->query,
-                             batch, error);
-#endif
-    }
-    cpu_batch job = {.checker = checker, .batch = batch};
-    cw_parallel_for(batch->count, MOTIONS_A_RANGE, checker->def.threads, run_range, &job);
-    cw_checker_count_on_cpu(checker, batch->count);
-    checker->work.tree_steps += job.tree_steps;
-    checker->work.leaf_steps += job.leaf_steps;
+    if (cw_checker_wants_device(checker, batch))
+        return run_on_device(checker, batch, error);
+    run_on_cpu(checker, batch);
     return CW_OK;
 }
 
@@ -104,15 +114,19 @@ static cw_status validate_inputs(const cw_checker *checker, const cw_batch *batc
         return CW_FAIL(error, CW_ERROR_ARGUMENT,
                        "a stride of %zu does not suit states of %zu numbers", batch->stride,
                        cw_robot_dof(checker->robot));
-    if (batch->memory == CW_MEMORY_DEVICE) {
-        const cw_backend backend = checker->def.backend;
-        if (backend == CW_BACKEND_AUTO || backend == CW_BACKEND_CUDA)
-            return CW_OK;
+    const cw_backend backend = checker->def.backend;
+    if (batch->memory == CW_MEMORY_DEVICE && backend != CW_BACKEND_AUTO &&
+        backend != CW_BACKEND_CUDA)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the %s back end cannot read device memory",
                        cw_backend_name(backend));
-    }
+    return CW_OK;
+}
+
+/* Every back end leaves a motion with a bad state undecided, so only those need a second look. */
+static cw_status validate_states(const cw_checker *checker, const cw_batch *batch, cw_error *error)
+{
     cw_error cause;
-    for (size_t i = 0; i < batch->count; i++)
+    for (size_t i = 0; (i = next_with(batch, i, CW_VERDICT_UNDECIDED)) < batch->count; i++)
         if (cw_robot_validate_state(checker->robot, batch->from + i * batch->stride, &cause) !=
                 CW_OK ||
             cw_robot_validate_state(checker->robot, batch->to + i * batch->stride, &cause) != CW_OK)
@@ -133,7 +147,10 @@ static cw_status check_batch(cw_checker *checker, cw_batch *batch, cw_error *err
     batch->to = batch->to ? batch->to : batch->from;
     batch->stride = batch->stride ? batch->stride : cw_robot_dof(checker->robot);
     CW_TRY(validate_inputs(checker, batch, error));
-    return batch->count > 0 ? cw_checker_run(checker, batch, error) : CW_OK;
+    if (batch->count == 0)
+        return CW_OK;
+    CW_TRY(cw_checker_run(checker, batch, error));
+    return batch->memory == CW_MEMORY_HOST ? validate_states(checker, batch, error) : CW_OK;
 }
 
 cw_status cw_check_batch(cw_checker *checker, const cw_batch *batch, cw_error *error)

@@ -81,6 +81,7 @@ static cw_status adopt(cw_checker *checker, cw_snapshot *snapshot, cw_error *err
     free((void *)checker->query.touches);
     checker->query = query;
     checker->tolerance = tolerance;
+    checker->mirrored = false;
     return CW_OK;
 }
 
@@ -102,6 +103,7 @@ cw_status cw_checker_refresh(cw_checker *checker, cw_error *error)
 void cw_checker_count_on_cpu(cw_checker *checker, size_t count)
 {
     checker->motions += count;
+    checker->cpu_motions += count;
     checker->latest_backend =
         checker->def.backend == CW_BACKEND_SCALAR ? CW_BACKEND_SCALAR : CW_BACKEND_CPU;
 }

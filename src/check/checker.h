@@ -5,6 +5,10 @@
 #include "cpu/answer.h"
 #include "world/world.h"
 
+enum {
+    CW_MOTIONS_A_RANGE = 32 /* that a thread takes at a time */
+};
+
 struct cw_checker {
     cw_robot *robot;
     cw_world *world;
@@ -15,10 +19,12 @@ struct cw_checker {
     const cw_answerer *cpu;
     cw_quick_walk *quick_walk;
     cw_mirror *mirror;
+    bool mirrored;  /* the mirror has this snapshot */
     bool no_device; /* CW_BACKEND_AUTO has looked for one in vain */
+    double forgone; /* microseconds that it has lost for want of a ready one */
     cw_backend latest_backend;
-    uint64_t motions;
-    cw_work work;
+    uint64_t motions, cpu_motions;
+    cw_work work; /* on the CPU */
 };
 
 /* Begins every query: takes up the world as it now is. */
@@ -27,7 +33,10 @@ cw_status cw_checker_refresh(cw_checker *checker, cw_error *error);
 /* Notes that `count` motions are being checked on the CPU. */
 void cw_checker_count_on_cpu(cw_checker *checker, size_t count);
 
-/* Runs a batch of valid states, with `to` and `stride` filled in, on a refreshed checker. */
+bool cw_checker_wants_device(cw_checker *checker, const cw_batch *batch);
+
+/* Runs a batch, with `to` and `stride` filled in, on a refreshed checker. A bad state makes its
+ * motion undecided. */
 cw_status cw_checker_run(cw_checker *checker, const cw_batch *batch, cw_error *error);
 
 /* An undecided result with no witness. */

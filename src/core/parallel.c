@@ -21,6 +21,16 @@ uint32_t cw_core_count(void)
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CPU_COUNT(&cores) : 1;
 }
 
+uint32_t cw_threads_for(size_t count, size_t grain, uint32_t threads)
+{
+    const size_t ranges = (count + grain - 1) / grain;
+    if (ranges <= 1)
+        return 1;
+    threads = threads ? threads : cw_core_count();
+    threads = threads < MAX_THREADS ? threads : MAX_THREADS;
+    return ranges < threads ? (uint32_t)ranges : threads;
+}
+
 static void *take_ranges(void *argument)
 {
     shared_loop *loop = argument;
@@ -36,14 +46,10 @@ static void *take_ranges(void *argument)
 void cw_parallel_for(size_t count, size_t grain, uint32_t threads, cw_range_fn *run, void *context)
 {
     shared_loop loop = {.count = count, .grain = grain, .run = run, .context = context};
-    const size_t ranges = (count + grain - 1) / grain;
-    if (threads == 0 && ranges > 1)
-        threads = cw_core_count();
-
+    threads = cw_threads_for(count, grain, threads);
     pthread_t others[MAX_THREADS];
     size_t started = 0;
-    while (started + 1 < threads && started + 1 < ranges && started < MAX_THREADS &&
-           pthread_create(&others[started], NULL, take_ranges, &loop) == 0)
+    while (started + 1 < threads && pthread_create(&others[started], NULL, take_ranges, &loop) == 0)
         started++;
     take_ranges(&loop);
     while (started > 0)

@@ -14,4 +14,7 @@ uint32_t cw_core_count(void);
  * be started for is done by the others. A range should take longer than starting a thread does. */
 void cw_parallel_for(size_t count, size_t grain, uint32_t threads, cw_range_fn *run, void *context);
 
+/* How many threads that would use. */
+uint32_t cw_threads_for(size_t count, size_t grain, uint32_t threads);
+
 #endif

@@ -1,4 +1,4 @@
-/* Answering for one motion, between two valid states, on the CPU. */
+/* Answering for one motion on the CPU. */
 #ifndef CW_CPU_ANSWER_H
 #define CW_CPU_ANSWER_H
 
@@ -6,10 +6,10 @@
 
 /* Both add to `work`. */
 typedef struct cw_answerer {
-    /* With CW_GOAL_FIRST, returns how far the motion is proved free. */
+    /* With CW_GOAL_FIRST, returns how far the motion is proved free. A bad state is undecided. */
     double (*answer)(const cw_query *query, cw_quick_walk *quick_walk, const double *from,
                      const double *to, cw_goal goal, cw_result *result, cw_work *work);
-    /* A lower bound on the clearance, of at most `limit`. */
+    /* A lower bound on the clearance, of at most `limit`, between two valid states. */
     double (*clearance)(const cw_query *query, const double *from, const double *to, double limit,
                         cw_work *work);
 } cw_answerer;

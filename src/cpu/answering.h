@@ -20,6 +20,10 @@ static void lend(cw_course *course, course_room *room)
 static double answer(const cw_query *query, cw_quick_walk *quick_walk, const double *from,
                      const double *to, cw_goal goal, cw_result *result, cw_work *work)
 {
+    if (!query_accepts(query, from) || !query_accepts(query, to)) {
+        result_clear(result, CW_VERDICT_UNDECIDED, CW_REASON_BAD_STATE);
+        return 0;
+    }
     cw_course course;
     course_room room;
     lend(&course, &room);

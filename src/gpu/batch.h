@@ -6,6 +6,9 @@
 
 CW_BEGIN_DECLS
 
+/* In place of a verdict: the host would finish this motion sooner than the device. */
+#define CW_LEFT_TO_HOST UINT8_MAX
+
 /* Memory of one device, and the work queued on it, for one checker. */
 typedef struct cw_gpu cw_gpu;
 
@@ -25,7 +28,7 @@ cw_status cw_gpu_upload(cw_gpu *gpu, const void *data, size_t bytes, const void 
 void cw_gpu_free(const void *memory);
 
 /* Runs a batch whose fields are all filled in, `to` and `stride` too. The query's pointers are the
- * device's. */
+ * device's. In host memory, a few verdicts may be CW_LEFT_TO_HOST. */
 cw_status cw_gpu_run(cw_gpu *gpu, const cw_query *query, const cw_batch *batch, size_t dof,
                      cw_error *error);
 

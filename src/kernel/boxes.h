@@ -17,8 +17,8 @@ typedef struct lane_box {
 
 /* A box at both ends of a stretch, in the frame of the boxes that it is tested against. */
 typedef struct visitor {
-    vec centre[2];
-    vec axis[2][3];
+    lane_vec centre[END_ROWS];
+    lane_vec axis[END_ROWS][3];
     real half[3];
     real face[3]; /* how far out each pair of its faces is pushed, from its centre */
     vec sway;     /* its bend across the axis, times the axis */
@@ -49,6 +49,12 @@ CW_INLINE uint32_t box_count(const cw_box *box)
 CW_INLINE float box_size(const cw_box *box)
 {
     return box->side[0].half + box->side[1].half + box->side[2].half;
+}
+
+/* A long thin box is already a good bound, so its longest side, the first, counts for little. */
+CW_INLINE float box_girth(const cw_box *box)
+{
+    return box->side[0].half / 8 + box->side[1].half + box->side[2].half;
 }
 
 /* Goes through a tree's boxes, depth first, into those that the caller opens. */
@@ -133,7 +139,7 @@ CW_INLINE real box_pad(const glide *g, const bend *b)
  * bend in its own. `piece` is NULL unless the box holds just that one.
  * For orthonormal axes, |axis 0 x a| <= |axis 1 . a| + |axis 2 . a|. */
 CW_INLINE void visitor_make(visitor *v, const cw_box *box, const cw_piece *piece,
-                            const placement ends[2], const glide *g, const bend *ours,
+                            const lane_placement ends[END_ROWS], const glide *g, const bend *ours,
                             const bend *theirs)
 {
     real along[3];
@@ -141,8 +147,9 @@ CW_INLINE void visitor_make(visitor *v, const cw_box *box, const cw_piece *piece
     CW_UNROLL
     for (int i = 0; i < 3; i++) {
         const vec axis = vec_from_floats(box->side[i].axis);
-        v->axis[0][i] = place_direction(&ends[0], axis);
-        v->axis[1][i] = place_direction(&ends[1], axis);
+        CW_UNROLL
+        for (int row = 0; row < END_ROWS; row++)
+            v->axis[row][i] = lane_place_direction(&ends[row], lane_vec_of(axis));
         v->half[i] = box->side[i].half;
         along[i] = real_abs(vec_dot(axis, theirs->axis));
     }
@@ -151,8 +158,9 @@ CW_INLINE void visitor_make(visitor *v, const cw_box *box, const cw_piece *piece
         across[i] = along[(i + 1) % 3] + along[(i + 2) % 3];
         v->face[i] = v->half[i] + box_pad(g, theirs) + theirs->across * real_min(1, across[i]);
     }
-    v->centre[0] = place_point(&ends[0], vec_from_floats(box->centre));
-    v->centre[1] = place_point(&ends[1], vec_from_floats(box->centre));
+    CW_UNROLL
+    for (int row = 0; row < END_ROWS; row++)
+        v->centre[row] = lane_place_point(&ends[row], lane_vec_of(vec_from_floats(box->centre)));
     v->sway = vec_scale(ours->axis, ours->across);
     v->across = ours->across;
     v->pad = box_pad(g, ours);
@@ -208,11 +216,11 @@ typedef struct bearing {
 
 CW_INLINE void bearing_make(bearing *at, const visitor *v, int end, const lane_box *b)
 {
-    const lane_vec centre = lane_vec_of(v->centre[end]);
+    const lane_vec centre = lane_vec_of(vec_in_lane(&v->centre[end / CW_LANES], end % CW_LANES));
     const lane_vec apart = lane_sub(b->centre, centre);
     CW_UNROLL
     for (int j = 0; j < 3; j++) {
-        const lane_vec axis = lane_vec_of(v->axis[end][j]);
+        const lane_vec axis = lane_vec_of(vec_in_lane(&v->axis[end / CW_LANES][j], end % CW_LANES));
         at->offset[0][j] = lane_dot(b->axis[j], apart);
         at->offset[1][j] = lane_dot(axis, apart);
         CW_UNROLL
@@ -295,6 +303,39 @@ CW_INLINE slab slab_of_edges(const bearing at[2], int j, const visitor *v, const
     return s;
 }
 
+/* No less than a box's extent along any of the unit normals that are used, by Cauchy and Schwarz.
+ */
+CW_INLINE lanes box_radius(const lanes half[3])
+{
+    const lanes squared = half[0] * half[0] + half[1] * half[1] + (half[2] * half[2] + CW_TINY);
+    return squared * lanes_inverse_root(squared) * CW_UPPER;
+}
+
+/* How far both ends of a chord are on one side of a centre, given their offsets from it. */
+CW_INLINE lanes least_offset(lanes first, lanes last)
+{
+    return lanes_min(lanes_abs(first), lanes_flip(last, first));
+}
+
+/* A cheaper and weaker clip_boxes, which proves all of the stretch or nothing: the faces of each
+ * box against a ball round the other. `radius` is the visitor's. Returns a bit for each lane. */
+CW_INLINE uint32_t balls_prove(const visitor *v, lanes radius, const lane_box *b)
+{
+    bearing at[2];
+    bearing_make(&at[0], v, 0, b);
+    bearing_make(&at[1], v, 1, b);
+    lanes gap[2] = {lanes_of(-INFINITY), lanes_of(-INFINITY)};
+    CW_UNROLL
+    for (int i = 0; i < 3; i++) {
+        gap[0] =
+            lanes_raise(gap[0], least_offset(at[0].offset[0][i], at[1].offset[0][i]) - b->half[i]);
+        gap[1] =
+            lanes_raise(gap[1], least_offset(at[0].offset[1][i], at[1].offset[1][i]) - v->face[i]);
+    }
+    return lanes_less(radius + (v->pad + v->across), gap[0]) |
+           lanes_less(box_radius(b->half), gap[1]);
+}
+
 /* A bit for each lane in which the two shares cover the whole stretch. */
 CW_INLINE uint32_t clipping_proved(const clipping *clip)
 {
@@ -342,12 +383,11 @@ CW_INLINE clipping clip_with_cuts(const visitor *v, const lane_box *b, int cuts,
 #endif
     (void)wanted;
 
-    /* Boxes that stay deep in each other for long come first. */
+    /* Boxes that are deepest in each other, in the middle of what is left, come first. */
     const lanes middle = lanes_of(0.5F) * (lanes_of(1) + clip.early - clip.late);
     CW_UNROLL
     for (int i = 0; i < BOX_SLABS + cuts; i++)
         clip.rank = lanes_raise(clip.rank, slab_rank(&slabs[i], middle));
-    clip.rank = (clip.rank - lanes_of(0.5F)) * (lanes_of(1) - clip.early - clip.late);
     return clip;
 }
 

@@ -111,28 +111,14 @@ CW_OUTLINE bool find_inside(intrusion *found, const placed_tree *guest, const pl
     return false;
 }
 
-/* The robot's part of a pair, and the body that it is held against, in the scene's frame. */
-CW_OUTLINE void place_pair(const cw_query *query, const cw_course *course, uint32_t pair,
-                           uint32_t object, double time, placed_tree *ours, placed_tree *other)
+/* A part of the robot, in the scene's frame. */
+CW_OUTLINE placed_tree place_part(const cw_query *query, const cw_course *course, uint32_t part,
+                                  double time)
 {
     const glide g = glide_make(course, query, 0);
-    pairing p;
-    pairing_make(&p, query, course, &g, pair, object == OWN_PART ? OWN_PART : WHOLE_SCENE);
-    ours->tree = pairing_ours(&p, query);
-#ifdef CW_ARM
-    if (object == OWN_PART) {
-        const cw_arm_part *parts[2] = {p.ours, p.other};
-        other->tree = &p.other->tree;
-        p.other = NULL;
-        p.common = CW_NO_INDEX;
-        p.ours = parts[1];
-        other->at = pairing_place(&p, query, time, AT_START);
-        p.ours = parts[0];
-    }
-#endif
-    ours->at = pairing_place(&p, query, time, AT_START);
-    if (object < WHOLE_SCENE)
-        *other = place_object(&query->scene.objects[object]);
+    const lane_placement at = part_in_scene(query, course, &g, part, time);
+    const placed_tree placed = {part_tree(query, part), placement_in_lane(&at, 0)};
+    return placed;
 }
 
 /* Tests two bodies both ways. Returns true, with the witness's reason, points and pieces, if one is
@@ -169,11 +155,11 @@ CW_INLINE uint32_t contain_pair(intrusion *found, const cw_query *query, const c
         return CW_NO_INDEX;
 
     const double error = course->error + glide_make(course, query, 0).error;
-    placed_tree ours;
-    placed_tree other;
-    place_pair(query, course, pair, own ? OWN_PART : WHOLE_SCENE, 0, &ours, &other);
-    if (own)
+    const placed_tree ours = place_part(query, course, who.part, 0);
+    if (own) {
+        const placed_tree other = place_part(query, course, who.other_part, 0);
         return contain_bodies(found, scene, &ours, &other, error, result) ? OWN_PART : CW_NO_INDEX;
+    }
 
     box_search search;
     box_search_begin(&search);
@@ -186,7 +172,7 @@ CW_INLINE uint32_t contain_pair(intrusion *found, const cw_query *query, const c
             return object;
         if (is_map != (object < scene->map_count) || pair_may_touch(query, pair, object))
             continue;
-        other = place_object(&scene->objects[object]);
+        const placed_tree other = place_object(&scene->objects[object]);
         if (contain_bodies(found, scene, &ours, &other, error, result))
             return object;
     }

@@ -2,8 +2,7 @@
 #ifndef CW_KERNEL_CONVEX_H
 #define CW_KERNEL_CONVEX_H
 
-#include "kernel/model.h"
-#include "kernel/vector.h"
+#include "kernel/frames.h"
 
 /* The core of a triangle, sphere or capsule is the hull of `v[0..2]`. That of a box or a cylinder
  * is centred on `v[3]`, with the half axes `v[0..2]`; a cylinder is round in the first two. */
@@ -70,17 +69,23 @@ CW_INLINE vec convex_farthest(const convex *c, vec direction)
     return vec_step(vec_step(end, a * inverse, c->v[0]), b * inverse, c->v[1]);
 }
 
-/* How far the piece reaches along a unit `direction`. Proofs rest on this. */
+/* How far the piece reaches along each lane's unit `direction`. Proofs rest on this. */
+CW_INLINE lanes convex_extents(const convex *c, lane_vec direction)
+{
+    const lanes a = lane_dot(lane_vec_of(c->v[0]), direction);
+    const lanes b = lane_dot(lane_vec_of(c->v[1]), direction);
+    const lanes h = lane_dot(lane_vec_of(c->v[2]), direction);
+    if (convex_is_hull(c))
+        return lanes_max(lanes_max(a, b), h) + c->radius;
+    lanes across = lanes_abs(a) + lanes_abs(b);
+    if (c->kind == CW_PIECE_CYLINDER)
+        across = lanes_sqrt(a * a + b * b);
+    return lane_dot(lane_vec_of(c->v[3]), direction) + lanes_abs(h) + across;
+}
+
 CW_INLINE real convex_extent(const convex *c, vec direction)
 {
-    const real a = vec_dot(c->v[0], direction);
-    const real b = vec_dot(c->v[1], direction);
-    const real h = vec_dot(c->v[2], direction);
-    if (convex_is_hull(c))
-        return real_max(real_max(a, b), h) + c->radius;
-    const real across =
-        c->kind == CW_PIECE_CYLINDER ? real_sqrt(a * a + b * b) : real_abs(a) + real_abs(b);
-    return vec_dot(c->v[3], direction) + real_abs(h) + across;
+    return lanes_at(convex_extents(c, lane_vec_of(direction)), 0);
 }
 
 #endif

@@ -31,6 +31,12 @@ CW_INLINE lane_vec lane_sub(lane_vec a, lane_vec b)
     return difference;
 }
 
+CW_INLINE lane_vec lane_cross(lane_vec a, lane_vec b)
+{
+    const lane_vec product = {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+    return product;
+}
+
 CW_INLINE lane_vec lane_scale(lane_vec a, lanes k)
 {
     const lane_vec product = {a.x * k, a.y * k, a.z * k};
@@ -79,6 +85,15 @@ CW_INLINE lane_placement lane_relative(const lane_placement *viewer, const lane_
     return seen;
 }
 
+CW_INLINE lane_placement lane_inverse(const lane_placement *p)
+{
+    const lane_placement back = {{p->x.x, p->y.x, p->z.x},
+                                 {p->x.y, p->y.y, p->z.y},
+                                 {p->x.z, p->y.z, p->z.z},
+                                 lane_scale(lane_unplace_direction(p, p->origin), lanes_of(-1))};
+    return back;
+}
+
 CW_INLINE lane_placement lane_placement_of(const placement *p)
 {
     const lane_placement all = {lane_vec_of(p->x), lane_vec_of(p->y), lane_vec_of(p->z),
@@ -86,13 +101,15 @@ CW_INLINE lane_placement lane_placement_of(const placement *p)
     return all;
 }
 
+CW_INLINE vec vec_in_lane(const lane_vec *a, int lane)
+{
+    return vec_of(lanes_at(a->x, lane), lanes_at(a->y, lane), lanes_at(a->z, lane));
+}
+
 CW_INLINE placement placement_in_lane(const lane_placement *p, int lane)
 {
-    const placement one = {
-        {lanes_at(p->x.x, lane), lanes_at(p->x.y, lane), lanes_at(p->x.z, lane)},
-        {lanes_at(p->y.x, lane), lanes_at(p->y.y, lane), lanes_at(p->y.z, lane)},
-        {lanes_at(p->z.x, lane), lanes_at(p->z.y, lane), lanes_at(p->z.z, lane)},
-        {lanes_at(p->origin.x, lane), lanes_at(p->origin.y, lane), lanes_at(p->origin.z, lane)}};
+    const placement one = {vec_in_lane(&p->x, lane), vec_in_lane(&p->y, lane),
+                           vec_in_lane(&p->z, lane), vec_in_lane(&p->origin, lane)};
     return one;
 }
 

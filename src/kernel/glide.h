@@ -20,9 +20,16 @@ typedef struct glide {
 /* Of a stretch of time. */
 typedef enum moment {
     AT_START,
-    AT_MIDDLE,
-    AT_END
+    AT_END,
+    AT_MIDDLE
 } moment;
+
+/* Moment m is in lane m % CW_LANES of row m / CW_LANES. */
+enum {
+    END_ROWS = AT_END / CW_LANES + 1,
+    MOMENT_ROWS = AT_MIDDLE / CW_LANES + 1
+};
+#define AT_MOMENT(rows, m) lanes_at((rows)[(m) / CW_LANES], (m) % CW_LANES)
 
 /* How far a point strays from its chord along a unit normal n: at most
  * `across` |n x axis| + `anywhere`. */
@@ -72,20 +79,27 @@ CW_INLINE void glide_enter(glide *g, const cw_object *object)
     g->axis = place_direction(&turn, g->axis);
 }
 
-CW_INLINE quat glide_attitude(const glide *g, real time)
+/* The attitude is the direction of the quaternion (the result, `*w`). */
+CW_INLINE lane_vec glide_attitude(const glide *g, lanes time, lanes *w)
 {
     lanes of_base = lanes_of(1);
-    lanes of_swing = lanes_of(time);
+    lanes of_swing = time;
     if (!g->rational)
-        small_sincos(lanes_of((time - (real)0.5) * (g->rate * (real)0.5)), &of_swing, &of_base);
-    return quat_blend(lanes_at(of_base, 0), g->base, lanes_at(of_swing, 0), g->swing);
+        small_sincos((time - (real)0.5) * (g->rate * (real)0.5), &of_swing, &of_base);
+    *w = of_base * g->base.w + of_swing * g->swing.w;
+    return lane_step(lane_scale(lane_vec_of(g->base.v), of_base), of_swing,
+                     lane_vec_of(g->swing.v));
 }
 
-/* Places the robot's tree at a time. */
-CW_INLINE placement glide_place(const glide *g, const cw_body *robot, real time)
+/* Places the robot's tree at each lane's time. */
+CW_INLINE lane_placement glide_place(const glide *g, const cw_body *robot, lanes time)
 {
-    placement p = placement_of(glide_attitude(g, time), vec_step(g->start, time, g->shift));
-    p.origin = place_point(&p, vec_from_doubles(robot->offset));
+    lanes w;
+    const lane_vec v = glide_attitude(g, time, &w);
+    const lane_vec d = lane_scale(v, 2 / (lane_dot(v, v) + w * w));
+    lane_placement p = {ROTATION_AXES(v, w, d),
+                        lane_step(lane_vec_of(g->start), time, lane_vec_of(g->shift))};
+    p.origin = lane_place_point(&p, lane_vec_of(vec_from_doubles(robot->offset)));
     return p;
 }
 

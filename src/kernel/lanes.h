@@ -46,6 +46,17 @@ CW_INLINE uint32_t lanes_signs(lanes a)
     return (uint32_t)_mm256_movemask_ps(a);
 }
 
+/* The largest lane that is no NaN, or else minus infinity or NaN; and which it is. */
+CW_INLINE real lanes_most(lanes a, int *lane)
+{
+    a = lanes_max(a, lanes_of(-INFINITY));
+    lanes most = lanes_max(a, _mm256_permute2f128_ps(a, a, 1));
+    most = lanes_max(most, _mm256_permute_ps(most, 0x4e));
+    most = lanes_max(most, _mm256_permute_ps(most, 0xb1));
+    *lane = (int)lowest_bit(~lanes_less(a, most));
+    return most[0];
+}
+
 #else
 
 #include <string.h>
@@ -112,12 +123,18 @@ CW_INLINE uint32_t lanes_signs(lanes a)
     return signbit(a) != 0;
 }
 
+CW_INLINE real lanes_most(lanes a, int *lane)
+{
+    *lane = 0;
+    return a;
+}
+
 #endif
 
 /* Where a processor has quicker, rougher instructions. For a normal `b`:
  *   lanes_ratio         a / b, to four roundoffs; or 0 or NaN, if b is near overflow
  *   lanes_inverse_root  1 / sqrt(b), to four roundoffs
- *   lanes_guess_ratio   a / b, for guesses only
+ *   lanes_guess_...     the same two, for guesses only
  *   lanes_raise         the larger of `kept`, which is no NaN, and `offer`, unless that is one */
 #if defined(__CUDACC__) && !defined(CW_DOUBLE)
 
@@ -145,7 +162,9 @@ CW_INLINE lanes lanes_inverse_root(lanes b)
 
 #ifdef CW_AVX2
 #define lanes_guess_ratio(a, b) (_mm256_rcp_ps(b) * (a))
+#define lanes_guess_inverse_root _mm256_rsqrt_ps
 #else
+#define lanes_guess_inverse_root lanes_inverse_root
 #define lanes_guess_ratio lanes_ratio
 #endif
 

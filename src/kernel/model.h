@@ -184,7 +184,7 @@ typedef struct cw_ramp {
  *     base + s swing                                             for a rational one.
  * For an arm those are of its base, which stands still. */
 typedef struct cw_course {
-    double base[4];
+    alignas(16) double base[4];
     double swing[4];
     double start[3];
     double shift[3];

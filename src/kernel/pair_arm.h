@@ -30,8 +30,8 @@ typedef struct pairing {
     const cw_ramp *ramps;
     chain path;
 #if CW_LANES > 1
-    real from, to;     /* of the stretch that is prepared */
-    lane_placement at; /* at its start, middle and end */
+    real from, to;     /* of the latest stretch */
+    lane_placement at; /* at its moments */
 #endif
 } pairing;
 
@@ -113,6 +113,22 @@ CW_INLINE const cw_tree *part_tree(const cw_query *query, uint32_t part)
     return &query->arm.parts[part].tree;
 }
 
+/* Takes a placement from the frame of the arm's base to that of `g`. */
+CW_INLINE lane_placement from_base(const glide *g, const lane_placement *p)
+{
+    const placement base = placement_of(g->base, g->start);
+    const lane_placement bases = lane_placement_of(&base);
+    return lane_compose(&bases, p);
+}
+
+CW_INLINE lane_placement part_in_scene(const cw_query *query, const cw_course *course,
+                                       const glide *g, uint32_t part, lanes time)
+{
+    const cw_arm *arm = &query->arm;
+    const lane_placement at = part_place(arm, course->ramps, &arm->parts[part], CW_NO_INDEX, time);
+    return from_base(g, &at);
+}
+
 CW_INLINE void pairing_aim(pairing *p, const cw_query *query, const cw_course *course,
                            uint32_t pair)
 {
@@ -145,46 +161,31 @@ CW_OUTLINE void pairing_place_lanes(const pairing *p, const cw_arm *arm, lanes t
         const lane_placement theirs = part_place(arm, p->ramps, p->other, p->common, time);
         *out = lane_relative(&theirs, &ours);
     } else {
-        const placement base = placement_of(p->motion.base, p->motion.start);
-        const lane_placement bases = lane_placement_of(&base);
-        *out = lane_compose(&bases, &ours);
+        *out = from_base(&p->motion, &ours);
     }
 }
 
-#if CW_LANES > 1
-
-/* One pass along the joints serves all three times, and every later claim on the same stretch. */
-CW_INLINE void pairing_prepare(pairing *p, const cw_query *query, real from, real middle, real to)
-{
-    if (p->from >= 0 && (p->path.changes == 0 || (p->from == from && p->to == to)))
-        return;
-    const lanes times = {from, middle, to};
-    pairing_place_lanes(p, &query->arm, times, &p->at);
-    p->from = from;
-    p->to = to;
-}
-
-CW_INLINE placement pairing_place(const pairing *p, const cw_query *query, real time, moment when)
-{
-    (void)query, (void)time;
-    return placement_in_lane(&p->at, when);
-}
-
-#else
-
-CW_INLINE void pairing_prepare(pairing *p, const cw_query *query, real from, real middle, real to)
-{
-    (void)p, (void)query, (void)from, (void)middle, (void)to;
-}
-
-CW_INLINE placement pairing_place(const pairing *p, const cw_query *query, real time, moment when)
+CW_INLINE lane_placement pairing_place(const pairing *p, const cw_query *query, lanes time)
 {
     lane_placement at;
     pairing_place_lanes(p, &query->arm, time, &at);
-    return placement_in_lane(&at, when);
+    return at;
 }
 
+/* With lanes, one pass along the joints serves every later claim on the same stretch. */
+CW_INLINE lane_placement pairing_place_moments(pairing *p, const cw_query *query, lanes times)
+{
+#if CW_LANES > 1
+    if (p->from < 0 ||
+        (p->path.changes != 0 && (p->from != times[AT_START] || p->to != times[AT_END])))
+        pairing_place_lanes(p, &query->arm, times, &p->at);
+    p->from = times[AT_START];
+    p->to = times[AT_END];
+    return p->at;
+#else
+    return pairing_place(p, query, times);
 #endif
+}
 
 /* The sums have at most 2 CW_MAX_JOINTS terms of a few roundings each, all positive. */
 #define CHAIN_UPPER ((real)(1 + 0x1p-10))
@@ -207,12 +208,6 @@ CW_INLINE bends pairing_bends(const pairing *p, const cw_query *query, real from
     const bends both = {{{0, 0, 0}, 0, share * c->acceleration},
                         {{0, 0, 0}, 0, share * (c->reversed + extra * c->turning * c->turning)}};
     return both;
-}
-
-CW_INLINE real pairing_size(const pairing *p, const cw_query *query)
-{
-    (void)query;
-    return real_max(p->ours->radius, p->path.reach / 100); /* a part may be a point */
 }
 
 #endif

@@ -34,6 +34,13 @@ CW_INLINE const cw_tree *part_tree(const cw_query *query, uint32_t part)
     return &query->robot.tree;
 }
 
+CW_INLINE lane_placement part_in_scene(const cw_query *query, const cw_course *course,
+                                       const glide *g, uint32_t part, lanes time)
+{
+    (void)course, (void)part;
+    return glide_place(g, &query->robot, time);
+}
+
 CW_INLINE void pairing_aim(pairing *p, const cw_query *query, const cw_course *course,
                            uint32_t pair)
 {
@@ -46,26 +53,19 @@ CW_INLINE const cw_tree *pairing_ours(const pairing *p, const cw_query *query)
     return &query->robot.tree;
 }
 
-CW_INLINE void pairing_prepare(pairing *p, const cw_query *query, real from, real middle, real to)
+CW_INLINE lane_placement pairing_place(const pairing *p, const cw_query *query, lanes time)
 {
-    (void)p, (void)query, (void)from, (void)middle, (void)to;
+    return glide_place(&p->motion, &query->robot, time);
 }
 
-CW_INLINE placement pairing_place(const pairing *p, const cw_query *query, real time, moment when)
+CW_INLINE lane_placement pairing_place_moments(pairing *p, const cw_query *query, lanes times)
 {
-    (void)when;
-    return glide_place(&p->motion, &query->robot, time);
+    return pairing_place(p, query, times);
 }
 
 CW_INLINE bends pairing_bends(const pairing *p, const cw_query *query, real from, real span)
 {
     return glide_bends(&p->motion, &query->robot, from, span);
-}
-
-CW_INLINE real pairing_size(const pairing *p, const cw_query *query)
-{
-    (void)p;
-    return (real)query->robot.reach;
 }
 
 #endif

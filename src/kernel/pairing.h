@@ -5,12 +5,12 @@
  *   pair_count, pair_at   the pairs to prove: a part of the robot, and another or the world
  *   pair_unsieved         the slices of time that are still to be proved for one
  *   part_tree             a part's tree
+ *   part_in_scene         where that tree is, at each lane's time
  *   pairing_aim           completes a pairing whose glide and other tree are set
  *   pairing_ours          the tree of the robot's part
- *   pairing_prepare       readies a stretch of time; needed only with more than one lane
- *   pairing_place         that tree in the other's frame, at a moment of that stretch
- *   pairing_bends         how far each strays from its chords in the other's frame
- *   pairing_size          the length that bends are small or large beside */
+ *   pairing_place         that tree in the other's frame, at each lane's time
+ *   pairing_place_moments the same, for a row of a stretch's moments
+ *   pairing_bends         how far each strays from its chords in the other's frame */
 #ifndef CW_KERNEL_PAIRING_H
 #define CW_KERNEL_PAIRING_H
 
@@ -61,6 +61,12 @@ CW_INLINE void pairing_make(pairing *p, const cw_query *query, const cw_course *
         p->pieces = tree->pieces;
     }
     pairing_aim(p, query, course, pair);
+}
+
+CW_INLINE placement pairing_at(const pairing *p, const cw_query *query, real time)
+{
+    const lane_placement at = pairing_place(p, query, lanes_of(time));
+    return placement_in_lane(&at, 0);
 }
 
 /* Where slice `k` of the motion begins. Every number type agrees on it. */

@@ -81,8 +81,8 @@ CW_INLINE uint32_t sieve_box(const cw_box *box, lane_vec centre, lane_vec next, 
     for (int i = 0; i < 3; i++) {
         const lane_vec axis = lane_vec_of(vec_from_floats(box->side[i].axis));
         const lanes first = lane_dot(axis, lane_sub(centre, middle));
-        const lanes last = lanes_flip(lane_dot(axis, lane_sub(next, middle)), first);
-        gap = lanes_raise(gap, lanes_min(lanes_abs(first), last) - lanes_of(box->side[i].half));
+        const lanes last = lane_dot(axis, lane_sub(next, middle));
+        gap = lanes_raise(gap, least_offset(first, last) - lanes_of(box->side[i].half));
     }
     return slices & slices_unless_less(lanes_of(room), gap);
 }

@@ -4,12 +4,16 @@
 #ifndef CW_KERNEL_STEP_H
 #define CW_KERNEL_STEP_H
 
+#include "kernel/axes.h"
 #include "kernel/boxes.h"
 #include "kernel/nearest.h"
 #include "kernel/pairing.h"
 
 /* Time is halved while the robot's bend exceeds this share of the size of the box to be opened. */
-#define HALVING_BEND ((real)0.1)
+#define HALVING_BEND ((real)0.0625)
+
+/* The robot's box is opened unless the other is this much stouter. */
+#define OPENING_BIAS 1.25F
 
 /* After this many leaves that its number type cannot resolve, a walk gives the whole motion up. */
 #define UNCLEAR_LIMIT 64
@@ -66,6 +70,24 @@ CW_INLINE real claim_middle(const claim *c)
     return (c->from + c->to) * (real)0.5;
 }
 
+CW_INLINE real claim_time(const claim *c, int when)
+{
+    if (when == AT_MIDDLE)
+        return claim_middle(c);
+    return when == AT_START ? c->from : c->to;
+}
+
+/* Places the robot's tree at the moments of a row. */
+CW_INLINE lane_placement claim_place(const claim *c, pairing *p, const cw_query *query, int row)
+{
+#if CW_LANES > 1
+    const lanes times = {claim_time(c, row), claim_time(c, row + 1), claim_time(c, row + 2)};
+#else
+    const lanes times = claim_time(c, row);
+#endif
+    return pairing_place_moments(p, query, times);
+}
+
 /* Whether both halves of the stretch are shorter than it, and long enough to matter. */
 CW_INLINE bool claim_can_halve(const claim *c)
 {
@@ -84,20 +106,25 @@ CW_INLINE claim claim_clipped(claim c, real early, real late)
     return c;
 }
 
-/* The claim on child `box` of the opened box. */
-CW_INLINE claim claim_child(claim c, bool open_ours, uint32_t box, real early, real late)
+/* The same claim, on child `box` of the opened box. */
+CW_INLINE claim claim_on_child(claim c, bool open_ours, uint32_t box)
 {
     c.robot_box = open_ours ? box : c.robot_box;
     c.other_box = open_ours ? c.other_box : box;
-    return claim_clipped(c, early, late);
+    return c;
 }
 
-/* Keeps the earlier half, and returns the later. */
-CW_INLINE claim claim_halve(claim *c)
+/* Keeps one half and returns the other. A planner's motion starts from a free state, so a search
+ * for any contact does best to keep the later half. */
+CW_INLINE claim claim_halve(claim *c, bool keep_later)
 {
-    claim later = *c;
-    c->to = later.from = claim_middle(c);
-    return later;
+    const real middle = claim_middle(c);
+    claim other = *c;
+    if (keep_later)
+        c->from = other.to = middle;
+    else
+        c->to = other.from = middle;
+    return other;
 }
 
 /* The same claim, on the root of the object that `leaf` of the scene's tree stands for. */
@@ -110,7 +137,7 @@ CW_INLINE claim claim_entered(claim c, const cw_box *leaf)
 
 /* Any choice is sound; these are the quick ones. */
 CW_INLINE step_kind step_choose(const claim *c, const cw_box *ours, const cw_box *theirs,
-                                const bends *bent, const pairing *p, const cw_query *query)
+                                const bends *bent, const glide *g)
 {
     const bool our_leaf = box_count(ours) == 0;
     const bool their_leaf = box_count(theirs) == 0;
@@ -118,11 +145,12 @@ CW_INLINE step_kind step_choose(const claim *c, const cw_box *ours, const cw_box
         return STEP_ENTER;
     if (their_leaf && our_leaf)
         return STEP_LEAVES;
-    const bool open_ours = their_leaf || (!our_leaf && box_size(ours) > box_size(theirs));
-    const real size = real_min(box_size(open_ours ? ours : theirs), pairing_size(p, query));
+    const bool open_ours =
+        their_leaf || (!our_leaf && OPENING_BIAS * box_girth(ours) > box_girth(theirs));
+    const real size = box_size(open_ours ? ours : theirs);
     const real bend_size =
         real_max(bent->robot.across + bent->robot.anywhere, bent->other.anywhere / 2);
-    if (bend_size > HALVING_BEND * size + p->motion.error && claim_can_halve(c))
+    if (bend_size > HALVING_BEND * size + g->error && claim_can_halve(c))
         return STEP_HALVE;
     return open_ours ? STEP_OPEN_ROBOT : STEP_OPEN_OTHER;
 }
@@ -131,12 +159,12 @@ CW_INLINE step_kind step_choose(const claim *c, const cw_box *ours, const cw_box
 CW_INLINE void step_visit(visitor *v, const claim *c, const cw_box *box, bool open_ours,
                           const bends *bent, pairing *p, const cw_query *query)
 {
-    pairing_prepare(p, query, c->from, claim_middle(c), c->to);
-    placement ends[2] = {pairing_place(p, query, c->from, AT_START),
-                         pairing_place(p, query, c->to, AT_END)};
-    if (open_ours) {
-        ends[0] = placement_inverse(&ends[0]);
-        ends[1] = placement_inverse(&ends[1]);
+    lane_placement ends[END_ROWS];
+    CW_UNROLL
+    for (int row = 0; row < END_ROWS; row++) {
+        ends[row] = claim_place(c, p, query, row);
+        if (open_ours)
+            ends[row] = lane_inverse(&ends[row]);
     }
     const bend own = open_ours ? bent->other : bent->robot;
     const bend others = open_ours ? bent->robot : bent->other;
@@ -169,21 +197,47 @@ typedef struct leaf_outcome {
 
 /* The gap between a face of `fixed`, with unit normal `normal` in its own frame, and `moving`,
  * which `p` places in that frame. */
-CW_INLINE real face_gap(const convex *moving, const placement *p, vec normal, real face)
+CW_INLINE lanes face_gap(const convex *moving, const lane_placement *p, vec normal, real face)
 {
-    const vec inward = vec_scale(unplace_direction(p, normal), -1);
-    return vec_dot(p->origin, normal) - convex_extent(moving, inward) - face;
+    const lane_vec outward = lane_vec_of(normal);
+    const lane_vec inward = lane_scale(lane_unplace_direction(p, outward), lanes_of(-1));
+    return lane_dot(p->origin, outward) - convex_extents(moving, inward) - face;
 }
 
 /* Raises the shares of the two half stretches, outward from the middle, to what one face proves. */
 CW_INLINE void prove_by_face(real share[2], const convex *fixed, const convex *moving,
-                             const placement at[3], vec normal, const bend *b, const glide *g)
+                             const lane_placement at[MOMENT_ROWS], vec normal, const bend *b,
+                             const glide *g)
 {
     const real face = convex_extent(fixed, normal) + g->keep + g->error + b->anywhere +
                       b->across * vec_length(vec_cross(normal, b->axis));
-    const real middle = face_gap(moving, &at[1], normal, face);
-    share[0] = real_max(chord_share(middle, face_gap(moving, &at[0], normal, face)), share[0]);
-    share[1] = real_max(chord_share(middle, face_gap(moving, &at[2], normal, face)), share[1]);
+    lanes gaps[MOMENT_ROWS];
+    CW_UNROLL
+    for (int row = 0; row < MOMENT_ROWS; row++)
+        gaps[row] = face_gap(moving, &at[row], normal, face);
+    const real middle = AT_MOMENT(gaps, AT_MIDDLE);
+    share[AT_START] = real_max(chord_share(middle, AT_MOMENT(gaps, AT_START)), share[AT_START]);
+    share[AT_END] = real_max(chord_share(middle, AT_MOMENT(gaps, AT_END)), share[AT_END]);
+}
+
+/* The face between two pieces, without their nearest points. With `exactly`, a distance within the
+ * slack of `keep` is the least there is. A quick walk first tries the separating axes, which settle
+ * most pairs that are well apart or well into each other. They may take a degenerate pair for a
+ * contact, which is then not confirmed and is left to the walk in double. */
+CW_INLINE separation find_face(const convex *first, const convex *second, const glide *g,
+                               real slack, bool exactly)
+{
+#ifndef CW_DOUBLE
+    if (convex_is_flat_sided(first) && convex_is_flat_sided(second)) {
+        const parting best = find_parting(first, second);
+        const separation rough = {
+            best.normal, best.gap, best.gap < 0 ? 0 : INFINITY, {0, 0, 0}, {0, 0, 0}};
+        if (best.gap < -g->error / 32 || best.gap > g->keep + slack + 2 * g->error)
+            return rough;
+    }
+#endif
+    return find_separation(first, second, exactly ? 0 : g->keep + slack / 2, g->error / 32,
+                           slack / 8);
 }
 
 /* Finds the best face between two pieces at the middle time. It is tried fixed to each of them, on
@@ -197,13 +251,11 @@ CW_INLINE leaf_outcome step_leaves(const claim *c, const cw_hit *hit, pairing *p
     const glide *g = &p->motion;
     const real middle = claim_middle(c);
     const real near = g->keep + (real)query->slack;
-    placement at[3];
-    pairing_prepare(p, query, c->from, middle, c->to);
-    at[1] = pairing_place(p, query, middle, AT_MIDDLE);
-    const convex placed = convex_place(&ours, &at[1]);
-    const separation apart =
-        find_separation(&placed, &theirs, exactly ? 0 : g->keep + (real)query->slack / 2,
-                        g->error / 32, (real)query->slack / 8);
+    lane_placement at[MOMENT_ROWS];
+    at[AT_MIDDLE / CW_LANES] = claim_place(c, p, query, AT_MIDDLE / CW_LANES);
+    const placement halfway = placement_in_lane(&at[AT_MIDDLE / CW_LANES], AT_MIDDLE % CW_LANES);
+    const convex placed = convex_place(&ours, &halfway);
+    const separation apart = find_face(&placed, &theirs, g, (real)query->slack, exactly);
 
     leaf_outcome out;
     out.distance = apart.distance;
@@ -215,14 +267,16 @@ CW_INLINE leaf_outcome step_leaves(const claim *c, const cw_hit *hit, pairing *p
 
     const bends bent = pairing_bends(p, query, c->from, real_max(middle - c->from, c->to - middle));
     real share[2] = {0, 0};
-    at[0] = pairing_place(p, query, c->from, AT_START);
-    at[2] = pairing_place(p, query, c->to, AT_END);
+    CW_UNROLL
+    for (int row = 0; row < AT_MIDDLE / CW_LANES; row++)
+        at[row] = claim_place(c, p, query, row);
     prove_by_face(share, &theirs, &ours, at, apart.normal, &bent.robot, g);
     if (!(share[0] > 1 && share[1] > 1)) {
-        const placement back[3] = {placement_inverse(&at[0]), placement_inverse(&at[1]),
-                                   placement_inverse(&at[2])};
-        const vec normal = unplace_direction(&at[1], apart.normal);
-        prove_by_face(share, &ours, &theirs, back, vec_scale(normal, -1 / vec_length(normal)),
+        CW_UNROLL
+        for (int row = 0; row < MOMENT_ROWS; row++)
+            at[row] = lane_inverse(&at[row]);
+        const vec normal = unplace_direction(&halfway, apart.normal);
+        prove_by_face(share, &ours, &theirs, at, vec_scale(normal, -1 / vec_length(normal)),
                       &bent.other, g);
     }
 

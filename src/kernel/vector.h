@@ -140,16 +140,22 @@ CW_INLINE quat quat_multiply(quat a, quat b)
                    a.w * b.w - vec_dot(a.v, b.v));
 }
 
+/* The three axes of the rotation of a quaternion (v, w), where d is 2 v over its squared length.
+ * It is a macro so that it serves lanes too. */
+#define ROTATION_AXES(v, w, d)                                                                     \
+    {1 - ((d).y * (v).y + (d).z * (v).z), (d).x * (v).y + (d).z * (w),                             \
+     (d).x * (v).z - (d).y * (w)},                                                                 \
+        {(d).x * (v).y - (d).z * (w), 1 - ((d).x * (v).x + (d).z * (v).z),                         \
+         (d).y * (v).z + (d).x * (w)},                                                             \
+    {                                                                                              \
+        (d).x *(v).z + (d).y *(w), (d).y *(v).z - (d).x *(w), 1 - ((d).x * (v).x + (d).y * (v).y)  \
+    }
+
 /* The rotation that a quaternion of any length stands for, followed by a move to `origin`. */
 CW_INLINE placement placement_of(quat q, vec origin)
 {
-    const vec v = q.v;
-    const vec d = vec_scale(v, 2 / quat_dot(q, q));
-    const placement p = {
-        {1 - (d.y * v.y + d.z * v.z), d.x * v.y + d.z * q.w, d.x * v.z - d.y * q.w},
-        {d.x * v.y - d.z * q.w, 1 - (d.x * v.x + d.z * v.z), d.y * v.z + d.x * q.w},
-        {d.x * v.z + d.y * q.w, d.y * v.z - d.x * q.w, 1 - (d.x * v.x + d.y * v.y)},
-        origin};
+    const vec d = vec_scale(q.v, 2 / quat_dot(q, q));
+    const placement p = {ROTATION_AXES(q.v, q.w, d), origin};
     return p;
 }
 
@@ -171,15 +177,6 @@ CW_INLINE vec unplace_direction(const placement *p, vec a)
 CW_INLINE vec unplace_point(const placement *p, vec a)
 {
     return unplace_direction(p, vec_sub(a, p->origin));
-}
-
-CW_INLINE placement placement_inverse(const placement *p)
-{
-    const placement back = {{p->x.x, p->y.x, p->z.x},
-                            {p->x.y, p->y.y, p->z.y},
-                            {p->x.z, p->y.z, p->z.z},
-                            vec_scale(unplace_direction(p, p->origin), -1)};
-    return back;
 }
 
 #endif

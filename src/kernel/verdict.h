@@ -7,6 +7,7 @@
 
 #include "kernel/contain.h"
 #include "kernel/course.h"
+#include "kernel/crossing.h"
 #include "kernel/walk.h"
 
 enum {
@@ -28,11 +29,10 @@ typedef struct inquiry {
 
 CW_INLINE void result_clear(cw_result *result, cw_verdict verdict, cw_reason reason)
 {
-    const cw_result blank = {
-        sizeof(cw_result), verdict,   reason,      0,           0,           0,
-        {0, 0, 0},         {0, 0, 0}, CW_NO_INDEX, CW_NO_INDEX, CW_NO_INDEX, CW_NO_INDEX,
-        CW_NO_INDEX,       false};
+    const cw_result blank = CW_RESULT_INIT;
     *result = blank;
+    result->verdict = verdict;
+    result->reason = reason;
 }
 
 /* The findings of a walk that was not made. */
@@ -63,21 +63,19 @@ CW_OUTLINE bool confirm_hit(const cw_query *query, const cw_course *course, cons
     pairing_make(&p, query, course, &in_scene, hit->pair, hit->object);
     const glide *g = &p.motion;
     const cw_tree *trees[2] = {pairing_ours(&p, query), other_tree(query, hit->pair, hit->object)};
-    const placement at = pairing_place(&p, query, hit->time, AT_START);
+    const placement at = pairing_at(&p, query, hit->time);
     const convex ours = convex_load(trees[0], hit->robot_piece);
     const convex placed = convex_place(&ours, &at);
     const convex theirs = convex_load(trees[1], hit->other_piece);
-    const separation apart = find_separation(&placed, &theirs, 0, g->error / 32, query->slack / 8);
+    const separation apart = find_nearest(&placed, &theirs, g->error / 32, query->slack / 8);
     /* The slack is half of what the tolerance leaves, so this keeps the witness within it. */
     if (!(apart.distance + g->error + 2 * course->error <= g->keep + 2 * query->slack))
         return false;
 
-    placed_tree part;
-    placed_tree other;
-    if (hit->object == OWN_PART)
-        place_pair(query, course, hit->pair, OWN_PART, hit->time, &part, &other);
-    else
-        other = place_object(&query->scene.objects[hit->object]);
+    placed_tree other =
+        hit->object == OWN_PART
+            ? place_part(query, course, pair_at(query, hit->pair).other_part, hit->time)
+            : place_object(&query->scene.objects[hit->object]);
     other.at.origin = vec_add(other.at.origin, vec_from_doubles(query->scene.origin));
     result_clear(result, CW_VERDICT_BLOCKED, contact_reason(theirs.kind));
     result->time = hit->time;

@@ -100,7 +100,8 @@ CW_INLINE void walk_open(walk *w, const claim *c, bool open_ours, const cw_box *
         for (uint32_t rest = left & (left - 1); rest; rest &= rest - 1)
             last = rank[lowest_bit(rest)] > rank[last] ? lowest_bit(rest) : last;
         left &= ~(1U << last);
-        walk_push(w, claim_child(*c, open_ours, first + last, clips.early[last], clips.late[last]));
+        walk_push(w, claim_clipped(claim_on_child(*c, open_ours, first + last), clips.early[last],
+                                   clips.late[last]));
     }
 }
 
@@ -158,7 +159,7 @@ CW_INLINE bool walk_step(walk *w, claim c, cw_work *work)
     const cw_box *ours = pairing_ours(&w->pair, w->query)->boxes + c.robot_box;
     const cw_box *theirs = w->pair.boxes + c.other_box;
     const bends bent = pairing_bends(&w->pair, w->query, c.from, c.to - c.from);
-    const step_kind kind = step_choose(&c, ours, theirs, &bent, &w->pair, w->query);
+    const step_kind kind = step_choose(&c, ours, theirs, &bent, &w->pair.motion);
     if (kind == STEP_LEAVES) {
         work->leaf_steps++;
         return walk_leaves(w, &c);
@@ -167,7 +168,7 @@ CW_INLINE bool walk_step(walk *w, claim c, cw_work *work)
         if (!pair_may_touch(w->query, c.pair, box_first(theirs)))
             walk_push(w, claim_entered(c, theirs));
     } else if (kind == STEP_HALVE) {
-        walk_push(w, claim_halve(&c));
+        walk_push(w, claim_halve(&c, w->goal != CW_GOAL_FIRST));
         walk_push(w, c);
     } else {
         work->tree_steps++;

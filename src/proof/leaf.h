@@ -53,7 +53,8 @@ static double surplus_at(const encounter *e, leaf l, moment when)
     const double face =
         convex_extent(l.in_ours ? &e->ours : &e->theirs, normal) + e->keep +
         BEND_ROOM * (b->anywhere + b->across * vec_length(vec_cross(normal, b->axis)));
-    const placement at = l.in_ours ? placement_inverse(&e->at[when]) : e->at[when];
+    lane_placement at = lane_placement_of(&e->at[when]);
+    at = l.in_ours ? lane_inverse(&at) : at;
     return face_gap(l.in_ours ? &e->theirs : &e->ours, &at, normal, face);
 }
 

@@ -57,15 +57,13 @@ static cw_status try_leaf(recorder *r, const claim *c, bool *written, step_kind 
     const glide *g = &r->pair.motion;
     const cw_box *ours = &r->ours->boxes[c->robot_box];
     const cw_box *theirs = &r->theirs->boxes[c->other_box];
-    const double times[3] = {c->from, claim_middle(c), c->to};
     encounter e = {.ours = contents_of(r->ours, ours), .theirs = contents_of(r->theirs, theirs)};
-    pairing_prepare(&r->pair, query, times[0], times[1], times[2]);
-    for (moment when = AT_START; when <= AT_END; when++)
-        e.at[when] = pairing_place(&r->pair, query, times[when], when);
+    for (moment when = AT_START; when <= AT_MIDDLE; when++)
+        e.at[when] = pairing_at(&r->pair, query, claim_time(c, when));
     e.bent = bends_of_all(&r->pair, query, c, ours, theirs, &e.at[AT_MIDDLE]);
 
     const bends near = pairing_bends(&r->pair, query, c->from, c->to - c->from);
-    *split = step_choose(c, ours, theirs, &near, &r->pair, query);
+    *split = step_choose(c, ours, theirs, &near, g);
     const separation apart = separation_at(&e, AT_MIDDLE, g);
     const double spare = apart.gap - g->keep - g->error;
     if (!(spare > g->error))
@@ -86,7 +84,7 @@ static cw_status write_halves(recorder *r, claim c)
     if (!claim_can_halve(&c) || middle - c.from != c.to - middle)
         return refuse_near_margin(r, &c);
     cw_proof_put(r->proof, TAG_HALVE, 1);
-    const claim later = claim_halve(&c);
+    const claim later = claim_halve(&c, false);
     CW_TRY(write_node(r, c));
     return write_node(r, later);
 }

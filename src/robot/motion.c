@@ -28,7 +28,9 @@ static void interpolate_rigid(cw_motion motion, const double *from, const double
                         .swing = quat_from_doubles(course.swing),
                         .rate = course.rate,
                         .rational = course.rational};
-    const quat attitude = quat_direction(glide_attitude(&turn, time));
+    double w;
+    const lane_vec v = glide_attitude(&turn, time, &w);
+    const quat attitude = quat_direction(quat_of(vec_in_lane(&v, 0), w));
     if (motion == CW_MOTION_PLANAR)
         out[2] = 2 * atan(attitude.v.z / attitude.w);
     else

@@ -68,12 +68,12 @@ static void measure(uint64_t *seed, const cw_query *query, const cw_course *cour
     pairing p;
     pairing_make(&p, query, course, &g, pair, pair < query->arm.own_pair_count ? OWN_PART : 0);
     const double span = random_between(seed, 0.05, 1);
-    const placement then = pairing_place(&p, query, random_between(seed, 0, span), AT_START);
+    const placement then = pairing_at(&p, query, random_between(seed, 0, span));
     const vec near =
         place_point(&then, vec_of(random_bits(seed) % 2 ? query->margin : -query->margin, 0, 0));
     vec ours[SAMPLES + 1], theirs[SAMPLES + 1];
     for (int k = 0; k <= SAMPLES; k++) {
-        const placement at = pairing_place(&p, query, span * k / SAMPLES, AT_START);
+        const placement at = pairing_at(&p, query, span * k / SAMPLES);
         ours[k] = at.origin;
         theirs[k] = unplace_point(&at, near);
     }

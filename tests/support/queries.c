@@ -1,5 +1,9 @@
 #include "support/queries.h"
 
+#ifdef CW_WITH_CUDA
+#include <cuda_runtime_api.h>
+#endif
+
 cw_shape *shape_of(cw_mesh_def def)
 {
     cw_shape *shape;
@@ -65,8 +69,40 @@ cw_checker *cube_and_sheet(cw_motion motion, double margin, double tolerance)
     return checker_of(mesh_def(&cube), motion, mesh_def(&sheet), margin, tolerance);
 }
 
+#ifdef CW_WITH_CUDA
+/* Asks in a large batch in device memory, whose other rows are NaN and so cost nothing. */
+static cw_result result_in_large_batch(cw_checker *checker, const double *from, const double *to)
+{
+    const size_t state_bytes = cw_robot_dof(cw_checker_robot(checker)) * sizeof *from;
+    cw_batch batch = CW_BATCH_INIT;
+    batch.count = 1 << 14;
+    const size_t bytes = batch.count * (sizeof(cw_result) + 2 * state_bytes + 1);
+    ck_assert_int_eq(cudaMalloc((void **)&batch.results, bytes), cudaSuccess);
+    ck_assert_int_eq(cudaMemset(batch.results, 0xff, bytes), cudaSuccess);
+    char *states = (char *)(batch.results + batch.count);
+    char *ends = states + batch.count * state_bytes;
+    ck_assert_int_eq(cudaMemcpy(states, from, state_bytes, cudaMemcpyDefault), cudaSuccess);
+    ck_assert_int_eq(cudaMemcpy(ends, to, state_bytes, cudaMemcpyDefault), cudaSuccess);
+    batch.from = (const double *)states;
+    batch.to = (const double *)ends;
+    batch.verdicts = (uint8_t *)ends + batch.count * state_bytes;
+    batch.memory = CW_MEMORY_DEVICE;
+    ASSERT_OK(cw_check_batch(checker, &batch, &error));
+
+    cw_result result;
+    ck_assert_int_eq(cudaMemcpy(&result, batch.results, sizeof result, cudaMemcpyDefault),
+                     cudaSuccess);
+    ck_assert_int_eq(cudaFree(batch.results), cudaSuccess);
+    return result;
+}
+#endif
+
 cw_result result_of(cw_checker *checker, const double *from, const double *to)
 {
+#ifdef CW_WITH_CUDA
+    if (test_in_large_batches())
+        return result_in_large_batch(checker, from, to ? to : from);
+#endif
     cw_result result = CW_RESULT_INIT;
     if (to)
         ASSERT_OK(cw_check_motion(checker, from, to, &result, &error));

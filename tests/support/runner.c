@@ -12,10 +12,16 @@ enum {
 };
 
 static cw_backend backend = CW_BACKEND_CPU;
+static bool large;
 
 cw_backend test_backend(void)
 {
     return backend;
+}
+
+bool test_in_large_batches(void)
+{
+    return large;
 }
 
 void skip_program(const char *why)
@@ -56,6 +62,7 @@ int main(int argc, char **argv)
     for (int i = CW_BACKEND_CPU; argc > 1 && i <= CW_BACKEND_SCALAR; i++)
         if (strcmp(argv[1], cw_backend_name((cw_backend)i)) == 0)
             backend = (cw_backend)i;
+    large = argc > 2 && strcmp(argv[2], "large") == 0;
     cw_error error;
     if (cw_backend_probe(backend, &error) != CW_OK)
         skip_program(error.message);

@@ -1,4 +1,4 @@
-/* The main() of every test program: `test_NAME [scalar|cpu|cuda]`. */
+/* The main() of every test program: `test_NAME [scalar|cpu|cuda [large]]`. */
 #ifndef TESTS_SUPPORT_RUNNER_H
 #define TESTS_SUPPORT_RUNNER_H
 
@@ -12,6 +12,9 @@ void add_tests(TCase *tests);
 
 /* The back end named on the command line; CW_BACKEND_CPU if none is. */
 cw_backend test_backend(void);
+
+/* Whether `large` is on the command line. */
+bool test_in_large_batches(void);
 
 /* Ends the program as skipped, saying why. Call it from add_tests. */
 void skip_program(const char *why) __attribute__((noreturn));
