@@ -27,17 +27,6 @@ static size_t at_most(size_t count, size_t limit)
     return count < limit ? count : limit;
 }
 
-static cw_batch batch_of(const double *motions, size_t count, uint8_t *verdicts)
-{
-    cw_batch batch = CW_BATCH_INIT;
-    batch.count = count;
-    batch.from = motions;
-    batch.to = motions + POSE;
-    batch.stride = MOTION;
-    batch.verdicts = verdicts;
-    return batch;
-}
-
 static double host_seconds(cw_checker *checker, cw_batch batch)
 {
     const double began = bench_wall_seconds();
@@ -79,7 +68,7 @@ static double device_rate(cw_checker *checker, const double *motions, size_t cou
     void *memory = NULL;
     must(cudaMalloc(&memory, bytes + count));
     must(cudaMemcpy(memory, motions, bytes, cudaMemcpyHostToDevice));
-    cw_batch batch = batch_of(memory, count, (uint8_t *)memory + bytes);
+    cw_batch batch = bench_batch(memory, count, (uint8_t *)memory + bytes);
     batch.memory = CW_MEMORY_DEVICE;
 
     cudaEvent_t began = NULL;
@@ -111,7 +100,7 @@ static double round_trip(cw_checker *checker, const double *motions, size_t coun
     double seconds[SMALL_REPEATS];
     for (size_t i = 0; i < SMALL_REPEATS; i++) {
         const double *part = motions + i % (count / size) * size * MOTION;
-        seconds[i] = host_seconds(checker, batch_of(part, size, verdicts));
+        seconds[i] = host_seconds(checker, bench_batch(part, size, verdicts));
     }
     return 1e6 * bench_median(seconds, SMALL_REPEATS);
 }
@@ -143,7 +132,7 @@ static void measure(const bench_problem *problem, const bench_options *options, 
     const size_t count = all->gpu ? options->count : sampled;
     cw_checker *checker = bench_checker(problem, all->gpu ? CW_BACKEND_CUDA : CW_BACKEND_CPU, 0);
     double *motions = bench_random_motions(problem, checker, count);
-    const cw_batch sample = batch_of(motions, sampled, bench_allocate(sampled, 1));
+    const cw_batch sample = bench_batch(motions, sampled, bench_allocate(sampled, 1));
 
     const double cores = cpu_rate(problem, 0, sample);
     printf("| %-14s | %9.3f |", problem->scene.name, cores);

@@ -75,6 +75,13 @@ cw_checker *bench_checker(const bench_problem *problem, cw_backend backend, uint
  * the space's extent in OMPL's metric, and may collide. */
 double *bench_random_motions(const bench_problem *problem, cw_checker *checker, size_t count);
 
+/* Proves such motions one a call, and returns the thread's CPU time for that. */
+double bench_prove_motions(cw_checker *checker, const double *motions, size_t count,
+                           cw_verdict *verdicts);
+
+/* A batch of such motions. */
+cw_batch bench_batch(const double *motions, size_t count, uint8_t *verdicts);
+
 CW_END_DECLS
 
 #endif

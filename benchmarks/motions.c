@@ -23,32 +23,17 @@ typedef struct means {
     size_t disputed;
 } means;
 
-/* Kept out of line, so that a profiler can be told to look at it alone. */
-__attribute__((noinline)) static void prove_motions(cw_checker *checker, const double *motions,
-                                                    size_t count, cw_verdict *verdicts)
-{
-    cw_result result = CW_RESULT_INIT;
-    cw_error error;
-    for (size_t i = 0; i < count; i++, motions += MOTION) {
-        if (cw_check_motion(checker, motions, motions + POSE, &result, &error) != CW_OK)
-            bench_fail(error.message);
-        verdicts[i] = result.verdict;
-    }
-}
-
 static void take_turns(cw_checker *checker, peer *other, const double *motions, size_t count,
                        tally *sum)
 {
     cw_verdict verdicts[TURN];
-    double began = bench_thread_seconds();
-    prove_motions(checker, motions, count, verdicts);
-    sum->seconds += bench_thread_seconds() - began;
+    sum->seconds += bench_prove_motions(checker, motions, count, verdicts);
     for (size_t i = 0; i < count; i++)
         sum->verdicts[verdicts[i]]++;
     if (!other)
         return;
 
-    began = bench_thread_seconds();
+    const double began = bench_thread_seconds();
     for (size_t i = 0; i < count; i++, motions += MOTION) {
         const bool passed = peer_calls_free(other, motions, motions + POSE);
         sum->peer_missed += passed && verdicts[i] == CW_VERDICT_BLOCKED;

@@ -121,3 +121,28 @@ double *bench_random_motions(const bench_problem *problem, cw_checker *checker, 
     free(verdicts);
     return motions;
 }
+
+double bench_prove_motions(cw_checker *checker, const double *motions, size_t count,
+                           cw_verdict *verdicts)
+{
+    cw_result result = CW_RESULT_INIT;
+    cw_error error;
+    const double began = bench_thread_seconds();
+    for (size_t i = 0; i < count; i++, motions += MOTION) {
+        if (cw_check_motion(checker, motions, motions + POSE, &result, &error) != CW_OK)
+            bench_fail(error.message);
+        verdicts[i] = result.verdict;
+    }
+    return bench_thread_seconds() - began;
+}
+
+cw_batch bench_batch(const double *motions, size_t count, uint8_t *verdicts)
+{
+    cw_batch batch = CW_BATCH_INIT;
+    batch.count = count;
+    batch.from = motions;
+    batch.to = motions + POSE;
+    batch.stride = MOTION;
+    batch.verdicts = verdicts;
+    return batch;
+}
