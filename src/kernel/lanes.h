@@ -46,7 +46,7 @@ CW_INLINE uint32_t lanes_signs(lanes a)
     return (uint32_t)_mm256_movemask_ps(a);
 }
 
-/* The largest lane that is no NaN, or else minus infinity or NaN; and which it is. */
+/* The largest lane, and which it is. If all are NaN, it is minus infinity or NaN. */
 CW_INLINE real lanes_most(lanes a, int *lane)
 {
     a = lanes_max(a, lanes_of(-INFINITY));

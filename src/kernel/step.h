@@ -4,10 +4,10 @@
 #ifndef CW_KERNEL_STEP_H
 #define CW_KERNEL_STEP_H
 
-#include "kernel/axes.h"
 #include "kernel/boxes.h"
 #include "kernel/nearest.h"
 #include "kernel/pairing.h"
+#include "kernel/parting.h"
 
 /* Time is halved while the robot's bend exceeds this share of the size of the box to be opened. */
 #define HALVING_BEND ((real)0.0625)
@@ -221,20 +221,18 @@ CW_INLINE void prove_by_face(real share[2], const convex *fixed, const convex *m
 }
 
 /* The face between two pieces, without their nearest points. With `exactly`, a distance within the
- * slack of `keep` is the least there is. A quick walk first tries the separating axes, which settle
- * most pairs that are well apart or well into each other. They may take a degenerate pair for a
+ * slack of `keep` is the least there is. A walk in float first makes a quick guess, which settles
+ * most pairs that are well apart or well into each other. It may take a degenerate pair for a
  * contact, which is then not confirmed and is left to the walk in double. */
 CW_INLINE separation find_face(const convex *first, const convex *second, const glide *g,
                                real slack, bool exactly)
 {
 #ifndef CW_DOUBLE
-    if (convex_is_flat_sided(first) && convex_is_flat_sided(second)) {
-        const parting best = find_parting(first, second);
-        const separation rough = {
-            best.normal, best.gap, best.gap < 0 ? 0 : INFINITY, {0, 0, 0}, {0, 0, 0}};
-        if (best.gap < -g->error / 32 || best.gap > g->keep + slack + 2 * g->error)
-            return rough;
-    }
+    const parting guess = find_parting(first, second);
+    const separation rough = {
+        guess.normal, guess.gap, guess.gap < 0 ? 0 : INFINITY, {0, 0, 0}, {0, 0, 0}};
+    if (guess.gap < -g->error / 32 || guess.gap > g->keep + slack + 2 * g->error)
+        return rough;
 #endif
     return find_separation(first, second, exactly ? 0 : g->keep + slack / 2, g->error / 32,
                            slack / 8);

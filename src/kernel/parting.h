@@ -1,11 +1,9 @@
-/* A quick guess at the face between two pieces with flat sides, by the separating-axis theorem: if
- * they are apart, some direction that is square to two of their edges shows it. No verdict trusts
- * this search. It has few branches, where that of nearest.h has many. */
-#ifndef CW_KERNEL_AXES_H
-#define CW_KERNEL_AXES_H
+/* Quick guesses at the face between two pieces, for the commonest kinds. No verdict trusts them.
+ * They have few branches, where the search of nearest.h has many. */
+#ifndef CW_KERNEL_PARTING_H
+#define CW_KERNEL_PARTING_H
 
 #include "kernel/convex.h"
-#include "kernel/frames.h"
 
 enum {
     AXES_OF_TRIANGLES = 11, /* the rest are the other faces of boxes */
@@ -14,7 +12,7 @@ enum {
 
 typedef struct parting {
     vec normal; /* of unit length, from the second piece towards the first */
-    real gap;   /* along it; if negative, the pieces overlap, unless one is degenerate */
+    real gap;   /* NaN if there is no guess; if negative, the pieces overlap or one is degenerate */
 } parting;
 
 CW_INLINE bool convex_is_flat_sided(const convex *c)
@@ -61,14 +59,18 @@ CW_INLINE void convex_range(const convex *c, lane_vec direction, lanes *low, lan
     }
 }
 
-/* Tries the first `count` directions. One of no length gives NaN, and is passed over. */
-CW_INLINE parting part_along_axes(const convex *first, const convex *second, int count)
+/* If pieces with flat sides are apart, some direction that is square to two of their edges shows
+ * it. This is the best of the first `count`, from the second piece towards the first. One of no
+ * length gives NaN, and is passed over. */
+CW_INLINE vec best_axis(const convex *first, const convex *second, int count)
 {
     const vec edges[6] = {convex_edge(first, 0),  convex_edge(first, 1),  convex_edge(first, 2),
                           convex_edge(second, 0), convex_edge(second, 1), convex_edge(second, 2)};
+    /* Each edge with each of the other piece, then the faces of each piece. */
     const uint64_t lefts = 0x0542130222111000;
     const uint64_t rights = 0x0350241543543543;
-    parting best = {{0, 0, 0}, -INFINITY};
+    vec best = {0, 0, 0};
+    real widest = -INFINITY;
     CW_UNROLL
     for (int i = 0; i < count; i += CW_LANES) {
         const lane_vec across = lane_cross(edges_picked(edges, (uint32_t)(lefts >> 4 * i)),
@@ -84,25 +86,60 @@ CW_INLINE parting part_along_axes(const convex *first, const convex *second, int
         const lanes side = ahead - behind;
         int lane;
         const real most = lanes_most(gap, &lane);
-        const parting offer = {{lanes_at(lanes_flip(across.x, side), lane),
-                                lanes_at(lanes_flip(across.y, side), lane),
-                                lanes_at(lanes_flip(across.z, side), lane)},
-                               most};
-        best = most > best.gap ? offer : best;
+        const lane_vec way = {lanes_flip(across.x, side), lanes_flip(across.y, side),
+                              lanes_flip(across.z, side)};
+        best = most > widest ? vec_in_lane(&way, lane) : best;
+        widest = real_max(most, widest);
     }
     return best;
 }
 
-/* The gap is NaN if no direction was found. */
+CW_INLINE bool convex_is_ball(const convex *c)
+{
+    return c->kind == CW_PIECE_ROUND && vec_size(vec_sub(c->v[0], c->v[1])) == 0;
+}
+
+/* To a point, from the nearest point of a box or a cylinder. */
+CW_INLINE vec way_from_solid(const convex *solid, vec point)
+{
+    vec way = vec_sub(point, solid->v[3]);
+    real along[3];
+    CW_UNROLL
+    for (int i = 0; i < 3; i++)
+        along[i] = vec_dot(way, solid->v[i]) / (vec_dot(solid->v[i], solid->v[i]) + CW_TINY);
+    const real inward = solid->kind == CW_PIECE_CYLINDER
+                            ? 1 / real_sqrt(real_max(along[0] * along[0] + along[1] * along[1], 1))
+                            : 1;
+    CW_UNROLL
+    for (int i = 0; i < 3; i++)
+        way =
+            vec_step(way, -real_max(real_min(along[i] * (i < 2 ? inward : 1), 1), -1), solid->v[i]);
+    return way;
+}
+
 CW_INLINE parting find_parting(const convex *first, const convex *second)
 {
-    parting best = convex_is_hull(first) && convex_is_hull(second)
-                       ? part_along_axes(first, second, AXES_OF_TRIANGLES)
-                       : part_along_axes(first, second, AXES);
-    const real squared = vec_dot(best.normal, best.normal);
-    best.normal = vec_scale(best.normal, 1 / real_sqrt(squared));
-    best.gap = squared > CW_TINY && squared < 1 / CW_TINY ? best.gap : NAN;
-    return best;
+    const bool from_ball =
+        convex_is_ball(first) && (convex_is_ball(second) || !convex_is_hull(second));
+    vec way = {0, 0, 0};
+    if (from_ball)
+        way = convex_is_hull(second) ? vec_sub(first->v[0], second->v[0])
+                                     : way_from_solid(second, first->v[0]);
+    else if (first->kind == CW_PIECE_TRIANGLE && second->kind == CW_PIECE_TRIANGLE)
+        way = best_axis(first, second, AXES_OF_TRIANGLES);
+    else if (convex_is_flat_sided(first) && convex_is_flat_sided(second))
+        way = best_axis(first, second, AXES);
+
+    const real squared = vec_dot(way, way);
+    const real length = real_sqrt(squared);
+    parting found = {vec_scale(way, 1 / length), NAN};
+    if (squared > CW_TINY && squared < 1 / CW_TINY)
+        found.gap = -convex_extent(first, vec_scale(found.normal, -1)) -
+                    convex_extent(second, found.normal);
+    /* A short way may be too rough to show a gap that is there. */
+    if (from_ball && found.gap < 0 && length > first->radius + second->radius)
+        found.gap = NAN;
+    return found;
 }
 
 #endif
