@@ -8,7 +8,9 @@
 #include "runtime.cuh"
 
 enum : uint32_t {
+    WARP = 32,
     THREADS = 128,
+    FEW_ITEMS = 8,
     BLOCKS_PER_SM = 7, /* caps the registers: if anything spills, it is cw_cert_settle */
     MAX_SWEEPS = 32,   /* in a block */
     MIN_BLOCKS = 2048, /* to fill a large device, before a block takes a second sweep */
@@ -54,6 +56,53 @@ static __device__ __forceinline__ bool screen_run(const cw_cert_planes &planes, 
     return lanes_signs(proved) & planes.valid;
 }
 
+/* Vertices [begin, end) of a tile, against one face under one of the block's sweeps. */
+struct item {
+    uint32_t sweep, face, begin, end;
+};
+
+static __device__ __forceinline__ bool screen_item(const cw_cert_job &job, const item &it,
+                                                   const block_state &block)
+{
+    const cw_cert_table *tables = block.tables[it.sweep];
+    bool proved = true;
+#pragma unroll 1
+    for (uint32_t piece = 0; proved && piece < tables->pieces; piece++)
+        proved = screen_run(cw_cert_planes_of(&tables[piece], job.faces.data + it.face,
+                                              job.faces.pitch, block.reach[it.begin / CW_CERT_RUN]),
+                            block.tile + it.begin, it.end - it.begin);
+    return proved;
+}
+
+/* Settles the items of a warp's `unproved` threads. The whole block waits for that, so if they are
+ * few, the warp shares out the vertices of each. */
+static __device__ __noinline__ void settle_items(const cw_cert_job &job, uint32_t first_sweep,
+                                                 uint32_t first, item own, unsigned unproved,
+                                                 block_state &block)
+{
+    const uint32_t lane = threadIdx.x % WARP;
+    const auto settle = [&](const item &it) {
+        cw_cert_key *least = &block.least[it.sweep];
+        const cw_cert_key so_far = atomicMin(least, CW_CERT_KEY_FREE);
+        atomicMin(least, cw_cert_settle(&job, first_sweep + it.sweep, it.face, first + it.begin,
+                                        first + it.end, so_far));
+    };
+    if (__popc(unproved) > FEW_ITEMS) {
+        if (unproved >> lane & 1)
+            settle(own);
+        return;
+    }
+    for (; unproved; unproved &= unproved - 1) {
+        const int owner = lowest_bit(unproved);
+        const uint32_t begin = __shfl_sync(~0U, own.begin, owner) + lane * (CW_CERT_RUN / WARP);
+        const item share = {__shfl_sync(~0U, own.sweep, owner), __shfl_sync(~0U, own.face, owner),
+                            begin,
+                            min(begin + CW_CERT_RUN / WARP, __shfl_sync(~0U, own.end, owner))};
+        if (share.begin < share.end)
+            settle(share);
+    }
+}
+
 /* Shares out the items [run][sweep][face]. */
 static __device__ __forceinline__ void test_tile(const cw_cert_job &job, uint32_t first_sweep,
                                                  uint32_t sweeps, uint32_t first, uint32_t count,
@@ -62,22 +111,13 @@ static __device__ __forceinline__ void test_tile(const cw_cert_job &job, uint32_
     const uint32_t faces = job.faces.count;
     const uint32_t rows = (count + CW_CERT_RUN - 1) / CW_CERT_RUN * sweeps;
     const uint32_t row_step = THREADS / faces, face_step = THREADS % faces;
-    for (uint32_t row = threadIdx.x / faces, face = threadIdx.x % faces; row < rows;) {
-        const uint32_t run = row < sweeps ? 0 : row / sweeps, sweep = row - run * sweeps;
-        const uint32_t begin = run * CW_CERT_RUN, end = min(begin + CW_CERT_RUN, count);
-        const cw_cert_table *tables = block.tables[sweep];
-        bool proved = true;
-#pragma unroll 1
-        for (uint32_t piece = 0; proved && piece < tables->pieces; piece++)
-            proved = screen_run(cw_cert_planes_of(&tables[piece], job.faces.data + face,
-                                                  job.faces.pitch, block.reach[run]),
-                                block.tile + begin, end - begin);
-        if (!proved) {
-            cw_cert_key *least = &block.least[sweep];
-            const cw_cert_key so_far = atomicMin(least, CW_CERT_KEY_FREE);
-            atomicMin(least, cw_cert_settle(&job, first_sweep + sweep, face, first + begin,
-                                            first + end, so_far));
-        }
+    for (uint32_t row = threadIdx.x / faces, face = threadIdx.x % faces;
+         __any_sync(~0U, row < rows);) {
+        const uint32_t run = row < sweeps ? 0 : row / sweeps, begin = run * CW_CERT_RUN;
+        const item own = {row - run * sweeps, face, begin, min(begin + CW_CERT_RUN, count)};
+        const unsigned unproved = __ballot_sync(~0U, row < rows && !screen_item(job, own, block));
+        if (unproved)
+            settle_items(job, first_sweep, first, own, unproved, block);
         row += row_step;
         face += face_step;
         if (face >= faces) {
