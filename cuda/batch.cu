@@ -1,49 +1,14 @@
-/* Memory, copies and launches for batches of motions. */
-#include "gpu/batch.h"
+/* Memory and launches for batches of motions. */
+#include "batch.cuh"
 
 #include "gpu/device.h"
-#include "job.cuh"
-#include "runtime.cuh"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum : size_t {
     DEVICE_CHUNK = 1 << 20, /* motions a launch; this bounds the scratch memory */
     ARM_BYTES = 1 << 28,    /* as does this, for what only arms need */
-    HOST_CHUNK = 1 << 18,
-    HOST_SHARE = 128, /* the host finishes one motion in this many sooner than the device would */
-    MOST_FOR_HOST = 3,
-    FERRY_BLOCK = 128
-};
-
-struct buffer {
-    char *data;
-    size_t size;
-};
-
-/* Batches share the scratch memory, so each waits for the one before, whatever its stream. */
-struct cw_gpu {
-    int device;
-    int processors;
-    cudaStream_t stream; /* for uploads and host batches */
-    cudaEvent_t done;    /* the end of the latest batch in device memory */
-    bool queued;         /* that one may not have ended */
-    buffer scratch;
-    buffer pinned, staged; /* a host batch's arrays, on either side */
-};
-
-/* Hands out the aligned parts of a buffer. */
-struct carver {
-    static const size_t UNIT = FERRY_BLOCK * sizeof(uint4);
-    size_t used;
-
-    size_t take(size_t bytes)
-    {
-        const size_t start = used;
-        used += (bytes + UNIT - 1) / UNIT * UNIT;
-        return start;
-    }
+    HOST_CHUNK = 1 << 18
 };
 
 static cw_status start(cw_gpu *gpu, cw_error *error)
@@ -124,7 +89,7 @@ void cw_gpu_free(const void *memory)
     (void)cw_cuda_status(cudaFree((void *)memory), "", NULL);
 }
 
-static cw_status reserve(cw_gpu *gpu, buffer *b, size_t size, cw_error *error)
+cw_status cw_gpu_reserve(cw_gpu *gpu, buffer *b, size_t size, cw_error *error)
 {
     if (size <= b->size)
         return CW_OK;
@@ -140,8 +105,7 @@ static cw_status reserve(cw_gpu *gpu, buffer *b, size_t size, cw_error *error)
     return CW_OK;
 }
 
-/* Gives scratch memory to a batch in device memory, of at most DEVICE_CHUNK. */
-static cw_status make_job(cw_gpu *gpu, const cw_query *query, const cw_batch &batch, cw_job *job,
+cw_status cw_gpu_make_job(cw_gpu *gpu, const cw_query *query, const cw_batch &batch, cw_job *job,
                           cw_error *error)
 {
     carver parts = {0};
@@ -153,7 +117,7 @@ static cw_status make_job(cw_gpu *gpu, const cw_query *query, const cw_batch &ba
         parts.take(cw_shelves_needed(batch.count, gpu->processors) * sizeof(cw_shelf));
     const size_t queues = parts.take(CW_PASSES * batch.count * sizeof(uint32_t));
     const size_t counters = parts.take(sizeof(cw_counters));
-    CW_TRY(reserve(gpu, &gpu->scratch, parts.used, error));
+    CW_TRY(cw_gpu_reserve(gpu, &gpu->scratch, parts.used, error));
     char *scratch = gpu->scratch.data;
     uint32_t *queue = (uint32_t *)(scratch + queues);
     *job = cw_job{*query,
@@ -169,8 +133,7 @@ static cw_status make_job(cw_gpu *gpu, const cw_query *query, const cw_batch &ba
     return CW_OK;
 }
 
-/* Settles nearly every motion. */
-static void launch_quick(const cw_job &job, cudaStream_t stream)
+void cw_launch_quick(const cw_job &job, cudaStream_t stream)
 {
     const bool arm = job.query.robot.motion == CW_MOTION_JOINTS;
     (arm ? cw_launch_prepare_arm : cw_launch_prepare_rigid)(job, stream);
@@ -178,7 +141,7 @@ static void launch_quick(const cw_job &job, cudaStream_t stream)
     (arm ? cw_launch_conclude_arm : cw_launch_conclude_rigid)(job, stream);
 }
 
-static void launch_rest(const cw_job &job, cudaStream_t stream)
+void cw_launch_rest(const cw_job &job, cudaStream_t stream)
 {
     (job.query.robot.motion == CW_MOTION_JOINTS ? cw_launch_rest_arm
                                                 : cw_launch_rest_rigid)(job, stream);
@@ -189,11 +152,11 @@ static cw_status run_on_stream(cw_gpu *gpu, const cw_query *query, const cw_batc
 {
     const cudaStream_t stream = (cudaStream_t)batch.stream;
     cw_job job;
-    CW_TRY(make_job(gpu, query, batch, &job, error));
+    CW_TRY(cw_gpu_make_job(gpu, query, batch, &job, error));
     CW_CUDA_TRY(cudaStreamWaitEvent(stream, gpu->done), "ordering batches");
     CW_CUDA_TRY(cudaMemsetAsync(job.counters, 0, sizeof *job.counters, stream), "starting a batch");
-    launch_quick(job, stream);
-    launch_rest(job, stream);
+    cw_launch_quick(job, stream);
+    cw_launch_rest(job, stream);
     const cudaError_t code = cudaGetLastError();
     const cudaError_t recorded = cudaEventRecord(gpu->done, stream);
     gpu->queued = true;
@@ -214,105 +177,6 @@ static cw_batch part_of(cw_batch batch, size_t first, size_t most)
     return batch;
 }
 
-static __global__ void ferry(uint4 *to, const uint4 *from)
-{
-    const size_t i = blockIdx.x * FERRY_BLOCK + threadIdx.x;
-    to[i] = from[i];
-}
-
-/* Copies parts of a carved buffer between pinned and device memory. A kernel follows the one before
- * it sooner than the copy engine does. */
-static void launch_ferry(char *to, const char *from, size_t begin, size_t end, cudaStream_t stream)
-{
-    CW_LAUNCH(ferry, (end - begin) / carver::UNIT, FERRY_BLOCK, (uint4 *)(to + begin),
-              (const uint4 *)(from + begin));
-}
-
-/* Packs `count` rows of `width` doubles. */
-static void gather(double *to, const double *from, size_t width, size_t stride, size_t count)
-{
-    if (width == stride)
-        memcpy(to, from, count * width * sizeof *to);
-    else
-        for (size_t i = 0; i < count; i++)
-            memcpy(to + i * width, from + i * stride, width * sizeof *to);
-}
-
-/* Packs a batch's states at `here`, and returns the batch that finds them at `there`. */
-static cw_batch pack_states(cw_batch batch, size_t dof, double *here, const double *there)
-{
-    const bool paired = batch.to == batch.from + dof && batch.stride >= 2 * dof;
-    const size_t width = paired ? 2 * dof : dof;
-    size_t to = paired ? dof : 0;
-    gather(here, batch.from, width, batch.stride, batch.count);
-    if (!paired && batch.to != batch.from) {
-        to = batch.count * dof;
-        gather(here + to, batch.to, dof, batch.stride, batch.count);
-    }
-    batch.from = there;
-    batch.to = there + to;
-    batch.stride = width;
-    return batch;
-}
-
-static cw_status wait_for_stream(cudaStream_t stream, cw_error *error)
-{
-    const cudaError_t code = cudaGetLastError();
-    const cudaError_t waited = cudaStreamSynchronize(stream);
-    return cw_cuda_status(code == cudaSuccess ? waited : code, "running a batch", error);
-}
-
-static cw_status run_from_host(cw_gpu *gpu, const cw_query *query, const cw_batch &batch,
-                               size_t dof, cw_error *error)
-{
-    const size_t result_bytes = batch.results ? batch.count * batch.result_size : 0;
-    const size_t until_bytes = batch.free_until ? batch.count * sizeof(double) : 0;
-    carver parts = {0};
-    parts.take(batch.count * 2 * dof * sizeof(double));
-    const size_t counters = parts.take(sizeof(cw_counters)); /* they travel both ways */
-    const size_t verdicts = parts.take(batch.count);
-    const size_t results = parts.take(result_bytes);
-    const size_t free_until = parts.take(until_bytes);
-    CW_TRY(cw_gpu_wait(gpu, error));
-    CW_TRY(reserve(gpu, &gpu->pinned, parts.used, error));
-    CW_TRY(reserve(gpu, &gpu->staged, parts.used, error));
-    char *here = gpu->pinned.data;
-    char *there = gpu->staged.data;
-
-    cw_batch staged = pack_states(batch, dof, (double *)here, (const double *)there);
-    staged.verdicts = (uint8_t *)(there + verdicts);
-    staged.results = batch.results ? (cw_result *)(there + results) : NULL;
-    staged.free_until = batch.free_until ? (double *)(there + free_until) : NULL;
-    cw_job job;
-    CW_TRY(make_job(gpu, query, staged, &job, error));
-    job.counters = (cw_counters *)(there + counters);
-    cw_counters *tally = (cw_counters *)(here + counters);
-    *tally = cw_counters{};
-
-    const cudaStream_t stream = gpu->stream;
-    launch_ferry(there, here, 0, verdicts, stream);
-    launch_quick(job, stream);
-    launch_ferry(here, there, counters, parts.used, stream);
-    CW_TRY(wait_for_stream(stream, error));
-    const size_t left = tally->queued[CW_PASS_DOUBLE] + tally->queued[CW_PASS_FINISH];
-    const bool leave = left <= min(batch.count / HOST_SHARE, (size_t)MOST_FOR_HOST);
-    if (!leave) {
-        launch_rest(job, stream);
-        launch_ferry(here, there, counters, parts.used, stream);
-        CW_TRY(wait_for_stream(stream, error));
-    }
-
-    for (size_t i = 0; i < batch.count; i++) {
-        const uint8_t verdict = here[verdicts + i];
-        batch.verdicts[i] = leave && verdict == CW_VERDICT_UNDECIDED ? CW_LEFT_TO_HOST : verdict;
-    }
-    if (batch.results)
-        memcpy(batch.results, here + results, result_bytes);
-    if (batch.free_until)
-        memcpy(batch.free_until, here + free_until, until_bytes);
-    return CW_OK;
-}
-
 cw_status cw_gpu_run(cw_gpu *gpu, const cw_query *query, const cw_batch *batch, size_t dof,
                      cw_error *error)
 {
@@ -321,8 +185,8 @@ cw_status cw_gpu_run(cw_gpu *gpu, const cw_query *query, const cw_batch *batch, 
     const size_t most = min((size_t)DEVICE_CHUNK, ARM_BYTES / (arm_bytes + 1));
     if (batch->memory == CW_MEMORY_HOST) {
         for (size_t first = 0; first < batch->count; first += min(most, (size_t)HOST_CHUNK))
-            CW_TRY(run_from_host(gpu, query, part_of(*batch, first, min(most, (size_t)HOST_CHUNK)),
-                                 dof, error));
+            CW_TRY(cw_gpu_run_from_host(
+                gpu, query, part_of(*batch, first, min(most, (size_t)HOST_CHUNK)), dof, error));
         return CW_OK;
     }
     CW_TRY(cw_gpu_require_reachable(batch->from, "the batch's `from`", error));

@@ -4,7 +4,8 @@
 #include "gpu/cert.h"
 
 #include "gpu/device.h"
-#include "kernel/cert.h"
+#include "kernel/cert_screen.h"
+#include "kernel/cert_settle.h"
 #include "runtime.cuh"
 
 enum : uint32_t {

@@ -1,6 +1,7 @@
 /* A thread takes one pixel. Stencils are read through the cache. */
 #include "gpu/depth.h"
 
+#include "depth/call.h"
 #include "gpu/device.h"
 #include "kernel/pixels.h"
 #include "runtime.cuh"

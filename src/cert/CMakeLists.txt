@@ -1,4 +1,4 @@
-target_sources(clearway_objects PRIVATE cert.c cpu.c screen.c sweep.c)
+target_sources(clearway_objects PRIVATE cert.c cpu.c screen_scalar.c sweep.c)
 clearway_avx2_sources(clearway screen_avx2.c)
 
 # Unfused doubles give the same bits on every back end.

@@ -1,8 +1,8 @@
 /* The check_cert family: checks the arguments and picks a back end. */
-#include "kernel/cert.h"
+#include "gpu/cert.h"
 #include "cert/cpu.h"
 #include "core/sized.h"
-#include "gpu/cert.h"
+#include "kernel/cert_settle.h"
 
 /* Enough work to be worth starting the CUDA driver for. */
 #define DEVICE_PAIRS 0x1p32

@@ -3,7 +3,8 @@
 #include "cert/screen.h"
 #include "core/backend.h"
 #include "core/parallel.h"
-#include "kernel/cert.h"
+#include "kernel/cert_screen.h"
+#include "kernel/cert_settle.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef CW_CERT_CPU_H
 #define CW_CERT_CPU_H
 
-#include "cert/job.h"
+#include "kernel/cert_job.h"
 
 /* Runs a job in host memory. `backend` only says whether to keep to scalar instructions. */
 void cw_cert_run_on_cpu(const cw_cert_job *job, cw_backend backend, uint32_t threads);

@@ -1,8 +1,8 @@
-/* Screening on the CPU. screen.c is compiled once as it is, and once by screen_avx2.c. */
+/* Screening on the CPU. */
 #ifndef CW_CERT_SCREEN_H
 #define CW_CERT_SCREEN_H
 
-#include "cert/job.h"
+#include "kernel/cert_job.h"
 
 enum {
     CW_CERT_GROUP = 8

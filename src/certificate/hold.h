@@ -2,7 +2,7 @@
 #ifndef CW_CERTIFICATE_HOLD_H
 #define CW_CERTIFICATE_HOLD_H
 
-#include "certificate/model.h"
+#include "kernel/region_job.h"
 
 typedef bool cw_hold_fn(const cw_regions *regions, uint32_t first, uint32_t second,
                         const double *from, const double *to, uint64_t *sweeps);

@@ -2,8 +2,8 @@
 #ifndef CW_CERTIFICATE_HULL_H
 #define CW_CERTIFICATE_HULL_H
 
-#include "certificate/model.h"
 #include "kernel/course.h"
+#include "kernel/region_job.h"
 
 /* The corners of the robot's outermost box. */
 static inline cw_hull hull_of(const cw_body *robot)

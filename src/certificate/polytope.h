@@ -2,8 +2,8 @@
 #ifndef CW_CERTIFICATE_POLYTOPE_H
 #define CW_CERTIFICATE_POLYTOPE_H
 
-#include "certificate/model.h"
 #include "kernel/nearest.h"
+#include "kernel/region_job.h"
 
 /* A gap between a face and a piece is off by the placing of the object (CW_COURSE_ROUNDOFFS), and
  * by two rotations, a sum over the faces and a few dot products, which are fewer than as many. */

@@ -1,30 +1,14 @@
-/* A depth frame as planes of floats, in memory that its owner reuses from frame to frame.
- *
- * NaN means "none". Every plane has a border of NaN: CW_PLANE_ROWS rows above and below, and
- * CW_PLANE_COLUMNS columns on both sides. So a kernel may read whole lanes past the end of a row,
- * and its neighbours, without a test. Rows start at multiples of 128 bytes into the memory. */
+/* A depth frame as planes of floats, in memory that its owner reuses from frame to frame. */
 #ifndef CW_DEPTH_FRAME_H
 #define CW_DEPTH_FRAME_H
 
-#include <clearway/depth.h>
+#include "kernel/pixel_job.h"
 
 CW_BEGIN_DECLS
 
 enum {
-    CW_MAX_LEVELS = 5,
-    CW_PLANE_ROWS = 3,
-    CW_PLANE_COLUMNS = 32,
-    CW_PLANE_FILL = 0xFF /* a float of these bytes is a NaN */
+    CW_MAX_LEVELS = 5
 };
-
-/* Pixel (u, v) of a plane is plane[v * pitch + u]. */
-typedef struct cw_depth_level {
-    int32_t width, height, pitch;
-    float fx, fy, cx, cy;
-    float *point[3];  /* x, y, z; z is the filtered depth */
-    float *normal[3]; /* unit, facing the camera; all NaN where there is none */
-    float *flag;      /* a CW_NORMAL_ value; its border is not kept NaN */
-} cw_depth_level;
 
 typedef struct cw_depth_frame {
     uint32_t level_count;

@@ -2,6 +2,7 @@
 #ifndef CW_DEPTH_ROW_LOOPS_H
 #define CW_DEPTH_ROW_LOOPS_H
 
+#include "depth/stage.h"
 #include "kernel/pixels.h"
 
 #define ROW_LOOP(kind, function, step)                                                             \

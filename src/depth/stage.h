@@ -1,42 +1,10 @@
-/* One pass over a level of a depth frame, on any back end. */
+/* Making and running the passes over a depth frame. */
 #ifndef CW_DEPTH_STAGE_H
 #define CW_DEPTH_STAGE_H
 
 #include "depth/frame.h"
 
 CW_BEGIN_DECLS
-
-enum {
-    CW_FILTER_SIDE = 2 * CW_PLANE_ROWS + 1
-};
-
-typedef enum cw_stage_kind {
-    CW_STAGE_READ_UINT16, /* from `rows` to the level's z */
-    CW_STAGE_READ_FLOAT,
-    CW_STAGE_READ_POINTS, /* from `rows` to its points */
-    CW_STAGE_FILTER,      /* from `source` to its z */
-    CW_STAGE_HALVE,
-    CW_STAGE_POINTS,       /* from its z to its x and y */
-    CW_STAGE_NORMALS,      /* from its points to its normals and flags */
-    CW_STAGE_WRITE_DEPTHS, /* from the level to `rows` */
-    CW_STAGE_WRITE_POINTS,
-    CW_STAGE_WRITE_NORMALS
-} cw_stage_kind;
-
-typedef struct cw_stage {
-    cw_depth_level level;
-    cw_stage_kind kind;
-
-    float scale;              /* the rows' values per metre */
-    char *rows;               /* the caller's */
-    size_t row_pitch, stride; /* bytes between rows, and between pixels */
-
-    const float *source; /* a plane */
-    ptrdiff_t source_pitch;
-    float reach;                  /* depths this far apart do not mix */
-    float spread[CW_FILTER_SIDE]; /* the filter's weights along a row or a column */
-    float jump, edge;
-} cw_stage;
 
 /* Reads an image into `plane`, which is laid out as `level`. */
 cw_stage cw_stage_read(const cw_depth_image *image, const cw_depth_level *level, float *plane);

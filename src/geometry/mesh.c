@@ -5,8 +5,8 @@
 #include "core/checksum.h"
 #include "core/sized.h"
 #include "geometry/tree.h"
-#include "kernel/boxes.h"
 #include "kernel/course.h"
+#include "kernel/tree.h"
 #include "solid/solids.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef CW_GPU_CERT_H
 #define CW_GPU_CERT_H
 
-#include "cert/job.h"
+#include "kernel/cert_job.h"
 
 CW_BEGIN_DECLS
 

@@ -2,7 +2,7 @@
 #ifndef CW_GPU_ICP_H
 #define CW_GPU_ICP_H
 
-#include "track/job.h"
+#include "kernel/icp_job.h"
 
 CW_BEGIN_DECLS
 

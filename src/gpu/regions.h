@@ -2,7 +2,7 @@
 #ifndef CW_GPU_REGIONS_H
 #define CW_GPU_REGIONS_H
 
-#include "certificate/model.h"
+#include "kernel/region_job.h"
 
 CW_BEGIN_DECLS
 

@@ -3,10 +3,10 @@
 #ifndef CW_KERNEL_CONTAIN_H
 #define CW_KERNEL_CONTAIN_H
 
-#include "kernel/boxes.h"
 #include "kernel/convex.h"
 #include "kernel/inside.h"
 #include "kernel/pairing.h"
+#include "kernel/tree.h"
 
 /* Places a tree's shape, in its own numbers, in the scene's frame. */
 typedef struct placed_tree {

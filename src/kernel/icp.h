@@ -2,10 +2,10 @@
 #ifndef CW_KERNEL_ICP_H
 #define CW_KERNEL_ICP_H
 
+#include "kernel/icp_job.h"
 #include "kernel/icp_lanes.h"
 #include "kernel/reading.h"
 #include "kernel/vector.h"
-#include "track/job.h"
 
 #define CW_ICP_FARTHEST 1e4F  /* metres; keeps every sum finite */
 #define CW_ICP_AGREEMENT 3.0F /* deviations of noise within which two surfaces agree */

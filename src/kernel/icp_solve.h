@@ -2,8 +2,8 @@
 #ifndef CW_KERNEL_ICP_SOLVE_H
 #define CW_KERNEL_ICP_SOLVE_H
 
+#include "kernel/icp_job.h"
 #include "kernel/vector.h"
-#include "track/job.h"
 
 /* Added to the diagonal, as a share of the total weight, so that a motion which nothing
  * constrains is left alone. It does not move the pose at which the steps end. */

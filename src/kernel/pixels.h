@@ -3,8 +3,8 @@
 #ifndef CW_KERNEL_PIXELS_H
 #define CW_KERNEL_PIXELS_H
 
-#include "depth/stage.h"
 #include "kernel/lanes.h"
+#include "kernel/pixel_job.h"
 #include "kernel/reading.h"
 
 #include <float.h>

@@ -9,8 +9,9 @@
 #ifndef CW_KERNEL_REGION_H
 #define CW_KERNEL_REGION_H
 
-#include "certificate/model.h"
-#include "kernel/cert.h"
+#include "kernel/cert_screen.h"
+#include "kernel/cert_settle.h"
+#include "kernel/region_job.h"
 #include "kernel/state.h"
 
 enum {

@@ -2,7 +2,7 @@
 #include "proof/bodies.h"
 
 #include "core/fail.h"
-#include "kernel/boxes.h"
+#include "kernel/tree.h"
 #include "robot/robot.h"
 
 #include <stdlib.h>

@@ -1,7 +1,8 @@
 /* An arm as the kernels see it: fixed joints folded away, and every axis turned to be z. */
 #define CW_DOUBLE
 #include "core/fail.h"
-#include "robot/posing.h"
+#include "kernel/link.h"
+#include "robot/robot.h"
 
 #include <stdlib.h>
 

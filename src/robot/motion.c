@@ -2,7 +2,8 @@
 #define CW_DOUBLE
 #include "kernel/course.h"
 #include "kernel/glide.h"
-#include "robot/posing.h"
+#include "kernel/link.h"
+#include "robot/robot.h"
 
 #include <string.h>
 

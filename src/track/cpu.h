@@ -2,7 +2,7 @@
 #ifndef CW_TRACK_CPU_H
 #define CW_TRACK_CPU_H
 
-#include "track/job.h"
+#include "kernel/icp_job.h"
 
 /* The outcome is the same, bit for bit, with any number of threads. */
 void cw_icp_run_on_cpu(const cw_icp_job *job, cw_backend backend, uint32_t threads,

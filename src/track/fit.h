@@ -2,7 +2,7 @@
 #ifndef CW_TRACK_FIT_H
 #define CW_TRACK_FIT_H
 
-#include "track/job.h"
+#include "kernel/icp_job.h"
 
 cw_icp_fit cw_icp_fit_of(const cw_icp_outcome *outcome);
 

@@ -2,8 +2,8 @@
 #define CW_DOUBLE
 #include "io/moveit/moveit.h"
 
+#include "kernel/link.h"
 #include "kernel/state.h"
-#include "robot/posing.h"
 
 #include <string.h>
 

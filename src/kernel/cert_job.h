@@ -1,6 +1,6 @@
 /* A batch of check_cert as the back ends see it, once its arguments have been checked. */
-#ifndef CW_CERT_JOB_H
-#define CW_CERT_JOB_H
+#ifndef CW_KERNEL_CERT_JOB_H
+#define CW_KERNEL_CERT_JOB_H
 
 #include <clearway/cert.h>
 

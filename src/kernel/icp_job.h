@@ -1,6 +1,6 @@
 /* An alignment, validated and in the form that the kernels of every back end take. */
-#ifndef CW_TRACK_JOB_H
-#define CW_TRACK_JOB_H
+#ifndef CW_KERNEL_ICP_JOB_H
+#define CW_KERNEL_ICP_JOB_H
 
 #include <clearway/icp.h>
 

@@ -1,15 +1,12 @@
+/* The body of cw_cert_screen_scalar and _avx2. */
+#ifndef CW_CERT_SCREEN_LOOP_H
+#define CW_CERT_SCREEN_LOOP_H
+
 #include "cert/screen.h"
+#include "kernel/cert_screen.h"
 
-#include "kernel/cert.h"
-
-#ifdef CW_AVX2
-#define SCREEN cw_cert_screen_avx2
-#else
-#define SCREEN cw_cert_screen_scalar
-#endif
-
-uint32_t SCREEN(const cw_cert_job *job, const cw_cert_table *table, float reach, uint32_t face,
-                uint32_t begin, uint32_t end)
+static uint32_t screen_group(const cw_cert_job *job, const cw_cert_table *table, float reach,
+                             uint32_t face, uint32_t begin, uint32_t end)
 {
     const uint32_t left = job->faces.count - face;
     const uint32_t count = left < CW_CERT_GROUP ? left : CW_CERT_GROUP;
@@ -36,3 +33,5 @@ uint32_t SCREEN(const cw_cert_job *job, const cw_cert_table *table, float reach,
     }
     return unproved;
 }
+
+#endif

@@ -1,9 +1,10 @@
 /* The poses of an arm's links, on the host. Doubles only. */
-#ifndef CW_ROBOT_POSING_H
-#define CW_ROBOT_POSING_H
+#ifndef CW_KERNEL_LINK_H
+#define CW_KERNEL_LINK_H
 
 #include "kernel/pose.h"
-#include "robot/robot.h"
+
+#include <clearway/arm.h>
 
 static inline vec link_axis(const cw_link_def *link)
 {

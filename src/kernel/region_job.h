@@ -1,6 +1,6 @@
 /* What a test of certificates reads. It is copied to a device unchanged. */
-#ifndef CW_CERTIFICATE_MODEL_H
-#define CW_CERTIFICATE_MODEL_H
+#ifndef CW_KERNEL_REGION_JOB_H
+#define CW_KERNEL_REGION_JOB_H
 
 #include <clearway/certificates.h>
 
