@@ -14,15 +14,17 @@ enum {
     TEAMS = (CROWD - WARP) / CW_TREE_WIDTH,
     SEATS = 8,         /* motions at a time */
     PILES = 2 * SEATS, /* a stack of claims on boxes for each, and then one on leaves */
-    PILE_ROOM = SHELVES_A_CROWD / PILES
+    PILE_ROOM = SHELVES_A_CROWD / PILES,
+    PATIENCE = 32 /* leaves of a motion that are put off, or a few more */
 };
 
 struct seat {
     glide in_scene;
     real from, to;
-    uint32_t motion; /* CW_NO_INDEX if there is none */
-    uint32_t cursor; /* of the pairs that are left */
-    uint32_t unclear;
+    uint32_t motion;           /* CW_NO_INDEX if there is none */
+    uint32_t cursor;           /* of the pairs that are left */
+    uint32_t unclear, put_off; /* of its leaves */
+    bool patient;              /* in this round, its leaves may be put off */
     bool given_up;
     uint64_t steps;
 };
@@ -63,7 +65,7 @@ static __device__ void seat_motion(const cw_job &job, seat &s, uint32_t motion)
     s.to = (real)job.records[motion].to;
     s.motion = motion;
     s.cursor = pair_count(&job.query);
-    s.unclear = 0;
+    s.unclear = s.put_off = 0;
     s.given_up = false;
     s.steps = 0;
 }
@@ -80,6 +82,7 @@ static __device__ void tend_seat(const cw_job &job, hall &h, uint32_t own, uint3
                    claim_next_pair(&roots, &job.query, &job.courses[s.motion], &s.cursor, s.from,
                                    s.to))
                 claim_store(pile_of(job, own) + h.height[own]++, roots);
+            s.patient = s.put_off == 0 || (s.put_off < PATIENCE && h.height[own] > 0);
             const bool unfinished = h.height[own] + h.height[SEATS + own] > 0;
             const bool exhausted = unfinished && !s.given_up && s.steps >= job.query.work_limit;
             if (exhausted)
@@ -210,7 +213,11 @@ static __device__ void step_at_leaves(const cw_job &job, hall &h, uint32_t pile,
     seat &s = h.seats[pile % SEATS];
     pairing p;
     pair_in_seat(&p, job, s, c);
-    const leaf_outcome out = test_leaves(job, s.motion, c, &p);
+    const leaf_outcome out = test_leaves(job, s.motion, c, &p, s.patient);
+    if (out.kind == LEAF_PUT_OFF) {
+        atomicAdd(&s.put_off, 1);
+        pile_push(job, h, pile, c);
+    }
     if (out.kind == LEAF_CONTACT ||
         (out.kind == LEAF_UNCLEAR && atomicAdd(&s.unclear, 1) + 1 >= UNCLEAR_LIMIT))
         s.given_up = true;

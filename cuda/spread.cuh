@@ -13,6 +13,7 @@
 enum {
     SPREAD_BLOCKS = 4, /* on each processor, as registers allow */
     HARD_STEPS = 128,  /* past this, a motion's claims are shared before new ones are taken */
+    MOST_PUT_OFF = 4,  /* leaves of a motion that go to the bottom of the stack */
     STOCK = 16,        /* motions that a warp takes from the queue at a time */
     WARPS = BLOCK / WARP,
     STACK = 64 /* a power of two: the stack is a ring, so that it can lose its oldest claim */
@@ -25,9 +26,9 @@ struct walker {
     uint32_t motion; /* CW_NO_INDEX if nothing */
     claim next;
     uint32_t bottom, top;
-    uint32_t unclear;
-    bool shared;     /* other threads of the warp may have claims of this motion */
-    uint64_t steps;  /* spent on the motion, by all threads */
+    uint32_t unclear, put_off; /* of its leaves */
+    bool shared;               /* other threads of the warp may have claims of this motion */
+    uint64_t steps;            /* spent on the motion, by all threads */
     uint32_t cursor; /* of the pairs that are left; only the thread that took the motion has any */
     claim paired;    /* one of those that `pair` is for */
     pairing pair;
@@ -59,7 +60,7 @@ static __device__ void begin(walker &w, uint32_t motion, const claim &c, uint64_
 {
     w.motion = motion;
     w.next = c;
-    w.bottom = w.top = w.unclear = 0;
+    w.bottom = w.top = w.unclear = w.put_off = 0;
     w.steps = steps;
     w.cursor = 0;
     w.shared = false;
@@ -194,7 +195,13 @@ static __device__ void step_at_boxes(const cw_job &job, walker &w, cw_shelf *sta
 /* Returns false if the walk of this motion is over. */
 static __device__ bool step_at_leaves(const cw_job &job, walker &w, cw_shelf *stack)
 {
-    const leaf_outcome out = test_leaves(job, w.motion, w.next, &w.pair);
+    const uint32_t height = w.top - w.bottom;
+    const leaf_outcome out = test_leaves(job, w.motion, w.next, &w.pair,
+                                         w.put_off < MOST_PUT_OFF && height > 0 && height < STACK);
+    if (out.kind == LEAF_PUT_OFF) {
+        claim_store(stack + --w.bottom % STACK, w.next);
+        w.put_off++;
+    }
     if (out.kind == LEAF_CONTACT || (out.kind == LEAF_UNCLEAR && ++w.unclear >= UNCLEAR_LIMIT))
         return false;
     const bool split = out.kind == LEAF_SPLIT;

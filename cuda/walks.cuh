@@ -99,13 +99,15 @@ static __device__ brood open_box(visitor *v, const cw_job &job, const claim &c, 
                  box_count(&other) == 0};
 }
 
-/* Tests two leaves, and records a contact or what is unclear. */
+/* Tests two leaves, and records a contact or what is unclear. A search holds up the whole block,
+ * and a blocked motion seldom needs one, so the walks put it off while they have other claims. */
 static __device__ leaf_outcome test_leaves(const cw_job &job, uint32_t motion, const claim &c,
-                                           pairing *p)
+                                           pairing *p, bool put_off)
 {
     cw_record *record = &job.records[motion];
     const cw_hit hit = claim_hit(&c, p, &job.query);
-    const leaf_outcome out = step_leaves(&c, &hit, p, &job.query, false);
+    const leaf_outcome out =
+        step_leaves(&c, &hit, p, &job.query, put_off ? EFFORT_GUESS : EFFORT_SEARCH);
     if (out.kind == LEAF_CONTACT &&
         atomicCAS(&record->hit.object, CW_NO_INDEX, c.object) == CW_NO_INDEX)
         record->hit = hit;

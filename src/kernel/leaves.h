@@ -18,10 +18,18 @@ CW_INLINE cw_hit claim_hit(const claim *c, const pairing *p, const cw_query *que
     return hit;
 }
 
+/* How hard a step looks for a face. */
+typedef enum leaf_effort {
+    EFFORT_GUESS, /* in float, it makes a guess and no search */
+    EFFORT_SEARCH,
+    EFFORT_EXACT /* a contact's distance is the least there is */
+} leaf_effort;
+
 typedef enum leaf_kind {
     LEAF_SPLIT,   /* the middle may be proved, and up to two claims are left */
     LEAF_CONTACT, /* at the middle time */
-    LEAF_UNCLEAR  /* too near to prove in this number type, and too far for a witness */
+    LEAF_UNCLEAR, /* too near to prove in this number type, and too far for a witness */
+    LEAF_PUT_OFF  /* a guess was not enough, and the whole claim is left */
 } leaf_kind;
 
 typedef struct leaf_outcome {
@@ -56,29 +64,25 @@ CW_INLINE void prove_by_face(real share[2], const convex *fixed, const convex *m
     share[AT_END] = real_max(chord_share(middle, AT_MOMENT(gaps, AT_END)), share[AT_END]);
 }
 
-/* The face between two pieces, without their nearest points. With `exactly`, a distance within the
- * slack of `keep` is the least there is. A walk in float first makes a quick guess, which settles
- * most pairs that are well apart or well into each other. It may take a degenerate pair for a
- * contact, which is then not confirmed and is left to the walk in double. */
-CW_INLINE separation find_face(const convex *first, const convex *second, const glide *g,
-                               real slack, bool exactly)
+/* Makes a quick guess at the face between two pieces, which will do for most that are well apart or
+ * well into each other. It may take a degenerate pair for a contact, which is then not confirmed
+ * and is left to the walk in double. So that one makes no guesses. */
+CW_INLINE bool guess_face(separation *apart, const convex *first, const convex *second,
+                          const glide *g, real near)
 {
-#ifndef CW_DOUBLE
+    if (sizeof(real) > sizeof(float))
+        return false;
     const parting guess = find_parting(first, second);
-    const separation rough = {
-        guess.normal, guess.gap, guess.gap < 0 ? 0 : INFINITY, {0, 0, 0}, {0, 0, 0}};
-    if (guess.gap < -g->error / 32 || guess.gap > g->keep + slack + 2 * g->error)
-        return rough;
-#endif
-    return find_separation(first, second, exactly ? 0 : g->keep + slack / 2, g->error / 32,
-                           slack / 8);
+    apart->normal = guess.normal;
+    apart->gap = guess.gap;
+    apart->distance = guess.gap < 0 ? 0 : INFINITY;
+    return guess.gap < -g->error / 32 || guess.gap > near + 2 * g->error;
 }
 
-/* Finds the best face between two pieces at the middle time. It is tried fixed to each of them, on
- * the chords from there to both ends. With `exactly`, a contact's distance is the least there is.
- */
+/* Finds a face between two pieces at the middle time. It is tried fixed to each of them, on the
+ * chords from there to both ends. */
 CW_INLINE leaf_outcome step_leaves(const claim *c, const cw_hit *hit, pairing *p,
-                                   const cw_query *query, bool exactly)
+                                   const cw_query *query, leaf_effort effort)
 {
     const convex ours = convex_load(pairing_ours(p, query), hit->robot_piece);
     const convex theirs = convex_load(other_tree(query, c->pair, c->object), hit->other_piece);
@@ -89,13 +93,18 @@ CW_INLINE leaf_outcome step_leaves(const claim *c, const cw_hit *hit, pairing *p
     at[AT_MIDDLE / CW_LANES] = claim_place(c, p, query, AT_MIDDLE / CW_LANES);
     const placement halfway = placement_in_lane(&at[AT_MIDDLE / CW_LANES], AT_MIDDLE % CW_LANES);
     const convex placed = convex_place(&ours, &halfway);
-    const separation apart = find_face(&placed, &theirs, g, (real)query->slack, exactly);
 
-    leaf_outcome out;
+    leaf_outcome out = {LEAF_PUT_OFF, 0, false, false, *c, *c};
+    separation apart;
+    if (!guess_face(&apart, &placed, &theirs, g, near)) {
+        if (effort == EFFORT_GUESS && sizeof(real) == sizeof(float))
+            return out;
+        apart = find_separation(&placed, &theirs,
+                                effort == EFFORT_EXACT ? 0 : g->keep + (real)query->slack / 2,
+                                g->error / 32, (real)query->slack / 8);
+    }
     out.distance = apart.distance;
     out.kind = apart.distance <= near ? LEAF_CONTACT : LEAF_UNCLEAR;
-    out.has_before = out.has_after = false;
-    out.before = out.after = *c;
     if (!(apart.gap > g->keep + 2 * g->error))
         return out;
 

@@ -132,7 +132,8 @@ CW_INLINE bool walk_meet(walk *w, claim c, real distance)
 CW_INLINE bool walk_leaves(walk *w, const claim *c)
 {
     const cw_hit hit = claim_hit(c, &w->pair, w->query);
-    const leaf_outcome out = step_leaves(c, &hit, &w->pair, w->query, w->goal == CW_GOAL_NEAREST);
+    const leaf_outcome out = step_leaves(c, &hit, &w->pair, w->query,
+                                         w->goal == CW_GOAL_NEAREST ? EFFORT_EXACT : EFFORT_SEARCH);
     if (out.kind == LEAF_CONTACT) {
         w->found.hit = hit;
         return walk_meet(w, *c, out.distance);
