@@ -162,6 +162,7 @@ static uint64_t end_shadow(shadow *timed)
     cw_checker_info info = CW_CHECKER_INFO_INIT;
     cw_checker_get_info(timed->search.checker, &info);
     cw_prover_destroy(timed->prover);
+    cw_states_free(&timed->search.proofs.ends);
     cw_space_free(&timed->search.space);
     cw_checker_destroy(timed->search.checker);
     if (timed->search.status != CW_OK || timed->edges == 0)

@@ -116,6 +116,13 @@ static bool proves(cw_search *search, cw_plan *plan, const double *states, size_
     return false;
 }
 
+static bool proves_path(cw_search *search, cw_plan *plan)
+{
+    const cw_states *path = &search->path;
+    return (search->status == CW_OK && cw_proofs_cover(&search->proofs, search->checker, path)) ||
+           proves(search, plan, path->values, path->count, CW_PLAN_NOT_PROVED);
+}
+
 /* No planner can better the straight motion. */
 static void find_path(cw_search *search)
 {
@@ -150,14 +157,14 @@ static bool solve(cw_search *search, cw_plan *plan)
         search->info.outcome = why_no_path(search);
         return false;
     }
-    if (!proves(search, plan, path->values, path->count, CW_PLAN_NOT_PROVED))
+    if (!proves_path(search, plan))
         return false;
     if (!search->request->simplify || path->count == 2)
         return true;
     search->solved = cw_clock();
     cw_shortcut(search);
     search->info.simplify_seconds = cw_clock() - search->solved;
-    return proves(search, plan, path->values, path->count, CW_PLAN_NOT_PROVED);
+    return proves_path(search, plan);
 }
 
 static cw_status fill_plan(cw_search *search, cw_plan *plan)
@@ -196,6 +203,7 @@ cw_status cw_plan_run(cw_checker *checker, const cw_planner_def *planner, cw_roa
                         .error = error};
     const cw_status status = fill_plan(&search, plan);
     free(search.scratch);
+    cw_states_free(&search.proofs.ends);
     cw_space_free(&search.space);
     if (status == CW_OK)
         *out = plan;

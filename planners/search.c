@@ -112,7 +112,10 @@ bool cw_search_state_is_free(cw_search *search, const double *state)
 
 bool cw_search_motion_is_free(cw_search *search, const double *from, const double *to)
 {
-    return is_free(search, from, to);
+    cw_proofs *proofs = &search->proofs;
+    proofs->ends.dof = search->space.dof;
+    return is_free(search, from, to) &&
+           cw_search_allocated(search, cw_proofs_add(proofs, search->checker, from, to));
 }
 
 static cw_status validate_path(const cw_search *search, const double *states, size_t count,

@@ -4,6 +4,7 @@
 #define CW_PLANNERS_SEARCH_H
 
 #include "figures.h"
+#include "proofs.h"
 #include "space.h"
 
 #include <clearway/plugin.h>
@@ -20,6 +21,7 @@ struct cw_search {
     cw_random random;
     double *scratch; /* CW_SCRATCH_STATES packed states, for whichever stage is running */
     cw_states path;  /* the answer so far: see cw_search_set_path */
+    cw_proofs proofs;
     cw_figures figures;
     cw_plan_info info;
     double began;  /* by cw_clock, as are the next two */

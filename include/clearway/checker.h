@@ -42,9 +42,12 @@ typedef struct cw_checker_info {
     uint64_t motions;    /* states and motions checked so far */
     uint64_t tree_steps; /* work done so far on the CPU; what a step is may change */
     uint64_t leaf_steps;
+    uint64_t world_version; /* rises when a query takes up a changed world; while it stays the same,
+                               earlier verdicts still stand */
 } cw_checker_info;
 
-#define CW_CHECKER_INFO_INIT CW_SIZED(cw_checker_info, 0.0, 0.0, 0.0, CW_BACKEND_AUTO, 0, 0, 0, 0)
+#define CW_CHECKER_INFO_INIT                                                                       \
+    CW_SIZED(cw_checker_info, 0.0, 0.0, 0.0, CW_BACKEND_AUTO, 0, 0, 0, 0, 0)
 
 /* Why a verdict is not `free`. */
 typedef enum cw_reason {

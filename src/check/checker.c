@@ -95,8 +95,10 @@ cw_status cw_checker_refresh(cw_checker *checker, cw_error *error)
     CW_TRY(cw_world_snapshot(checker->world, &snapshot, error));
     const cw_status status = adopt(checker, snapshot, error);
     cw_snapshot_release(status == CW_OK ? checker->snapshot : snapshot);
-    if (status == CW_OK)
+    if (status == CW_OK) {
         checker->snapshot = snapshot;
+        checker->world_version++;
+    }
     return status;
 }
 
@@ -185,7 +187,8 @@ void cw_checker_get_info(const cw_checker *checker, cw_checker_info *info)
         .threads = checker->def.threads ? checker->def.threads : cw_core_count(),
         .motions = checker->motions,
         .tree_steps = checker->work.tree_steps,
-        .leaf_steps = checker->work.leaf_steps};
+        .leaf_steps = checker->work.leaf_steps,
+        .world_version = checker->world_version};
     cw_sized_write(info, &ours);
 }
 

@@ -14,6 +14,7 @@ struct cw_checker {
     cw_world *world;
     cw_checker_def def;
     cw_snapshot *snapshot; /* what `query` was made from */
+    uint64_t world_version;
     cw_query query;
     double tolerance;
     const cw_answerer *cpu;

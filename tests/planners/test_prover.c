@@ -41,6 +41,7 @@ static void tear_down(void)
     ck_assert_int_eq(search.status, CW_OK);
     cw_prover_destroy(prover);
     cw_states_free(&nodes);
+    cw_states_free(&search.proofs.ends);
     cw_space_free(&search.space);
     cw_checker_destroy(search.checker);
     cw_checker_destroy(judge);
@@ -114,10 +115,36 @@ START_TEST(a_failure_is_kept_and_frees_nothing)
 }
 END_TEST
 
+START_TEST(the_host_trusts_only_its_own_proofs_in_this_world)
+{
+    set_up(CW_MOTION_RATIONAL, CW_CERTIFICATES_OFF, 4);
+    double rows[4][7] = {{2, 0, 0, 0, 0, 0, 1},
+                         {3, 0, 0, 0, 0, 0, 1},
+                         {2, 0, 0, 0, 0, 0, 1},
+                         {-2, 0, 0, 0, 0, 0, 1}};
+    cw_states path = {.dof = 7, .count = 2, .values = rows[0]};
+    ck_assert(!cw_proofs_cover(&search.proofs, search.checker, &path));
+    ck_assert(cw_search_motion_is_free(&search, rows[0], rows[1]));
+    ck_assert(cw_proofs_cover(&search.proofs, search.checker, &path));
+    path.count = 3; /* there and back */
+    ck_assert(!cw_proofs_cover(&search.proofs, search.checker, &path));
+    ck_assert(cw_search_motion_is_free(&search, rows[1], rows[2]));
+    ck_assert(!cw_search_motion_is_free(&search, rows[2], rows[3]));
+    path.count = 4;
+    ck_assert(!cw_proofs_cover(&search.proofs, search.checker, &path));
+    path.count = 3;
+    ck_assert(cw_proofs_cover(&search.proofs, search.checker, &path));
+    ASSERT_OK(cw_world_move(cw_checker_world(judge), "obstacle", AT(2, 0, 0), &error));
+    ck_assert(!cw_proofs_cover(&search.proofs, search.checker, &path));
+    tear_down();
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, verdicts_are_the_checkers_before_and_after_a_change, 0,
                         MOTION_KINDS * ASKINGS);
     tcase_add_loop_test(tests, certificates_can_be_turned_off, 0, ASKINGS);
+    tcase_add_test(tests, the_host_trusts_only_its_own_proofs_in_this_world);
     tcase_add_test(tests, a_failure_is_kept_and_frees_nothing);
 }
