@@ -21,14 +21,14 @@ typedef struct cw_certificates cw_certificates;
 
 typedef struct cw_certificates_info {
     size_t struct_size;
-    uint32_t count;        /* grown so far */
-    uint32_t retired;      /* of those */
-    uint32_t threads;      /* that a batch may use on the CPU */
+    uint32_t count;   /* grown so far */
+    uint32_t retired; /* of those */
+    /* The work done so far; what a step or a sweep is may change. */
     uint64_t growth_steps; /* boxes and pieces looked at, in growing and retiring */
     uint64_t sweeps;       /* given to check_cert2 by cw_certificates_test: the dear part of it */
 } cw_certificates_info;
 
-#define CW_CERTIFICATES_INFO_INIT CW_SIZED(cw_certificates_info, 0, 0, 0, 0, 0)
+#define CW_CERTIFICATES_INFO_INIT CW_SIZED(cw_certificates_info, 0, 0, 0, 0)
 
 /* Independent tests, each as in cw_certificates_test. Motion i runs from `from + i * stride` to
  * `to + i * stride`. */

@@ -5,7 +5,6 @@
 #include "certificate/hull.h"
 #include "certificate/polytope.h"
 #include "core/backend.h"
-#include "core/parallel.h"
 #include "core/sized.h"
 #include "core/validate.h"
 #include "cpu/answer.h"
@@ -31,7 +30,6 @@ cw_status cw_certificates_create(cw_checker *checker, cw_certificates **out, cw_
     set->regions.hull = hull_of(&checker->query.robot);
     set->dof = cw_robot_dof(checker->robot);
     set->info.struct_size = sizeof set->info;
-    set->info.threads = checker->def.threads ? checker->def.threads : cw_core_count();
     set->hold = cw_hold_scalar;
 #ifdef CW_WITH_AVX2
     if (checker->def.backend != CW_BACKEND_SCALAR && cw_has_avx2())

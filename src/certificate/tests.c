@@ -59,7 +59,7 @@ static cw_status test_on_cpu(cw_certificates *set, const cw_certificates_batch *
                           batch->to + i * batch->stride, &cause) != CW_OK)
             return CW_FAIL(error, cause.status, "motion %zu: %s", i, cause.message);
     cpu_tests job = {set, batch};
-    cw_parallel_for(batch->count, TESTS_A_RANGE, set->info.threads, test_range, &job);
+    cw_parallel_for(batch->count, TESTS_A_RANGE, set->checker->def.threads, test_range, &job);
     return CW_OK;
 }
 

@@ -48,7 +48,7 @@ PIN(sizeof(T) >= SIZE_cw_cert_batch && F(struct_size, 0, 8) && F(vertices, 8, 32
 #undef T
 #define T cw_certificates_info
 PIN(sizeof(T) >= SIZE_cw_certificates_info && F(struct_size, 0, 8) && F(count, 8, 4) &&
-    F(retired, 12, 4) && F(threads, 16, 4) && F(growth_steps, 24, 8) && F(sweeps, 32, 8));
+    F(retired, 12, 4) && F(growth_steps, 16, 8) && F(sweeps, 24, 8));
 #undef T
 #define T cw_certificates_batch
 PIN(sizeof(T) >= SIZE_cw_certificates_batch && F(struct_size, 0, 8) && F(count, 8, 8) &&
@@ -62,7 +62,7 @@ PIN(sizeof(T) >= SIZE_cw_checker_def && F(struct_size, 0, 8) && F(margin, 8, 8) 
 #define T cw_checker_info
 PIN(sizeof(T) >= SIZE_cw_checker_info && F(struct_size, 0, 8) && F(margin, 8, 8) &&
     F(tolerance, 16, 8) && F(uncertainty, 24, 8) && F(backend, 32, 4) && F(threads, 36, 4) &&
-    F(motions, 40, 8) && F(tree_steps, 48, 8) && F(leaf_steps, 56, 8));
+    F(motions, 40, 8) && F(tree_steps, 48, 8) && F(leaf_steps, 56, 8) && F(world_version, 64, 8));
 #undef T
 #define T cw_result
 PIN(sizeof(T) >= SIZE_cw_result && F(struct_size, 0, 8) && F(verdict, 8, 4) && F(reason, 12, 4) &&
