@@ -102,6 +102,8 @@ cw_status cw_gpu_reserve(cw_gpu *gpu, buffer *b, size_t size, cw_error *error)
     CW_CUDA_TRY(pinned ? cudaMallocHost(&data, size) : cudaMalloc(&data, size),
                 "allocating memory for a batch");
     *b = buffer{(char *)data, size};
+    if (b == &gpu->staged) /* its padding is copied too */
+        CW_CUDA_TRY(cudaMemsetAsync(data, 0, size, gpu->stream), "clearing memory for a batch");
     return CW_OK;
 }
 
