@@ -44,7 +44,9 @@ START_TEST(what_balls_prove_the_faces_prove_too)
     int proved = 0;
     int overreached = 0;
     for (int n = 0; n < TRIALS; n++) {
-        const cw_box boxes[2] = {random_box(&seed), random_box(&seed)};
+        static cw_box boxes[2];
+        boxes[0] = random_box(&seed);
+        boxes[1] = random_box(&seed);
         const placement at[2] = {random_placement(&seed, 2), random_placement(&seed, 2)};
         const lane_placement ends[2] = {lane_placement_of(&at[0]), lane_placement_of(&at[n % 2])};
         const glide g = {.keep = (real)random_between(&seed, 0, 0.2)};
