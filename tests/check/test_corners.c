@@ -3,6 +3,10 @@
 #include "support/queries.h"
 #include "support/random.h"
 
+#ifdef __SSE__
+#include <pmmintrin.h>
+#endif
+
 static double random_power(uint64_t *seed, double lowest, double highest)
 {
     return pow(10, random_between(seed, lowest, highest));
@@ -145,10 +149,41 @@ START_TEST(a_long_rational_half_turn_is_decided)
 }
 END_TEST
 
+static void set_flushing(bool on)
+{
+#ifdef __SSE__
+    _MM_SET_FLUSH_ZERO_MODE(on ? _MM_FLUSH_ZERO_ON : _MM_FLUSH_ZERO_OFF);
+    _MM_SET_DENORMALS_ZERO_MODE(on ? _MM_DENORMALS_ZERO_ON : _MM_DENORMALS_ZERO_OFF);
+#endif
+    (void)on;
+}
+
+/* At some size, flushing loses a part of the squared length of the speck's normal. */
+START_TEST(a_speck_within_the_margin_blocks_when_subnormals_are_flushed)
+{
+    const double y = 0.12, z = sqrt(1 - y * y);
+    test_mesh point = {0};
+    mesh_add_segment(&point, XYZ(0, 0, 0), XYZ(0, 0, 0));
+    for (int i = 0; i < 64; i++) {
+        const double side = 9.4e-10 * exp2((i - 32) / 8.0);
+        test_mesh speck = {0};
+        mesh_add_triangle(&speck, XYZ(0, 0, 0), XYZ(side, 0, 0), XYZ(0, side * z, -side * y));
+        cw_checker *checker =
+            checker_of(mesh_def(&point), CW_MOTION_SLERP, mesh_def(&speck), 1.005, 1e-4);
+        set_flushing(true);
+        const cw_verdict verdict = result_of(checker, AT(0, y, z), NULL).verdict;
+        set_flushing(false);
+        ck_assert_int_eq(verdict, CW_VERDICT_BLOCKED);
+        cw_checker_destroy(checker);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_speck_on_the_path_of_a_corner_is_hit, 0, 40);
     tcase_add_loop_test(tests, cubes_that_nearly_line_up_are_free_at_a_fine_tolerance, 0, 12);
     tcase_add_loop_test(tests, a_speck_inside_a_robot_that_is_modelled_far_off_blocks, 0, 2);
     tcase_add_loop_test(tests, a_long_rational_half_turn_is_decided, 0, 2);
+    tcase_add_test(tests, a_speck_within_the_margin_blocks_when_subnormals_are_flushed);
 }
