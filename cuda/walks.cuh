@@ -69,7 +69,7 @@ static __device__ step_kind advance(const cw_query *query, claim &c, const pairi
         const cw_box theirs = box_read(p->boxes + c.other_box);
         for (;; push(claim_halve(&c, true))) {
             bent = pairing_bends(p, query, c.from, c.to - c.from);
-            const step_kind kind = step_choose(&c, &ours, &theirs, &bent, &p->motion);
+            const step_kind kind = step_choose(&c, &ours, &theirs, &bent, &p->motion, query);
             if (kind == STEP_ENTER && !pair_may_touch(query, c.pair, box_first(&theirs)))
                 break;
             if (kind != STEP_HALVE)

@@ -133,7 +133,8 @@ CW_INLINE parting find_parting(const convex *first, const convex *second)
     const real squared = vec_dot(way, way);
     const real length = real_sqrt(squared);
     parting found = {vec_scale(way, 1 / length), NAN};
-    if (squared > CW_TINY && squared < 1 / CW_TINY)
+    /* Any shorter, and a term of its square that is flushed to zero would spoil the unit length. */
+    if (squared > CW_TINY / CW_ROUNDOFF && squared < 1 / CW_TINY)
         found.gap = -convex_extent(first, vec_scale(found.normal, -1)) -
                     convex_extent(second, found.normal);
     /* A short way may be too rough to show a gap that is there. */

@@ -11,6 +11,10 @@
 /* Time is halved while the robot's bend exceeds this share of the size of the box to be opened. */
 #define HALVING_BEND ((real)0.0625)
 
+/* Halving proves nothing, so for it no box counts as smaller than this share of the robot's reach.
+ */
+#define LEAST_SIZE ((real)0x1p-10)
+
 /* The robot's box is opened unless the other is this much stouter. */
 #define OPENING_BIAS 1.25F
 
@@ -24,7 +28,7 @@ typedef enum step_kind {
 
 /* Any choice is sound; these are the quick ones. */
 CW_INLINE step_kind step_choose(const claim *c, const cw_box *ours, const cw_box *theirs,
-                                const bends *bent, const glide *g)
+                                const bends *bent, const glide *g, const cw_query *query)
 {
     const bool our_leaf = box_count(ours) == 0;
     const bool their_leaf = box_count(theirs) == 0;
@@ -34,7 +38,8 @@ CW_INLINE step_kind step_choose(const claim *c, const cw_box *ours, const cw_box
         return STEP_LEAVES;
     const bool open_ours =
         their_leaf || (!our_leaf && OPENING_BIAS * box_girth(ours) > box_girth(theirs));
-    const real size = box_size(open_ours ? ours : theirs);
+    const real size =
+        real_max(box_size(open_ours ? ours : theirs), LEAST_SIZE * (real)query->robot.reach);
     const real bend_size =
         real_max(bent->robot.across + bent->robot.anywhere, bent->other.anywhere / 2);
     if (bend_size > HALVING_BEND * size + g->error && claim_can_halve(c))

@@ -160,7 +160,7 @@ CW_INLINE bool walk_step(walk *w, claim c, cw_work *work)
     const cw_box *ours = pairing_ours(&w->pair, w->query)->boxes + c.robot_box;
     const cw_box *theirs = w->pair.boxes + c.other_box;
     const bends bent = pairing_bends(&w->pair, w->query, c.from, c.to - c.from);
-    const step_kind kind = step_choose(&c, ours, theirs, &bent, &w->pair.motion);
+    const step_kind kind = step_choose(&c, ours, theirs, &bent, &w->pair.motion, w->query);
     if (kind == STEP_LEAVES) {
         work->leaf_steps++;
         return walk_leaves(w, &c);

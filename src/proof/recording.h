@@ -63,7 +63,7 @@ static cw_status try_leaf(recorder *r, const claim *c, bool *written, step_kind 
     e.bent = bends_of_all(&r->pair, query, c, ours, theirs, &e.at[AT_MIDDLE]);
 
     const bends near = pairing_bends(&r->pair, query, c->from, c->to - c->from);
-    *split = step_choose(c, ours, theirs, &near, g);
+    *split = step_choose(c, ours, theirs, &near, g, query);
     const separation apart = separation_at(&e, AT_MIDDLE, g);
     const double spare = apart.gap - g->keep - g->error;
     if (!(spare > g->error))

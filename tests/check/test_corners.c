@@ -179,11 +179,35 @@ START_TEST(a_speck_within_the_margin_blocks_when_subnormals_are_flushed)
 }
 END_TEST
 
+/* Time is not halved down to the size of a box of no size. The half turn needs the walk in double.
+ */
+START_TEST(a_speck_far_from_the_path_costs_little)
+{
+    test_mesh rod = {0}, speck = {0};
+    mesh_add_segment(&rod, XYZ(-0.5, 0, 0), XYZ(0.5, 0, 0));
+    mesh_add_segment(&speck, XYZ(0, 0, 0), XYZ(0, 0, 0));
+    cw_robot *robot = robot_of(mesh_def(&rod), CW_MOTION_PLANAR, NULL);
+    cw_world *world = world_of(mesh_def(&speck));
+    add_object(world, "twin", mesh_def(&speck), NULL);
+    cw_checker_def def = CW_CHECKER_DEF_INIT;
+    def.backend = test_backend();
+    def.tolerance = _i ? 1e-9 : 0;
+    def.work_limit = 10000;
+    cw_checker *checker;
+    ASSERT_OK(cw_checker_create(robot, world, &def, &checker, &error));
+    ASSERT_FREE(checker, XYZ(3, -3, 0), XYZ(3, 3, M_PI));
+    cw_checker_destroy(checker);
+    cw_world_release(world);
+    cw_robot_release(robot);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_speck_on_the_path_of_a_corner_is_hit, 0, 40);
     tcase_add_loop_test(tests, cubes_that_nearly_line_up_are_free_at_a_fine_tolerance, 0, 12);
     tcase_add_loop_test(tests, a_speck_inside_a_robot_that_is_modelled_far_off_blocks, 0, 2);
     tcase_add_loop_test(tests, a_long_rational_half_turn_is_decided, 0, 2);
+    tcase_add_loop_test(tests, a_speck_far_from_the_path_costs_little, 0, 2);
     tcase_add_test(tests, a_speck_within_the_margin_blocks_when_subnormals_are_flushed);
 }
