@@ -10,9 +10,12 @@ foreach(seed ${seeds})
 endforeach()
 
 pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
-add_library(fuzz_harnesses STATIC harnesses.c scenery.c)
+set(parsers arm attach bench_config files map_arm map_options options planners report setup)
+list(TRANSFORM parsers REPLACE ".+" "${PROJECT_SOURCE_DIR}/src/cli/\\0.c")
+add_library(fuzz_harnesses STATIC command_line.c harnesses.c scenery.c ${parsers})
 target_link_libraries(fuzz_harnesses PUBLIC clearway_verify clearway_io_static
-                                            clearway_planners_static PkgConfig::ZLIB)
+                                            clearway_planners_static PkgConfig::JANSSON
+                                            PkgConfig::ZLIB)
 
 clearway_test(fuzz_seeds SOURCES test_seeds.c ../io/mesh/samples.c
               LIBRARIES fuzz_harnesses PkgConfig::LIBPNG PkgConfig::LZF)

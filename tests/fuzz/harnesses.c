@@ -1,5 +1,6 @@
 #include "harnesses.h"
 
+#include "command_line.h"
 #include "core/checksum.h"
 #include "io/text.h"
 #include "scenery.h"
@@ -8,12 +9,15 @@
 #include <clearway/roadmap.h>
 
 #include <endian.h>
+#include <math.h>
 #include <string.h>
+#include <unistd.h>
 
 #include <zlib.h>
 
 enum {
-    MAP_HEADER_BYTES = 80
+    MAP_HEADER_BYTES = 80,
+    MOST_NAMES = 16
 };
 
 static const cw_robot *robot(int which)
@@ -94,6 +98,13 @@ static cw_status read_srdf(const char *file, cw_error *error)
     return read_arm("urdf-arm.urdf", file, error);
 }
 
+/* The mesh is found only if the manifest beside it names its package. */
+static cw_status read_manifest(const char *file, cw_error *error)
+{
+    (void)file;
+    return read_arm("packaged/arm.urdf", NULL, error);
+}
+
 static cw_status read_moveit_scene(const char *file, cw_error *error)
 {
     const cw_moveit_scene_def def = {sizeof def, file, robot(ARM), false};
@@ -132,6 +143,36 @@ static cw_status read_frame_list(const char *file, cw_error *error)
 {
     (void)file; /* it is the folder's depth.txt */
     return pose_frames(".", "poses-timed.txt", error);
+}
+
+/* Each line names an image in a folder that is otherwise empty. */
+static cw_status read_frame_names(const char *file, cw_error *error)
+{
+    cw_file names;
+    CW_TRY(cw_file_read(file, &names, error));
+    char paths[MOST_NAMES][512];
+    size_t count = 0;
+    cw_lines lines = cw_lines_of(&names);
+    for (cw_span name; count < MOST_NAMES && cw_lines_next(&lines, &name);) {
+        name = cw_span_before(name, '/');
+        (void)snprintf(paths[count], sizeof *paths, "named/%.*s", (int)(name.end - name.at),
+                       name.at);
+        count += link("png-depth.png", paths[count]) == 0;
+    }
+    cw_file_free(&names);
+
+    cw_frames *frames;
+    const cw_status status = cw_frames_open("named", &frames, error);
+    cw_frame_info frame = CW_FRAME_INFO_INIT;
+    double latest = -1;
+    for (size_t i = 0; status == CW_OK && cw_frames_get_frame(frames, i, &frame); i++) {
+        REQUIRE(i < count && frame.time > latest && isfinite(frame.time));
+        latest = frame.time;
+    }
+    cw_frames_destroy(frames);
+    while (count > 0)
+        REQUIRE(unlink(paths[--count]) == 0);
+    return status;
 }
 
 static cw_status read_poses(const char *file, cw_error *error)
@@ -255,14 +296,19 @@ const harness harnesses[] = {{"obj", "input.obj", read_mesh, NULL},
                              {"cfg", "input.cfg", read_problem, NULL},
                              {"urdf", "input.urdf", read_urdf, NULL},
                              {"srdf", "input.srdf", read_srdf, NULL},
+                             {"package", "packaged/package.xml", read_manifest, NULL},
                              {"scene", "input.yaml", read_moveit_scene, NULL},
                              {"request", "input.yaml", read_request, NULL},
                              {"frames", "depth.txt", read_frame_list, NULL},
+                             {"names", "input.txt", read_frame_names, NULL},
                              {"poses", "input.txt", read_poses, NULL},
                              {"png", "lone/0.png", read_image, seal_png},
                              {"map", "input.cwmap", read_map, seal_map},
                              {"roadmap", "input.roadmap", read_roadmap, seal_roadmap},
-                             {"proof", "input.proof", read_proof, NULL}};
+                             {"proof", "input.proof", read_proof, NULL},
+                             {"arguments", "input.txt", read_arguments, NULL},
+                             {"attach", "input.txt", read_attachment, NULL},
+                             {"bench", "input.cfg", read_bench_settings, NULL}};
 
 const size_t harness_count = sizeof harnesses / sizeof *harnesses;
 

@@ -59,6 +59,31 @@ static void make_images(void)
     put_png("png-colour.png", FRAME_SIDE, FRAME_SIDE, 8, PNG_COLOR_TYPE_RGB_ALPHA, samples);
 }
 
+static void make_package(void)
+{
+    const sample square = square_sample(0);
+    (void)mkdir("packaged", 0777);
+    put_bytes("packaged/square.obj", "", square.bytes, square.size);
+    put_bytes("packaged/arm.urdf",
+              "<robot name='arm'><link name='base'/><link name='plate'><collision><geometry>"
+              "<mesh filename='package://plates/square.obj'/></geometry></collision></link>"
+              "<joint name='turn' type='continuous'><parent link='base'/><child link='plate'/>"
+              "</joint></robot>",
+              "", 0);
+}
+
+/* A fault leaves its frames behind. */
+static void empty_the_named_folder(void)
+{
+    glob_t left;
+    (void)mkdir("named", 0777);
+    if (glob("named/*", 0, NULL, &left) != 0)
+        return;
+    for (size_t i = 0; i < left.gl_pathc; i++)
+        ck_assert_int_eq(unlink(left.gl_pathv[i]), 0);
+    globfree(&left);
+}
+
 static void make_stored_files(void)
 {
     const scenery *all = the_scenery();
@@ -96,6 +121,8 @@ static void set_the_stage(void)
     make_meshes();
     make_clouds();
     make_images();
+    make_package();
+    empty_the_named_folder();
     make_stored_files();
 }
 
