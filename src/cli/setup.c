@@ -147,9 +147,9 @@ static void warn(const cli_setup *setup)
     cw_checker_info info = CW_CHECKER_INFO_INIT;
     cw_checker_get_info(setup->checker, &info);
     if (info.uncertainty > info.tolerance / 4)
-        cli_say("warning: reading the meshes rounded them by up to %.3g, against a tolerance of "
+        cli_say("warning: placing the meshes rounded them by up to %.3g, against a tolerance of "
                 "%.3g. 'free' still holds, but a motion that clears by little may be called "
-                "blocked. OBJ and PLY files keep double precision",
+                "blocked",
                 info.uncertainty, info.tolerance);
 }
 
