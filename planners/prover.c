@@ -2,8 +2,10 @@
  * Until then it borrows that of its cell in a coarse grid, through which a new one spreads quickly.
  *
  * A ledger decides whether certificates pay. It is credited with a small share of the checker's
- * work and with each walk saved, and debited with every test and growth. All are reckoned from
- * counts, at prices that flatter the checker, so the same search makes the same choices. */
+ * work and with each walk saved, and debited with every look-up, test and growth. Another share is
+ * set aside for growth, or look-ups would eat it all while certificates are too few to pay. All is
+ * reckoned from counts, at prices that flatter the checker, so the same search makes the same
+ * choices. */
 #include "prover.h"
 
 #include "grow.h"
@@ -14,13 +16,15 @@
 
 /* Prices, in about a nanosecond each. */
 enum {
-    PRICE_WALK = 200,
-    PRICE_WALK_STEP = 25,
+    PRICE_WALK = 250,
+    PRICE_WALK_STEP = 120,
+    PRICE_LOOK_UP = 20,
+    PRICE_OLD_LOOK_UP = 50, /* often misses the cache */
     PRICE_HIT = 50,
-    PRICE_MISS = 150,
-    PRICE_SWEEP = 250,
+    PRICE_MISS = 200,
+    PRICE_SWEEP = 900,
     PRICE_GROWTH = 1000,
-    PRICE_GROWTH_STEP = 80
+    PRICE_GROWTH_STEP = 140
 };
 
 enum {
@@ -32,13 +36,23 @@ enum {
     EDGES_A_BATCH = 1 << 18 /* bounds the memory that their states take */
 };
 
-static const double stake = 0.04;        /* of the checker's work, which certificates may lose */
-static const double growth_share = 0.25; /* of the same, which growing may cost however it pays */
+/* Shares of the checker's work. Certificates may lose the first two. */
+static const double stake = 0.015;
+static const double growth_stake = 0.03;
+static const double growth_share = 0.25; /* which growing may cost however it pays */
 
 typedef struct note {
     uint32_t certificate;
     bool grown; /* or tried */
 } note;
+
+/* The grid spans the first coordinates that have ends. */
+typedef struct grid {
+    size_t axes;
+    uint32_t side;
+    double lower[GRID_AXES], cells_a_unit[GRID_AXES];
+    uint32_t cells[1 << GRID_BITS];
+} grid;
 
 struct cw_prover {
     cw_search *search;
@@ -46,18 +60,33 @@ struct cw_prover {
     cw_certificates *set; /* NULL if they are off */
     note *notes;
     size_t note_count, note_capacity;
-    uint32_t cells[1 << GRID_BITS];
-    size_t axes;           /* of the grid: the first coordinates that have ends */
+    grid grid;
     cw_checker_info walks; /* both as of the latest audit */
     cw_certificates_info tests;
     uint32_t edges;
     double threads; /* that the checker would share the present edges among; tests use one */
     double balance;
+    double growth_fund; /* growth draws on this before the balance */
     double walk_work, growth_work;
     double growth_price; /* of the dearest lately */
     double *states;      /* the two ends of each edge of a batch that is left to the checker */
     size_t state_capacity;
 };
+
+static void lay_grid(grid *g, const cw_space *space)
+{
+    memset(g->cells, 0xff, sizeof g->cells); /* CW_NO_INDEX */
+    const cw_coordinate *axes = space->coordinates;
+    while (g->axes < GRID_AXES && g->axes < space->dof &&
+           (axes[g->axes].kind == CW_COORDINATE_POSITION ||
+            axes[g->axes].kind == CW_COORDINATE_LIMITED))
+        g->axes++;
+    for (size_t k = 0; k < g->axes; k++) {
+        g->side = 1U << GRID_BITS / g->axes;
+        g->lower[k] = axes[k].lower;
+        g->cells_a_unit[k] = g->side / (axes[k].upper - axes[k].lower);
+    }
+}
 
 cw_prover *cw_prover_create(cw_search *search, cw_certificate_use use)
 {
@@ -79,12 +108,7 @@ cw_prover *cw_prover_create(cw_search *search, cw_certificate_use use)
         free(prover);
         return NULL;
     }
-    memset(prover->cells, 0xff, sizeof prover->cells); /* CW_NO_INDEX */
-    for (const cw_coordinate *next = search->space.coordinates;
-         prover->axes < GRID_AXES && prover->axes < search->space.dof &&
-         (next->kind == CW_COORDINATE_POSITION || next->kind == CW_COORDINATE_LIMITED);
-         next++)
-        prover->axes++;
+    lay_grid(&prover->grid, &search->space);
     cw_checker_get_info(search->checker, &prover->walks);
     cw_certificates_get_info(prover->set, &prover->tests);
     return prover;
@@ -116,7 +140,9 @@ static void audit(cw_prover *prover)
     const double swept = PRICE_SWEEP * (double)(prover->tests.sweeps - tests.sweeps);
     prover->walk_work += walked;
     prover->growth_work += grown;
-    prover->balance += stake * walked - prover->threads * (grown + swept);
+    const double fund = prover->growth_fund + growth_stake * walked - prover->threads * grown;
+    prover->growth_fund = fund > 0 ? fund : 0;
+    prover->balance += stake * walked - prover->threads * swept + (fund > 0 ? 0 : fund);
 }
 
 /* Whether the search goes on, with a note for both nodes. */
@@ -137,20 +163,19 @@ static bool has_notes(cw_prover *prover, uint32_t a, uint32_t b)
 /* Whether there is more than `reserve` to spend. Nothing here outruns a device. */
 static bool can_afford(const cw_prover *prover, double reserve)
 {
-    return prover->use == CW_CERTIFICATES_ALWAYS || (prover->balance > reserve * prover->threads &&
-                                                     prover->walks.backend != CW_BACKEND_CUDA);
+    return prover->use == CW_CERTIFICATES_ALWAYS ||
+           (prover->balance > reserve && prover->walks.backend != CW_BACKEND_CUDA);
 }
 
 static uint32_t *cell_of(cw_prover *prover, const double *state)
 {
+    grid *g = &prover->grid;
     uint32_t cell = 0;
-    for (size_t k = 0; k < prover->axes; k++) {
-        const cw_coordinate *axis = &prover->search->space.coordinates[k];
-        const uint32_t side = 1U << GRID_BITS / prover->axes;
-        const double share = (state[k] - axis->lower) / (axis->upper - axis->lower);
-        cell = cell * side + (share > 0 ? (share < 1 ? (uint32_t)(share * side) : side - 1) : 0);
+    for (size_t k = 0; k < g->axes; k++) {
+        const double at = (state[k] - g->lower[k]) * g->cells_a_unit[k];
+        cell = cell * g->side + (at > 0 ? (at < g->side ? (uint32_t)at : g->side - 1) : 0);
     }
-    return &prover->cells[cell];
+    return &g->cells[cell];
 }
 
 static uint32_t certificate_for(cw_prover *prover, uint32_t node, const double *state)
@@ -180,8 +205,8 @@ static bool holds(cw_prover *prover, uint32_t first, const double *from, uint32_
     search->status =
         cw_certificates_test(prover->set, first, second, from, to, &verdict, search->error);
     const bool held = verdict == CW_VERDICT_FREE;
-    prover->balance +=
-        held ? PRICE_WALK - prover->threads * PRICE_HIT : -prover->threads * PRICE_MISS;
+    prover->balance += held ? PRICE_WALK + PRICE_WALK_STEP - prover->threads * PRICE_HIT
+                            : -prover->threads * PRICE_MISS;
     search->info.checks += held;
     return held;
 }
@@ -193,8 +218,10 @@ static bool certify(cw_prover *prover, uint32_t from_node, const double *from, u
 {
     if (++prover->edges % EDGES_AN_AUDIT == 0)
         audit(prover);
-    if (!can_afford(prover, 0) || !has_notes(prover, from_node, to_node))
+    if (prover->tests.count == 0 || !can_afford(prover, 0) ||
+        !has_notes(prover, from_node, to_node))
         return false;
+    prover->balance -= prover->threads * PRICE_LOOK_UP;
     const uint32_t nodes[2] = {from_node, to_node};
     const double *const states[2] = {from, to};
     const int newer = to_node > from_node, older = !newer;
@@ -206,6 +233,7 @@ static bool certify(cw_prover *prover, uint32_t from_node, const double *from, u
             keep(prover, nodes[older], states[older], tried[newer]);
         return true;
     }
+    prover->balance -= prover->threads * PRICE_OLD_LOOK_UP;
     tried[older] = certificate_for(prover, nodes[older], states[older]);
     if (tried[older] == tried[newer] || tried[older] == CW_NO_INDEX ||
         !holds(prover, tried[0], from, tried[1], to))
@@ -220,7 +248,8 @@ static void invest(cw_prover *prover, uint32_t from_node, const double *from, ui
                    const double *to)
 {
     if (prover->growth_work > growth_share * prover->walk_work ||
-        !can_afford(prover, 2 * prover->growth_price) || !has_notes(prover, from_node, to_node))
+        !can_afford(prover, 2 * prover->threads * prover->growth_price - prover->growth_fund) ||
+        !has_notes(prover, from_node, to_node))
         return;
     note *first = &prover->notes[from_node], *second = &prover->notes[to_node];
     const bool at_first = second->grown || (!first->grown && first->certificate == CW_NO_INDEX);
@@ -237,7 +266,7 @@ static void invest(cw_prover *prover, uint32_t from_node, const double *from, ui
 
     const double before = prover->growth_work;
     prover->growth_work += PRICE_GROWTH;
-    prover->balance -= prover->threads * PRICE_GROWTH;
+    prover->growth_fund -= prover->threads * PRICE_GROWTH;
     audit(prover);
     const double price = prover->growth_work - before, faded = 0.9 * prover->growth_price;
     prover->growth_price = price > faded ? price : faded;
