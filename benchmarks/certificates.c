@@ -14,7 +14,9 @@
 enum {
     DOF = 3,
     MOST_SIDES = 48,
-    EDGES_A_REPLAY = 4096,   /* single edges are too quick to time, so they are replayed in runs */
+    EDGES_A_REPLAY = 4096, /* single edges are too quick to time, so they are replayed in runs */
+    SAMPLES_A_ROW = 60000, /* short runs are repeated up to about this, for their median */
+    FEWEST_SAMPLES = 1000,
     SAMPLES_A_STRIDE = 50000 /* past this, only an even share of a batch is timed without */
 };
 
@@ -170,8 +172,12 @@ static uint64_t end_shadow(shadow *timed)
     return info.motions;
 }
 
-static void run(cw_robot *robot, cw_world *world, const char *scene, const char *planner,
-                size_t samples)
+typedef struct outcome {
+    double edges, walked;
+    double without, with; /* seconds */
+} outcome;
+
+static outcome run(cw_robot *robot, cw_world *world, const char *planner, size_t samples)
 {
     const double lower[DOF] = {-half_side, -half_side, 0}, upper[DOF] = {half_side, half_side, 0};
     /* The last two spread rrt-star's samples evenly, and make it keep them. */
@@ -199,8 +205,28 @@ static void run(cw_robot *robot, cw_world *world, const char *scene, const char 
     const double edges = (double)trial.with.edges, walked = (double)end_shadow(&trial.with);
     end_shadow(&trial.without);
     const double without = trial.without.seconds * edges / (double)trial.without.edges;
-    printf("| %s | %s | %zu | %.0f | %.2f | %.4f | %.4f | %.2f |\n", scene, planner, samples, edges,
-           100 * walked / edges, without, trial.with.seconds, without / trial.with.seconds);
+    return (outcome){edges, walked, without, trial.with.seconds};
+}
+
+static int saves_less(const void *first, const void *second)
+{
+    const outcome *a = first, *b = second;
+    return (a->without * b->with > b->without * a->with) -
+           (a->without * b->with < b->without * a->with);
+}
+
+static void print_row(cw_robot *robot, cw_world *world, const char *scene, const char *planner,
+                      size_t samples)
+{
+    outcome runs[SAMPLES_A_ROW / FEWEST_SAMPLES + 1];
+    const size_t count = (SAMPLES_A_ROW / samples) | 1;
+    for (size_t i = 0; i < count; i++)
+        runs[i] = run(robot, world, planner, samples);
+    qsort(runs, count, sizeof *runs, saves_less);
+    const outcome median = runs[count / 2];
+    printf("| %s | %s | %zu | %.0f | %.2f | %.4f | %.4f | %.2f |\n", scene, planner, samples,
+           median.edges, 100 * median.walked / median.edges, median.without, median.with,
+           median.without / median.with);
 }
 
 int main(int argc, char **argv)
@@ -221,8 +247,8 @@ int main(int argc, char **argv)
         const size_t most =
             cluttered ? options.count / 10 : options.count; /* or it takes minutes */
         for (int prm = 0; prm < 2 && strstr(scene, options.problem); prm++)
-            for (size_t samples = 1000; samples <= most; samples *= 10)
-                run(robot, world, scene, prm ? "prm-star" : "rrt-star", samples);
+            for (size_t samples = FEWEST_SAMPLES; samples <= most; samples *= 10)
+                print_row(robot, world, scene, prm ? "prm-star" : "rrt-star", samples);
         cw_world_release(world);
     }
     cw_robot_release(robot);
