@@ -4,11 +4,9 @@
 
 #include "core/parallel.h"
 
-#include <math.h>
-
 /* Microseconds, as bench_choice measures them. */
 #define STEP_TIME 0.25         /* of a walk on the CPU, with its share of the motion's other work */
-#define THREAD_TIME 100.0      /* to start and join twice as many */
+#define THREAD_TIME 45.0       /* to start and join one */
 #define TRIP_TIME 60.0         /* to the device and back, with a few motions */
 #define DEVICE_SPEEDUP 100.0   /* over one thread, for each further motion from host memory */
 #define RESENDING_TIME 1000.0  /* for a world that has changed */
@@ -28,7 +26,7 @@ static double saving_by_device(const cw_checker *checker, size_t count)
     if (alone <= TRIP_TIME)
         return 0;
     const uint32_t threads = cw_threads_for(count, CW_MOTIONS_A_RANGE, checker->def.threads);
-    return alone / threads + log2(threads) * THREAD_TIME - (TRIP_TIME + alone / DEVICE_SPEEDUP);
+    return alone / threads + (threads - 1) * THREAD_TIME - (TRIP_TIME + alone / DEVICE_SPEEDUP);
 }
 
 /* The device is made ready once going without has cost as much as that does. Whatever batches

@@ -5,8 +5,10 @@
 #include <stdatomic.h>
 
 enum {
-    MAX_HALVINGS = 8,
-    MAX_THREADS = 1 << MAX_HALVINGS
+    MAX_THREADS = 256,
+    /* Ample for any range, and small enough that the C library keeps the stacks for the next loop.
+     */
+    STACK_BYTES = 1 << 21
 };
 
 typedef struct shared_loop {
@@ -32,44 +34,36 @@ uint32_t cw_threads_for(size_t count, size_t grain, uint32_t threads)
     return ranges < threads ? (uint32_t)ranges : threads;
 }
 
-static void take_ranges(shared_loop *loop)
+static void *take_ranges(void *argument)
 {
+    shared_loop *loop = argument;
     for (;;) {
         const size_t begin = atomic_fetch_add(&loop->next, loop->grain);
         if (begin >= loop->count)
-            return;
+            return NULL;
         const size_t left = loop->count - begin;
         loop->run(loop->context, begin, begin + (left < loop->grain ? left : loop->grain));
     }
 }
 
-/* A thread and those that it is to start. */
-typedef struct crew {
-    shared_loop *loop;
-    uint32_t size;
-    pthread_t leader;
-} crew;
-
-/* Starting a thread is slow, so each hands half of its crew to a new one until it is alone. */
-static void *lead(void *argument)
-{
-    const crew *own = argument;
-    crew halves[MAX_HALVINGS];
-    size_t started = 0;
-    for (uint32_t size = own->size; size > 1 && own->loop->next < own->loop->count;
-         size -= size / 2) {
-        crew *half = &halves[started];
-        *half = (crew){.loop = own->loop, .size = size / 2};
-        started += pthread_create(&half->leader, NULL, lead, half) == 0;
-    }
-    take_ranges(own->loop);
-    while (started > 0)
-        pthread_join(halves[--started].leader, NULL);
-    return NULL;
-}
-
 void cw_parallel_for(size_t count, size_t grain, uint32_t threads, cw_range_fn *run, void *context)
 {
     shared_loop loop = {.count = count, .grain = grain, .run = run, .context = context};
-    lead(&(crew){.loop = &loop, .size = cw_threads_for(count, grain, threads)});
+    threads = cw_threads_for(count, grain, threads);
+    pthread_attr_t attributes;
+    if (threads == 1 || pthread_attr_init(&attributes) != 0) {
+        take_ranges(&loop);
+        return;
+    }
+    (void)pthread_attr_setstacksize(&attributes, STACK_BYTES);
+
+    pthread_t others[MAX_THREADS];
+    size_t started = 0;
+    while (started + 1 < threads &&
+           pthread_create(&others[started], &attributes, take_ranges, &loop) == 0)
+        started++;
+    take_ranges(&loop);
+    while (started > 0)
+        pthread_join(others[--started], NULL);
+    pthread_attr_destroy(&attributes);
 }
