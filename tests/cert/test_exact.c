@@ -1,10 +1,7 @@
 /* check_cert against exact arithmetic. Odd values of _i use body faces. */
 #include "cases.h"
 #include "oracle.h"
-
-#ifdef __SSE__
-#include <pmmintrin.h>
-#endif
+#include "support/flushing.h"
 
 /* Shares of a pair's size: the least slack that the manual promises, less a little for the
  * arithmetic, and the most that it can be for a rotation that was rounded once. */
@@ -193,15 +190,6 @@ START_TEST(near_tangency_agrees)
         ck_assert_int_gt(seen.verdicts[verdict], 50);
 }
 END_TEST
-
-static void set_flushing(bool on)
-{
-#ifdef __SSE__
-    _MM_SET_FLUSH_ZERO_MODE(on ? _MM_FLUSH_ZERO_ON : _MM_FLUSH_ZERO_OFF);
-    _MM_SET_DENORMALS_ZERO_MODE(on ? _MM_DENORMALS_ZERO_ON : _MM_DENORMALS_ZERO_OFF);
-#endif
-    (void)on;
-}
 
 START_TEST(extreme_scales_agree_with_and_without_flushing)
 {

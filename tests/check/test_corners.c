@@ -1,11 +1,8 @@
 /* Constructed cases at the edges of the error bounds, which random scenes do not reach. */
 #include "oracle/oracle.h"
+#include "support/flushing.h"
 #include "support/queries.h"
 #include "support/random.h"
-
-#ifdef __SSE__
-#include <pmmintrin.h>
-#endif
 
 static double random_power(uint64_t *seed, double lowest, double highest)
 {
@@ -148,15 +145,6 @@ START_TEST(a_long_rational_half_turn_is_decided)
     cw_checker_destroy(checker);
 }
 END_TEST
-
-static void set_flushing(bool on)
-{
-#ifdef __SSE__
-    _MM_SET_FLUSH_ZERO_MODE(on ? _MM_FLUSH_ZERO_ON : _MM_FLUSH_ZERO_OFF);
-    _MM_SET_DENORMALS_ZERO_MODE(on ? _MM_DENORMALS_ZERO_ON : _MM_DENORMALS_ZERO_OFF);
-#endif
-    (void)on;
-}
 
 /* At some size, flushing loses a part of the squared length of the speck's normal. */
 START_TEST(a_speck_within_the_margin_blocks_when_subnormals_are_flushed)
