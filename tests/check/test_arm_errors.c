@@ -88,7 +88,7 @@ START_TEST(a_bad_structure_is_refused_by_name)
     REFUSED(def.links = NULL, ARGUMENT, "links");
     REFUSED(def.link_count = CW_MAX_LINKS + 1, LIMIT, "links");
 
-    static char names[COUNT(links)][8];
+    static char names[COUNT(links)][12];
     for (int i = 2; i < COUNT(links); i++) {
         (void)snprintf(names[i], sizeof names[i], "%d", i);
         links[i].name = names[i];
