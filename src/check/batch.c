@@ -50,10 +50,6 @@ static void run_range(void *context, size_t begin, size_t end)
 static void run_on_cpu(cw_checker *checker, const cw_batch *batch)
 {
     cw_checker_count_on_cpu(checker, batch->count);
-    if (batch->count == 1) {
-        answer_on_cpu(checker, batch, 0, &checker->work);
-        return;
-    }
     cpu_batch job = {.checker = checker, .batch = batch};
     cw_parallel_for(batch->count, CW_MOTIONS_A_RANGE, checker->def.threads, run_range, &job);
     checker->work.tree_steps += job.tree_steps;
