@@ -50,7 +50,7 @@ static recording walk_round(size_t count)
 
 static cw_checker *ball_in(cw_world *world, cw_backend backend)
 {
-    const cw_primitive ball = {CW_PRIMITIVE_SPHERE, {0.06}, {0, 0, 0, 0, 0, 0, 1}};
+    const cw_primitive ball = {CW_PRIMITIVE_SPHERE, {0.06}, CW_POSE_IDENTITY};
     cw_rigid_def rigid = CW_RIGID_DEF_INIT;
     cw_checker_def def = CW_CHECKER_DEF_INIT;
     def.backend = backend;

@@ -57,8 +57,7 @@ static __device__ void enqueue(const cw_job &job, uint32_t motion, cw_pass pass,
     const int lane = threadIdx.x % WARP;
     const uint32_t first =
         lane == leader ? atomicAdd(&job.counters->queued[pass], __popc(mates)) : 0;
-    job.queues[pass][__shfl_sync(mates, first, leader) + __popc(mates & ((1U << lane) - 1))] =
-        motion;
+    job.queues[pass][__shfl_sync(mates, first, leader) + __popc(mates & lower_lanes())] = motion;
 }
 
 static __device__ void prepare_motion(const cw_job &job, uint32_t motion, cw_course *course)

@@ -156,7 +156,7 @@ cw_status cw_certificates_get_faces(cw_certificates *set, uint32_t certificate,
                                     const double frame[7], float rows[4][CW_CERTIFICATE_FACES],
                                     cw_window *faces, cw_error *error)
 {
-    static const double world[7] = {0, 0, 0, 0, 0, 0, 1};
+    static const double world[7] = CW_POSE_IDENTITY;
     if (faces)
         *faces = (cw_window){NULL, 0, 0, 0};
     if (!rows || !faces)

@@ -62,7 +62,7 @@ static cw_status read_shape(const char *text, bool surfaces, cw_shape **shape, c
         const size_t length = strlen(forms[kind].word), count = forms[kind].count;
         if (strncmp(text, forms[kind].word, length) != 0)
             continue;
-        cw_primitive primitive = {(cw_primitive_kind)kind, {0, 0, 0}, {0, 0, 0, 0, 0, 0, 1}};
+        cw_primitive primitive = {(cw_primitive_kind)kind, {0, 0, 0}, CW_POSE_IDENTITY};
         CW_TRY(read_numbers(forms[kind].sizes, text + length, count, count, primitive.size, error));
         return cw_shape_create_primitives(&primitive, 1, shape, error);
     }
@@ -79,7 +79,7 @@ cw_status cli_attach(const cw_scene_info *scene, const char *text, cw_robot **ou
                           "it must be NAME=LINK:SHAPE or NAME=LINK:SHAPE@POSE, where a shape "
                           "is a mesh file, 'box X Y Z', 'sphere R', 'cylinder R LENGTH' or "
                           "'capsule R LENGTH'");
-    cw_part part = {NULL, {0, 0, 0, 0, 0, 0, 1}};
+    cw_part part = {NULL, CW_POSE_IDENTITY};
     cw_link_def link = CW_LINK_DEF_INIT;
     link.name = parts.name;
     link.parent = parts.link;

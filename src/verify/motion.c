@@ -25,7 +25,7 @@ typedef struct limb {
     frame frame;
 } limb;
 
-static const double identity[7] = {0, 0, 0, 0, 0, 0, 1};
+static const double identity[7] = CW_POSE_IDENTITY;
 
 /* The joint's frame in its parent's. */
 static frame moved(const joint *j, real value)

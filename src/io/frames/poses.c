@@ -194,7 +194,7 @@ static cw_status pair(cw_frames *frames, const pose_table *poses, const cw_poses
 /* A camera's poses are read, checked and interpolated as the states of a rigid body. */
 static cw_status create_camera(cw_robot **camera, cw_error *error)
 {
-    const cw_primitive ball = {CW_PRIMITIVE_SPHERE, {1, 0, 0}, {0, 0, 0, 0, 0, 0, 1}};
+    const cw_primitive ball = {CW_PRIMITIVE_SPHERE, {1, 0, 0}, CW_POSE_IDENTITY};
     cw_rigid_def def = CW_RIGID_DEF_INIT;
     CW_TRY(cw_shape_create_primitives(&ball, 1, &def.shape, error));
     const cw_status status = cw_robot_create_rigid(&def, camera, error);

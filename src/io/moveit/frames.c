@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-static const double identity[7] = {0, 0, 0, 0, 0, 0, 1};
+static const double identity[7] = CW_POSE_IDENTITY;
 
 static bool all_zero(const double *values, int count)
 {

@@ -123,7 +123,7 @@ static cw_status read_collisions(cw_urdf *urdf, const cw_xml *element, const cha
     }
     if (count == 0)
         return CW_OK;
-    CW_TRY(add_part(urdf, element, (const double[]){0, 0, 0, 0, 0, 0, 1}));
+    CW_TRY(add_part(urdf, element, (const double[])CW_POSE_IDENTITY));
     cw_error cause;
     const cw_status status = cw_shape_create_primitives(
         primitives, count, &urdf->parts[urdf->part_count - 1].shape, &cause);
