@@ -23,6 +23,13 @@ typedef enum cw_joint_kind {
     CW_JOINT_PRISMATIC
 } cw_joint_kind;
 
+/* What a link's parts stand for. Verdicts state the last two among their assumptions. */
+typedef enum cw_link_geometry {
+    CW_LINK_COLLISION = 0, /* they are checked against the world and the other links */
+    CW_LINK_VISUAL, /* it has only a visual shape, which is checked against the world alone */
+    CW_LINK_VISUAL_LEFT_OUT /* it has only a visual shape, and the user chose to leave that out */
+} cw_link_geometry;
+
 /* A shape at a pose in its link's frame. */
 typedef struct cw_part {
     cw_shape *shape;
@@ -50,11 +57,17 @@ typedef struct cw_link_def {
     const char *mimics;
     double multiplier;
     double offset;
+
+    double padding; /* a length that it keeps from the world alone, on top of both margins */
+    cw_link_geometry geometry;
+    /* It is held, but nobody gave its value. A MoveIt scene or request may still do so, and until
+     * then verdicts state the value among their assumptions. */
+    bool value_assumed;
 } cw_link_def;
 
 #define CW_LINK_DEF_INIT                                                                           \
     CW_SIZED(cw_link_def, NULL, NULL, CW_POSE_IDENTITY, NULL, 0, 0.0, NULL, CW_JOINT_FIXED, false, \
-             {0, 0, 1}, 0.0, 0.0, NULL, 1.0, 0.0)
+             {0, 0, 1}, 0.0, 0.0, NULL, 1.0, 0.0, 0.0, CW_LINK_COLLISION, false)
 
 /* Two things that may touch. One is a link. The other is a link, if there is one of that name; or
  * else an object of any world, or "*" for all objects. */
