@@ -19,7 +19,9 @@ static inline cw_hull hull_of(const cw_body *robot)
         hull.corner[0][v] = (float)p.x;
         hull.corner[1][v] = (float)p.y;
         hull.corner[2][v] = (float)p.z;
-        span = fmax(span, fabs(p.x) + fabs(p.y) + fabs(p.z));
+        /* With fmax here, GCC 12.2's vectoriser fails for aarch64. */
+        const double sum = fabs(p.x) + fabs(p.y) + fabs(p.z);
+        span = sum > span ? sum : span;
     }
     hull.span = (float)(span * (1 + 4 * CW_FLOAT_ROUNDOFF));
     return hull;
