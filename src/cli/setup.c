@@ -122,22 +122,8 @@ cw_status cli_setup_protect(const cli_setup *setup, const char *file, const char
     return CW_OK;
 }
 
-/* A problem's meshes are sought in the working directory first, where a namesake may lie. */
-static void warn_of_namesake(const char *problem_file, const char *mesh_file)
-{
-    char beside[PATH_MAX];
-    const int folder = (int)(basename(problem_file) - problem_file);
-    if (snprintf(beside, sizeof beside, "%.*s%s", folder, problem_file, mesh_file) < PATH_MAX &&
-        cli_same_file(beside, beside) && !cli_same_file(beside, mesh_file))
-        cli_say("warning: using %s from the working directory, not %s", mesh_file, beside);
-}
-
 static void warn(const cli_setup *setup)
 {
-    if (setup->scene_def.problem_file) {
-        warn_of_namesake(setup->scene_def.problem_file, setup->info.robot_file);
-        warn_of_namesake(setup->scene_def.problem_file, setup->info.world_file);
-    }
     if (cli_is_arm(setup->info.robot) && !setup->scene_def.srdf_file)
         cli_say("without --srdf, neighbouring links are allowed to touch");
     cli_arm_explain(setup->info.robot, &setup->scene_def);

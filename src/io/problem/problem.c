@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
 /* The keys of a pose, in the order of pose_keys. A planar one has those before POSE_Z. */
 enum {
@@ -69,7 +69,8 @@ static cw_status refuse_curves(const cw_setting *settings, cw_error *error)
     return CW_OK;
 }
 
-/* OMPL.app looks in the working directory first, and then beside the problem file. */
+/* OMPL.app looks in the working directory first, and then beside the problem file. A name that
+ * gives two files could mean either. */
 static cw_status find_mesh(const cw_setting *settings, const char *path, const char *key,
                            char found[PATH_MAX], cw_error *error)
 {
@@ -78,15 +79,25 @@ static cw_status find_mesh(const cw_setting *settings, const char *path, const c
     if (!mesh)
         return CW_FAIL(error, CW_ERROR_FORMAT, "%s: no '%s' is given in a [problem] section", path,
                        key);
-    const int folder_lengths[] = {0, mesh->value[0] == '/' ? 0 : (int)(basename(path) - path)};
-    for (int i = 0; i < 2; i++)
-        if (snprintf(found, PATH_MAX, "%.*s%s", folder_lengths[i], path, mesh->value) < PATH_MAX &&
-            access(found, F_OK) == 0)
-            return CW_OK;
-    return CW_FAIL_AT(&mesh->place, error, CW_ERROR_FILE,
-                      "the %s file '%s' is not found, from the working directory or beside the "
-                      "problem file",
-                      key, mesh->value);
+    const int folder = mesh->value[0] == '/' ? 0 : (int)(basename(path) - path);
+    struct stat here, beside;
+    const bool is_here = stat(mesh->value, &here) == 0;
+    const bool is_beside =
+        snprintf(found, PATH_MAX, "%.*s%s", folder, path, mesh->value) < PATH_MAX &&
+        stat(found, &beside) == 0;
+    if (!is_here && !is_beside)
+        return CW_FAIL_AT(&mesh->place, error, CW_ERROR_FILE,
+                          "the %s file '%s' is not found, from the working directory or beside the "
+                          "problem file",
+                          key, mesh->value);
+    if (is_here && is_beside && (here.st_dev != beside.st_dev || here.st_ino != beside.st_ino))
+        return CW_FAIL_AT(&mesh->place, error, CW_ERROR_FILE,
+                          "the %s file '%s' in the working directory hides '%s': run from another "
+                          "directory, or give the full path of the one that you mean",
+                          key, mesh->value, found);
+    if (is_here)
+        (void)snprintf(found, PATH_MAX, "%s", mesh->value);
+    return CW_OK;
 }
 
 static cw_status make_state(const char *path, const char *end, const double pose[POSE_KEYS],
