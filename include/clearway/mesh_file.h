@@ -20,10 +20,14 @@ typedef struct cw_mesh_file_def {
 
 #define CW_MESH_FILE_DEF_INIT CW_SIZED(cw_mesh_file_def, false, false)
 
-/* Builds a shape from the faces of a file. `def` may be NULL for the defaults. The caller releases
- * the shape. Fails with CW_ERROR_ARGUMENT, CW_ERROR_FILE, CW_ERROR_FORMAT (damaged, or without
- * faces), CW_ERROR_UNSUPPORTED (an unknown extension, or geometry that would be lost),
- * CW_ERROR_LIMIT or CW_ERROR_MEMORY. */
+/* Whether the name ends in one of those extensions; false for NULL. The file is not opened, so a
+ * .ply may yet be a point cloud. */
+CW_API bool cw_mesh_file_has_extension(const char *file);
+
+/* Builds a shape from the faces, lines and points of a file. `def` may be NULL for the defaults.
+ * The caller releases the shape. Fails with CW_ERROR_ARGUMENT, CW_ERROR_FILE, CW_ERROR_FORMAT
+ * (damaged, or without any of those), CW_ERROR_UNSUPPORTED (an unknown extension, or geometry that
+ * would be lost), CW_ERROR_LIMIT or CW_ERROR_MEMORY. */
 CW_API cw_status cw_mesh_file_load(const char *file, const cw_mesh_file_def *def, cw_shape **out,
                                    cw_error *error);
 

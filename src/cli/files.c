@@ -36,12 +36,7 @@ bool cli_is_stdout(const char *file)
 
 static bool is_named_as_mesh(const char *file)
 {
-    static const char *const extensions[] = {".obj", ".stl", ".ply", ".dae", ".gltf", ".glb"};
-    const char *dot = strrchr(file, '.');
-    for (size_t i = 0; dot && i < sizeof extensions / sizeof *extensions; i++)
-        if (strcasecmp(dot, extensions[i]) == 0)
-            return !cw_cloud_file_is_cloud(file);
-    return false;
+    return cw_mesh_file_has_extension(file) && !cw_cloud_file_is_cloud(file);
 }
 
 bool cli_is_mesh(const char *file)

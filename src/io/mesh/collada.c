@@ -208,6 +208,18 @@ static void mend_decimal_commas(cw_xml *root)
     }
 }
 
+typedef struct visual_scene {
+    cw_collada *dae;
+    const cw_xml *element;
+    cw_transform placed;
+} visual_scene;
+
+static cw_status add_scene(void *context)
+{
+    const visual_scene *scene = context;
+    return add_node(scene->dae, scene->element, scene->placed, NULL, 0);
+}
+
 static cw_status read_document(cw_collada *dae, bool y_up)
 {
     if (!cw_xml_is(dae->root, "COLLADA"))
@@ -225,7 +237,7 @@ static cw_status read_document(cw_collada *dae, bool y_up)
     CW_TRY(scale_to_metres(dae, &placed));
     cw_collada_entry *scene = NULL;
     CW_TRY(cw_collada_follow(dae, shown, "url", "visual_scene", &scene));
-    return add_node(dae, scene->element, placed, NULL, 0);
+    return cw_soup_place_scene(dae->soup, add_scene, &(visual_scene){dae, scene->element, placed});
 }
 
 cw_status cw_read_collada(const cw_file *file, bool y_up, cw_soup *soup)

@@ -11,11 +11,11 @@ typedef enum primitive {
     POLYGONS,
     TRISTRIPS,
     TRIFANS,
-    LINES,
-    LINESTRIPS
+    LINESTRIPS,
+    LINES
 } primitive;
-static const char *const primitives[] = {"triangles", "polylist", "polygons",   "tristrips",
-                                         "trifans",   "lines",    "linestrips", NULL};
+static const char *const primitives[] = {"triangles", "polylist",   "polygons", "tristrips",
+                                         "trifans",   "linestrips", "lines",    NULL};
 
 /* Where the items of a <source> lie in its array. */
 typedef struct accessor {
@@ -192,7 +192,7 @@ static cw_status read_corners(mesh_reader *r, const cw_xml *p, const layout *cor
 
 /* What a primitive's lists have been found to hold. */
 typedef struct tally {
-    uint64_t faces;   /* or strips, or fans */
+    uint64_t faces;   /* or lines, strips or fans */
     uint64_t corners; /* that those have used up */
 } tally;
 
@@ -200,7 +200,8 @@ typedef struct tally {
 static cw_status take_run(mesh_reader *r, cw_run_kind kind, uint64_t count, tally *taken)
 {
     const uint64_t first = taken->corners;
-    taken->faces += kind == CW_RUN_TRIANGLES ? count / 3 : 1;
+    taken->faces +=
+        kind == CW_RUN_TRIANGLES || kind == CW_RUN_LINES ? cw_run_triangle_count(kind, count) : 1;
     taken->corners += count;
     if (count == 0 || taken->corners > r->corners.count)
         return CW_OK;
@@ -224,8 +225,10 @@ static cw_status take_polylist(mesh_reader *r, const cw_xml *vcount, tally *take
 /* Polygons, strips and fans have a <p> each. */
 static cw_status read_lists(mesh_reader *r, const cw_xml *element, primitive kind, tally *taken)
 {
-    static const cw_run_kind runs[] = {
-        [POLYGONS] = CW_RUN_POLYGON, [TRISTRIPS] = CW_RUN_STRIP, [TRIFANS] = CW_RUN_FAN};
+    static const cw_run_kind runs[] = {[POLYGONS] = CW_RUN_POLYGON,
+                                       [TRISTRIPS] = CW_RUN_STRIP,
+                                       [TRIFANS] = CW_RUN_FAN,
+                                       [LINESTRIPS] = CW_RUN_LINE_STRIP};
     layout corners = {.stride = 1};
     if (cw_xml_child(element, "p"))
         CW_TRY(read_layout(r->dae, element, &corners));
@@ -237,7 +240,7 @@ static cw_status read_lists(mesh_reader *r, const cw_xml *element, primitive kin
         if (!cw_xml_is(it, "p"))
             continue;
         CW_TRY(read_corners(r, it, &corners));
-        if (kind >= POLYGONS && kind <= TRIFANS)
+        if (kind >= POLYGONS && kind <= LINESTRIPS)
             CW_TRY(take_run(r, runs[kind], r->corners.count - taken->corners, taken));
     }
     return CW_OK;
@@ -253,9 +256,11 @@ static cw_status read_primitive(mesh_reader *r, const cw_xml *element, primitive
     CW_TRY(read_lists(r, element, kind, &taken));
     if (kind == TRIANGLES)
         CW_TRY(take_run(r, CW_RUN_TRIANGLES, 3 * declared, &taken));
+    if (kind == LINES)
+        CW_TRY(take_run(r, CW_RUN_LINES, 2 * declared, &taken));
     if (kind == POLYLIST)
         CW_TRY(take_polylist(r, cw_xml_child(element, "vcount"), &taken));
-    if (kind < LINES && (taken.faces != declared || taken.corners != r->corners.count))
+    if (taken.faces != declared || taken.corners != r->corners.count)
         return CW_COLLADA_MALFORMED(r->dae, element, "the lists of <%s> do not match its count",
                                     element->name);
     return CW_OK;

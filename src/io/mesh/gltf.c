@@ -123,8 +123,9 @@ static cw_status add_nodes(cw_gltf *gltf, const json_t *indices, const cw_transf
     return CW_OK;
 }
 
-static cw_status add_scene(cw_gltf *gltf)
+static cw_status add_scene(void *context)
 {
+    cw_gltf *gltf = context;
     const json_t *version = json_object_get(json_object_get(gltf->root, "asset"), "version");
     if (strncmp(cw_gltf_string(version), "2.", 2) != 0)
         return CW_SOUP_FAIL(gltf->soup, CW_ERROR_UNSUPPORTED, "only glTF version 2 is supported");
@@ -187,8 +188,9 @@ cw_status cw_read_gltf(const cw_file *file, cw_soup *soup)
     const size_t meshes = json_array_size(json_object_get(gltf.root, "meshes"));
     gltf.buffers = calloc(buffers + 1, sizeof *gltf.buffers);
     gltf.meshes = calloc(meshes + 1, sizeof *gltf.meshes);
-    const cw_status status =
-        gltf.buffers && gltf.meshes ? add_scene(&gltf) : CW_SOUP_OUT_OF_MEMORY(soup);
+    const cw_status status = gltf.buffers && gltf.meshes
+                                 ? cw_soup_place_scene(soup, add_scene, &gltf)
+                                 : CW_SOUP_OUT_OF_MEMORY(soup);
     for (size_t i = 0; gltf.buffers && i < buffers; i++)
         cw_file_free(&gltf.buffers[i]);
     for (size_t i = 0; gltf.meshes && i < meshes; i++)

@@ -138,20 +138,24 @@ static cw_status read_corners(cw_gltf *gltf, const json_t *index, uint64_t verte
 static cw_status add_primitive(cw_gltf *gltf, const json_t *primitive, cw_soup *mesh,
                                cw_list *corners)
 {
-    static const cw_run_kind runs[] = {
-        [MODE_TRIANGLES] = CW_RUN_TRIANGLES, [MODE_STRIP] = CW_RUN_STRIP, [MODE_FAN] = CW_RUN_FAN};
+    static const cw_run_kind runs[] = {CW_RUN_POINTS,
+                                       CW_RUN_LINES,
+                                       CW_RUN_LINE_LOOP,
+                                       CW_RUN_LINE_STRIP,
+                                       [MODE_TRIANGLES] = CW_RUN_TRIANGLES,
+                                       [MODE_STRIP] = CW_RUN_STRIP,
+                                       [MODE_FAN] = CW_RUN_FAN};
     uint64_t mode = MODE_TRIANGLES;
     CW_TRY(cw_gltf_refuse_extension(gltf, primitive, "KHR_draco_mesh_compression"));
     CW_TRY(read_count(gltf, primitive, "mode", &mode));
-    if (mode < MODE_TRIANGLES)
-        return CW_OK;
     const size_t first = mesh->vertices.count;
     CW_TRY(add_positions(
         gltf, json_object_get(json_object_get(primitive, "attributes"), "POSITION"), mesh));
     corners->count = 0;
     CW_TRY(read_corners(gltf, json_object_get(primitive, "indices"), mesh->vertices.count - first,
                         corners));
-    if (mode > MODE_FAN || corners->count < 3 ||
+    if (mode > MODE_FAN || (mode >= MODE_TRIANGLES && corners->count < 3) ||
+        (runs[mode] == CW_RUN_LINES && corners->count % 2 != 0) ||
         (mode == MODE_TRIANGLES && corners->count % 3 != 0))
         return CW_SOUP_MALFORMED(gltf->soup, "a primitive's mode does not fit its count");
     return cw_soup_add_run(mesh, runs[mode], first, corners->items, corners->count);

@@ -20,6 +20,11 @@ typedef enum format {
 } format;
 static const char *const extensions[] = {".obj", ".stl", ".ply", ".dae", ".gltf", ".glb", NULL};
 
+bool cw_mesh_file_has_extension(const char *file)
+{
+    return file && cw_extension_find(file, extensions) >= 0;
+}
+
 static cw_status read_format(const cw_file *file, bool y_up, cw_soup *soup)
 {
     if (file->size == 0)
@@ -54,7 +59,7 @@ static cw_status read_soup(const char *path, bool y_up, cw_soup *soup, cw_error 
     soup->lines = (cw_lines){.path = path};
     CW_TRY(status);
     if (soup->triangles.count == 0)
-        return CW_SOUP_MALFORMED(soup, "the mesh has no faces (points and lines do not collide)");
+        return CW_SOUP_MALFORMED(soup, "the mesh has no faces, lines or points");
     return cw_soup_triangulate(soup);
 }
 

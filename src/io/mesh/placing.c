@@ -19,10 +19,30 @@ cw_status cw_soup_enter_node(cw_soup *soup, int depth)
     return CW_OK;
 }
 
+cw_status cw_soup_place_scene(cw_soup *soup, cw_status (*traverse)(void *scene), void *scene)
+{
+    soup->counting = true;
+    CW_TRY(traverse(scene));
+    soup->counting = false;
+    soup->node_count = 0;
+    return traverse(scene);
+}
+
+cw_status cw_soup_count(cw_soup *soup, uint64_t vertex_count, uint64_t triangle_count)
+{
+    soup->counted_vertices += vertex_count;
+    soup->counted_triangles += triangle_count;
+    return cw_soup_check_counts(soup, soup->counted_vertices, soup->counted_triangles);
+}
+
 cw_status cw_soup_place(cw_soup *soup, const cw_mesh_def *mesh, const cw_transform *placed)
 {
+    if (mesh->triangle_count == 0)
+        return CW_OK;
+    if (soup->counting)
+        return cw_soup_count(soup, mesh->vertex_count, mesh->triangle_count);
     const size_t first = soup->vertices.count;
-    for (size_t i = 0; mesh->triangle_count > 0 && i < mesh->vertex_count; i++) {
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
         double moved[3];
         const double lost =
             cw_transform_apply(placed, mesh->vertices + 3 * i, mesh->uncertainty, moved);

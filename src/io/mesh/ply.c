@@ -38,11 +38,14 @@ typedef enum role {
     X,
     Y,
     Z,
+    FIRST_END,
+    SECOND_END,
     CORNERS,
     UNUSED
 } role;
 enum {
-    POSITION_ROLES = 1 << X | 1 << Y | 1 << Z
+    POSITION_ROLES = 1 << X | 1 << Y | 1 << Z,
+    END_ROLES = 1 << FIRST_END | 1 << SECOND_END
 };
 
 typedef struct property {
@@ -65,8 +68,9 @@ typedef struct reader {
     cw_list elements;
     cw_list properties;
     uint64_t vertex_count;
-    bool has_faces;
-    cw_span line; /* what is left of it */
+    bool has_faces, has_edges;
+    cw_list corners; /* uint32_t: the vertices of the latest face or edge */
+    cw_span line;    /* what is left of it */
 } reader;
 
 /* The next word of the line, or an empty one. */
@@ -93,6 +97,10 @@ static role role_of(cw_span owner, cw_span name, bool is_list)
     if (is_list)
         return cw_span_is(name, "vertex_indices") || cw_span_is(name, "vertex_index") ? CORNERS
                                                                                       : UNUSED;
+    const int end =
+        cw_span_is(owner, "edge") ? cw_span_find(name, CW_WORDS("vertex1", "vertex2")) : -1;
+    if (end >= 0)
+        return (role)(FIRST_END + end);
     const int axis = cw_span_is(owner, "vertex") ? cw_span_find(name, axes) : -1;
     return axis < 0 ? UNUSED : (role)axis;
 }
@@ -118,6 +126,11 @@ static cw_status declare_property(reader *ply)
     return cw_soup_append(ply->soup, &ply->properties, &it, sizeof it);
 }
 
+static bool is_face_or_edge(const element *it)
+{
+    return cw_span_is(it->name, "face") || cw_span_is(it->name, "edge");
+}
+
 static cw_status declare_element(reader *ply)
 {
     element it = {.name = take_word(ply), .first_property = ply->properties.count};
@@ -131,8 +144,8 @@ static cw_status declare_element(reader *ply)
         ply->vertex_count = it.count;
     }
     ply->has_faces |= cw_span_is(it.name, "face") && it.count > 0;
-    CW_TRY(cw_soup_check_counts(ply->soup, ply->vertex_count,
-                                cw_span_is(it.name, "face") ? it.count : 0));
+    ply->has_edges |= cw_span_is(it.name, "edge") && it.count > 0;
+    CW_TRY(cw_soup_check_counts(ply->soup, ply->vertex_count, is_face_or_edge(&it) ? it.count : 0));
     return cw_soup_append(ply->soup, &ply->elements, &it, sizeof it);
 }
 
@@ -178,8 +191,10 @@ static cw_status check_element(reader *ply, const element *it)
         return CW_SOUP_MALFORMED(soup, "element 'vertex' lacks x, y or z");
     if (cw_span_is(it->name, "face") && !has_corners)
         return CW_SOUP_MALFORMED(soup, "element 'face' lacks the list 'vertex_indices'");
+    if (cw_span_is(it->name, "edge") && !has_corners && (it->roles & END_ROLES) != END_ROLES)
+        return CW_SOUP_MALFORMED(soup, "element 'edge' lacks vertex1 or vertex2");
     const bool is_grid = soup->cloud && cw_span_is(it->name, "range_grid");
-    if (has_corners && !cw_span_is(it->name, "face") && !cw_span_is(it->name, "edge") && !is_grid)
+    if (has_corners && !is_face_or_edge(it) && !is_grid)
         return CW_SOUP_FAIL(soup, CW_ERROR_UNSUPPORTED,
                             "element '%.*s' is not supported: export plain faces",
                             CW_SPAN_QUOTE(it->name));
@@ -217,7 +232,16 @@ static bool is_whole_below(double value, double limit)
     return value >= 0 && value < limit && value == floor(value);
 }
 
-static cw_status read_list(reader *ply, const property *list, bool is_face)
+static cw_status add_corner(reader *ply, double index)
+{
+    if (!is_whole_below(index, (double)ply->vertex_count))
+        return CW_SOUP_MALFORMED(
+            ply->soup, "vertex index %.15g is out of range: there are %" PRIu64 " vertices", index,
+            ply->vertex_count);
+    return cw_soup_append(ply->soup, &ply->corners, &(uint32_t){(uint32_t)index}, sizeof(uint32_t));
+}
+
+static cw_status read_list(reader *ply, const property *list, bool has_corners)
 {
     cw_soup *soup = ply->soup;
     double length = 0;
@@ -227,15 +251,10 @@ static cw_status read_list(reader *ply, const property *list, bool is_face)
     for (uint32_t i = 0; i < (uint32_t)length; i++) {
         double index = 0;
         CW_TRY(read_value(ply, list->type, &index));
-        if (!is_face)
-            continue;
-        if (!is_whole_below(index, (double)ply->vertex_count))
-            return CW_SOUP_MALFORMED(
-                soup, "vertex index %.15g is out of range: there are %" PRIu64 " vertices", index,
-                ply->vertex_count);
-        CW_TRY(cw_soup_add_corner(soup, (uint32_t)index));
+        if (has_corners)
+            CW_TRY(add_corner(ply, index));
     }
-    return cw_soup_end_face(soup);
+    return CW_OK;
 }
 
 /* Moves to the next line that is not blank; false if there is none. */
@@ -247,43 +266,72 @@ static bool next_row(reader *ply)
     return found;
 }
 
-static cw_status read_row(reader *ply, const element *it, bool is_face)
+static cw_status read_row(reader *ply, const element *it, bool has_corners)
 {
     if (ply->encoding == ASCII && !next_row(ply))
         return CW_SOUP_MALFORMED(ply->soup, "truncated: it holds less than its header counts");
     double values[UNUSED + 1] = {0};
+    ply->corners.count = 0;
     for (size_t i = 0; i < it->property_count; i++) {
         const property *field = (const property *)ply->properties.items + it->first_property + i;
         CW_TRY(field->length_type == NO_TYPE
                    ? read_value(ply, field->type, &values[field->role])
-                   : read_list(ply, field, is_face && field->role == CORNERS));
+                   : read_list(ply, field, has_corners && field->role == CORNERS));
     }
     cw_span extra;
     if (cw_span_word(&ply->line, &extra))
         return CW_SOUP_MALFORMED(ply->soup, "'%.*s' is a value more than the header lists",
                                  CW_SPAN_QUOTE(extra));
-    return it->roles & POSITION_ROLES ? cw_soup_add_vertex(ply->soup, values) : CW_OK;
+    if (it->roles & POSITION_ROLES)
+        return cw_soup_add_vertex(ply->soup, values);
+    for (int end = FIRST_END; end <= SECOND_END; end++)
+        if (it->roles & 1U << end)
+            CW_TRY(add_corner(ply, values[end]));
+    const cw_run_kind kind = cw_span_is(it->name, "edge") ? CW_RUN_LINE_STRIP : CW_RUN_POLYGON;
+    return cw_soup_add_run(ply->soup, kind, 0, ply->corners.items, ply->corners.count);
+}
+
+/* Without faces, a vertex on no edge may be a point of a cloud, which a mesh would leave out. */
+static cw_status refuse_loose_vertices(cw_soup *soup)
+{
+    char *on_edge = calloc(soup->vertices.count, 1);
+    if (!on_edge)
+        return CW_SOUP_OUT_OF_MEMORY(soup);
+    for (size_t i = 0; i < 3 * soup->triangles.count; i++)
+        on_edge[((const uint32_t *)soup->triangles.items)[i]] = 1;
+    const char *loose = memchr(on_edge, 0, soup->vertices.count);
+    const ptrdiff_t vertex = loose ? loose - on_edge : -1;
+    free(on_edge);
+    soup->lines.number = 0;
+    if (vertex >= 0)
+        return CW_SOUP_FAIL(
+            soup, CW_ERROR_UNSUPPORTED,
+            "it has edges and no faces, but vertex %td is on no edge, so it may be a "
+            "wireframe or a point cloud: remove the edges, or the loose vertices",
+            vertex);
+    return CW_OK;
 }
 
 static cw_status read_body(reader *ply)
 {
     cw_lines *lines = &ply->soup->lines;
-    if (ply->soup->cloud && ply->has_faces)
-        return CW_SOUP_FAIL(ply->soup, CW_ERROR_UNSUPPORTED, "it has faces: read it as a mesh");
+    if (ply->soup->cloud && (ply->has_faces || ply->has_edges))
+        return CW_SOUP_FAIL(ply->soup, CW_ERROR_UNSUPPORTED,
+                            "it has faces or edges: read it as a mesh");
     if (ply->encoding != ASCII)
         lines->number = 0;
     const element *elements = ply->elements.items;
     for (size_t i = 0; i < ply->elements.count; i++) {
-        const bool is_face = cw_span_is(elements[i].name, "face");
+        const bool has_corners = is_face_or_edge(&elements[i]);
         if (elements[i].count > 0)
             CW_TRY(check_element(ply, &elements[i]));
         for (uint64_t row = 0; row < elements[i].count; row++)
-            CW_TRY(read_row(ply, &elements[i], is_face));
+            CW_TRY(read_row(ply, &elements[i], has_corners));
     }
     cw_span extra;
     if (ply->encoding == ASCII ? next_row(ply) : cw_span_word(&lines->rest, &extra))
         return CW_SOUP_MALFORMED(ply->soup, "the file holds more than its header counts");
-    return CW_OK;
+    return ply->has_edges && !ply->has_faces ? refuse_loose_vertices(ply->soup) : CW_OK;
 }
 
 cw_status cw_read_ply(const cw_file *file, cw_soup *soup)
@@ -294,6 +342,7 @@ cw_status cw_read_ply(const cw_file *file, cw_soup *soup)
         status = read_body(&ply);
     free(ply.elements.items);
     free(ply.properties.items);
+    free(ply.corners.items);
     return status;
 }
 
@@ -301,7 +350,8 @@ bool cw_ply_is_cloud(const cw_file *file)
 {
     cw_soup soup = {.lines = cw_lines_of(file)};
     reader ply = {.soup = &soup, .encoding = -1, .line = {file->bytes, file->bytes}};
-    const bool is_cloud = read_header(&ply) == CW_OK && ply.vertex_count > 0 && !ply.has_faces;
+    const bool is_cloud =
+        read_header(&ply) == CW_OK && ply.vertex_count > 0 && !ply.has_faces && !ply.has_edges;
     free(ply.elements.items);
     free(ply.properties.items);
     return is_cloud;

@@ -59,6 +59,8 @@ cw_status cw_soup_add_corner(cw_soup *soup, uint32_t vertex)
 
 cw_status cw_soup_end_face(cw_soup *soup)
 {
+    while (soup->corner_count == 1 || soup->corner_count == 2)
+        CW_TRY(cw_soup_add_corner(soup, soup->last_corner));
     const uint32_t corner_count = soup->corner_count;
     soup->corner_count = 0;
     if (corner_count <= 3)
@@ -74,17 +76,53 @@ static cw_status add_face(cw_soup *soup, size_t first, const uint32_t *corners, 
     return cw_soup_end_face(soup);
 }
 
+size_t cw_run_triangle_count(cw_run_kind kind, size_t count)
+{
+    switch (kind) {
+    case CW_RUN_POINTS:
+    case CW_RUN_LINE_LOOP:
+        return count;
+    case CW_RUN_LINES:
+        return count / 2;
+    case CW_RUN_LINE_STRIP:
+        return count > 1 ? count - 1 : count;
+    case CW_RUN_TRIANGLES:
+        return count / 3;
+    default:
+        return count > 2 ? count - 2 : count > 0;
+    }
+}
+
+/* Adds a run's point, segment or triangle number `i`. */
+static cw_status add_piece(cw_soup *soup, cw_run_kind kind, size_t first, const uint32_t *corners,
+                           size_t count, size_t i)
+{
+    switch (kind) {
+    case CW_RUN_POINTS:
+        return add_face(soup, first, corners + i, 1);
+    case CW_RUN_LINES:
+        return add_face(soup, first, corners + 2 * i, 2);
+    case CW_RUN_LINE_LOOP:
+    case CW_RUN_LINE_STRIP:
+        return add_face(soup, first, (uint32_t[]){corners[i], corners[(i + 1) % count]}, 2);
+    case CW_RUN_TRIANGLES:
+        return add_face(soup, first, corners + 3 * i, 3);
+    case CW_RUN_STRIP:
+        return add_face(soup, first,
+                        (uint32_t[]){corners[i + i % 2], corners[i + 1 - i % 2], corners[i + 2]},
+                        3);
+    default:
+        return add_face(soup, first, (uint32_t[]){corners[0], corners[i + 1], corners[i + 2]}, 3);
+    }
+}
+
 cw_status cw_soup_add_run(cw_soup *soup, cw_run_kind kind, size_t first, const uint32_t *corners,
                           size_t count)
 {
-    if (kind == CW_RUN_POLYGON)
+    if (kind == CW_RUN_POLYGON || (count < 3 && (kind == CW_RUN_STRIP || kind == CW_RUN_FAN)))
         return add_face(soup, first, corners, count);
-    for (size_t i = 0; i + 2 < count; i += kind == CW_RUN_TRIANGLES ? 3 : 1) {
-        const size_t turned = kind == CW_RUN_STRIP ? i % 2 : 0;
-        const uint32_t triangle[3] = {corners[kind == CW_RUN_FAN ? 0 : i + turned],
-                                      corners[i + 1 - turned], corners[i + 2]};
-        CW_TRY(add_face(soup, first, triangle, 3));
-    }
+    for (size_t i = 0; i < cw_run_triangle_count(kind, count); i++)
+        CW_TRY(add_piece(soup, kind, first, corners, count, i));
     return CW_OK;
 }
 

@@ -27,7 +27,9 @@ typedef struct cw_soup {
     cw_list fans;      /* cw_fan */
     double uncertainty;
     size_t node_count; /* of a scene, each instance counted */
-    bool cloud;        /* vertices that are not finite are skipped, so indices mean nothing */
+    bool counting;     /* a scene's meshes are being counted, and are not yet placed */
+    uint64_t counted_vertices, counted_triangles;
+    bool cloud; /* vertices that are not finite are skipped, so indices mean nothing */
 
     /* The face being read. */
     uint32_t corner_count;
@@ -54,15 +56,22 @@ cw_status cw_soup_add_vertex(cw_soup *soup, const double point[3]);
 /* Adds a corner to the face being read. The reader sees to it that `vertex` exists in the end. */
 cw_status cw_soup_add_corner(cw_soup *soup, uint32_t vertex);
 
-/* Ends the face. One of fewer than three corners is a line or a point, and adds nothing. */
+/* Ends the face. One of two corners or one is a segment or a point: a triangle without area. */
 cw_status cw_soup_end_face(cw_soup *soup);
 
 typedef enum cw_run_kind {
+    CW_RUN_POINTS,
+    CW_RUN_LINES, /* two corners each */
+    CW_RUN_LINE_LOOP,
+    CW_RUN_LINE_STRIP,
     CW_RUN_TRIANGLES, /* three corners each */
     CW_RUN_STRIP,
     CW_RUN_FAN,
     CW_RUN_POLYGON
 } cw_run_kind;
+
+/* How many triangles a run of `count` corners makes, with segments and points. */
+size_t cw_run_triangle_count(cw_run_kind kind, size_t count);
 
 /* Adds the faces of a run of corners, which are counted from the vertex `first`. */
 cw_status cw_soup_add_run(cw_soup *soup, cw_run_kind kind, size_t first, const uint32_t *corners,
@@ -120,7 +129,7 @@ cw_status cw_read_ply(const cw_file *file, cw_soup *soup);
 cw_status cw_read_gltf(const cw_file *file, cw_soup *soup);
 cw_status cw_read_collada(const cw_file *file, bool y_up, cw_soup *soup);
 
-/* Whether `file`, which may be cut short after its header, is a PLY of vertices and no faces. */
+/* Whether `file`, which may be cut short after its header, is a PLY of vertices alone. */
 bool cw_ply_is_cloud(const cw_file *file);
 
 #endif

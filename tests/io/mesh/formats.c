@@ -50,9 +50,20 @@ START_TEST(an_obj_face_may_come_before_its_vertices)
 }
 END_TEST
 
+START_TEST(the_extensions_are_known_in_any_case)
+{
+    for (int i = 0; i < SQUARE_COUNT; i++)
+        ck_assert(cw_mesh_file_has_extension(square_sample(i).name));
+    ck_assert(!cw_mesh_file_has_extension("room.obj/map.cwmap"));
+    ck_assert(!cw_mesh_file_has_extension("obj"));
+    ck_assert(!cw_mesh_file_has_extension(NULL));
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, every_format_gives_the_same_square, 0, SQUARE_COUNT);
     tcase_add_test(tests, text_formats_round_as_strtod_does);
+    tcase_add_test(tests, the_extensions_are_known_in_any_case);
     tcase_add_test(tests, an_obj_face_may_come_before_its_vertices);
 }

@@ -16,7 +16,7 @@ static const struct {
      3,
      {-0.00482485536F, 0.281709611F, 0.000615056138F}},
     {"data/rigid/warehouse_robot.stl", 3754, 3, {-0.000200379465F, 0.000357074954F, 0.103098921F}},
-    {"data/rigid/slot_robot.dae", 72, 3, {3.44587016F, 0.941932738F, -1.3907963F}},
+    {"data/rigid/slot_robot.dae", 72 + 2 /* lines */, 3, {3.44587016F, 0.941932738F, -1.3907963F}},
     {"data/rigid/ring.obj", 1052, 3, {0.323782682F, -2.08028752e-07F, 2.27788696e-05F}},
     {"data/rigid/floorplan_robot.obj", 1883, 2, {-0.644566059F, -14.2478533F}},
 };

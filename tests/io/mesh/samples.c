@@ -151,7 +151,7 @@ sample square_sample(int which)
             "square.obj",
             "\xef\xbb\xbf"
             "4 1\r\nmtllib C:\\\r\nv 0 0 -3 # first\r\nv\t2 0 \\\r\n -3 1\r\n"
-            "v +2. 2E0 -3 .5 .5 .5\rv 0 2 -3\nvn 0 0 1\nl 1 3\nf 1//1 -3/1/1 \\\n3 -1");
+            "v +2. 2E0 -3 .5 .5 .5\rv 0 2 -3\nvn 0 0 1\ns off\nf 1//1 -3/1/1 \\\n3 -1");
     case 1:
         return text_sample("square.stl",
                            "solid one half\nfacet normal nan 0 1\nouter loop\nvertex 0 0 -3\n"

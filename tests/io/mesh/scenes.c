@@ -96,8 +96,7 @@ START_TEST(every_collada_primitive_gives_its_triangles)
                                                 {"tristrips", "1", "<p>0 1 3 2</p>"},
                                                 {"tristrips", "2", "<p>0 1 2</p><p>0 2 3</p>"}};
     const char *const *it = primitives[_i];
-    sample more = text_sample("", "</polylist><lines count='1'><input semantic='VERTEX' "
-                                  "source='#v' offset='0'/><p>0 2</p></lines>");
+    sample more = text_sample("", "</polylist>");
     append_text(&more, "<%s count='%s'><input semantic='VERTEX' source='#v' offset='0'/>%s</%s>",
                 it[0], it[1], it[2], it[0]);
     sample file = square_sample(SQUARE_DAE);
