@@ -67,6 +67,11 @@ CW_API void cw_shape_release(cw_shape *shape);
 /* inspect.h gives the geometry itself. */
 CW_API void cw_shape_get_info(const cw_shape *shape, cw_shape_info *info);
 
+/* How many of a mesh's shells are open for a checker with this tolerance. An open shell is a
+ * connected set of triangles that bounds no solid, so only its triangles collide. The count is 0
+ * for a mesh made with `surfaces`, and for every other kind of shape. */
+CW_API size_t cw_shape_open_shell_count(const cw_shape *shape, double tolerance);
+
 CW_END_DECLS
 
 #endif

@@ -68,6 +68,17 @@ void cw_shape_get_info(const cw_shape *shape, cw_shape_info *info)
     cw_sized_write(info, &ours);
 }
 
+size_t cw_shape_open_shell_count(const cw_shape *shape, double tolerance)
+{
+    const cw_solid_set *solids = shape->tree.solids;
+    size_t count = 0;
+    for (uint32_t i = 0; solids && i < solids->open_count; i++) {
+        const double crack = CW_SOLIDS_ARRAY(const double, solids, open_cracks)[i];
+        count += !(crack <= tolerance && isfinite(crack));
+    }
+    return count;
+}
+
 void cw_shape_get_contents(const cw_shape *shape, cw_shape_contents *contents)
 {
     cw_sized_write(contents, &shape->contents);

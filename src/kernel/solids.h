@@ -49,15 +49,17 @@ typedef struct cw_probe {
 typedef struct cw_solid_set {
     uint64_t bytes; /* of the whole block */
     uint32_t solid_count;
+    uint32_t open_count;    /* of shells that exact welding leaves open */
     cw_box_tree solid_tree; /* one shell to a leaf */
     cw_box_tree probe_tree;
     double origin[3];
     /* Where each array begins, in bytes from the start of the block. */
-    uint64_t vertices;  /* double[3] */
-    uint64_t probes;    /* cw_probe */
-    uint64_t triangles; /* uint32_t[3] */
-    uint64_t shells;    /* cw_shell */
-    uint64_t nodes;     /* cw_box_node */
+    uint64_t vertices;    /* double[3] */
+    uint64_t open_cracks; /* double: the tolerance that closes each open shell, or INFINITY */
+    uint64_t probes;      /* cw_probe */
+    uint64_t triangles;   /* uint32_t[3] */
+    uint64_t shells;      /* cw_shell */
+    uint64_t nodes;       /* cw_box_node */
 } cw_solid_set;
 
 #define CW_SOLIDS_ARRAY(type, solids, name) ((type *)((const char *)(solids) + (solids)->name))

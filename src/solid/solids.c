@@ -2,7 +2,9 @@
 
 #include "core/fail.h"
 #include "solid/cavities.h"
+#include "solid/open.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,8 +13,10 @@ typedef struct builder {
     cw_box_frame frame;
     cw_shells found;
     cw_list probe_triangles; /* the first of each connected part */
-    uint32_t *places;        /* by vertex, one more than its index in the block; 0 if not there */
-    cw_box_item *items;      /* room for those of any one tree */
+    const double *open_cracks;
+    uint32_t open_count;
+    uint32_t *places;   /* by vertex, one more than its index in the block; 0 if not there */
+    cw_box_item *items; /* room for those of any one tree */
     cw_box_forest forest;
     cw_scratch scratch;
     cw_solid_set *solids;
@@ -59,19 +63,24 @@ static bool start_block(builder *build)
 
     /* Arrays with doubles come first, which keeps each one aligned. */
     const uint64_t vertices = sizeof(cw_solid_set);
-    const uint64_t probes = vertices + vertex_count * sizeof(double[3]);
+    const uint64_t open_cracks = vertices + vertex_count * sizeof(double[3]);
+    const uint64_t probes = open_cracks + build->open_count * sizeof(double);
     const uint64_t triangles = probes + build->probe_triangles.count * sizeof(cw_probe);
     const uint64_t shells = triangles + found->sides.count * sizeof(uint32_t[3]);
     const uint64_t nodes = shells + found->count * sizeof(cw_shell);
     cw_solid_set *solids = build->solids = calloc(1, nodes);
     if (!solids)
         return false;
-    *solids = (cw_solid_set){.vertices = vertices,
+    *solids = (cw_solid_set){.open_count = build->open_count,
+                             .vertices = vertices,
+                             .open_cracks = open_cracks,
                              .probes = probes,
                              .triangles = triangles,
                              .shells = shells,
                              .nodes = nodes};
     memcpy(solids->origin, build->frame.origin, sizeof solids->origin);
+    for (uint32_t i = 0; i < build->open_count; i++)
+        CW_SOLIDS_ARRAY(double, solids, open_cracks)[i] = build->open_cracks[i];
     for (uint32_t v = 0; v < mesh->vertex_count; v++)
         if (places[v])
             memcpy(CW_SOLIDS_ARRAY(double, solids, vertices) + 3 * (size_t)(places[v] - 1),
@@ -160,11 +169,26 @@ static bool append_nodes(builder *build)
     return true;
 }
 
+static cw_status find_shells(builder *build)
+{
+    const cw_welded *mesh = build->mesh;
+    CW_TRY(cw_shells_find(mesh, &build->found));
+    double *cracks = cw_scratch_take(&build->scratch, mesh->triangle_count, sizeof *cracks);
+    if (!cracks)
+        return CW_ERROR_MEMORY;
+    for (uint32_t t = 0; t < mesh->triangle_count; t++)
+        cracks[t] = INFINITY;
+    for (size_t i = 0; i < build->found.sides.count; i++)
+        cracks[build->found.sides.at[i] / 2] = 0;
+    build->open_cracks = cw_open_shells_find(&build->scratch, mesh, cracks, &build->open_count);
+    return build->open_cracks ? CW_OK : CW_ERROR_MEMORY;
+}
+
 static cw_status build_block(builder *build, bool surfaces)
 {
     const cw_shells *found = &build->found;
     if (!surfaces)
-        CW_TRY(cw_shells_find(build->mesh, &build->found));
+        CW_TRY(find_shells(build));
     uint32_t *hosts = cw_scratch_take(&build->scratch, found->count, sizeof *hosts);
     if (!hosts || !choose_probes(build) || !start_block(build) || !add_probes(build))
         return CW_ERROR_MEMORY;

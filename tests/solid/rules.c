@@ -83,6 +83,19 @@ START_TEST(fins_and_degenerate_triangles_change_nothing)
 }
 END_TEST
 
+START_TEST(open_shells_are_counted)
+{
+    soup mesh = {0};
+    add_box(&mesh, cube(0, 1), OUTWARD);
+    add_box(&mesh, cube(2, 3), LIDLESS);
+    add_triangle(&mesh, POINT(0, 0, 0), POINT(1, 0, 0), POINT(0, -2, -2)); /* a fin */
+    add_triangle(&mesh, POINT(5, 5, 5), POINT(6, 5, 5), POINT(6, 5, 5));   /* a segment */
+    cw_solid_set *solids = solids_of(&mesh);
+    ck_assert_uint_eq(solids->open_count, 2);
+    free(solids);
+}
+END_TEST
+
 START_TEST(a_collinear_triangle_closes_a_seam)
 {
     /* A tetrahedron, with one face cut at the middle of an edge. */
@@ -194,6 +207,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, cubes_follow_the_rules, 0, COUNT(scenes));
     tcase_add_test(tests, fins_and_degenerate_triangles_change_nothing);
+    tcase_add_test(tests, open_shells_are_counted);
     tcase_add_test(tests, a_collinear_triangle_closes_a_seam);
     tcase_add_loop_test(tests, a_hollow_block_keeps_its_cavity_when_glued_to_another, 0, 2);
     tcase_add_test(tests, a_shell_that_overlaps_itself_is_solid_there);
