@@ -53,7 +53,8 @@ static cw_status read_row(const cli_arguments *arguments, const char *option, cw
     const char *text = cli_value(arguments, option + 2);
     if (!text)
         return CW_OK;
-    CW_TRY(cw_rows_parse(option, text, row, error));
+    const bool state = strcmp(option, "--volume") != 0;
+    CW_TRY((state ? cw_rows_parse_state : cw_rows_parse)(option, text, row, error));
     if (cw_rows_count(*row) != 1)
         return CLI_MISUSE(error, "%s must be one row of numbers", option);
     return CW_OK;
@@ -150,8 +151,9 @@ static cw_status settle_volume(plan_job *job, cw_error *error)
 
 static cw_status load(plan_job *job, cw_error *error)
 {
-    const cw_rows *an_end = job->start ? job->start : job->goal;
-    CW_TRY(cli_setup_load(&job->setup, an_end ? cw_rows_width(an_end) : 0, error));
+    cli_setup_choose_motion(&job->setup, job->start, 1);
+    cli_setup_choose_motion(&job->setup, job->goal, 1);
+    CW_TRY(cli_setup_load(&job->setup, 0, error));
     CW_TRY(cli_setup_protect(&job->setup, job->output, "output", error));
     CW_TRY(cli_proof_probe(&job->setup, job->proof_file, job->output, error));
     const cw_scene_info *scene = &job->setup.info;

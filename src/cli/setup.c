@@ -4,7 +4,6 @@
 #include <string.h>
 
 enum {
-    PLANAR_STATE_SIZE = 3,
     MOST_THREADS = 4096
 };
 
@@ -14,7 +13,8 @@ const cli_option cli_scene_options[] = {
     {"world", "FILE...", "a mesh, .cwmap, cloud or MoveIt .yaml; may be repeated", 0},
     {"unknown-free", NULL, "space that a map has not seen does not block", 0},
     {"point-radius", "R", "the radius of a cloud's points (from their spacing)", 0},
-    {"motion", "slerp|rational|planar", "how it moves (slerp; planar for states of 3 numbers)", 0},
+    {"motion", "slerp|rational|planar", "how it moves (slerp; planar for columns named x y yaw)",
+     0},
     {"solids", NULL, "closed shells are solids (default with --robot)", 0},
     {"surfaces", NULL, "only triangles collide (default with a .cfg)", 0},
     CLI_ARM_OPTIONS,
@@ -139,12 +139,18 @@ static void warn(const cli_setup *setup)
                 info.uncertainty, info.tolerance);
 }
 
+void cli_setup_choose_motion(cli_setup *setup, const cw_rows *rows, size_t per_row)
+{
+    if (rows && !setup->scene_def.problem_file && !setup->motion_given &&
+        cw_rows_are_planar(rows, per_row))
+        setup->scene_def.motion = CW_MOTION_PLANAR;
+}
+
 cw_status cli_setup_load(cli_setup *setup, size_t state_size, cw_error *error)
 {
     const double began = cw_clock();
     cw_scene_def *def = &setup->scene_def;
-    if (!def->problem_file && !setup->motion_given && state_size == PLANAR_STATE_SIZE)
-        def->motion = CW_MOTION_PLANAR;
+    (void)state_size;
     if (setup->checker_def.backend == CW_BACKEND_CUDA)
         CW_TRY(cw_backend_probe(CW_BACKEND_CUDA, error)); /* before a long load */
 

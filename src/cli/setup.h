@@ -15,7 +15,8 @@
     "SCENE is an OMPL.app problem file (PROBLEM.cfg), or --robot FILE --world FILE.\n"             \
     "A state is 'x y z qx qy qz qw', or 'x y yaw' for a planar robot, or an arm's\n"               \
     "moving joints in the URDF's order. Lengths are in the meshes' unit and angles\n"              \
-    "in radians.\n"
+    "in radians. A header names the columns, as in '# x y z' or '# pan (deg), lift\n"              \
+    "(deg)'; in an option, write NAME=VALUE.\n"
 
 extern const cli_option cli_scene_options[];
 extern const cli_option cli_checker_options[];
@@ -41,8 +42,11 @@ typedef struct cli_setup {
 /* Reads both tables of options, and takes the problem file, if one is due, from the operands. */
 cw_status cli_setup_read(cli_setup *setup, cli_arguments *arguments, cw_error *error);
 
-/* Loads the scene and makes the checker. `state_size` is the count of numbers in the user's states,
- * or 0 if there are none; it tells a planar robot from a rigid one if nothing else does. */
+/* Before loading: makes the robot planar if `rows`, which may be NULL, name x, y and yaw, and
+ * nothing else says how it moves. */
+void cli_setup_choose_motion(cli_setup *setup, const cw_rows *rows, size_t per_row);
+
+/* Loads the scene and makes the checker. `state_size` plays no part. */
 cw_status cli_setup_load(cli_setup *setup, size_t state_size, cw_error *error);
 
 /* Fails if writing `file`, which messages call `what`, could replace a file of the loaded scene. */

@@ -44,7 +44,8 @@ static cw_status load(verify_job *job, cli_arguments *arguments, cw_error *error
     CW_TRY(cli_refuse_more_operands(arguments, error));
     CW_TRY(read_proof(job, proof, error));
     CW_TRY(cw_rows_read(cli_stream_or_file(path, "/dev/stdin"), &job->rows, error));
-    CW_TRY(cli_setup_load(&job->setup, cw_rows_width(job->rows), error));
+    cli_setup_choose_motion(&job->setup, job->rows, 1);
+    CW_TRY(cli_setup_load(&job->setup, 0, error));
     return cw_rows_to_states(job->rows, job->setup.info.robot, 1, error);
 }
 

@@ -137,6 +137,11 @@ cw_span cw_span_before(cw_span span, char mark)
     return (cw_span){span.at, found ? found : span.end};
 }
 
+bool cw_span_holds(cw_span span, char mark)
+{
+    return cw_span_before(span, mark).end != span.end;
+}
+
 cw_span cw_span_trim(cw_span span)
 {
     static const char no_break_space[] = "\xc2\xa0";
@@ -169,7 +174,7 @@ bool cw_span_is(cw_span span, const char *lower_case)
 {
     for (; span.at < span.end && *lower_case; span.at++, lower_case++) {
         const int c = (unsigned char)*span.at;
-        if ((c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c) != *lower_case)
+        if ((c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c) != (unsigned char)*lower_case)
             return false;
     }
     return span.at == span.end && !*lower_case;
@@ -247,8 +252,8 @@ bool cw_span_double(cw_span span, double *value)
 {
     if (parse_short_double(span, value))
         return true;
-    if (span.at == span.end || is_space(*span.at) || cw_span_before(span, 'x').end != span.end ||
-        cw_span_before(span, 'X').end != span.end)
+    if (span.at == span.end || is_space(*span.at) || cw_span_holds(span, 'x') ||
+        cw_span_holds(span, 'X'))
         return false;
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0); /* static in glibc and musl */
     if (!plain)

@@ -65,6 +65,8 @@ cw_span cw_span_of(const char *string);
 /* The part of `span` before the first `mark`, or all of it. */
 cw_span cw_span_before(cw_span span, char mark);
 
+bool cw_span_holds(cw_span span, char mark);
+
 /* `span` without the spaces, tabs and no-break spaces at its ends. */
 cw_span cw_span_trim(cw_span span);
 

@@ -3,7 +3,8 @@
 
 #define BARE " --robot arm.urdf --world post.yaml "
 #define SCENE BARE "--srdf arm.srdf --group arm --hold grip=0.1 "
-#define ENDS "--start '0 -1' --goal '0 1' -o out.path "
+#define ENDS "--start 'elbow=0 shoulder=-1' --goal 'shoulder=1 elbow=0' -o out.path "
+#define NAMES "# elbow shoulder\n"
 #define FLOOR "--world floor.obj "
 
 /* States are `elbow shoulder`. A thin post stands within the forearm's reach, at (1.5, 0). */
@@ -21,14 +22,15 @@ static void set_up(void)
              "goal_constraints: [{joint_constraints: [{joint_name: shoulder, position: 1}, "
              "{joint_name: elbow, position: 0}]}]\n");
     put_text("floor.obj", "v -9 -9 -0.2\nv 9 -9 -0.2\nv 0 9 -0.2\nf 1 2 3\n");
-    put_text("through", "0 -1\n0 1\n");
-    put_text("short", "0 -1\n0 -0.2\n");
+    put_text("through", NAMES "0 -1\n0 1\n");
+    put_text("short", NAMES "0 -1\n0 -0.2\n");
     put_text("swapped", "shoulder,elbow\n0,-1\n");
-    put_text("folded", "3.14159 2\n");
-    put_text("beyond", "0 2\n7 2\n0 3.5\n");
+    put_text("folded", NAMES "3.14159 2\n");
+    put_text("beyond", "0 2 " NAMES "7 2\n0 3.5\n");
     put_text("unknown", "elbow knee shoulder\n0 0 0\n");
     put_text("missing", "elbow\n0\n");
-    put_text("three", "0 1 0.1\n");
+    put_text("three", "# elbow shoulder grip\n0 1 0.1\n");
+    put_text("unnamed", "0 -1\n");
 }
 
 static const struct {
@@ -56,6 +58,8 @@ static const struct {
     {"check" BARE "three", 0, "err", "neighbouring links"},
     {"check" BARE "--srdf arm.srdf --group arm short", 0, "err", "'grip' is outside the group"},
     {"check" SCENE "unknown", 2, "err", "line 1: the header names a column 'knee'"},
+    {"check" SCENE "unnamed", 2, "err", "'# elbow shoulder' (the URDF's order) or '# shoulder el"},
+    {"plan" SCENE "--start '0 -1' --goal '0 1' -o out.path", 2, "err", "NAME=VALUE"},
     {"check" SCENE "missing", 2, "err", "lacks the joint 'shoulder'"},
     {"check" SCENE "three", 2, "err", "elbow shoulder"},
     {"check" SCENE "short --allow fore:pots", 2, "err", "no link or object named 'pots'"},
@@ -71,7 +75,8 @@ static const struct {
     {"plan" SCENE ENDS "--volume '0 0 1 1'", 2, "err", "not for an arm"},
     {"plan" SCENE "--request request.yaml -o arm.srdf", 2, "err", "would replace"},
     {"plan" SCENE "--request request.yaml -o request.yaml", 2, "err", "would replace"},
-    {"plan" SCENE "--start '3.14159 2' --goal '0 1' -o out.path", 1, "err", "--allow '"}};
+    {"plan" SCENE "--start 'elbow=3.14159 shoulder=2' --goal 'elbow=0 shoulder=1' -o out.path", 1,
+     "err", "--allow '"}};
 
 START_TEST(commands_answer_for_arms)
 {
@@ -102,7 +107,7 @@ static const char *const plans[] = {"plan" SCENE "--request request.yaml -o out.
 START_TEST(a_plan_goes_round_the_post)
 {
     expect(plans[_i], 0, "out", "solved");
-    ck_assert(strncmp(text_in("out.path"), "0 -1\n", 5) == 0 &&
+    ck_assert(strncmp(text_in("out.path"), NAMES "0 -1\n", strlen(NAMES) + 5) == 0 &&
               strstr(text_in("out.path"), "\n0 1\n"));
     expect("check" SCENE "out.path", 0, "out", "free");
 }

@@ -16,6 +16,9 @@ static void set_up(void)
     put_text("edge.path", "-2 0 1.2 0 0 0.70710678 0.70710678\n2 0 1.2 0 0 0.70710678 0.70710678");
     put_text("buried.path", "0 0 0 0 0 0 1");
     put_text("flat.path", "-5 0 0\n-4 0 1\n");
+    put_text("named.path", "# x y yaw\n-5 0 0\n-4 0 1\n");
+    put_text("level.path", "# x y z\n-2 0 1.2\n2 0 1.2\n");
+    put_text("flat.txt", "-5 0 0 -4 0 1\n");
     put_text("two.txt", "-2 0 1 0 0 0 1 -1 0 1 0 0 0 1\n\n-2 0 1 0 0 0 1 2 0 1 0 0 0 1\n");
     put_text("cave.obj", "v -9 -9 -9\nv 40 -9 -9\nv -9 40 -9\nv -9 -9 40\n"
                          "f 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n");
@@ -40,7 +43,13 @@ static const struct {
      "blocked in segment 0 (lines 2 to 3 of straight.path): at t = 0.50"},
     {"check demo.cfg - <straight.path", 1, "out", "touches 'hall.obj' at (0.0"},
     {"check demo.cfg edge.path --work-limit 1", 1, "out", "work limit"},
-    {"check" MESHES "flat.path", 0, "out", "free"},
+    {"check" MESHES "flat.path --motion planar", 0, "out", "free"},
+    {"check" MESHES "named.path", 0, "out", "free"},
+    {"check" MESHES "flat.path", 2, "err", "'x y z' or 'x y yaw'"},
+    {"check" MESHES "--motions flat.txt", 2, "err", "'x y z' or 'x y yaw'"},
+    {"check" MESHES "--motions flat.txt --motion planar", 0, "out", "free"},
+    {"check" MESHES "level.path --motion planar", 2, "err", "names a column 'z'"},
+    {"check demo.cfg level.path", 1, "out", "at t = 0.50"},
     {"check" MESHES "flat.path --motion slerp", 2, "err", "flat.path: line 1"},
     {"check --robot pane.obj --world cave.obj buried.path", 1, "out", "inside a solid"},
     {"check --robot pane.obj --world cave.obj buried.path --surfaces", 0, "out", "one state"},
@@ -77,7 +86,8 @@ static const struct {
     {HOPELESS "--param range", 2, "err", "NAME=NUMBER"},
     {HOPELESS "--param range=1m", 2, "err", "NAME=NUMBER"},
     {HOPELESS "--param samples=1.5", 2, "err", "whole number"},
-    {"plan" MESHES "-o old.path --start '-5 0 0'", 2, "err", "the goal is missing"},
+    {"plan" MESHES "-o old.path --start 'x=-5 y=0 yaw=0'", 2, "err", "the goal is missing"},
+    {"plan" MESHES "-o old.path --start '-5 0 0' --goal '5 0 0'", 2, "err", "--motion planar"},
     {"plan absent.cfg -o absent/a.path", 2, "err", "absent/a.path: cannot write"},
     {"plan demo.cfg -o hall.obj", 2, "err", "would replace"},
     {"plan demo.cfg -o - --json", 2, "err", "cannot both"},
@@ -126,17 +136,18 @@ START_TEST(a_roadmap_is_kept_grown_and_used_again)
     ck_assert_int_eq(size_of("hall.roadmap"), grown);
     expect("plan demo.cfg --roadmap old.path -o new.path", 2, "err", "not a roadmap file");
     ck_assert_str_eq(text_in("old.path"), "old");
-    expect("plan" MESHES "--start '-4 0 0' --goal '4 0 0' --roadmap flat.roadmap -o new.path", 2,
-           "err", "needs --volume");
+    expect("plan" MESHES "--motion planar --start '-4 0 0' --goal '4 0 0' "
+           "--roadmap flat.roadmap -o new.path",
+           2, "err", "needs --volume");
 #undef KEPT
 }
 END_TEST
 
 START_TEST(a_planar_robot_goes_round_the_world_by_default)
 {
-    expect("plan" MESHES "--start '-4 0 0' --goal '4 0 1' --time 200 -o a.path", 0, "a.path",
-           "\n4 0 1\n");
-    expect("check" MESHES "a.path", 0, "out", "free");
+    expect("plan" MESHES "--start 'x=-4 y=0 yaw=0' --goal 'yaw=1, x=4, y=0' --time 200 -o a.path",
+           0, "a.path", "\n4 0 1\n");
+    expect("check" MESHES "a.path --motion planar", 0, "out", "free");
 }
 END_TEST
 

@@ -1,10 +1,7 @@
 /* Pairing frames with the rows of a pose file. */
 #include "core/sized.h"
 #include "io/frames/frames.h"
-#include "io/path/columns.h"
-#include "io/path/fields.h"
-
-#include <clearway/path_file.h>
+#include "io/path/rows.h"
 
 #include <math.h>
 
@@ -21,14 +18,11 @@ typedef struct pose_table {
     const cw_rows *rows;
     size_t count;
     size_t width;
-    size_t order[POSE_SIZE]; /* the place in a pose of each column after the time */
 } pose_table;
 
-static void get_pose(const pose_table *poses, size_t row, double pose[POSE_SIZE])
+static const double *pose_at(const pose_table *poses, size_t row)
 {
-    const double *columns = cw_rows_values(poses->rows) + (row + 1) * poses->width - POSE_SIZE;
-    for (int i = 0; i < POSE_SIZE; i++)
-        pose[poses->order[i]] = columns[i];
+    return cw_rows_values(poses->rows) + (row + 1) * poses->width - POSE_SIZE;
 }
 
 static double time_at(const pose_table *poses, size_t row)
@@ -41,60 +35,12 @@ static cw_lines place_of(const pose_table *poses, size_t row)
     return (cw_lines){.path = poses->file, .number = cw_rows_line(poses->rows, row)};
 }
 
-/* Blanks the name of the time's column in a header row, or in a comment that lists the columns. */
-static void erase_time(cw_file *file, cw_span line)
-{
-    line = cw_span_trim(line);
-    line.at += line.at < line.end && *line.at == '#';
-    cw_fields names = cw_fields_of(line);
-    cw_span time;
-    if (cw_fields_count(names) == POSE_SIZE + 1 && cw_fields_next(&names, &time))
-        memset(file->bytes + (line.at - file->bytes), ' ', (size_t)(names.rest.at - line.at));
-}
-
-/* Apart from the time, the columns are named as those of a rigid body's path. */
-static cw_status read_heading(pose_table *poses, cw_file *file, cw_error *error)
-{
-    cw_lines heading = cw_lines_of(file), lines = heading;
-    for (cw_span line;
-         lines.number + 1 < cw_rows_line(poses->rows, 0) && cw_lines_next(&lines, &line);)
-        if (poses->width > POSE_SIZE)
-            erase_time(file, line);
-    heading.rest.end = lines.rest.at;
-    cw_error cause;
-    const cw_status status = cw_columns_order(heading, poses->camera, 1, poses->order, &cause);
-    return status == CW_OK
-               ? CW_OK
-               : CW_FAIL(error, status, "%s; any time goes in the first column", cause.message);
-}
-
-static cw_status check_rows(pose_table *poses, cw_file *file, cw_error *error)
-{
-    cw_lines place = place_of(poses, 0);
-    if (poses->width != POSE_SIZE && poses->width != POSE_SIZE + 1)
-        return CW_FAIL_AT(&place, error, CW_ERROR_FORMAT,
-                          "this row has %zu numbers, but a pose is 'time x y z qx qy qz qw'",
-                          poses->width);
-    CW_TRY(read_heading(poses, file, error));
-    for (size_t row = 0; row < poses->count; row++) {
-        double pose[POSE_SIZE];
-        get_pose(poses, row, pose);
-        cw_error cause;
-        place = place_of(poses, row);
-        if (cw_robot_validate_state(poses->camera, pose, &cause) != CW_OK)
-            return CW_FAIL_AT(&place, error, CW_ERROR_FORMAT, "%s", cause.message);
-    }
-    return CW_OK;
-}
-
 /* The pose at `share` of the way from one row to another. */
 static void give_pose(cw_frame *frame, const pose_table *poses, size_t from, size_t to,
                       double share)
 {
-    double first[POSE_SIZE], last[POSE_SIZE];
-    get_pose(poses, from, first);
-    get_pose(poses, to, last);
-    cw_robot_interpolate(poses->camera, first, last, share, frame->pose);
+    cw_robot_interpolate(poses->camera, pose_at(poses, from), pose_at(poses, to), share,
+                         frame->pose);
     frame->pairing = CW_PAIRING_POSED;
 }
 
@@ -191,28 +137,15 @@ static cw_status pair(cw_frames *frames, const pose_table *poses, const cw_poses
     return CW_OK;
 }
 
-/* A camera's poses are read, checked and interpolated as the states of a rigid body. */
-static cw_status create_camera(cw_robot **camera, cw_error *error)
+static cw_status pair_rows(cw_frames *frames, cw_rows *rows, const cw_poses_def *def,
+                           cw_error *error)
 {
-    const cw_primitive ball = {CW_PRIMITIVE_SPHERE, {1, 0, 0}, CW_POSE_IDENTITY};
-    cw_rigid_def def = CW_RIGID_DEF_INIT;
-    CW_TRY(cw_shape_create_primitives(&ball, 1, &def.shape, error));
-    const cw_status status = cw_robot_create_rigid(&def, camera, error);
-    cw_shape_release(def.shape);
-    return status;
-}
-
-static cw_status read_poses(cw_frames *frames, cw_file *file, const cw_robot *camera,
-                            const cw_poses_def *def, cw_error *error)
-{
-    CW_TRY(cw_file_require_text(file, error));
-    cw_rows *rows;
-    CW_TRY(cw_rows_parse(file->path, cw_lines_of(file).rest.at, &rows, error));
-    pose_table poses = {file->path, camera, rows, cw_rows_count(rows), cw_rows_width(rows), {0}};
-    cw_status status = check_rows(&poses, file, error);
-    if (status == CW_OK)
-        status = pair(frames, &poses, def, error);
-    cw_rows_destroy(rows);
+    CW_TRY(cw_rows_to_poses(rows, error));
+    cw_robot *camera;
+    CW_TRY(cw_camera_create(&camera, error));
+    const pose_table poses = {def->file, camera, rows, cw_rows_count(rows), cw_rows_width(rows)};
+    const cw_status status = pair(frames, &poses, def, error);
+    cw_robot_release(camera);
     return status;
 }
 
@@ -224,13 +157,9 @@ cw_status cw_frames_read_poses(cw_frames *frames, const cw_poses_def *def, cw_er
     if (!frames || !isfinite(ours.time_offset) || !(ours.longest_gap >= 0))
         return CW_FAIL(error, CW_ERROR_ARGUMENT,
                        "poses need frames, a finite time offset and a gap that is not negative");
-    cw_file file;
-    CW_TRY(cw_file_read(ours.file, &file, error));
-    cw_robot *camera = NULL;
-    cw_status status = create_camera(&camera, error);
-    if (status == CW_OK)
-        status = read_poses(frames, &file, camera, &ours, error);
-    cw_robot_release(camera);
-    cw_file_free(&file);
+    cw_rows *rows;
+    CW_TRY(cw_rows_read(ours.file, &rows, error));
+    const cw_status status = pair_rows(frames, rows, &ours, error);
+    cw_rows_destroy(rows);
     return status;
 }

@@ -1,263 +1,349 @@
 #include "io/path/columns.h"
 
+#include "io/path/comments.h"
 #include "io/path/fields.h"
 
-#include <clearway/arm.h>
-
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum {
-    NO_MARK = -1,
-    LAST_MARK = 10 /* after every digit */
-};
+/* A line of text, taken as a list of names: "label: [name, name] (a remark)". */
+typedef struct list {
+    cw_span label, remark;
+    cw_fields names;
+    size_t count;
+    size_t unnamed;     /* 1 if the first column, which is a time or an index, has no field */
+    size_t known;       /* names that are understood */
+    size_t coordinates; /* names of coordinates, understood or not */
+} list;
 
-/* What the words of a column's name say, as in "goal_position.x (m)" or "qw1". */
-typedef struct meaning {
-    const char *coordinate; /* NULL if no word names one */
-    int mark;               /* which end of a motion: the lesser mark is the earlier state */
-    bool quaternion;        /* x, y, z and w stand for qx, qy, qz and qw */
-    bool length;            /* there is a word that suits only a position */
-    bool unknown;           /* there is a word that may change the meaning, such as "deg" */
-} meaning;
-
-/* The member of `list`, which ends in NULL, that `word` is; NULL if none. */
-static const char *one_of(cw_span word, const char *const *list)
+static list list_between(const cw_rows *rows, const cw_layout *layout, const cw_text_line *line,
+                         cw_span names)
 {
-    const int found = cw_span_find(word, list);
-    return found < 0 ? NULL : list[found];
-}
-
-#define ONE_OF(word, ...) one_of(word, CW_WORDS(__VA_ARGS__))
-
-typedef enum byte_class {
-    PARTING,
-    DIGIT,
-    LETTER,
-    NOT_ASCII
-} byte_class;
-
-static byte_class class_of(char c)
-{
-    if (c >= '0' && c <= '9')
-        return DIGIT;
-    if ((unsigned char)c > 127)
-        return NOT_ASCII;
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') ? LETTER : PARTING;
-}
-
-/* Takes the next run of one class off the front of `rest`. */
-static bool next_word(cw_span *rest, cw_span *word)
-{
-    while (rest->at < rest->end && class_of(*rest->at) == PARTING)
-        rest->at++;
-    word->at = rest->at;
-    while (rest->at < rest->end && class_of(*rest->at) == class_of(*word->at))
-        rest->at++;
-    word->end = rest->at;
-    return word->at < word->end;
-}
-
-static const char *coordinate_named(cw_span word)
-{
-    if (ONE_OF(word, "px", "py", "pz", "tx", "ty", "tz"))
-        word.at++;
-    if (ONE_OF(word, "theta", "heading"))
-        return "yaw";
-    if (cw_span_is(word, "w"))
-        return "qw";
-    return ONE_OF(word, "x", "y", "z", "qx", "qy", "qz", "qw", "yaw");
-}
-
-static void add_word(meaning *m, cw_span word)
-{
-    const char *coordinate = coordinate_named(word);
-    if (coordinate && !m->coordinate)
-        m->coordinate = coordinate;
-    else if (class_of(*word.at) == DIGIT && word.end == word.at + 1)
-        m->mark = *word.at - '0';
-    else if (ONE_OF(word, "from", "start", "a"))
-        m->mark = 0;
-    else if (ONE_OF(word, "to", "goal", "end", "b"))
-        m->mark = LAST_MARK;
-    else if (ONE_OF(word, "q", "quat", "quaternion", "ori", "orientation", "rot", "rotation"))
-        m->quaternion = true;
-    else if (ONE_OF(word, "p", "t", "pos", "position", "translation", "m", "cm", "mm"))
-        m->length = true;
-    else if (!ONE_OF(word, "pose", "transform", "field", "rad", "radians"))
-        m->unknown = true;
-}
-
-static meaning meaning_of(cw_span name)
-{
-    meaning m = {.mark = NO_MARK};
-    for (cw_span word; next_word(&name, &word);)
-        add_word(&m, word);
-    if (m.coordinate && m.quaternion && !m.coordinate[1])
-        m.coordinate = (const char *[]){"qx", "qy", "qz"}[m.coordinate[0] - 'x'];
-    if (m.unknown || (m.coordinate && m.length && m.coordinate[1]))
-        m.coordinate = NULL;
-    return m;
-}
-
-static cw_coordinate coordinate_of(const cw_robot *robot, size_t index)
-{
-    cw_coordinate coordinate = CW_COORDINATE_INIT;
-    (void)cw_robot_get_coordinate(robot, index, &coordinate, NULL);
-    return coordinate;
-}
-
-/* The index of the coordinate that a column is named for, or the robot's dof if there is none. */
-static size_t find_coordinate(const cw_robot *robot, cw_span name, int *mark)
-{
-    const size_t dof = cw_robot_dof(robot), length = (size_t)(name.end - name.at);
-    const bool exactly = cw_robot_motion(robot) == CW_MOTION_JOINTS;
-    const meaning m = meaning_of(exactly ? cw_span_of("") : name);
-    size_t found = dof;
-    for (size_t i = 0; i < dof; i++) {
-        const char *own = coordinate_of(robot, i).name;
-        if (strlen(own) == length && memcmp(own, name.at, length) == 0) {
-            *mark = NO_MARK;
-            return i;
-        }
-        if (m.coordinate && strcmp(own, m.coordinate) == 0)
-            found = i;
+    const cw_span all = cw_span_of(line->text);
+    list l = {.label = {all.at, names.at},
+              .remark = {names.end, all.end},
+              .names = cw_fields_of_words(names)};
+    cw_fields rest = l.names;
+    bool timed = false;
+    for (cw_span name; cw_fields_next(&rest, &name); l.count++) {
+        const cw_column column = cw_column_named(layout, name);
+        l.known += column.kind >= CW_COLUMN_COORDINATE;
+        l.coordinates += cw_column_names_coordinate(column);
+        timed |= column.kind == CW_COLUMN_TIME;
     }
-    *mark = m.mark;
-    return found;
+    const bool empty_cell = !line->comment && *all.at == '\t';
+    l.unnamed = l.count + 1 == rows->width && (empty_cell || (layout->timed && !timed));
+    return l;
 }
 
-void cw_columns_describe(const cw_robot *robot, char *text, size_t size)
+static bool fits(const cw_rows *rows, list l)
 {
-    size_t used = 0;
-    for (size_t i = 0; i < cw_robot_dof(robot) && used < size; i++)
-        used += (size_t)snprintf(text + used, size - used, "%s%s", i ? " " : "",
-                                 coordinate_of(robot, i).name);
+    return l.unnamed + l.count == rows->width;
 }
 
-static cw_status refuse_name(const cw_robot *robot, cw_span name, cw_error *error)
+static bool is_known(list l)
 {
-    char expected[200] = "";
-    cw_columns_describe(robot, expected, sizeof expected);
-    return CW_FAIL(error, CW_ERROR_FORMAT,
-                   "the header names a column '%.*s', but a state is %s, in any order, "
-                   "with angles in radians",
-                   CW_SPAN_QUOTE(name), expected);
+    return l.known == l.count && l.coordinates > 0;
 }
 
-cw_status cw_columns_require_joints(cw_lines heading, const cw_robot *robot, cw_error *error)
+/* The part of a line after any label, and inside any brackets or before any remark. A remark is
+ * in round brackets, and has several words, which a unit has not. */
+static cw_span names_in(const char *text)
 {
-    cw_fields names = cw_fields_of(cw_span_of(""));
-    for (cw_span line; cw_fields_count(names) == 0; names = cw_fields_of(cw_span_before(line, '#')))
-        if (!cw_lines_next(&heading, &line))
-            return CW_OK;
-    bool named[CW_MAX_JOINTS] = {false};
-    for (cw_span name; cw_fields_next(&names, &name);) {
-        int mark;
-        const size_t index = find_coordinate(robot, name, &mark);
-        if (index == cw_robot_dof(robot)) {
-            const cw_status status = refuse_name(robot, name, error);
-            cw_lines_locate(&heading, error);
-            return status;
-        }
-        named[index] = true;
+    cw_span names = cw_span_of(text);
+    for (const char *at = text; *at && *at != '(' && *at != '['; at++)
+        if (*at == ':' || *at == '=')
+            names.at = at + 1;
+    names = cw_span_trim(names);
+    if (names.end - names.at < 2 || !strchr(")]", names.end[-1]))
+        return names;
+    if (strchr("([", *names.at))
+        return (cw_span){names.at + 1, names.end - 1};
+    const char *remark = memrchr(names.at, '(', (size_t)(names.end - names.at));
+    if (remark && names.end[-1] == ')' && cw_span_holds((cw_span){remark, names.end}, ' '))
+        names.end = remark;
+    return names;
+}
+
+/* Whether a row of words stands where a header would, and has cells as the numbers do. */
+static bool must_be_header(const cw_rows *rows, const cw_text_line *line, list l)
+{
+    if (line->comment || line->line != rows->last_words)
+        return false;
+    if (rows->separator == ' ')
+        return strchr(" \t", l.names.separator) && l.count == rows->width;
+    return l.names.separator == rows->separator && (l.count > 1 || rows->width == 1);
+}
+
+static bool is_header(const cw_rows *rows, const cw_layout *layout, const cw_text_line *line,
+                      list *l)
+{
+    const list whole = list_between(rows, layout, line, cw_span_of(line->text));
+    *l = is_known(whole) ? whole : list_between(rows, layout, line, names_in(line->text));
+    if (is_known(*l) && (fits(rows, *l) || (!line->comment && l->count > 1)))
+        return true;
+    if (!must_be_header(rows, line, whole))
+        return false;
+    *l = whole;
+    return true;
+}
+
+/* Whether `name` is one word that prose would not have there, as "j1" or "left_wheel" is, or any
+ * that commas set apart. */
+static bool is_identifier(cw_span name, char separator)
+{
+    (void)cw_unit_take(&name);
+    bool marked = separator != ' ';
+    for (const char *at = name.at; at < name.end; at++)
+        marked |= strchr("_0123456789", *at) != NULL;
+    return marked && name.at < name.end && !strchr("+-.0123456789", *name.at) &&
+           !cw_span_holds(name, ' ');
+}
+
+/* Whether a line that is no header was still meant as one: it has a field for each column, and
+ * they are names, or half of them are and one is out of place, or its label says that they are. */
+static bool is_meant_as_header(const cw_rows *rows, const cw_layout *layout, list l)
+{
+    cw_span label = cw_span_of("");
+    for (cw_span word; cw_name_next_word(&l.label, &word);)
+        label = word;
+    size_t identifiers = 0, place = 0;
+    bool misplaced = false;
+    for (cw_span name; cw_fields_next(&l.names, &name); place++) {
+        const cw_column column = cw_column_named(layout, name);
+        identifiers += column.kind != CW_COLUMN_UNKNOWN || is_identifier(name, l.names.separator);
+        misplaced |=
+            column.kind == CW_COLUMN_COORDINATE && column.coordinate != place % layout->dof;
     }
-    for (size_t i = 0; i < cw_robot_dof(robot); i++)
-        if (!named[i])
-            return CW_FAIL_AT(&heading, error, CW_ERROR_FORMAT, "the header lacks the joint '%s'",
-                              coordinate_of(robot, i).name);
+    return fits(rows, l) &&
+           (cw_span_find(label, CW_WORDS("columns", "joints", "names", "header")) >= 0 ||
+            (l.count > 1 && identifiers == l.count) || 2 * l.coordinates > l.count ||
+            (2 * l.coordinates == l.count && misplaced));
+}
+
+static cw_status check_name(const cw_layout *layout, cw_span name, cw_column column,
+                            cw_error *error)
+{
+    if (column.kind < CW_COLUMN_COORDINATE) {
+        char expected[400];
+        cw_layout_describe(layout, expected, sizeof expected);
+        return CW_FAIL(error, CW_ERROR_FORMAT,
+                       "the header names a column '%.*s', but a state is %s, in any order, each "
+                       "with any unit such as (deg) or (mm) after it",
+                       CW_SPAN_QUOTE(name), expected);
+    }
+    if (column.kind == CW_COLUMN_TIME && !layout->timed)
+        return CW_FAIL(error, CW_ERROR_FORMAT,
+                       "column '%.*s' holds times, and a path has none: remove it to check the "
+                       "straight motions between the rows",
+                       CW_SPAN_QUOTE(name));
+    if (column.unit && (column.unit->quantity != column.quantity || column.unit->multiplier == 0))
+        return CW_FAIL(error, CW_ERROR_FORMAT, "the unit of column '%.*s' cannot be converted: %s",
+                       CW_SPAN_QUOTE(name),
+                       (const char *[]){"it should have none", "give a length, such as (m)",
+                                        "give (rad) or (deg)", "give (s)"}[column.quantity]);
+    if (column.quantity == CW_QUANTITY_LENGTH && !layout->metres && !cw_unit_is_si(column.unit))
+        return CW_FAIL(error, CW_ERROR_FORMAT, "column '%.*s' has a unit, " CW_MESH_UNIT_ADVICE,
+                       CW_SPAN_QUOTE(name));
     return CW_OK;
 }
 
-/* Takes the names of all columns off the front of `names`. */
-static cw_status match_names(cw_fields names, const cw_robot *robot, size_t per_row, size_t *order,
-                             cw_error *error)
+/* A coordinate's first column is of the row's first state, its second of the second. */
+static cw_status give_state(const cw_layout *layout, cw_span name, cw_column *columns, size_t index,
+                            cw_error *error)
 {
-    const size_t dof = cw_robot_dof(robot);
-    int last_mark = NO_MARK;
-    for (size_t column = 0; column < per_row * dof; column++) {
-        cw_span name = cw_span_of("");
-        (void)cw_fields_next(&names, &name);
-        int mark;
-        const size_t first = column - column % dof, index = find_coordinate(robot, name, &mark);
-        if (index == dof)
-            return refuse_name(robot, name, error);
-        if (column == first ? mark < last_mark : mark != last_mark)
+    cw_column *column = &columns[index];
+    for (const cw_column *other = columns; other < column; other++)
+        column->state += other->kind == column->kind && other->coordinate == column->coordinate;
+    if (column->state >= layout->per_row)
+        return CW_FAIL(error, CW_ERROR_FORMAT, "the header names '%.*s' twice in one state",
+                       CW_SPAN_QUOTE(name));
+    for (const cw_column *other = columns; other < column; other++)
+        if (other->kind == column->kind &&
+            (other->state == column->state
+                 ? other->mark != column->mark
+                 : other->state < column->state && other->mark > column->mark))
             return CW_FAIL(error, CW_ERROR_FORMAT,
                            "column '%.*s' is out of place: a row holds all of the earlier state, "
                            "then all of the later one",
                            CW_SPAN_QUOTE(name));
-        last_mark = mark;
-        order[column] = first + index;
-        for (size_t earlier = first; earlier < column; earlier++)
-            if (order[earlier] == order[column])
-                return CW_FAIL(error, CW_ERROR_FORMAT, "the header names '%s' twice in one state",
-                               coordinate_of(robot, index).name);
-    }
     return CW_OK;
 }
 
-/* Whether a comment is a list of the columns, as numpy.savetxt writes it, perhaps after a label
- * and a colon. If not, `order` is left spoilt. */
-static bool lists_columns(cw_span comment, const cw_robot *robot, size_t per_row, size_t *order)
+/* Every coordinate needs a column in each state, but a path may leave out all of the quaternion. */
+static cw_status require_coordinates(const cw_layout *layout, const cw_column *columns,
+                                     size_t count, cw_error *error)
 {
-    const char *colon = memrchr(comment.at, ':', (size_t)(comment.end - comment.at));
-    const cw_fields names = cw_fields_of((cw_span){colon ? colon + 1 : comment.at, comment.end});
-    return cw_fields_count(names) == per_row * cw_robot_dof(robot) &&
-           match_names(names, robot, per_row, order, NULL) == CW_OK;
+    size_t found[CW_MAX_JOINTS] = {0};
+    bool turns = layout->timed;
+    for (size_t i = 0; i < count; i++)
+        if (columns[i].kind == CW_COLUMN_COORDINATE) {
+            found[columns[i].coordinate]++;
+            turns |= columns[i].quantity == CW_QUANTITY_NONE;
+        }
+    for (size_t i = 0; i < layout->dof; i++)
+        if (found[i] < layout->per_row && (turns || layout->quantities[i] != CW_QUANTITY_NONE))
+            return CW_FAIL(error, CW_ERROR_FORMAT, "the header lacks the %s '%s'%s",
+                           layout->joints ? "joint" : "column", layout->names[i],
+                           found[i] ? " of the later state" : "");
+    return CW_OK;
 }
 
-/* Whether a comment says that the scalar comes first or that yaw is in degrees. */
-static bool contradicts_default(cw_span comment)
+static cw_status read_header(const cw_rows *rows, const cw_layout *layout, list l,
+                             cw_column *columns, cw_error *error)
 {
-    bool vector = false, q0 = false, yaw = false, degrees = false;
-    cw_span previous = cw_span_of("");
-    for (cw_span word; next_word(&comment, &word);) {
-        if (class_of(*word.at) == NOT_ASCII) { /* it may be a blank or a comma, or a degree sign */
-            degrees |= memmem(word.at, (size_t)(word.end - word.at), "\xc2\xb0", 2) != NULL;
+    /* Of a camera's poses, the first column is the time, whatever its name. */
+    const bool time_first =
+        layout->timed && rows->width == layout->dof + 1 && l.coordinates == layout->dof;
+    const cw_column time = {.kind = CW_COLUMN_TIME, .quantity = CW_QUANTITY_TIME};
+    columns[0] = time_first ? time : (cw_column){.kind = CW_COLUMN_INDEX};
+    size_t count = l.unnamed;
+    for (cw_span name; cw_fields_next(&l.names, &name); count++) {
+        cw_column column = cw_column_named(layout, name);
+        if (count == 0 && time_first &&
+            (column.kind == CW_COLUMN_UNKNOWN || column.kind == CW_COLUMN_INDEX))
+            column = time;
+        CW_TRY(check_name(layout, name, column, error));
+        if (count >= rows->width)
             continue;
-        }
-        const bool numbered = cw_span_is(previous, "q");
-        if (ONE_OF(word, "wxyz") || (q0 && numbered && cw_span_is(word, "3")) ||
-            (!vector && ONE_OF(previous, "qw", "w") && ONE_OF(word, "qx", "x")) ||
-            (ONE_OF(previous, "scalar", "qw", "w") && ONE_OF(word, "first")))
-            return true;
-        q0 |= numbered && cw_span_is(word, "0");
-        vector |= cw_span_is(word, "qx");
-        yaw |= ONE_OF(word, "yaw", "theta", "heading", "angle", "angles") != NULL;
-        degrees |= ONE_OF(word, "deg", "degrees") != NULL;
-        previous = word;
+        columns[count] = column;
+        if (column.kind != CW_COLUMN_INDEX)
+            CW_TRY(give_state(layout, name, columns, count, error));
     }
-    return yaw && degrees;
+    if (count != rows->width)
+        return CW_FAIL(error, CW_ERROR_FORMAT,
+                       "the header names %zu columns, but line %zu has %zu numbers", count,
+                       rows->lines[0], rows->width);
+    return require_coordinates(layout, columns, count, error);
 }
 
-cw_status cw_columns_order(cw_lines heading, const cw_robot *robot, size_t per_row, size_t *order,
-                           cw_error *error)
+static cw_status read_unnamed(const cw_rows *rows, const cw_layout *layout, cw_column *columns,
+                              cw_error *error)
 {
-    cw_span listing = {NULL, NULL};
-    cw_lines doubt = {.number = 0};
-    for (cw_span line; cw_lines_next(&heading, &line);) {
-        const cw_span header = cw_span_before(line, '#');
-        if (cw_fields_count(cw_fields_of(header)) > 0) {
-            const cw_status status =
-                match_names(cw_fields_of(header), robot, per_row, order, error);
-            if (status != CW_OK)
-                cw_lines_locate(&heading, error);
-            return status;
-        }
-        const cw_span comment = {header.end + (header.end < line.end), line.end};
-        if (lists_columns(comment, robot, per_row, order))
-            listing = comment;
-        else if (contradicts_default(comment))
-            doubt = heading;
+    const size_t dof = layout->dof, per_row = layout->per_row;
+    const size_t times = layout->timed && rows->width > dof, width = rows->width - times;
+    if (width % per_row != 0 || width / per_row != dof) {
+        char names[400];
+        cw_layout_describe(layout, names, sizeof names);
+        const bool ambiguous = !layout->joints && !layout->timed && width == 3 * per_row;
+        return CW_FAIL_AT(CW_ROWS_AT(rows, rows->lines[0]), error, CW_ERROR_FORMAT,
+                          "this row has %zu numbers, but needs %zu: %zu state%s of %s%s%s",
+                          rows->width, per_row * dof, per_row, per_row == 1 ? "" : "s", names,
+                          layout->timed ? ", after any time" : "",
+                          ambiguous ? ". Three unnamed columns may be 'x y z' or 'x y yaw': name "
+                                      "them in a header or as NAME=VALUE, or give --motion planar"
+                                    : "");
     }
-    if (doubt.number > 0)
-        return CW_FAIL_AT(&doubt, error, CW_ERROR_FORMAT,
-                          "this comment suggests that qw comes first or that angles are in "
-                          "degrees: name the columns in a header row, and give angles in radians");
-    if (listing.at && lists_columns(listing, robot, per_row, order))
-        return CW_OK;
-    for (size_t column = 0; column < per_row * cw_robot_dof(robot); column++)
-        order[column] = column;
+    columns[0] = (cw_column){.kind = CW_COLUMN_TIME, .quantity = CW_QUANTITY_TIME};
+    for (size_t i = 0; i < width; i++)
+        columns[times + i] = (cw_column){.kind = CW_COLUMN_COORDINATE,
+                                         .coordinate = i % dof,
+                                         .state = i / dof,
+                                         .quantity = layout->quantities[i % dof]};
     return CW_OK;
+}
+
+static bool agree(const cw_column *a, const cw_column *b, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (a[i].kind != b[i].kind || a[i].coordinate != b[i].coordinate ||
+            (a[i].unit != b[i].unit && !(cw_unit_is_si(a[i].unit) && cw_unit_is_si(b[i].unit))))
+            return false;
+    return true;
+}
+
+static cw_status located(const cw_rows *rows, const cw_text_line *line, cw_status status,
+                         cw_error *error)
+{
+    if (status != CW_OK)
+        cw_lines_locate(CW_ROWS_AT(rows, line->line), error);
+    return status;
+}
+
+/* A header below the first row leaves the rows above it unnamed, so it must agree with that. */
+static cw_status read_headers(const cw_rows *rows, const cw_layout *layout, cw_column *columns,
+                              cw_column *scratch, bool *named, cw_error *error)
+{
+    for (const cw_text_line *line = rows->texts; line < rows->texts + rows->text_count; line++) {
+        list l;
+        if (!is_header(rows, layout, line, &l))
+            continue;
+        const bool first = !*named && line->rows_above == 0;
+        if (!*named && !first)
+            CW_TRY(read_unnamed(rows, layout, columns, error));
+        cw_column *own = first ? columns : scratch;
+        CW_TRY(located(rows, line, read_header(rows, layout, l, own, error), error));
+        if (!agree(columns, own, rows->width))
+            return CW_FAIL_AT(CW_ROWS_AT(rows, line->line), error, CW_ERROR_FORMAT,
+                              "this line gives the columns another order or unit than the lines "
+                              "above it: keep one header, above the numbers");
+        *named = true;
+    }
+    return CW_OK;
+}
+
+static cw_status refuse_failed_headers(const cw_rows *rows, const cw_layout *layout,
+                                       cw_column *scratch, cw_error *error)
+{
+    for (const cw_text_line *line = rows->texts; line < rows->texts + rows->text_count; line++) {
+        const list l = list_between(rows, layout, line, names_in(line->text));
+        if (is_meant_as_header(rows, layout, l))
+            return located(rows, line, read_header(rows, layout, l, scratch, error), error);
+    }
+    return CW_OK;
+}
+
+/* In "pan lift (deg)" the unit may be meant for both, so a header is held to its own units too. */
+static cw_status check_units(const cw_rows *rows, const cw_layout *layout, const cw_text_line *line,
+                             const cw_column *columns, cw_error *error)
+{
+    const cw_reading reading = {layout, columns, rows->width};
+    list l;
+    if (!is_header(rows, layout, line, &l))
+        return cw_comment_check_units(&reading, cw_span_of(line->text), error);
+    CW_TRY(cw_comment_check_units(&reading, l.label, error));
+    CW_TRY(cw_comment_check_units(&reading, l.remark, error));
+    for (size_t i = 0; i < rows->width; i++)
+        CW_TRY(cw_comment_check_unit(&reading, columns[i].unit, error));
+    return CW_OK;
+}
+
+static cw_status read_columns(const cw_rows *rows, const cw_layout *layout, cw_column *columns,
+                              cw_column *scratch, bool *named, cw_error *error)
+{
+    CW_TRY(read_headers(rows, layout, columns, scratch, named, error));
+    if (!*named) {
+        CW_TRY(refuse_failed_headers(rows, layout, scratch, error));
+        CW_TRY(read_unnamed(rows, layout, columns, error));
+        CW_TRY(cw_comments_check_order(rows, layout, error));
+    }
+    for (const cw_text_line *line = rows->texts; line < rows->texts + rows->text_count; line++)
+        CW_TRY(located(rows, line, check_units(rows, layout, line, columns, error), error));
+    return CW_OK;
+}
+
+cw_status cw_columns_read(const cw_rows *rows, const cw_layout *layout, cw_column *columns,
+                          bool *named, cw_error *error)
+{
+    *named = false;
+    cw_column *scratch = calloc(rows->width, sizeof *scratch);
+    const cw_status status = scratch ? read_columns(rows, layout, columns, scratch, named, error)
+                                     : CW_OUT_OF_MEMORY(error, "ordering columns");
+    free(scratch);
+    return status;
+}
+
+bool cw_columns_name(const cw_rows *rows, const cw_layout *layout, size_t coordinate)
+{
+    for (const cw_text_line *line = rows->texts; line < rows->texts + rows->text_count; line++) {
+        list l;
+        if (!is_header(rows, layout, line, &l) || !is_known(l))
+            continue;
+        for (cw_span name; cw_fields_next(&l.names, &name);) {
+            const cw_column column = cw_column_named(layout, name);
+            if (column.kind == CW_COLUMN_COORDINATE && column.coordinate == coordinate)
+                return true;
+        }
+    }
+    return false;
 }

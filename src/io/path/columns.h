@@ -1,22 +1,21 @@
-/* Which coordinate each column of a path or motion file holds. */
+/* What each column of a table holds.
+ *
+ * One rule decides. A line of text, be it a row or a comment, is a header if it has a known name
+ * for each column; and the row of words next above the numbers must be one, if it has their shape.
+ * Headers must agree. Other text decides nothing, and the table is refused if that text speaks
+ * against the way in which it is read (comments.h). */
 #ifndef CW_IO_PATH_COLUMNS_H
 #define CW_IO_PATH_COLUMNS_H
 
-#include "io/text.h"
+#include "io/path/names.h"
+#include "io/path/rows.h"
 
-#include <clearway/robot.h>
+/* Fills in a column for each of the rows' own. Without a header, *named is false, and they are in
+ * the layout's order, after any time. */
+cw_status cw_columns_read(const cw_rows *rows, const cw_layout *layout, cw_column *columns,
+                          bool *named, cw_error *error);
 
-/* Reads `heading`, the lines before the first row of numbers: comments and at most one header row.
- * For each of the per_row * dof columns, `order` gets its place in a row of packed states.
- * A header row decides; failing that, the last comment that lists the columns; failing that, they
- * are in the robot's order, unless a comment speaks against it. */
-cw_status cw_columns_order(cw_lines heading, const cw_robot *robot, size_t per_row, size_t *order,
-                           cw_error *error);
-
-/* Fails, naming it, if an arm's header row has a name that is no moving joint's, or lacks one. */
-cw_status cw_columns_require_joints(cw_lines heading, const cw_robot *robot, cw_error *error);
-
-/* The robot's coordinates, such as "x y yaw", cut short if there is no room. */
-void cw_columns_describe(const cw_robot *robot, char *text, size_t size);
+/* Whether there is a header, right or wrong, with a name for this coordinate. */
+bool cw_columns_name(const cw_rows *rows, const cw_layout *layout, size_t coordinate);
 
 #endif

@@ -8,9 +8,19 @@ cw_fields cw_fields_of(cw_span line)
     while (line.at < line.end && strchr(",; \t", line.end[-1]))
         line.end--;
     for (const char *mark = ";,"; *mark; mark++)
-        if (cw_span_before(line, *mark).end != line.end)
+        if (cw_span_holds(line, *mark))
             return (cw_fields){line, *mark};
     return (cw_fields){line, ' '};
+}
+
+cw_fields cw_fields_of_words(cw_span line)
+{
+    cw_fields fields = cw_fields_of(line);
+    line = cw_span_trim(line);
+    for (const char *mark = ";,\t"; *mark && fields.separator == ' '; mark++)
+        if (cw_span_holds(line, *mark))
+            fields.separator = *mark;
+    return fields;
 }
 
 /* A unit in brackets belongs to the name before it, as in "yaw (rad)". */
@@ -35,6 +45,8 @@ bool cw_fields_next(cw_fields *fields, cw_span *field)
         *field = cw_span_before(*rest, fields->separator);
         rest->at = field->end + (field->end < rest->end);
     }
+    while (fields->separator == '\t' && rest->at < rest->end && *rest->at == '\t')
+        rest->at++;
     *field = cw_span_unquote(*field);
     return true;
 }

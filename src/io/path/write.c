@@ -1,5 +1,6 @@
 #include "core/fail.h"
 #include "core/output.h"
+#include "io/path/names.h"
 
 #include <clearway/frames_file.h>
 #include <clearway/path_file.h>
@@ -13,6 +14,7 @@ typedef struct table {
     const double *values;
     size_t count;
     size_t width;
+    const cw_robot *arm; /* whose joints name the columns; NULL for no header */
 } table;
 
 /* The fewest digits that are sure to read back as `value`: 0.1 stays "0.1". */
@@ -27,6 +29,18 @@ static void write_number(FILE *stream, double value)
     (void)fputs(text, stream);
 }
 
+static void write_header(FILE *stream, const cw_robot *arm)
+{
+    cw_layout layout;
+    cw_layout_of_robot(&layout, arm, 1);
+    (void)fputc('#', stream);
+    for (size_t i = 0; i < layout.dof; i++) {
+        (void)fputc(' ', stream);
+        cw_name_write(stream, layout.names[i]);
+    }
+    (void)fputc('\n', stream);
+}
+
 static cw_status write_table(FILE *stream, const void *context, cw_error *error)
 {
     const table *rows = context;
@@ -34,6 +48,8 @@ static cw_status write_table(FILE *stream, const void *context, cw_error *error)
     if (!plain)
         return CW_OUT_OF_MEMORY(error, "writing a path");
     locale_t callers = uselocale(plain);
+    if (rows->arm)
+        write_header(stream, rows->arm);
     for (size_t i = 0; i < rows->count * rows->width && !ferror(stream); i++) {
         write_number(stream, rows->values[i]);
         (void)fputc((i + 1) % rows->width ? ' ' : '\n', stream);
@@ -48,7 +64,8 @@ cw_status cw_path_write(const char *file, const cw_robot *robot, const double *s
 {
     if (!robot || !states || count == 0)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "a path needs a robot and at least one state");
-    const table rows = {states, count, cw_robot_dof(robot)};
+    const table rows = {states, count, cw_robot_dof(robot),
+                        cw_robot_motion(robot) == CW_MOTION_JOINTS ? robot : NULL};
     for (size_t i = 0; i < count; i++) {
         cw_error cause;
         if (cw_robot_validate_state(robot, states + i * rows.width, &cause) != CW_OK)
@@ -61,7 +78,7 @@ cw_status cw_trajectory_write(const char *file, const double *rows, size_t count
 {
     if (!rows || count == 0)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "a trajectory needs at least one pose");
-    const table poses = {rows, count, 8};
+    const table poses = {rows, count, 8, NULL};
     for (size_t i = 0; i < count * poses.width; i++)
         if (!isfinite(rows[i]))
             return CW_FAIL(error, CW_ERROR_ARGUMENT, "pose %zu is not finite", i / poses.width);

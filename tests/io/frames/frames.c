@@ -134,6 +134,12 @@ START_TEST(poses_are_interpolated_and_never_extrapolated)
                  "line 2: the time goes backwards");
     ASSERT_FAILS(give_poses("2 0 0 0 0 0 0 0", 0, &error), CW_ERROR_FORMAT, "line 1");
     ASSERT_FAILS(give_poses("2 0 0", 0, &error), CW_ERROR_FORMAT, "3 numbers");
+    ASSERT_FAILS(give_poses("#timestamp, p_WS_x [m], p_WS_y [m], p_WS_z [m], q_WS_w [], q_WS_x [], "
+                            "q_WS_y [], q_WS_z []\n2,0,0,0,1,0,0,0",
+                            0, &error),
+                 CW_ERROR_FORMAT, "line 1: the header names a column 'p_WS_x [m]'");
+    ASSERT_FAILS(give_poses("2 0 0 0 0 0 0 1\n# positions in mm", 0, &error), CW_ERROR_FORMAT,
+                 "line 2: this line names the unit mm");
     ck_assert_double_eq(frame_at(3).pose[0], 9);
 }
 END_TEST
@@ -144,6 +150,9 @@ static const char *const same_poses[] = {
     "1 1 0 0 0 0 0 1\n2 2 0 0 0 0 0 1",
     "# timestamp tx ty tz qw qx qy qz\n0 1 0 0 1 0 0 0\n0 2 0 0 1 0 0 0",
     "t;qw;qx;qy;qz;x;y;z\n0;1;0;0;0;1;0;0\n1;1;0;0;0;2;0;0",
+    "# x y z qw qx qy qz\n0 1 0 0 1 0 0 0\n1 2 0 0 1 0 0 0",
+    "frame,x [mm],y [mm],z [mm],qw [],qx [],qy [],qz []\n0,1000,0,0,1,0,0,0\n1,2000,0,0,1,0,0,0",
+    "Poses\n,x,y,z,qw,qx,qy,qz,time (ms)\n0,1,0,0,1,0,0,0,0\n1,2,0,0,1,0,0,0,1000",
 };
 
 START_TEST(numbered_frames_are_paired_by_line)

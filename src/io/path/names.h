@@ -1,0 +1,65 @@
+/* What the name of one column says. */
+#ifndef CW_IO_PATH_NAMES_H
+#define CW_IO_PATH_NAMES_H
+
+#include "io/path/units.h"
+
+#include <clearway/arm.h>
+
+#include <stdio.h>
+
+/* What a table's rows are to become. */
+typedef struct cw_layout {
+    size_t dof;
+    size_t per_row; /* states */
+    const char *names[CW_MAX_JOINTS];
+    cw_quantity quantities[CW_MAX_JOINTS];
+    bool joints; /* the names are an arm's, and not x, y, z, qx, qy, qz, qw or yaw */
+    bool metres; /* lengths are in metres, and not in the unknown unit of some meshes */
+    bool timed;  /* a row may have a time */
+} cw_layout;
+
+extern const cw_layout cw_layout_planar, cw_layout_rigid;
+
+/* The names live as long as the robot. */
+void cw_layout_of_robot(cw_layout *layout, const cw_robot *robot, size_t per_row);
+
+/* Writes the names as a header has them, cut short if there is no room. */
+void cw_layout_describe(const cw_layout *layout, char *text, size_t size);
+
+/* Those from CW_COLUMN_COORDINATE on are understood. */
+typedef enum cw_column_kind {
+    CW_COLUMN_UNKNOWN,
+    CW_COLUMN_FOREIGN,   /* a coordinate that the layout lacks */
+    CW_COLUMN_QUALIFIED, /* a coordinate, with a word that may change its meaning */
+    CW_COLUMN_COORDINATE,
+    CW_COLUMN_TIME,
+    CW_COLUMN_INDEX /* the rows' numbers, which are dropped */
+} cw_column_kind;
+
+typedef struct cw_column {
+    cw_column_kind kind;
+    size_t coordinate;
+    size_t state; /* in the row */
+    int mark;     /* as in x0 and x1, or from_x and to_x: the earlier state's is less */
+    cw_quantity quantity;
+    const cw_unit *unit; /* NULL if the name gives none */
+} cw_column;
+
+/* All of a column but its state, which depends on the other columns. */
+cw_column cw_column_named(const cw_layout *layout, cw_span name);
+
+/* Whether the name is some coordinate's, be it understood or not. */
+static inline bool cw_column_names_coordinate(cw_column column)
+{
+    return column.kind == CW_COLUMN_COORDINATE || column.kind == CW_COLUMN_QUALIFIED ||
+           column.kind == CW_COLUMN_FOREIGN;
+}
+
+/* Takes the next run of ASCII letters, of digits or of non-ASCII bytes off `rest`. */
+bool cw_name_next_word(cw_span *rest, cw_span *word);
+
+/* Writes a joint's name as one field: bytes that mean something in a table become %XX. */
+void cw_name_write(FILE *stream, const char *name);
+
+#endif
