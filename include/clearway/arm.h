@@ -2,8 +2,8 @@
  * robot, and proves them clear of the world and of themselves.
  *
  * A state has a value for each joint that moves by itself, in the order of the links. Between two
- * states each goes straight, and a continuous one the short way. Limits bound where planners
- * search; a query about a state outside them is answered all the same.
+ * states each goes straight, and a continuous one the short way. Limits bound planners and
+ * paths (cw_check_path); a query about one state or motion outside them is answered all the same.
  * Arms are robots, so any thread may call these functions. */
 #ifndef CLEARWAY_ARM_H
 #define CLEARWAY_ARM_H
@@ -75,8 +75,8 @@ typedef struct cw_allowed_pair {
     const char *first, *second;
 } cw_allowed_pair;
 
-/* Every two links are checked against each other, unless they are allowed or no moving joint lies
- * between them. So neighbours that touch at their joint must be listed. */
+/* Every two links are checked against each other, unless they are allowed or only fixed joints
+ * lie between them. So neighbours that touch at their joint must be listed. */
 typedef struct cw_arm_def {
     size_t struct_size;
     const cw_link_def *links; /* all of one struct_size */
@@ -126,6 +126,16 @@ CW_API cw_status cw_robot_get_link(const cw_robot *robot, size_t index, cw_link_
 
 /* The allowed pairs, which live as long as the robot. */
 CW_API const cw_allowed_pair *cw_robot_allowed_pairs(const cw_robot *robot, size_t *count);
+
+/* The first value of a state at which a continuous joint steps by over half a turn between two
+ * valid states, or CW_NO_INDEX. Planners take such a step the short way, and controllers as it is
+ * written. */
+CW_API uint32_t cw_robot_long_step(const cw_robot *robot, const double *from, const double *to);
+
+/* Adds whole turns to the continuous joints of `count` packed valid states, from the second on, so
+ * that each step is the short way as it is written. That rounds them, so prove the path afterwards.
+ * The planners' paths are unwound already, and a rigid robot's stays as it is. */
+CW_API void cw_robot_unwind(const cw_robot *robot, double *states, size_t count);
 
 /* Writes the pose in the world of each link at a valid state: 7 doubles for each. */
 CW_API void cw_robot_link_poses(const cw_robot *robot, const double *state, double *poses);

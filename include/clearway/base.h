@@ -65,7 +65,8 @@ typedef enum cw_status {
     CW_ERROR_FORMAT,      /* a file's content is damaged or malformed */
     CW_ERROR_UNSUPPORTED, /* well formed, but Clearway cannot prove or do it */
     CW_ERROR_NO_DEVICE,   /* CUDA was asked for, and there is no usable device */
-    CW_ERROR_DEVICE       /* a CUDA call failed */
+    CW_ERROR_DEVICE,      /* a CUDA call failed */
+    CW_ERROR_CANCELLED    /* the caller's callback asked to stop */
 } cw_status;
 
 typedef struct cw_error {
@@ -106,7 +107,8 @@ CW_API const char *cw_backend_name(cw_backend backend);
  * CW_BACKEND_CUDA starts the CUDA driver, which does not survive a later fork(). */
 CW_API cw_status cw_backend_probe(cw_backend backend, cw_error *error);
 
-/* Fills `error`, if not NULL, as printf would, and returns `status`. For plugins and adapters. */
+/* Fills `error`, if not NULL, as printf would, but with control characters escaped, and returns
+ * `status`. For plugins and adapters. */
 CW_API cw_status cw_error_set(cw_error *error, cw_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 

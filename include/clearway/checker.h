@@ -16,6 +16,9 @@
 CW_BEGIN_DECLS
 
 #define CW_MAX_BATCH 2000000000 /* motions in one batch */
+#define CW_LIMIT_ROUNDING                                                                          \
+    1e-5 /* radians or metres: rounding in a limit or an encoder's reading                         \
+          */
 
 typedef struct cw_checker cw_checker;
 
@@ -59,7 +62,8 @@ typedef enum cw_reason {
     CW_REASON_UNKNOWN,         /* blocked: the robot reaches space not seen to be free */
     CW_REASON_WORK_LIMIT,      /* undecided */
     CW_REASON_PRECISION_LIMIT, /* undecided: doubles cannot resolve this motion */
-    CW_REASON_BAD_STATE        /* undecided: a state in device memory is not valid */
+    CW_REASON_BAD_STATE,       /* undecided: a state in device memory is not valid */
+    CW_REASON_JOINT_LIMIT /* blocked: the joint that carries `link` is `distance` past a limit */
 } cw_reason;
 
 /* A verdict and, if it is `blocked`, its witness. Indices that do not apply are CW_NO_INDEX. */
@@ -77,7 +81,9 @@ typedef struct cw_result {
     uint32_t object;      /* see cw_checker_object_name */
     uint32_t robot_piece; /* index of the triangle or primitive, as it was given */
     uint32_t other_piece;
-    bool long_way; /* a half turn, blocked on the side that cw_robot_interpolate does not take */
+    /* A half turn, or a path's step of more, is blocked on the way round that
+     * cw_robot_interpolate does not take. */
+    bool long_way;
 } cw_result;
 
 #define CW_RESULT_INIT                                                                             \
@@ -135,9 +141,18 @@ CW_API cw_status cw_check_motion(cw_checker *checker, const double *from, const 
 
 /* Proves the motions between `count` >= 1 packed states. `result` is that of the first blocked
  * segment, or failing that the first undecided one. `verdicts`, if not NULL, gets a cw_verdict for
- * each of the count - 1 segments, or for the state if there is just one. */
+ * each of the count - 1 segments, or for the state if there is just one.
+ *
+ * A path is what a machine will follow, so an arm's must pass two more tests. A segment with an end
+ * outside the joint limits is blocked, and comes before any other in `result`. One in which a
+ * continuous joint steps by over half a turn is free only if it is both the short way and as
+ * written: see cw_robot_unwind. */
 CW_API cw_status cw_check_path(cw_checker *checker, const double *states, size_t count,
                                uint8_t *verdicts, cw_result *result, cw_error *error);
+
+/* Whether a valid state is within an arm's joint limits, or at most CW_LIMIT_ROUNDING past one. If
+ * it is not, `breach` gets a blocked result, unless it is NULL; otherwise it is left alone. */
+CW_API bool cw_check_limits(const cw_robot *robot, const double *state, cw_result *breach);
 
 /* Like cw_check_motion, but finds the first contact. Every time in [0, *free_until] is proved
  * free, unless it is 0, which proves nothing. It is 1 for a free motion; for a blocked one, the

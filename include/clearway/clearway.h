@@ -4,6 +4,7 @@
 #define CLEARWAY_CLEARWAY_H
 
 #include <clearway/arm.h>
+#include <clearway/assumptions.h>
 #include <clearway/base.h>
 #include <clearway/cert.h>
 #include <clearway/certificates.h>

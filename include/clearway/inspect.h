@@ -33,10 +33,12 @@ typedef struct cw_shape_contents {
     const cw_brick *bricks; /* ordered by z, y and x */
     double cell_size;
     bool unknown_is_free;
+    bool cloud;          /* the primitives are spheres about measured points */
+    bool radius_guessed; /* as in cw_shape_create_cloud */
 } cw_shape_contents;
 
 #define CW_SHAPE_CONTENTS_INIT                                                                     \
-    CW_SIZED(cw_shape_contents, CW_SHAPE_MESH, 0, false, NULL, NULL, 0.0, false)
+    CW_SIZED(cw_shape_contents, CW_SHAPE_MESH, 0, false, NULL, NULL, 0.0, false, false, false)
 
 /* For a mesh's triangles, go on to cw_shape_get_triangles. */
 CW_API void cw_shape_get_contents(const cw_shape *shape, cw_shape_contents *contents);

@@ -61,6 +61,11 @@ CW_API cw_status cw_shape_create_mesh(const cw_mesh_def *def, cw_shape **out, cw
 CW_API cw_status cw_shape_create_primitives(const cw_primitive *primitives, size_t count,
                                             cw_shape **out, cw_error *error);
 
+/* The same, for spheres about the points of a cloud. Verdicts then state among their assumptions
+ * that nothing else blocks, and whether the radii are a guess. */
+CW_API cw_status cw_shape_create_cloud(const cw_primitive *spheres, size_t count,
+                                       bool radius_guessed, cw_shape **out, cw_error *error);
+
 /* Gives up the caller's reference. Robots and worlds hold their own. */
 CW_API void cw_shape_release(cw_shape *shape);
 

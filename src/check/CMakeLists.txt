@@ -1,4 +1,5 @@
-target_sources(clearway_objects PRIVATE batch.c checker.c choice.c queries.c)
+target_sources(clearway_objects PRIVATE assumptions.c batch.c checker.c choice.c path.c
+                                        queries.c)
 if(CLEARWAY_WITH_CUDA)
     target_sources(clearway_objects PRIVATE mirror.c)
 endif()

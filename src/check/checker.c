@@ -54,6 +54,34 @@ static cw_status list_touches(cw_query *query, const cw_blueprint *robot,
     return CW_OK;
 }
 
+/* Links with only held joints between them are as far apart in every state, so one proof serves all
+ * later queries. If it fails, they stay among the pairs, and each query finds them again. */
+static bool held_pairs_are_free(cw_checker *checker, cw_query query)
+{
+    const double any_state[CW_MAX_JOINTS] = {0};
+    query.arm.pair_count = query.arm.own_pair_count = query.arm.held_pair_count;
+    cw_result result;
+    cw_work uncounted = {0, 0};
+    checker->cpu->answer(&query, checker->quick_walk, any_state, any_state, CW_GOAL_ANY, &result,
+                         &uncounted);
+    return result.verdict == CW_VERDICT_FREE;
+}
+
+static void leave_out_held_pairs(cw_arm *arm)
+{
+    arm->pairs += arm->held_pair_count;
+    arm->pair_count -= arm->held_pair_count;
+    arm->own_pair_count -= arm->held_pair_count;
+    arm->held_pair_count = 0;
+}
+
+cw_query cw_checker_whole_query(const cw_checker *checker)
+{
+    cw_query query = checker->query;
+    query.arm = checker->robot->arm;
+    return query;
+}
+
 static cw_status adopt(cw_checker *checker, cw_snapshot *snapshot, cw_error *error)
 {
     const cw_checker_def *def = &checker->def;
@@ -78,6 +106,10 @@ static cw_status adopt(cw_checker *checker, cw_snapshot *snapshot, cw_error *err
         own + fmax(query.scene.uncertainty, query.arm.own_pair_count > 0 ? own : 0);
     query.slack = fmax(tolerance - 2 * uncertainty, tolerance / 2) / 2;
     CW_TRY(list_touches(&query, &checker->robot->blueprint, snapshot, error));
+    if (query.arm.held_pair_count > 0 && tolerance != checker->tolerance)
+        checker->held_pairs_free = held_pairs_are_free(checker, query);
+    if (checker->held_pairs_free)
+        leave_out_held_pairs(&query.arm);
     free((void *)checker->query.touches);
     checker->query = query;
     checker->tolerance = tolerance;

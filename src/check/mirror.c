@@ -155,7 +155,7 @@ static cw_status upload_scene(cw_mirror *mirror, const cw_snapshot *snapshot, cw
 static cw_status upload_arm(cw_mirror *mirror, const cw_robot *robot, const cw_query *query,
                             cw_error *error)
 {
-    const cw_arm *host = &robot->arm;
+    const cw_arm *host = &query->arm;
     cw_arm_part *parts = malloc(host->part_count * sizeof *parts);
     if (!parts)
         return CW_OUT_OF_MEMORY(error, "sending the robot to the device");

@@ -1,3 +1,5 @@
+#include "core/escape.h"
+
 #include <clearway/checker.h>
 
 #include <stdarg.h>
@@ -39,6 +41,8 @@ const char *cw_reason_name(cw_reason reason)
         return "precision_limit";
     case CW_REASON_BAD_STATE:
         return "bad_state";
+    case CW_REASON_JOINT_LIMIT:
+        return "joint_limit";
     case CW_REASON_NONE:
         break;
     }
@@ -49,12 +53,13 @@ cw_status cw_error_set(cw_error *error, cw_status status, const char *format, ..
 {
     if (error) {
         /* Formatted aside, so that an argument may be the message being replaced. */
-        cw_error fresh = {.status = status};
+        char text[sizeof error->message];
         va_list arguments;
         va_start(arguments, format);
-        (void)vsnprintf(fresh.message, sizeof fresh.message, format, arguments);
+        (void)vsnprintf(text, sizeof text, format, arguments);
         va_end(arguments);
-        *error = fresh;
+        error->status = status;
+        cw_escape(error->message, sizeof error->message, text);
     }
     return status;
 }

@@ -142,3 +142,12 @@ cw_status cw_shape_create_primitives(const cw_primitive *primitives, size_t coun
     const bool round = make_pieces(shape, primitives);
     return cw_shape_end(shape, build_boxes(shape, round ? 3 : CORNERS, error), out);
 }
+
+cw_status cw_shape_create_cloud(const cw_primitive *spheres, size_t count, bool radius_guessed,
+                                cw_shape **out, cw_error *error)
+{
+    CW_TRY(cw_shape_create_primitives(spheres, count, out, error));
+    (*out)->contents.cloud = true;
+    (*out)->contents.radius_guessed = radius_guessed;
+    return CW_OK;
+}

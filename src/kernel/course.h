@@ -102,7 +102,7 @@ CW_INLINE double coordinate_change(const cw_arm *arm, const cw_joint *joint, con
                                    const double *to, uint32_t ways)
 {
     const uint32_t own = joint->coordinate;
-    if (!joint->wraps)
+    if (!joint->wraps || arm->as_written)
         return to[own] - from[own];
     const double change = short_way(from[own], to[own]);
     if (ways == 0 || !is_half_turn(from[own], to[own]))
@@ -160,7 +160,8 @@ CW_INLINE void arm_course_make(cw_course *course, const cw_query *query, const d
         growth += (64 + (joint->slides ? 0 : 8 * size)) / 128;
         sizes[joint->slides] +=
             fabs(joint->multiplier) * (fabs(first) + fabs(last)) + fabs(joint->offset);
-        still.half_turns += joint->leads && joint->wraps && is_half_turn(first, last);
+        still.half_turns +=
+            joint->leads && joint->wraps && !arm->as_written && is_half_turn(first, last);
     }
     const double span = 2 * (query->robot.reach + slides);
     still.scale = growth * (vec_length(start) + span + query->scene.radius + 2 * arm->most_margin +

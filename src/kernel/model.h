@@ -133,6 +133,7 @@ typedef struct cw_arm_part {
     float reach;    /* nor from the joint's origin */
     float across;   /* nor from its axis */
     double margin;  /* its link's own */
+    double padding; /* and what that adds against the world */
 } cw_arm_part;
 
 /* A part that must stay clear of another, or of the world. */
@@ -148,12 +149,14 @@ typedef struct cw_arm {
     const cw_arm_part *parts;
     const cw_pair *pairs;
     uint32_t joint_count, part_count, pair_count;
-    uint32_t own_pair_count; /* the first pairs: those of two parts */
+    uint32_t own_pair_count;  /* the first pairs: those of two parts */
+    uint32_t held_pair_count; /* the first of those: with only held joints between the two */
     uint32_t dof;
     bool sievable;
+    bool as_written;    /* continuous joints go from value to value, and not the short way */
     double base[3];     /* the origin of the base's frame, which is not turned */
     double rounding;    /* bounds the error of the rests, as a share of a length */
-    double most_margin; /* of any link */
+    double most_margin; /* of any link, with its padding */
 } cw_arm;
 
 /* A link that may touch an object. */

@@ -138,7 +138,7 @@ CW_INLINE void pairing_aim(pairing *p, const cw_query *query, const cw_course *c
     p->other = who.other_part == CW_NO_INDEX ? NULL : &arm->parts[who.other_part];
     p->common = who.common;
     p->ramps = course->ramps;
-    p->motion.keep += (real)(p->ours->margin + (p->other ? p->other->margin : 0));
+    p->motion.keep += (real)(p->ours->margin + (p->other ? p->other->margin : p->ours->padding));
 #if CW_LANES > 1
     p->from = p->to = -1;
 #endif

@@ -148,7 +148,8 @@ CW_INLINE void sieve_course(const cw_query *query, const cw_course *course)
         const cw_pair who = arm->pairs[i];
         const uint32_t left =
             (who.other_part == CW_NO_INDEX
-                 ? sieve_world(query, i, &balls[who.part], from_world)
+                 ? sieve_world(query, i, &balls[who.part],
+                               from_world + (real)arm->parts[who.part].padding * CW_UPPER)
                  : sieve_balls(&balls[who.part], &balls[who.other_part], 2 * keep));
         if (is_first_sieve_thread())
             course->slices[i] = (uint8_t)left;

@@ -37,6 +37,9 @@ static uint64_t fingerprint_of(const cw_blueprint *b)
                        link->mimics);
         sum = cw_checksum(cw_checksum(sum, numbers, sizeof numbers), link->origin,
                           sizeof link->origin);
+        /* Stored roadmaps hold fingerprints, so these count only where they are in use. */
+        if (link->padding != 0 || link->geometry == CW_LINK_VISUAL)
+            sum = cw_checksum(sum + link->geometry, &link->padding, sizeof link->padding);
         for (const cw_part *part = link->parts; part < link->parts + link->part_count; part++)
             sum = cw_checksum(sum + part->shape->fingerprint, part->pose, sizeof part->pose);
     }

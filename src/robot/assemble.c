@@ -58,7 +58,7 @@ static pose add_joint(cw_robot *robot, size_t index, uint32_t parent, pose at)
     return (pose){{0, 0, 0}, quat_conjugate(upright.turn)};
 }
 
-static cw_arm_part part_of(const cw_part *part, uint32_t joint, pose link, double margin)
+static cw_arm_part part_of(const cw_part *part, uint32_t joint, pose link, const cw_link_def *def)
 {
     const cw_shape *shape = part->shape;
     const pose centre = {vec_from_doubles(shape->tree.centre), {{0, 0, 0}, 1}};
@@ -69,7 +69,8 @@ static cw_arm_part part_of(const cw_part *part, uint32_t joint, pose link, doubl
                          .radius = float_above(shape->reach),
                          .reach = float_above(vec_length(at.position) + shape->reach),
                          .across = float_above(hypot(at.position.x, at.position.y) + shape->reach),
-                         .margin = margin};
+                         .margin = def->margin,
+                         .padding = def->padding};
 }
 
 /* `poses` gets each link's pose in the frame of its joint. Returns the sum of the lengths that were
@@ -98,7 +99,7 @@ static double place_links(cw_robot *robot, uint32_t *joint_of, pose *poses)
         poses[i] = at;
         for (const cw_part *part = link.parts; part < link.parts + link.part_count; part++) {
             ((cw_arm_part *)robot->arm.parts)[part - b->parts] =
-                part_of(part, joint_of[i], at, link.margin);
+                part_of(part, joint_of[i], at, &link);
             lengths += vec_length(vec_from_doubles(part->pose)) +
                        vec_length(vec_from_doubles(part->shape->tree.centre));
         }
@@ -136,7 +137,7 @@ static void measure_part(cw_robot *robot, const cw_arm_part *part)
     body->reach = fmax(body->reach, reach + part->tree.radius - part->radius);
     body->tree.uncertainty = fmax(body->tree.uncertainty, part->tree.uncertainty);
     body->tree.solid_count |= part->tree.solid_count;
-    robot->arm.most_margin = fmax(robot->arm.most_margin, part->margin);
+    robot->arm.most_margin = fmax(robot->arm.most_margin, part->margin + part->padding);
 }
 
 static void list_coordinates(cw_robot *robot)

@@ -53,19 +53,42 @@ static void add_pairs(cw_robot *robot, uint32_t a, uint32_t b, uint32_t common)
                               common, a, b};
 }
 
+/* The highest link that fixed joints alone join to this one; CW_NO_INDEX for the world. */
+static uint32_t welded_to(const cw_robot *robot, uint32_t link)
+{
+    while (link != CW_NO_INDEX && robot->blueprint.links[link].kind == CW_JOINT_FIXED)
+        link = robot->limbs[link].parent;
+    return link;
+}
+
+/* Adds the pairs of links that have only held joints between them, or else those that have one that
+ * moves. */
+static void add_own_pairs(cw_robot *robot, const uint32_t *joint_of, const bool *allowed, bool held)
+{
+    const cw_link_def *links = robot->blueprint.links;
+    const size_t count = robot->blueprint.link_count;
+    for (size_t n = 0; n < count; n++)
+        for (size_t m = 0; m < n; m++) {
+            const uint32_t a = robot->order[n];
+            const uint32_t b = robot->order[m];
+            if (links[a].part_count == 0 || links[a].geometry == CW_LINK_VISUAL ||
+                links[b].part_count == 0 || links[b].geometry == CW_LINK_VISUAL)
+                continue;
+            if ((joint_of[a] == joint_of[b]) == held && !allowed[a * (count + 1) + b] &&
+                welded_to(robot, a) != welded_to(robot, b))
+                add_pairs(robot, a, b, common_joint(&robot->arm, joint_of[a], joint_of[b]));
+        }
+}
+
 /* Walks take the last pair first, and the far end of an arm is the likeliest to hit the world. */
 static void list_pairs(cw_robot *robot, const uint32_t *joint_of, const bool *allowed)
 {
     const size_t links = robot->blueprint.link_count;
     cw_arm *arm = &robot->arm;
     arm->pair_count = 0;
-    for (size_t n = 0; n < links; n++)
-        for (size_t m = 0; m < n; m++) {
-            const uint32_t a = robot->order[n];
-            const uint32_t b = robot->order[m];
-            if (joint_of[a] != joint_of[b] && !allowed[a * (links + 1) + b])
-                add_pairs(robot, a, b, common_joint(arm, joint_of[a], joint_of[b]));
-        }
+    add_own_pairs(robot, joint_of, allowed, true);
+    arm->held_pair_count = arm->pair_count;
+    add_own_pairs(robot, joint_of, allowed, false);
     arm->own_pair_count = arm->pair_count;
     for (size_t n = 0; n < links; n++)
         if (!allowed[robot->order[n] * (links + 1) + links])

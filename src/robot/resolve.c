@@ -48,6 +48,12 @@ static cw_status validate_link(const cw_blueprint *b, const cw_link_def *link, c
     if (!(link->margin >= 0 && is_coordinate(link->margin)))
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "link '%s' cannot have a margin of %g", link->name,
                        link->margin);
+    if (!(link->padding >= 0 && is_coordinate(link->padding)))
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "link '%s' cannot have a padding of %g",
+                       link->name, link->padding);
+    if ((unsigned)link->geometry > CW_LINK_VISUAL_LEFT_OUT)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "link '%s' has no known kind of geometry",
+                       link->name);
     for (const cw_link_def *other = b->links; other < link; other++) {
         if (strcmp(other->name, link->name) == 0)
             return CW_FAIL(error, CW_ERROR_ARGUMENT, "two links are named '%s'", link->name);

@@ -123,10 +123,150 @@ START_TEST(attached_objects_margins_and_allowed_pairs_are_honoured)
 }
 END_TEST
 
+static cw_result path_result(cw_checker *checker, const double *states, size_t count)
+{
+    cw_result result = CW_RESULT_INIT;
+    uint8_t verdicts[8];
+    ASSERT_OK(cw_check_path(checker, states, count, verdicts, &result, &error));
+    ck_assert_int_eq(verdicts[result.segment], result.verdict);
+    return result;
+}
+
+START_TEST(a_long_step_of_a_path_is_free_only_both_ways)
+{
+    cw_checker *checker = with_post(three_bars(CW_JOINT_CONTINUOUS), 2);
+    double states[] = {0, 0, 0, 4, 0, 0, 3.5 + 4 * M_PI, 0, 0};
+    ASSERT_FREE(checker, states, states + 3);
+    cw_result result = path_result(checker, states, 2);
+    ck_assert(result.verdict == CW_VERDICT_BLOCKED && result.long_way);
+    ck_assert_double_eq_tol(result.time * 4, M_PI / 2, 0.01);
+    ck_assert(path_result(checker, Q(0, 0, 0, 2 * M_PI, 0, 0), 2).long_way);
+    result = path_result(checker, Q(0, 0, 0, -4, 0, 0), 2);
+    ck_assert(result.verdict == CW_VERDICT_BLOCKED && !result.long_way);
+    ck_assert_int_eq(path_result(checker, Q(0, 2.5, 0, 7, 2.5, 0), 2).verdict, CW_VERDICT_FREE);
+
+    cw_robot_unwind(cw_checker_robot(checker), states, 3);
+    ck_assert_double_eq_tol(states[6], 3.5 - 2 * M_PI, 1e-14);
+    ck_assert_int_eq(path_result(checker, states, 3).verdict, CW_VERDICT_FREE);
+    cw_checker_destroy(checker);
+}
+END_TEST
+
+START_TEST(a_path_passes_only_within_its_limits)
+{
+    cw_checker *checker = with_post(three_bars(CW_JOINT_REVOLUTE), 9);
+    const double states[] = {0, 0, 0, 4 + 9e-6, 0, 0, -4.00002, 0, 0};
+    ck_assert_int_eq(path_result(checker, states, 2).verdict, CW_VERDICT_FREE);
+    const cw_result result = path_result(checker, states, 3);
+    ck_assert(result.verdict == CW_VERDICT_BLOCKED && result.reason == CW_REASON_JOINT_LIMIT);
+    ck_assert(result.segment == 1 && result.time == 1 && result.link == 0);
+    ck_assert_double_eq_tol(result.distance, 2e-5, 1e-12);
+    ck_assert_int_eq(path_result(checker, states + 6, 1).reason, CW_REASON_JOINT_LIMIT);
+    ASSERT_FREE(checker, states, states + 6);
+    cw_checker_destroy(checker);
+}
+END_TEST
+
+/* The three bars, with the two outer links changed. */
+static cw_robot *changed_bars(void (*change)(cw_link_def *link, double value), double value)
+{
+    cw_robot *plain = three_bars(CW_JOINT_REVOLUTE), *robot;
+    cw_link_def links[3] = {CW_LINK_DEF_INIT, CW_LINK_DEF_INIT, CW_LINK_DEF_INIT};
+    cw_arm_def def = {sizeof def, links, 3, NULL, 0};
+    def.allowed = cw_robot_allowed_pairs(plain, &def.allowed_count);
+    for (size_t i = 0; i < 3; i++)
+        ASSERT_OK(cw_robot_get_link(plain, i, &links[i], &error));
+    change(&links[1], value);
+    change(&links[2], value);
+    ASSERT_OK(cw_robot_create_arm(&def, &robot, &error));
+    cw_robot_release(plain);
+    return robot;
+}
+
+static void hold(cw_link_def *link, double value)
+{
+    link->held = true;
+    link->offset = value;
+}
+
+static void pad(cw_link_def *link, double value)
+{
+    link->padding = value;
+}
+
+static void draw(cw_link_def *link, double value)
+{
+    (void)value;
+    link->geometry = CW_LINK_VISUAL;
+}
+
+START_TEST(holding_joints_hides_no_self_collision)
+{
+    cw_checker *checker = with_post(changed_bars(hold, 2.5), 9);
+    const cw_result result = result_of(checker, Q(0), Q(1));
+    ck_assert(result.verdict == CW_VERDICT_BLOCKED && result.link == 2 && result.other_link == 0);
+    cw_checker_destroy(checker);
+
+    checker = with_post(changed_bars(hold, 0), 2);
+    ASSERT_FREE(checker, Q(0), Q(1));
+    ASSERT_BLOCKED(checker, Q(0), Q(2));
+    ASSERT_OK(cw_world_remove(cw_checker_world(checker), "post", &error));
+    ck_assert_double_eq_tol(clearance_of(checker, Q(0), Q(1), INFINITY), 1, 2e-6);
+    cw_checker_destroy(checker);
+}
+END_TEST
+
+START_TEST(padding_holds_against_the_world_alone)
+{
+    const double gap = 5 - 1e-3 - hypot(3, 0.01);
+    for (int side = -1; side <= 1; side += 2) {
+        cw_checker *checker = with_post(changed_bars(pad, gap + side * 1e-5), 5);
+        ASSERT_FREE(checker, Q(-1.5, 0, 0), Q(-1.5, 1, 1));
+        ck_assert_int_eq(result_of(checker, Q(0, 0, 0), Q(3, 0, 0)).verdict == CW_VERDICT_FREE,
+                         side < 0);
+        cw_checker_destroy(checker);
+    }
+}
+END_TEST
+
+START_TEST(a_visual_shape_meets_the_world_alone)
+{
+    cw_checker *checker = with_post(changed_bars(draw, 0), 2.5);
+    ASSERT_FREE(checker, Q(0, 2.5, 2.5), NULL);
+    ASSERT_BLOCKED(checker, Q(0, 0, 0), Q(3, 0, 0));
+    cw_checker_destroy(checker);
+}
+END_TEST
+
+START_TEST(assumptions_name_what_is_left_out)
+{
+    cw_robot *held = changed_bars(hold, 0.5), *robot;
+    ASSERT_OK(cw_robot_allow(held, &(cw_allowed_pair){"a\nb", "hand"}, 1, &robot, &error));
+    cw_robot_release(held);
+    cw_checker *checker = with_post(robot, 9);
+    cw_assumptions *all;
+    ASSERT_OK(cw_checker_assumptions(checker, &all, &error));
+    cw_checker_destroy(checker);
+    ck_assert_str_eq(
+        cw_assumptions_summary(all),
+        "exempt link-object pairs: 'hand' and 'a\\x0ab'; exempt link pairs: 'upper' and "
+        "'fore', 'fore' and 'hand'; held joints: 'fore' at 0.5, 'hand' at 0.5");
+    ck_assert_ptr_nonnull(strstr(cw_assumptions_sentence(all, 2), "held: 'fore' at 0.5"));
+    ck_assert_ptr_null(cw_assumptions_sentence(all, 3));
+    cw_assumptions_destroy(all);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_swing_through_a_thin_post_is_blocked_and_one_just_short_is_free);
     tcase_add_test(tests, an_arm_that_folds_through_itself_is_blocked);
     tcase_add_test(tests, a_continuous_joint_goes_the_short_way_and_a_half_turn_both);
     tcase_add_test(tests, attached_objects_margins_and_allowed_pairs_are_honoured);
+    tcase_add_test(tests, a_long_step_of_a_path_is_free_only_both_ways);
+    tcase_add_test(tests, a_path_passes_only_within_its_limits);
+    tcase_add_test(tests, holding_joints_hides_no_self_collision);
+    tcase_add_test(tests, padding_holds_against_the_world_alone);
+    tcase_add_test(tests, a_visual_shape_meets_the_world_alone);
+    tcase_add_test(tests, assumptions_name_what_is_left_out);
 }
