@@ -45,10 +45,13 @@ static bool way_is_free(routing *route)
     const size_t count = route->arcs.count;
     if (!cw_queue_resize(search, queue, count, 0))
         return false;
-    cw_result result = CW_RESULT_INIT;
+    cw_batch batch = CW_BATCH_INIT;
+    batch.count = count;
+    batch.from = cw_states_at(&route->way, 0);
+    batch.to = cw_states_at(&route->way, 1);
+    batch.verdicts = queue->verdicts;
     search->info.checks += count;
-    search->status = cw_check_path(search->checker, route->way.values, count + 1, queue->verdicts,
-                                   &result, search->error);
+    search->status = cw_check_batch(search->checker, &batch, search->error);
     route->suspects.count = 0;
     for (size_t i = 0; i < count && search->status == CW_OK; i++) {
         const uint32_t arc = route->arcs.items[count - 1 - i];
@@ -57,7 +60,7 @@ static bool way_is_free(routing *route)
         *cw_arc_mark(graph, arc) = CW_MARK_BLOCKED;
         suspect(route, &graph->edges[arc / 2]);
     }
-    return search->status == CW_OK && result.verdict == CW_VERDICT_FREE;
+    return search->status == CW_OK && route->suspects.count == 0;
 }
 
 /* Lists up to `most` unchecked edges at the suspects, which it forgets. */

@@ -6,6 +6,8 @@
 #include "core/clock.h"
 #include "core/sized.h"
 
+#include <clearway/arm.h>
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -24,16 +26,14 @@ static cw_status validate_end(const cw_robot *robot, const double *state, const 
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the %s is NULL", which);
     if (cw_robot_validate_state(robot, state, &cause) != CW_OK)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the %s is not valid: %s", which, cause.message);
-    for (size_t i = 0; i < cw_robot_dof(robot); i++) {
-        cw_coordinate joint = CW_COORDINATE_INIT;
-        CW_TRY(cw_robot_get_coordinate(robot, i, &joint, error));
-        if (joint.kind == CW_COORDINATE_LIMITED &&
-            (state[i] < joint.lower || state[i] > joint.upper))
-            return CW_FAIL(error, CW_ERROR_ARGUMENT,
-                           "the %s has joint '%s' at %.15g, outside its limits of %.15g and %.15g",
-                           which, joint.name, state[i], joint.lower, joint.upper);
-    }
-    return CW_OK;
+    cw_result breach = CW_RESULT_INIT;
+    if (cw_check_limits(robot, state, &breach))
+        return CW_OK;
+    cw_link_def link = CW_LINK_DEF_INIT;
+    CW_TRY(cw_robot_get_link(robot, breach.link, &link, error));
+    return CW_FAIL(error, CW_ERROR_ARGUMENT,
+                   "the %s has joint '%s' %.6g outside its limits of %.15g and %.15g", which,
+                   link.joint, breach.distance, link.lower, link.upper);
 }
 
 static cw_status validate_request(const cw_robot *robot, const cw_planner_def *planner,
@@ -116,9 +116,28 @@ static bool proves(cw_search *search, cw_plan *plan, const double *states, size_
     return false;
 }
 
+/* Planners take continuous joints the short way, and controllers follow rows as they are written.
+ * Rounding may leave a half turn a little over one, and then it is cut in two. */
+static void unwind_path(cw_search *search)
+{
+    cw_states *path = &search->path;
+    const cw_robot *robot = search->space.robot;
+    memcpy(cw_states_at(path, path->count - 1), search->request->goal, path->dof * sizeof(double));
+    cw_robot_unwind(robot, path->values, path->count);
+    for (size_t i = path->count - 1; i > 0; i--) {
+        const double *from = cw_states_at(path, i - 1), *to = cw_states_at(path, i);
+        if (cw_robot_long_step(robot, from, to) == CW_NO_INDEX)
+            continue;
+        for (size_t k = 0; k < path->dof; k++)
+            search->scratch[k] = (from[k] + to[k]) / 2;
+        cw_search_allocated(search, cw_states_splice(path, i, 0, search->scratch, 1));
+    }
+}
+
 static bool proves_path(cw_search *search, cw_plan *plan)
 {
     const cw_states *path = &search->path;
+    unwind_path(search);
     return (search->status == CW_OK && cw_proofs_cover(&search->proofs, search->checker, path)) ||
            proves(search, plan, path->values, path->count, CW_PLAN_NOT_PROVED);
 }

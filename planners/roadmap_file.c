@@ -7,6 +7,7 @@
 #include "core/fail.h"
 #include "core/output.h"
 
+#include <clearway/arm.h>
 #include <clearway/inspect.h>
 
 #include <endian.h>
@@ -18,7 +19,7 @@
 #define BLOCKED_BIT 0x80000000U
 
 enum {
-    FORMAT_VERSION = 1,
+    FORMAT_VERSION = 2,
     WORDS_A_READ = 1 << 13
 };
 
@@ -36,7 +37,8 @@ enum {
     AT_RANDOM,
     AT_LOWER,
     AT_UPPER = AT_LOWER + 3,
-    HEADER_WORDS = AT_UPPER + 3
+    AT_JOINTS = AT_UPPER + 3, /* version 1 ends before this */
+    HEADER_WORDS
 };
 
 /* A file's bytes. */
@@ -49,6 +51,11 @@ typedef struct image {
 static uint64_t word_at(const image *content, size_t index)
 {
     return le64toh(content->words[index]);
+}
+
+static size_t header_words(const image *content)
+{
+    return word_at(content, AT_VERSION) == 1 ? AT_JOINTS : HEADER_WORDS;
 }
 
 static void get_reals(const image *content, size_t index, size_t count, double *out)
@@ -69,6 +76,19 @@ static double margin_of(const cw_checker *checker)
     cw_checker_info info = CW_CHECKER_INFO_INIT;
     cw_checker_get_info(checker, &info);
     return info.margin;
+}
+
+/* What a roadmap's states mean: an arm's joints, whatever its shapes and pairs, or a whole rigid
+ * robot. */
+static uint64_t joints_fingerprint(const cw_robot *robot)
+{
+    if (cw_robot_motion(robot) != CW_MOTION_JOINTS)
+        return cw_robot_fingerprint(robot);
+    uint64_t sum = 0;
+    cw_coordinate joint = CW_COORDINATE_INIT;
+    for (size_t i = 0; cw_robot_get_coordinate(robot, i, &joint, NULL) == CW_OK; i++)
+        sum = cw_checksum(sum + joint.kind, joint.name, strlen(joint.name));
+    return sum;
 }
 
 static uint64_t edge_word(const cw_edge *edge, bool with_marks)
@@ -94,6 +114,7 @@ static void describe(const cw_roadmap *roadmap, uint64_t *words)
     words[AT_CONNECTED] = roadmap->network.connected;
     words[AT_ROBOT] = cw_robot_fingerprint(roadmap->space.robot);
     words[AT_WORLD] = cw_world_fingerprint(cw_checker_world(roadmap->checker));
+    words[AT_JOINTS] = joints_fingerprint(roadmap->space.robot);
     words[AT_RANDOM] = roadmap->random.state;
     memcpy(words + AT_MARGIN, &margin, sizeof margin);
     memcpy(words + AT_LOWER, roadmap->lower, sizeof roadmap->lower);
@@ -173,7 +194,7 @@ static cw_status read_image(FILE *stream, image *content, cw_error *error)
         return CW_FAIL(error, CW_ERROR_UNSUPPORTED,
                        "%s: the roadmap has the newer format %" PRIu64 "; this Clearway reads %d",
                        content->file, word_at(content, AT_VERSION), FORMAT_VERSION);
-    if (content->size < HEADER_WORDS * word)
+    if (content->size < AT_JOINTS * word)
         return damaged(content, "it is truncated", error);
     const uint64_t nodes = word_at(content, AT_NODES);
     if (word_at(content, AT_VERSION) == 0 || word_at(content, AT_DOF) > UINT16_MAX ||
@@ -181,7 +202,7 @@ static cw_status read_image(FILE *stream, image *content, cw_error *error)
         word_at(content, AT_CONNECTED) > nodes)
         return damaged(content, "its header makes no sense", error);
     const size_t count =
-        HEADER_WORDS + nodes * word_at(content, AT_DOF) + word_at(content, AT_EDGES);
+        header_words(content) + nodes * word_at(content, AT_DOF) + word_at(content, AT_EDGES);
     const size_t size = (count + 1) * word;
     if (!feof(stream))
         CW_TRY(read_up_to(stream, size + 1, content, &capacity, error));
@@ -192,17 +213,66 @@ static cw_status read_image(FILE *stream, image *content, cw_error *error)
     return CW_OK;
 }
 
+/* Whether the file of a shape may have been read otherwise when version 1 was written: a cloud had
+ * another radius, and a mesh lacked its lines and points. Without memory to tell, it may. */
+static bool may_be_read_anew(const cw_shape *shape)
+{
+    cw_shape_contents contents = CW_SHAPE_CONTENTS_INIT;
+    cw_shape_get_contents(shape, &contents);
+    if (contents.kind != CW_SHAPE_MESH)
+        return contents.cloud;
+    double(*corners)[3][3] = malloc(contents.count * sizeof *corners);
+    bool found = !corners;
+    if (corners)
+        cw_shape_get_triangles(shape, &corners[0][0][0]);
+    for (size_t i = 0; !found && i < 3 * contents.count; i++) {
+        const double *a = corners[i / 3][i % 3], *b = corners[i / 3][(i + 1) % 3];
+        found = a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
+    }
+    free(corners);
+    return found;
+}
+
+/* Version 1 tells only whether the whole robot is the same. */
+static bool suits_robot(const image *content, const cw_robot *robot)
+{
+    if (word_at(content, AT_DOF) != cw_robot_dof(robot))
+        return false;
+    if (word_at(content, AT_VERSION) > 1)
+        return word_at(content, AT_JOINTS) == joints_fingerprint(robot);
+    cw_link_def body = CW_LINK_DEF_INIT;
+    (void)cw_robot_get_link(robot, 0, &body, NULL);
+    return word_at(content, AT_ROBOT) == cw_robot_fingerprint(robot) ||
+           cw_robot_motion(robot) == CW_MOTION_JOINTS || may_be_read_anew(body.parts->shape);
+}
+
+static bool suits_world(const image *content, const cw_world *world)
+{
+    bool suits = word_at(content, AT_WORLD) == cw_world_fingerprint(world);
+    cw_world *still = NULL;
+    if (suits || word_at(content, AT_VERSION) > 1 || cw_world_copy(world, &still, NULL) != CW_OK)
+        return suits;
+    cw_object_info object = CW_OBJECT_INFO_INIT;
+    for (size_t i = 0; !suits && cw_world_get_object(still, i, &object); i++)
+        suits = may_be_read_anew(object.shape);
+    cw_world_release(still);
+    return suits;
+}
+
+static cw_status refuse_robot(const image *content, cw_error *error)
+{
+    return CW_FAIL(error, CW_ERROR_ARGUMENT,
+                   "%s: the roadmap was made for another robot, or another kind of motion",
+                   content->file);
+}
+
 static cw_status check_ties(const image *content, const cw_checker *checker, cw_error *error)
 {
-    const cw_robot *robot = cw_checker_robot(checker);
     double margin = 0;
     get_reals(content, AT_MARGIN, 1, &margin);
-    if (word_at(content, AT_ROBOT) != cw_robot_fingerprint(robot) ||
-        word_at(content, AT_DOF) != cw_robot_dof(robot))
-        return CW_FAIL(error, CW_ERROR_ARGUMENT,
-                       "%s: the roadmap was made for another robot, or another kind of motion",
-                       content->file);
-    if (word_at(content, AT_WORLD) != cw_world_fingerprint(cw_checker_world(checker)))
+    if (!suits_robot(content, cw_checker_robot(checker)))
+        return refuse_robot(content, error);
+    if (!suits_world(content, cw_checker_world(checker)))
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "%s: the roadmap was made for another world",
                        content->file);
     if (margin != margin_of(checker))
@@ -218,10 +288,12 @@ static cw_status read_nodes(const image *content, cw_roadmap *roadmap, double *s
 {
     const cw_space *space = &roadmap->space;
     for (size_t i = 0; i < word_at(content, AT_NODES); i++) {
-        get_reals(content, HEADER_WORDS + i * space->dof, space->dof, state);
+        get_reals(content, header_words(content) + i * space->dof, space->dof, state);
         if (cw_robot_validate_state(space->robot, state, NULL) != CW_OK ||
             cw_space_breach(space, state))
-            return damaged(content, "a node is not a state in its volume", error);
+            return word_at(content, AT_ROBOT) == cw_robot_fingerprint(space->robot)
+                       ? damaged(content, "a node is not a state in its volume", error)
+                       : refuse_robot(content, error);
         if (!cw_graph_add_nodes(&roadmap->network.graph, state, 1))
             return CW_OUT_OF_MEMORY(error, "loading a roadmap");
     }
@@ -229,18 +301,22 @@ static cw_status read_nodes(const image *content, cw_roadmap *roadmap, double *s
     return CW_OK;
 }
 
-/* No arc is marked free: a file cannot prove that. */
+/* No arc is marked free: a file cannot prove that. What was blocked for other shapes or pairs may
+ * be free for these. */
 static cw_status read_edges(const image *content, cw_roadmap *roadmap, cw_error *error)
 {
     cw_graph *graph = &roadmap->network.graph;
     const cw_states *states = &graph->states;
+    const bool same = word_at(content, AT_ROBOT) == cw_robot_fingerprint(roadmap->space.robot) &&
+                      word_at(content, AT_WORLD) == roadmap->world;
     for (size_t i = 0; i < word_at(content, AT_EDGES); i++) {
-        const uint64_t word = word_at(content, HEADER_WORDS + states->count * states->dof + i);
+        const uint64_t word =
+            word_at(content, header_words(content) + states->count * states->dof + i);
         cw_edge edge = {0};
         for (int side = 0; side < 2; side++) {
             const uint32_t half = (uint32_t)(word >> (32 * side));
             edge.ends[side] = half & ~BLOCKED_BIT;
-            edge.marks[side] = half & BLOCKED_BIT ? CW_MARK_BLOCKED : CW_MARK_UNKNOWN;
+            edge.marks[side] = same && half & BLOCKED_BIT ? CW_MARK_BLOCKED : CW_MARK_UNKNOWN;
             if (edge.ends[side] >= states->count)
                 return damaged(content, "an edge leads to no node", error);
         }

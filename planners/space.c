@@ -105,7 +105,9 @@ const cw_coordinate *cw_space_breach(const cw_space *space, const double *state)
 {
     for (size_t i = 0; i < space->dof; i++) {
         const cw_coordinate *coordinate = &space->coordinates[i];
-        if (is_bounded(coordinate) && within_bounds(coordinate, state[i]) != state[i])
+        const double allowed = coordinate->kind == CW_COORDINATE_LIMITED ? CW_LIMIT_ROUNDING : 0;
+        if (is_bounded(coordinate) &&
+            !(fabs(within_bounds(coordinate, state[i]) - state[i]) <= allowed))
             return coordinate;
     }
     return NULL;

@@ -32,7 +32,8 @@ void cw_space_free(cw_space *space);
 
 double cw_space_path_length(const cw_space *space, const cw_states *path);
 
-/* The first coordinate of `state` that is outside its bounds, or NULL. */
+/* The first coordinate of `state` that is outside its bounds, a joint's by more than rounding, or
+ * NULL. */
 const cw_coordinate *cw_space_breach(const cw_space *space, const double *state);
 
 /* Draws a state uniformly. */

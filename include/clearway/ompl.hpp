@@ -6,6 +6,7 @@
 #ifndef CLEARWAY_OMPL_HPP
 #define CLEARWAY_OMPL_HPP
 
+#include <clearway/arm.h>
 #include <clearway/checker.h>
 #include <clearway/ompl_layout.hpp>
 
@@ -123,6 +124,31 @@ public:
         return proof;
     }
 
+    /* Writes a path's packed states as a controller must be given them, and proves those very
+     * numbers. OMPL keeps a continuous joint within half a turn of 0, and these are unwound. `rows`
+     * is left empty unless they are proved. Throws as prove() does. */
+    PathProof exportRows(const Path &path, std::vector<double> &rows) const
+    {
+        rows.clear();
+        PathProof proof = prove(path);
+        if (!proof)
+            return proof;
+        std::vector<double> all;
+        std::vector<double> row(cw_robot_dof(robot_));
+        for (size_t i = 0; i < path.getStateCount(); i++) {
+            read(path.getState(i), row);
+            all.insert(all.end(), row.begin(), row.end());
+        }
+        cw_robot_unwind(robot_, all.data(), path.getStateCount());
+        Lease lease(*this);
+        proof.result = lease.path(all, path.getStateCount());
+        if (proof)
+            rows.swap(all);
+        else
+            proof.why = "once unwound: " + lease.describe(proof.result);
+        return proof;
+    }
+
     /* Runs `change` on a copy of the path, and adopts the copy only if it is proved. Returns the
      * proof of the path as it is left. */
     PathProof modify(Path &path, const std::function<void(Path &)> &change) const
@@ -204,6 +230,14 @@ private:
                 result = heldMotions(from, to);
             if (reversed && result.verdict == CW_VERDICT_BLOCKED)
                 result.time = 1 - result.time;
+            return result;
+        }
+
+        cw_result path(const std::vector<double> &rows, size_t count)
+        {
+            cw_result result = CW_RESULT_INIT;
+            if (checker())
+                cw_check_path(checker(), rows.data(), count, nullptr, &result, &error_);
             return result;
         }
 

@@ -143,7 +143,8 @@ CW_API void cw_plan_destroy(cw_plan *plan);
 CW_API void cw_plan_get_info(const cw_plan *plan, cw_plan_info *info);
 
 /* The path's packed states, or NULL unless solved. They live as long as the plan. These very
- * doubles were proved, in this order; the first and last rows are the request's, unchanged. */
+ * doubles were proved, in this order; the first and last rows are the request's, unchanged, but
+ * that a continuous joint may end whole turns from the goal: it never steps by over half a turn. */
 CW_API const double *cw_plan_states(const cw_plan *plan);
 
 /* The name of one of the planner's own statistics, from 0, with its value; NULL past the last.

@@ -74,7 +74,8 @@ CW_API cw_status cw_roadmap_save(const cw_roadmap *roadmap, const char *file, cw
 
 /* Reads a roadmap, which the caller destroys. Fails with CW_ERROR_FILE, CW_ERROR_FORMAT (truncated,
  * damaged or no roadmap), CW_ERROR_UNSUPPORTED (a newer format) or CW_ERROR_ARGUMENT (made for
- * another robot, world or margin). */
+ * another robot, world or margin). An arm with the same joints is no other robot, whatever its
+ * shapes and allowed pairs: the edges are proved anew. */
 CW_API cw_status cw_roadmap_load(cw_checker *checker, const char *file, cw_roadmap **out,
                                  cw_error *error);
 

@@ -283,9 +283,7 @@ START_TEST(an_arm_is_planned_within_its_limits)
     og::PathGeometric &path = setup.getSolutionPath();
     ck_assert(adapter->simplify(path, 10));
     std::vector<double> rows;
-    for (const ob::State *state : path.getStates())
-        for (const double value : State(setup.getStateSpace(), state).reals())
-            rows.push_back(value);
+    ck_assert(adapter->exportRows(path, rows));
     assert_crane_path(rows.data(), path.getStateCount());
 }
 END_TEST

@@ -66,12 +66,15 @@ void assert_crane_path(const double *states, size_t count)
     const oracle_object object = {"obstacle", body, oracle_frame_of_pose(NULL)};
     for (const double *to = states + 3; to < states + 3 * count; to += 3) {
         const oracle_arm_motion motion = {to - 3, to, 1};
+        ck_assert_double_le(fabs(to[0] - to[-3]), M_PI);
         ck_assert(to[1] >= 0 && to[1] <= 0.3 && fabs(to[2]) <= 2.5);
         ck_assert_double_gt(
             oracle_arm_clearance(arm, &motion, &object, 1, 2e-9, 1e-9).clearance.lower, 0);
     }
+    const double *last = states + 3 * (count - 1);
+    ck_assert_double_eq_tol(remainder(last[0] - crane_goal[0], 2 * M_PI), 0, 1e-14);
     for (size_t k = 0; k < 3; k++)
-        ck_assert(states[k] == crane_start[k] && states[3 * (count - 1) + k] == crane_goal[k]);
+        ck_assert(states[k] == crane_start[k] && (k == 0 || last[k] == crane_goal[k]));
     oracle_arm_destroy(arm);
     oracle_body_destroy(body);
 }

@@ -88,6 +88,47 @@ START_TEST(an_end_past_a_limit_is_refused)
 }
 END_TEST
 
+START_TEST(an_end_a_hair_past_a_limit_is_planned_as_given)
+{
+    const double start[] = {2.4, 0.3 + 9e-6, 0}, goal[] = {-2.4, 0.3 + 9e-6, -9e-6};
+    cw_checker *checker = crane_checker();
+    cw_plan_request request = swing(cw_planner_built_in((size_t)_i)->name);
+    request.parameters = &(cw_plan_parameter){"samples", 2000};
+    request.parameter_count = 1;
+    request.start = start;
+    request.goal = goal;
+    cw_plan *plan;
+    ASSERT_OK(cw_plan_create(checker, &request, &plan, &error));
+    ck_assert_ptr_nonnull(cw_plan_states(plan));
+    ck_assert_double_eq(cw_plan_states(plan)[1], start[1]);
+    cw_plan_destroy(plan);
+    cw_checker_destroy(checker);
+}
+END_TEST
+
+/* Folded, the crane turns freely, so each plan is the straight motion. */
+START_TEST(no_planned_step_is_over_half_a_turn)
+{
+    cw_checker *checker = crane_checker();
+    cw_plan_request request = swing(NULL);
+    for (int i = -40; i <= 40; i++) {
+        const double start[] = {0.37 * i, 0, 2.4}, goal[] = {start[0] + (i % 9) * M_PI, 0, 2.4};
+        request.start = start;
+        request.goal = goal;
+        cw_plan *plan;
+        ASSERT_OK(cw_plan_create(checker, &request, &plan, &error));
+        cw_plan_info info = CW_PLAN_INFO_INIT;
+        cw_plan_get_info(plan, &info);
+        ck_assert_int_eq(info.outcome, CW_PLAN_SOLVED);
+        const double *states = cw_plan_states(plan);
+        for (size_t k = 1; k < info.state_count; k++)
+            ck_assert_double_le(fabs(states[3 * k] - states[3 * k - 3]), M_PI);
+        cw_plan_destroy(plan);
+    }
+    cw_checker_destroy(checker);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     int planners = 0;
@@ -96,5 +137,7 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, enter_folder, leave_folder);
     tcase_add_loop_test(tests, each_planner_folds_the_arm, 0, planners);
     tcase_add_test(tests, a_saved_roadmap_needs_no_volume);
+    tcase_add_loop_test(tests, an_end_a_hair_past_a_limit_is_planned_as_given, 0, planners);
+    tcase_add_test(tests, no_planned_step_is_over_half_a_turn);
     tcase_add_test(tests, an_end_past_a_limit_is_refused);
 }

@@ -14,7 +14,7 @@ enum {
     VERSION = 1,
     NODES = 3,
     EDGES = 4,
-    FIRST_NODE = 16
+    FIRST_NODE = 17
 };
 
 static const cw_motion motion = CW_MOTION_RATIONAL;
