@@ -19,6 +19,27 @@ typedef struct cw_proof cw_proof;
 CW_API cw_status cw_proof_record(cw_checker *checker, const double *states, size_t count,
                                  cw_proof **out, cw_error *error);
 
+/* Called on the recording thread about every 20 ms, with the segment in hand, from 0, and the bytes
+ * so far. Returning false stops the work. It must not use the checker. */
+typedef bool (*cw_proof_callback)(void *context, size_t segment, size_t bytes);
+
+typedef struct cw_proof_def {
+    size_t struct_size;
+    const double *states;
+    size_t count;
+    /* Proves a continuous joint's step of over half a turn only the short way, as a query on two
+     * states does. `clearway verify` rejects such a proof of a path. */
+    bool short_way;
+    cw_proof_callback callback; /* optional */
+    void *context;
+} cw_proof_def;
+
+#define CW_PROOF_DEF_INIT CW_SIZED(cw_proof_def, NULL, 0, false, NULL, NULL)
+
+/* Like cw_proof_record. It also fails with CW_ERROR_CANCELLED. */
+CW_API cw_status cw_proof_create(cw_checker *checker, const cw_proof_def *def, cw_proof **out,
+                                 cw_error *error);
+
 /* The contents of a proof file, which live as long as the proof. Their number goes to *size. */
 CW_API const uint8_t *cw_proof_bytes(const cw_proof *proof, size_t *size);
 

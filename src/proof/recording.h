@@ -107,6 +107,7 @@ static cw_status write_node(recorder *r, claim c)
 {
     bool written = false;
     step_kind split;
+    CW_TRY(cw_segment_note_node(r->segment, r->proof, r->error));
     CW_TRY(try_leaf(r, &c, &written, &split));
     if (r->proof->out_of_memory)
         return CW_OUT_OF_MEMORY(r->error, "recording a proof");
@@ -178,6 +179,15 @@ static int64_t winding_of(const cw_segment *s, const cw_course *course, uint32_t
     return (cosine < 0) != (ways != 0) ? -1 : 1;
 }
 
+static cw_status write_way(recorder *r, cw_course *course, uint32_t ways)
+{
+    const cw_segment *segment = r->segment;
+    course_make(course, segment->query, segment->from, segment->to, ways);
+    for (size_t i = 0; i < segment->dof; i++)
+        cw_proof_put(r->proof, (uint64_t)winding_of(segment, course, ways, i), 8);
+    return write_trees(r, course);
+}
+
 cw_status CW_FOR_ROBOT(cw_segment_record)(const cw_segment *segment, cw_proof *proof,
                                           cw_error *error)
 {
@@ -185,13 +195,17 @@ cw_status CW_FOR_ROBOT(cw_segment_record)(const cw_segment *segment, cw_proof *p
     cw_ramp ramps[CW_MAX_JOINTS];
     cw_course course = {.ramps = ramps};
     course_make(&course, segment->query, segment->from, segment->to, 0);
-    const uint32_t way_count = 1U << course.half_turns;
-    cw_proof_put(proof, way_count, 4);
-    for (uint32_t ways = 0; ways < way_count; ways++) {
-        course_make(&course, segment->query, segment->from, segment->to, ways);
-        for (size_t i = 0; i < segment->dof; i++)
-            cw_proof_put(proof, (uint64_t)winding_of(segment, &course, ways, i), 8);
-        CW_TRY(write_trees(&r, &course));
-    }
-    return CW_OK;
+    const uint32_t short_ways = 1U << course.half_turns;
+    cw_proof_put(proof, short_ways + segment->long_step, 4);
+    for (uint32_t ways = 0; ways < short_ways; ways++)
+        CW_TRY(write_way(&r, &course, ways));
+    if (!segment->long_step)
+        return CW_OK;
+
+    cw_query query = *segment->query;
+    query.arm.as_written = true;
+    cw_segment as_written = *segment;
+    as_written.query = &query;
+    r.segment = &as_written;
+    return write_way(&r, &course, 0);
 }

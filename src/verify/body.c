@@ -110,7 +110,7 @@ static void read_indices(run *r, body *b)
     }
     for (size_t piece = 0; piece < given; piece++)
         if (!listed[b->corners ? (size_t)b->twin[piece] : piece])
-            reject(r, "pieces", "piece %zu of '%s' is left out", piece, b->name);
+            note_missing(r, "pieces", "piece %zu of '%s' is left out", piece, b->name);
 }
 
 void read_order(run *r, body *b)

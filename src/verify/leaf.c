@@ -123,8 +123,10 @@ bool leaf_holds(run *r, const region *where, int fixed, const double direction[3
               .moving = where->bodies[!fixed],
               .pieces = where->ranges[!fixed],
               .direction = vector_of(direction)};
-    const real keep =
-        mul(length(l.direction), add(exact(r->claim->margin), add(l.fixed->keep, l.moving->keep)));
+    real keep = add(exact(r->claim->margin), add(l.fixed->keep, l.moving->keep));
+    if (l.fixed->is_object || l.moving->is_object)
+        keep = add(keep, add(exact(l.fixed->padding), exact(l.moving->padding)));
+    keep = mul(length(l.direction), keep);
     l.bend = bend_of(&l, where->from, where->until);
     const real room = add(keep, sag_of(&l, where->from, where->until));
 

@@ -21,6 +21,7 @@ typedef struct placement {
 typedef struct limb {
     cw_link_def def;
     int above, coordinate, carrier;
+    int welded; /* the nearest link, from this one up, whose joint is not fixed */
     bool placed;
     frame frame;
 } limb;
@@ -63,12 +64,15 @@ static void place_limb(run *r, const limb *limbs, size_t count, limb *l)
     l->placed = true;
     l->frame = frame_of(l->def.origin);
     l->carrier = cw_robot_motion(r->claim->robot) == CW_MOTION_JOINTS ? NONE : 1;
+    l->welded = NONE;
     if (l->above != NONE) {
+        l->welded = limbs[l->above].welded;
         l->frame = compose(&limbs[l->above].frame, &l->frame);
         l->carrier = limbs[l->above].carrier;
     }
     if (l->def.kind == CW_JOINT_FIXED)
         return;
+    l->welded = (int)(l - limbs);
     const vector axis = vector_of(l->def.axis);
     joint j = {.parent = l->carrier,
                .origin = l->frame,
@@ -95,6 +99,10 @@ static limb *read_limbs(run *r, size_t count)
         const bool driven = def->kind != CW_JOINT_FIXED && !def->held && !def->mimics;
         limbs[i].coordinate = driven ? coordinates++ : NONE;
         limbs[i].above = NONE;
+        if (def->geometry == CW_LINK_VISUAL && def->part_count > 0 && r->result->version == 1) {
+            note_missing(r, "pieces", "it leaves out the visual shape of '%s'", def->name);
+            def->part_count = 0;
+        }
         r->part_count += def->part_count;
     }
     for (limb *l = limbs; l < limbs + count; l++)
@@ -138,6 +146,9 @@ void build_model(run *r)
                      (body){.name = l->def.name,
                             .shape = l->def.parts[i].shape,
                             .parent = l->carrier,
+                            .padding = l->def.padding,
+                            .visual = l->def.geometry == CW_LINK_VISUAL,
+                            .welded = l->welded,
                             .origin = compose(&l->frame, &pose)},
                      l->def.margin);
         }
@@ -146,6 +157,7 @@ void build_model(run *r)
                  (body){.name = object.name,
                         .shape = object.shape,
                         .parent = NONE,
+                        .is_object = true,
                         .origin = frame_of(object.pose)},
                  0);
 }

@@ -10,24 +10,42 @@ typedef struct block {
     max_align_t data[];
 } block;
 
-void reject(run *r, const char *step, const char *format, ...)
+static void explain(run *r, const char *step, const char *format, va_list arguments)
 {
     char *reason = r->result->reason;
     const size_t used = strlen(r->place);
     memcpy(reason, r->place, used);
+    (void)vsnprintf(reason + used, sizeof r->result->reason - used, format, arguments);
+    r->result->step = step;
+}
+
+void reject(run *r, const char *step, const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(reason + used, sizeof r->result->reason - used, format, arguments);
+    explain(r, step, format, arguments);
     va_end(arguments);
-    r->result->step = step;
     longjmp(r->exit, 1);
+}
+
+void note_missing(run *r, const char *step, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (!r->result->step)
+        explain(r, step, format, arguments);
+    va_end(arguments);
+    if (r->result->version != 1)
+        longjmp(r->exit, 1);
 }
 
 void *allocate(run *r, size_t count, size_t size)
 {
     block *fresh = count < SIZE_MAX / 2 / size ? calloc(1, sizeof(block) + count * size) : NULL;
-    if (!fresh)
+    if (!fresh) {
+        r->result->step = NULL;
         longjmp(r->exit, 1);
+    }
     fresh->next = r->blocks;
     r->blocks = fresh;
     return fresh->data;

@@ -53,7 +53,11 @@ typedef struct body {
     cw_shape *shape;
     int parent; /* joint */
     frame origin;
-    real keep; /* its link's margin and its shape's uncertainty */
+    real keep;      /* its link's margin and its shape's uncertainty */
+    double padding; /* which it keeps from objects too */
+    bool is_object;
+    bool visual; /* it meets only objects */
+    int welded;  /* parts with only fixed joints between them have the same number */
 
     cw_shape_contents contents;
     double (*corners)[3][3];
@@ -81,6 +85,7 @@ typedef struct region {
 typedef struct run {
     const verify_claim *claim;
     verify_result *result;
+    bool short_way;
     const uint8_t *unread;
     size_t left;
     char place[256]; /* how a rejection begins */
@@ -95,9 +100,12 @@ typedef struct run {
     uint64_t way; /* counts them, so that placements go stale */
 } run;
 
-/* run.c. All three end the run if they must; its memory is freed then. */
+/* run.c. These end the run if they must; its memory is freed then. */
 void reject(run *r, const char *step, const char *format, ...)
     __attribute__((noreturn, format(printf, 3, 4)));
+/* Like reject, but a proof of version 1 is read on, as incomplete. */
+void note_missing(run *r, const char *step, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 void *allocate(run *r, size_t count, size_t size); /* zeroed */
 uint64_t read_number(run *r, size_t bytes);
 void free_blocks(run *r);

@@ -4,10 +4,12 @@
 
 #include "core/fail.h"
 
+#include <clearway/checker.h>
+
 #include <stdio.h>
 
 enum {
-    VERSION = 1,
+    VERSION = 2,
     MOST_LEVELS = 1024,
     MOST_HALF_TURNS = 8, /* in one segment */
     TAG_HALVE = 2,
@@ -46,9 +48,12 @@ static pair *list_pairs(run *r)
 {
     pair *pairs = allocate(r, r->part_count * r->body_count, sizeof *pairs);
     for (size_t a = 0; a < r->part_count; a++)
-        for (size_t b = a + 1; b < r->body_count; b++)
+        for (size_t b = a + 1; b < r->body_count; b++) {
+            const body *first = &r->bodies[a], *second = &r->bodies[b];
             pairs[a * r->body_count + b].due =
-                b >= r->part_count || r->bodies[a].parent != r->bodies[b].parent;
+                second->is_object ||
+                (first->welded != second->welded && !first->visual && !second->visual);
+        }
     size_t count = 0;
     const cw_allowed_pair *allowed = cw_robot_allowed_pairs(r->claim->robot, &count);
     for (size_t i = 0; i < count; i++) {
@@ -132,8 +137,10 @@ static void confirm_pairs(run *r, const pair *pairs, bool containment)
 {
     for (size_t i = 0; i < r->part_count * r->body_count; i++) {
         const body *a = &r->bodies[i / r->body_count], *b = &r->bodies[i % r->body_count];
+        /* Version 1 had other rules for an arm's own pairs, but the same for objects. */
         if (pairs[i].due && a->count > 0 && b->count > 0 && pairs[i].proved_in != r->way)
-            reject(r, "pairs", "nothing is proved of '%s' and '%s'", a->name, b->name);
+            (b->is_object ? reject : note_missing)(r, "pairs", "nothing is proved of '%s' and '%s'",
+                                                   a->name, b->name);
         if (pairs[i].due && containment) {
             confirm_outside(r, a, b);
             confirm_outside(r, b, a);
@@ -163,21 +170,33 @@ static int sides_taken(run *r, const double *from, const double *to, const int64
     return half_turns;
 }
 
+/* A controller takes each joint from value to value, as they are written. */
+static void note_not_as_written(run *r, size_t segment)
+{
+    if (r->result->version > 1 && !r->short_way)
+        reject(r, "ways", "the proof leaves out the way round that the rows are written");
+    if (r->result->long_steps++ == 0)
+        r->result->first_long_step = segment;
+}
+
 /* Returns whether the next segment may start elsewhere than this one ends, as it does if a joint
  * mimics one that has wound round. Containment must then be settled afresh. */
-static bool check_segment(run *r, pair *pairs, const double *from, const double *to,
+static bool check_segment(run *r, pair *pairs, size_t segment, const double *from, const double *to,
                           bool containment)
 {
-    bool seen[1 << MOST_HALF_TURNS] = {false}, wound = false;
+    bool seen[1 << MOST_HALF_TURNS] = {false}, wound = false, as_written = false;
     int covered = 0, due = 1;
     for (uint64_t ways = read_number(r, 4); ways > 0; ways--) {
         int64_t windings[CW_MAX_JOINTS] = {0};
+        bool winds = false;
         for (size_t k = 0; k < cw_robot_dof(r->claim->robot); k++) {
             windings[k] = (int64_t)read_number(r, 8);
             if (fabs((double)windings[k]) > CW_MAX_COORDINATE)
                 reject(r, "format", "a winding is out of range");
-            wound |= windings[k] != 0;
+            winds |= windings[k] != 0;
         }
+        wound |= winds;
+        as_written |= !winds;
         size_t sides = 0;
         const int half_turns = sides_taken(r, from, to, windings, &sides);
         if (half_turns != NONE) {
@@ -192,7 +211,25 @@ static bool check_segment(run *r, pair *pairs, const double *from, const double 
     }
     if (covered < due)
         reject(r, "ways", "the proof leaves out a way round that the path takes");
-    return wound && cw_robot_motion(r->claim->robot) == CW_MOTION_JOINTS;
+    if (cw_robot_motion(r->claim->robot) != CW_MOTION_JOINTS)
+        return false;
+    if (!as_written)
+        note_not_as_written(r, segment);
+    return wound;
+}
+
+static void confirm_limits(run *r)
+{
+    const size_t dof = cw_robot_dof(r->claim->robot);
+    cw_coordinate c = CW_COORDINATE_INIT;
+    for (size_t k = 0; cw_robot_get_coordinate(r->claim->robot, k, &c, NULL) == CW_OK; k++)
+        for (size_t i = 0; c.kind == CW_COORDINATE_LIMITED && i < r->claim->count; i++) {
+            const double value = r->claim->states[i * dof + k];
+            if (fmax(c.lower - value, value - c.upper) > CW_LIMIT_ROUNDING)
+                reject(r, "limits",
+                       "state %zu has joint '%s' at %.10g, outside its limits of %.10g and %.10g",
+                       i, c.name, value, c.lower, c.upper);
+        }
 }
 
 static void check_file(run *r)
@@ -200,11 +237,12 @@ static void check_file(run *r)
     for (const char *letter = "CWPROOF\n"; *letter; letter++)
         if (read_number(r, 1) != (uint64_t)*letter)
             reject(r, "format", "this is not a proof file");
-    const uint32_t version = (uint32_t)read_number(r, 4);
-    if (version != VERSION)
+    const uint32_t version = r->result->version = (uint32_t)read_number(r, 4);
+    if (version == 0 || version > VERSION)
         reject(r, "format",
-               "the proof is of version %u, and this Clearway reads version %d: it is %s", version,
-               VERSION, version > VERSION ? "newer, or damaged" : "damaged");
+               "the proof is of version %u, and this Clearway reads up to version %d: it is %s",
+               version, VERSION, version > VERSION ? "newer, or damaged" : "damaged");
+    confirm_limits(r);
     build_model(r);
     if (read_number(r, 4) != r->body_count)
         reject(r, "pieces", "the scene has %zu bodies, and the proof another number",
@@ -221,12 +259,13 @@ static void check_file(run *r)
     for (size_t i = 0; i < segments; i++) {
         (void)snprintf(r->place, sizeof r->place, "in segment %zu, ", i);
         const double *from = r->claim->states + i * dof;
-        containment = check_segment(r, pairs, from, from + moves * dof, containment);
+        containment = check_segment(r, pairs, i, from, from + moves * dof, containment);
     }
     r->place[0] = '\0';
     if (r->left > 0)
         reject(r, "format", "%zu bytes follow the last segment", r->left);
-    r->result->verified = true;
+    r->result->incomplete = r->result->step != NULL;
+    r->result->verified = !r->result->incomplete;
 }
 
 /* A function of its own, so that the jump back disturbs no local variable. */
@@ -236,9 +275,10 @@ static void attempt(run *r)
         check_file(r);
 }
 
-cw_status verify_proof(const verify_claim *claim, const uint8_t *proof, size_t size,
-                       verify_result *result, cw_error *error)
+static cw_status verify(run r, cw_error *error)
 {
+    const verify_claim *claim = r.claim;
+    verify_result *result = r.result;
     *result = (verify_result){0};
     if (claim->count == 0 || !(claim->margin >= 0 && isfinite(claim->margin)))
         return CW_FAIL(error, CW_ERROR_ARGUMENT,
@@ -246,10 +286,23 @@ cw_status verify_proof(const verify_claim *claim, const uint8_t *proof, size_t s
     for (size_t i = 0; i < claim->count; i++)
         CW_TRY(cw_robot_validate_state(claim->robot, claim->states + i * cw_robot_dof(claim->robot),
                                        error));
-    run r = {.claim = claim, .result = result, .unread = proof, .left = size};
     real_begin();
     attempt(&r);
     real_end();
     free_blocks(&r);
     return result->verified || result->step ? CW_OK : CW_OUT_OF_MEMORY(error, "verifying a proof");
+}
+
+cw_status verify_proof(const verify_claim *claim, const uint8_t *proof, size_t size,
+                       verify_result *result, cw_error *error)
+{
+    return verify((run){.claim = claim, .result = result, .unread = proof, .left = size}, error);
+}
+
+cw_status verify_short_way(const verify_claim *claim, const uint8_t *proof, size_t size,
+                           verify_result *result, cw_error *error)
+{
+    return verify(
+        (run){.claim = claim, .result = result, .short_way = true, .unread = proof, .left = size},
+        error);
 }

@@ -27,7 +27,7 @@ void put_start(test_proof *proof, uint32_t first_pieces, uint32_t second_pieces,
     proof->size = 0;
     for (const char *letter = "CWPROOF\n"; *letter; letter++)
         put(proof, (uint64_t)*letter, 1);
-    put(proof, 1, 4); /* the version */
+    put(proof, 2, 4); /* the version */
     put(proof, 2, 4);
     for (int body = 0; body < 2; body++) {
         const uint32_t pieces = body ? second_pieces : first_pieces;
