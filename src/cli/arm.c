@@ -179,36 +179,3 @@ json_t *cli_arm_joints_json(const cw_robot *robot)
         (void)json_array_append_new(names, cli_json_text(coordinate_of(robot, i).name));
     return names;
 }
-
-void cli_arm_explain(const cw_robot *robot, const cw_scene_def *def)
-{
-    if (!cli_is_arm(robot))
-        return;
-    for (size_t i = 0; i < cw_robot_link_count(robot); i++) {
-        const cw_link_def link = cli_arm_link(robot, i);
-        bool assumed = link.held;
-        for (size_t k = 0; k < def->held_count && assumed; k++)
-            assumed = strcmp(def->held[k].name, link.joint) != 0;
-        if (assumed)
-            cli_say("joint '%s' is outside the group, and is held at %g; --hold sets another value",
-                    link.joint, link.offset);
-    }
-}
-
-void cli_arm_warn_of_limits(const cw_robot *robot, const cw_rows *rows, const char *file)
-{
-    const size_t dof = cw_robot_dof(robot), width = cw_rows_width(rows);
-    const double *values = cw_rows_values(rows);
-    for (size_t i = 0; i < dof && cli_is_arm(robot); i++) {
-        const cw_coordinate joint = coordinate_of(robot, i);
-        size_t count = 0, first = 0;
-        for (size_t k = i; k < cw_rows_count(rows) * width; k += dof)
-            if ((values[k] < joint.lower || values[k] > joint.upper) && count++ == 0)
-                first = k;
-        if (count > 0 && joint.kind == CW_COORDINATE_LIMITED)
-            cli_say("warning: %s: line %zu: joint '%s' is at %.10g, outside its limits of %.10g "
-                    "and %.10g (%zu state%s in all)",
-                    file, cw_rows_line(rows, first / width), joint.name, values[first], joint.lower,
-                    joint.upper, count, count == 1 ? "" : "s");
-    }
-}

@@ -47,12 +47,4 @@ bool cli_arm_link_moves(const cw_robot *robot, const char *name);
 /* The names of a state's values. */
 json_t *cli_arm_joints_json(const cw_robot *robot);
 
-/* These two say nothing of a rigid robot. */
-
-/* Says what was assumed for want of a value for a joint outside the group. */
-void cli_arm_explain(const cw_robot *robot, const cw_scene_def *def);
-
-/* `rows` hold the robot's states. */
-void cli_arm_warn_of_limits(const cw_robot *robot, const cw_rows *rows, const char *file);
-
 #endif

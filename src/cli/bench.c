@@ -105,8 +105,8 @@ static cw_status check_ends(const bench *job, bool *both_free, json_t *json, cw_
         *both_free = result.verdict == CW_VERDICT_FREE;
         if (*both_free)
             continue;
-        (void)fprintf(stderr, "no benchmark: the %s is %s: ", i ? "goal" : "start",
-                      cw_verdict_name(result.verdict));
+        cli_print(stderr, "no benchmark: the %s is %s: ", i ? "goal" : "start",
+                  cw_verdict_name(result.verdict));
         cli_witness_print(stderr, job->setup.checker, &result, false);
         if (json)
             cli_json_set(json, "witness", cli_witness_json(job->setup.checker, &result));
@@ -126,10 +126,10 @@ static void summarise(const bench_instance *instance, json_t *rows, FILE *stream
     }
     length = solved ? length / (double)solved : NAN;
     if (!rows) {
-        (void)fprintf(stream, "%s: solved %zu of %zu, mean time %.3g s", instance->label, solved,
-                      instance->finished, seconds);
+        cli_print(stream, "%s: solved %zu of %zu, mean time %.3g s", instance->label, solved,
+                  instance->finished, seconds);
         if (solved)
-            (void)fprintf(stream, ", mean length %.4g", length);
+            cli_print(stream, ", mean length %.4g", length);
         (void)fputc('\n', stream);
         return;
     }
@@ -159,12 +159,12 @@ static void report_results(const bench *job, json_t *json)
         cli_json_set(json, "ignored", json_incref(job->ignored));
         cli_json_set(json, "interrupted", json_boolean(job->signal));
     } else if (written) {
-        (void)fprintf(stream, "wrote %s\n", job->log);
+        cli_print(stream, "wrote %s\n", job->log);
         if (json_array_size(job->ignored))
-            (void)fprintf(stream,
-                          "%zu of the problem file's lines could not be followed: see the "
-                          "warnings, or the log\n",
-                          json_array_size(job->ignored));
+            cli_print(stream,
+                      "%zu of the problem file's lines could not be followed: see the "
+                      "warnings, or the log\n",
+                      json_array_size(job->ignored));
     }
 }
 

@@ -41,7 +41,6 @@ static cw_status load(check_job *job, cli_arguments *arguments, cw_error *error)
     cli_setup_choose_motion(&job->setup, job->rows, per_row);
     CW_TRY(cli_setup_load(&job->setup, 0, error));
     CW_TRY(cw_rows_to_states(job->rows, job->setup.info.robot, per_row, error));
-    cli_arm_warn_of_limits(job->setup.info.robot, job->rows, job->file);
     return cli_proof_probe(&job->setup, job->proof_file, job->file, error);
 }
 
@@ -54,7 +53,17 @@ static cw_status prove_motions(check_job *job, cw_error *error)
     batch.to = batch.from + batch.stride / 2;
     batch.verdicts = job->verdicts;
     batch.results = job->motion_results;
-    return cw_check_batch(job->setup.checker, &batch, error);
+    CW_TRY(cw_check_batch(job->setup.checker, &batch, error));
+    const cw_robot *robot = job->setup.info.robot;
+    for (size_t i = 0; cli_is_arm(robot) && i < 2 * job->count; i++) {
+        cw_result *breach = batch.results ? &batch.results[i / 2] : NULL;
+        if (cw_check_limits(robot, batch.from + i * cw_robot_dof(robot), breach))
+            continue;
+        job->verdicts[i / 2] = CW_VERDICT_BLOCKED;
+        if (breach)
+            breach->time = (double)(i % 2);
+    }
+    return CW_OK;
 }
 
 static cw_status prove(check_job *job, bool as_text, cw_error *error)
@@ -102,8 +111,9 @@ static void print_motions(const check_job *job)
 
 static void print_segment(const check_job *job, cw_verdict verdict, size_t segment)
 {
-    printf("%s in segment %zu (lines %zu to %zu of %s)", cw_verdict_name(verdict), segment,
-           cw_rows_line(job->rows, segment), cw_rows_line(job->rows, segment + 1), job->file);
+    cli_print(stdout, "%s in segment %zu (lines %zu to %zu of %s)", cw_verdict_name(verdict),
+              segment, cw_rows_line(job->rows, segment), cw_rows_line(job->rows, segment + 1),
+              job->file);
 }
 
 static void print_free_path(const check_job *job)
@@ -129,8 +139,8 @@ static void print_path(const check_job *job)
     if (moving)
         print_segment(job, result->verdict, result->segment);
     else
-        printf("%s at the one state (line %zu of %s)", cw_verdict_name(result->verdict),
-               cw_rows_line(job->rows, 0), job->file);
+        cli_print(stdout, "%s at the one state (line %zu of %s)", cw_verdict_name(result->verdict),
+                  cw_rows_line(job->rows, 0), job->file);
     printf(": ");
     cli_witness_print(stdout, job->setup.checker, result, moving);
     for (size_t i = 0; i < job->count; i++)
@@ -169,6 +179,16 @@ static void advise_on_start(const check_job *job)
         cli_witness_suggest(job->setup.checker, &result);
 }
 
+static void advise_on_long_step(const check_job *job)
+{
+    const size_t segment = job->path_result.segment, dof = cw_rows_width(job->rows);
+    const double *from = cw_rows_values(job->rows) + segment * dof;
+    (void)fflush(stdout);
+    if (!job->separate && cw_rows_count(job->rows) > 1 && job->verdicts[segment] != CW_VERDICT_FREE)
+        cli_explain_long_step(job->setup.info.robot, from, from + dof,
+                              cw_rows_line(job->rows, segment + 1));
+}
+
 static cw_status check(check_job *job, cli_arguments *arguments, cli_report *report,
                        cw_error *error)
 {
@@ -185,6 +205,9 @@ static cw_status check(check_job *job, cli_arguments *arguments, cli_report *rep
         print_motions(job);
     else
         print_path(job);
+    if (!report->json)
+        cli_setup_print_assumptions(&job->setup, job->separate ? stderr : stdout);
+    advise_on_long_step(job);
     if (job->verdicts[0] == CW_VERDICT_BLOCKED && cli_is_arm(job->setup.info.robot))
         advise_on_start(job);
     if (overall_verdict(job) == CW_VERDICT_FREE)

@@ -54,7 +54,9 @@ static bool answer_question(const cli_command *command, const cli_arguments *arg
 static void report_error(const cli_arguments *arguments, const cw_error *error, cli_report *report)
 {
     cli_say("%s", error->message);
-    report->exit_status = CLI_EXIT_ERROR;
+    report->exit_status = error->status == CW_ERROR_CANCELLED
+                              ? CLI_EXIT_SIGNAL + cli_stopping_signal()
+                              : CLI_EXIT_ERROR;
     if (report->json) {
         const char *backend = cli_value(arguments, "backend");
         (void)json_object_clear(report->json);
@@ -86,6 +88,8 @@ static int dispatch(int argc, char **argv)
     if (status != CW_OK)
         report_error(&arguments, &error, &report);
     if (report.json) {
+        if (!json_object_get(report.json, "assumptions"))
+            cli_json_set(report.json, "assumptions", json_array());
         (void)json_dumpf(report.json, stdout, 0);
         printf("\n");
         json_decref(report.json);

@@ -2,6 +2,8 @@
 
 #include "files.h"
 
+#include <clearway/checker.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -47,8 +49,28 @@ static cw_status load_robot(map_arm *arm, cw_error *error)
     scene.robot = arm->bare;
     CW_TRY(cli_arm_equip(&arm->options, &scene, error));
     arm->robot = scene.robot;
-    cli_arm_explain(arm->robot, &arm->files);
+    for (size_t i = 0; i < cw_robot_link_count(arm->robot); i++) {
+        const cw_link_def link = cli_arm_link(arm->robot, i);
+        if (link.value_assumed)
+            cli_say("joint '%s' has no value, and is masked at %g; --hold sets another", link.joint,
+                    link.offset);
+    }
     return CW_OK;
+}
+
+/* A mask in the wrong place only loses readings, so this is no error. */
+static void warn_of_limits(const map_arm *arm)
+{
+    cw_result breach = CW_RESULT_INIT;
+    const size_t rows = cw_rows_count(arm->joints), width = cw_rows_width(arm->joints);
+    size_t row = 0;
+    while (row < rows &&
+           cw_check_limits(arm->robot, cw_rows_values(arm->joints) + row * width, &breach))
+        row++;
+    if (row < rows)
+        cli_say("warning: %s: line %zu: joint '%s' is %.6g outside its limits", arm->joints_file,
+                cw_rows_line(arm->joints, row), cli_arm_link(arm->robot, breach.link).joint,
+                breach.distance);
 }
 
 cw_status map_arm_load(map_arm *arm, const cw_frames_info *frames, cw_intrinsics camera,
@@ -64,7 +86,7 @@ cw_status map_arm_load(map_arm *arm, const cw_frames_info *frames, cw_intrinsics
         return CW_FAIL(error, CW_ERROR_FORMAT,
                        "%s: there are %zu states for %zu frames: give one for each, or one for all",
                        arm->joints_file, rows, frames->count);
-    cli_arm_warn_of_limits(arm->robot, arm->joints, arm->joints_file);
+    warn_of_limits(arm);
     arm->view.width = frames->width;
     arm->view.height = frames->height;
     arm->view.intrinsics = camera;

@@ -32,26 +32,25 @@ static void print_outcome(FILE *stream, const plan_job *job, const cw_result *ob
     const cw_plan_info *info = &job->info;
     const char *subject = text_of(info->outcome).subject;
     if (subject) {
-        (void)fprintf(stream, "no plan: %s is %s: ", subject,
-                      cw_verdict_name(obstruction->verdict));
+        cli_print(stream, "no plan: %s is %s: ", subject, cw_verdict_name(obstruction->verdict));
         cli_witness_print(stream, job->setup.checker, obstruction,
                           info->outcome == CW_PLAN_NOT_PROVED);
     } else if (info->outcome == CW_PLAN_SOLVED) {
-        (void)fprintf(stream,
-                      "solved: wrote a proven path of %zu states to %s (found in %.3g s, "
-                      "shortened in %.3g s)\n",
-                      info->state_count, job->output, info->plan_seconds, info->simplify_seconds);
+        cli_print(stream,
+                  "solved: wrote a proven path of %zu states to %s (found in %.3g s, "
+                  "shortened in %.3g s)\n",
+                  info->state_count, job->output, info->plan_seconds, info->simplify_seconds);
     } else if (info->outcome == CW_PLAN_CANCELLED) {
-        (void)fprintf(stream, "no plan: interrupted after %.3g s\n", info->plan_seconds);
+        cli_print(stream, "no plan: interrupted after %.3g s\n", info->plan_seconds);
     } else if (info->outcome == CW_PLAN_GAVE_UP) {
-        (void)fprintf(stream, "no plan: %s gave up after %.3g s; there may still be one\n",
-                      cw_planner_get_def(job->planner)->name, info->plan_seconds);
+        cli_print(stream, "no plan: %s gave up after %.3g s; there may still be one\n",
+                  cw_planner_get_def(job->planner)->name, info->plan_seconds);
     } else {
-        (void)fprintf(stream,
-                      "no plan: none found within the time limit of %g s; there may still be one, "
-                      "so try a longer --time%s\n",
-                      job->request.time_limit,
-                      cli_is_arm(job->setup.info.robot) ? "" : " or a larger --volume");
+        cli_print(stream,
+                  "no plan: none found within the time limit of %g s; there may still be one, "
+                  "so try a longer --time%s\n",
+                  job->request.time_limit,
+                  cli_is_arm(job->setup.info.robot) ? "" : " or a larger --volume");
     }
 }
 
@@ -90,8 +89,11 @@ void plan_report(const plan_job *job, json_t *json)
     cw_plan_get_obstruction(job->plan, &obstruction);
     if (json)
         report_json(json, job, &obstruction);
+    FILE *stream = solved && !job->to_stdout ? stdout : stderr;
     if (!solved || !json)
-        print_outcome(solved && !job->to_stdout ? stdout : stderr, job, &obstruction);
+        print_outcome(stream, job, &obstruction);
+    if (!json)
+        cli_setup_print_assumptions(&job->setup, stream);
     if (job->info.outcome == CW_PLAN_START_NOT_FREE)
         cli_witness_suggest(job->setup.checker, &obstruction);
 }

@@ -2,7 +2,7 @@
 
 #include "core/output.h"
 
-#include <clearway/proof.h>
+#include <unistd.h>
 
 cw_status cli_proof_probe(const cli_setup *setup, const char *file, const char *path_file,
                           cw_error *error)
@@ -26,6 +26,42 @@ static cw_status write_bytes(FILE *stream, const void *proof, cw_error *error)
     return CW_OK;
 }
 
+typedef struct progress_line {
+    size_t segments;
+    double next_time; /* on cw_clock */
+    bool wanted, shown;
+} progress_line;
+
+static const double seconds_between_lines = 0.5;
+
+/* A signal that ended a search still leaves time for a quick proof of what was found. */
+static bool keep_going(void *context, size_t segment, size_t bytes)
+{
+    progress_line *line = context;
+    if (cw_clock() < line->next_time)
+        return true;
+    line->next_time = cw_clock() + seconds_between_lines;
+    if (line->wanted)
+        (void)fprintf(stderr, "\rrecording the proof: segment %zu of %zu, %.1f MB\033[K",
+                      segment + 1, line->segments, (double)bytes / 1e6);
+    line->shown |= line->wanted;
+    return !cli_stopping_signal();
+}
+
+cw_status cli_proof_record(const cli_setup *setup, cw_proof_def def, cw_proof **out,
+                           cw_error *error)
+{
+    progress_line line = {.segments = def.count > 1 ? def.count - 1 : 1,
+                          .next_time = cw_clock() + seconds_between_lines,
+                          .wanted = isatty(STDERR_FILENO)};
+    def.callback = keep_going;
+    def.context = &line;
+    const cw_status status = cw_proof_create(setup->checker, &def, out, error);
+    if (line.shown)
+        (void)fputs("\r\033[K", stderr);
+    return status;
+}
+
 cw_status cli_proof_write(const cli_setup *setup, const char *file, const double *states,
                           size_t count, json_t *json, cw_error *error)
 {
@@ -33,7 +69,10 @@ cw_status cli_proof_write(const cli_setup *setup, const char *file, const double
         return CW_OK;
     const double began = cw_clock();
     cw_proof *proof;
-    CW_TRY(cw_proof_record(setup->checker, states, count, &proof, error));
+    cw_proof_def def = CW_PROOF_DEF_INIT;
+    def.states = states;
+    def.count = count;
+    CW_TRY(cli_proof_record(setup, def, &proof, error));
     if (json) {
         size_t size;
         (void)cw_proof_bytes(proof, &size);

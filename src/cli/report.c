@@ -1,18 +1,24 @@
 #include "report.h"
 
+#include "core/escape.h"
+
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+static __attribute__((noreturn)) void end_without_memory(void)
+{
+    (void)fputs("clearway: out of memory writing the result\n", stderr);
+    exit(CLI_EXIT_ERROR);
+}
+
 static void *allocate(size_t size)
 {
     void *memory = malloc(size);
-    if (!memory) {
-        cli_say("out of memory writing JSON");
-        exit(CLI_EXIT_ERROR);
-    }
+    if (!memory)
+        end_without_memory();
     return memory;
 }
 
@@ -43,12 +49,36 @@ void cli_json_set(json_t *object, const char *key, json_t *value)
     (void)json_object_set_new(object, key, value ? value : json_null());
 }
 
+static void print_escaped(FILE *stream, const char *format, va_list arguments)
+{
+    char *text;
+    const int length = vasprintf(&text, format, arguments);
+    if (length < 0)
+        end_without_memory();
+    const bool ends_line = format[0] && format[strlen(format) - 1] == '\n';
+    text[length - ends_line] = '\0';
+    const size_t size = 4 * (size_t)length + 1;
+    char *escaped = allocate(size);
+    cw_escape(escaped, size, text);
+    (void)fprintf(stream, "%s%s", escaped, ends_line ? "\n" : "");
+    free(escaped);
+    free(text);
+}
+
+void cli_print(FILE *stream, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_escaped(stream, format, arguments);
+    va_end(arguments);
+}
+
 void cli_say(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     (void)fputs("clearway: ", stderr);
-    (void)vfprintf(stderr, format, arguments);
+    print_escaped(stderr, format, arguments);
     (void)fputc('\n', stderr);
     va_end(arguments);
 }

@@ -30,7 +30,11 @@ json_t *cli_json_text(const char *text);
 /* Sets a member, taking over `value`. NULL, which jansson gives for a NaN, becomes null. */
 void cli_json_set(json_t *object, const char *key, json_t *value);
 
-/* Prints "clearway: " and a line to standard error. */
+/* Like fprintf, but control characters are escaped, save a newline that ends the format. Names from
+ * files and arguments go through this, so that they stay text on one line. */
+void cli_print(FILE *stream, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Prints "clearway: " and a line to standard error, escaped in the same way. */
 void cli_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* From here on SIGINT and SIGTERM only ask to stop, so that no temporary file is left behind. */

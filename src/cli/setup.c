@@ -122,14 +122,8 @@ cw_status cli_setup_protect(const cli_setup *setup, const char *file, const char
     return CW_OK;
 }
 
-static void warn(const cli_setup *setup)
+static void warn_of_rounding(const cli_setup *setup)
 {
-    if (cli_is_arm(setup->info.robot) && !setup->scene_def.srdf_file)
-        cli_say("without --srdf, neighbouring links are allowed to touch");
-    cli_arm_explain(setup->info.robot, &setup->scene_def);
-    if (setup->info.point_radius > 0 && setup->scene_def.point_radius == 0)
-        cli_say("the cloud's points are spheres of radius %.3g; --point-radius sets another",
-                setup->info.point_radius);
     cw_checker_info info = CW_CHECKER_INFO_INIT;
     cw_checker_get_info(setup->checker, &info);
     if (info.uncertainty > info.tolerance / 4)
@@ -163,8 +157,8 @@ cw_status cli_setup_load(cli_setup *setup, size_t state_size, cw_error *error)
     CW_TRY(cw_checker_create(setup->info.robot, setup->info.world, &setup->checker_def,
                              &setup->checker, error));
     setup->load_seconds = cw_clock() - began;
-    warn(setup);
-    return CW_OK;
+    warn_of_rounding(setup);
+    return cw_checker_assumptions(setup->checker, &setup->assumptions, error);
 }
 
 void cli_setup_report(const cli_setup *setup, json_t *json)
@@ -180,10 +174,23 @@ void cli_setup_report(const cli_setup *setup, json_t *json)
     if (cli_is_arm(setup->info.robot))
         cli_json_set(json, "joints", cli_arm_joints_json(setup->info.robot));
     cli_json_set(json, "load_seconds", json_real(setup->load_seconds));
+    json_t *sentences = json_array();
+    const char *sentence;
+    for (size_t i = 0; (sentence = cw_assumptions_sentence(setup->assumptions, i)); i++)
+        (void)json_array_append_new(sentences, cli_json_text(sentence));
+    cli_json_set(json, "assumptions", sentences);
+}
+
+void cli_setup_print_assumptions(const cli_setup *setup, FILE *stream)
+{
+    const char *summary = cw_assumptions_summary(setup->assumptions);
+    if (summary[0])
+        cli_print(stream, "assumptions: %s\n", summary);
 }
 
 void cli_setup_close(cli_setup *setup)
 {
+    cw_assumptions_destroy(setup->assumptions);
     cw_checker_destroy(setup->checker);
     cli_arm_close(&setup->arm);
     cw_scene_destroy(setup->scene);

@@ -7,7 +7,7 @@
 #include "options.h"
 #include "report.h"
 
-#include <clearway/checker.h>
+#include <clearway/assumptions.h>
 #include <clearway/io.h>
 
 /* How a command's help explains SCENE. */
@@ -36,6 +36,7 @@ typedef struct cli_setup {
     cw_scene *scene;
     cw_scene_info info; /* its robot is the one that the options have made of the scene's */
     cw_checker *checker;
+    cw_assumptions *assumptions;
     double load_seconds;
 } cli_setup;
 
@@ -55,6 +56,9 @@ cw_status cli_setup_protect(const cli_setup *setup, const char *file, const char
 
 /* Sets what every report on a scene has. Call it after the work, to name the back end that ran. */
 void cli_setup_report(const cli_setup *setup, json_t *json);
+
+/* Prints the line that says what the verdict leaves out, if it leaves anything out. */
+void cli_setup_print_assumptions(const cli_setup *setup, FILE *stream);
 
 void cli_setup_close(cli_setup *setup);
 

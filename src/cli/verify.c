@@ -1,9 +1,11 @@
 /* clearway verify: checks a proof file against a scene and a path. */
 #include "verify/verify.h"
 #include "command.h"
-#include "setup.h"
+#include "proof.h"
 
 #include <errno.h>
+#include <math.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,6 +14,9 @@ typedef struct verify_job {
     cw_rows *rows;
     uint8_t *proof;
     size_t size;
+    verify_result result;
+    char *notes[2]; /* what the verdict assumes, beyond what the scene does */
+    size_t note_count;
 } verify_job;
 
 static cw_status read_proof(verify_job *job, const char *name, cw_error *error)
@@ -49,6 +54,88 @@ static cw_status load(verify_job *job, cli_arguments *arguments, cw_error *error
     return cw_rows_to_states(job->rows, job->setup.info.robot, 1, error);
 }
 
+static __attribute__((format(printf, 3, 4))) cw_status add_note(verify_job *job, cw_error *error,
+                                                                const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vasprintf(&job->notes[job->note_count], format, arguments);
+    va_end(arguments);
+    job->note_count += length >= 0;
+    return length >= 0 ? CW_OK : CW_OUT_OF_MEMORY(error, "verifying a proof");
+}
+
+/* A proof of version 1 may cover less than the same files are now read as. The engine then records
+ * one that covers all, and the verifier trusts that no more than any other. If there is none, the
+ * old one stays rejected. */
+static cw_status complete(verify_job *job, const verify_claim *claim, cw_error *error)
+{
+    cw_proof_def def = CW_PROOF_DEF_INIT;
+    def.states = claim->states;
+    def.count = claim->count;
+    def.short_way = true;
+    cw_proof *proof;
+    cw_status status = cli_proof_record(&job->setup, def, &proof, error);
+    if (status != CW_OK)
+        return status == CW_ERROR_ARGUMENT ? CW_OK : status;
+    const verify_result old = job->result;
+    size_t size;
+    const uint8_t *bytes = cw_proof_bytes(proof, &size);
+    status = verify_short_way(claim, bytes, size, &job->result, error);
+    cw_proof_destroy(proof);
+    CW_TRY(status);
+    return add_note(job, error,
+                    "The proof is of version 1, and covers less than the scene is now read as "
+                    "(%s), so the rest was proved anew and verified too.",
+                    old.reason);
+}
+
+static cw_status note_long_steps(verify_job *job, const verify_claim *claim, cw_error *error)
+{
+    const size_t segment = job->result.first_long_step, dof = cw_robot_dof(claim->robot);
+    const double *from = claim->states + segment * dof, *to = from + dof;
+    const uint32_t index = cw_robot_long_step(claim->robot, from, to);
+    cw_coordinate joint = CW_COORDINATE_INIT;
+    if (cw_robot_get_coordinate(claim->robot, index, &joint, NULL) != CW_OK)
+        return CW_OK; /* only a half turn, which is proved both ways */
+    return add_note(
+        job, error,
+        "The proof is of version 1, and takes each step of over half a turn the short way "
+        "round, not as written (%zu in all): in segment %zu, joint '%s' goes from %.10g to %.10g, "
+        "not to %.10g.",
+        job->result.long_steps, segment, joint.name, from[index],
+        from[index] + remainder(to[index] - from[index], 2 * M_PI), to[index]);
+}
+
+static void report_json(const verify_job *job, double seconds, json_t *json)
+{
+    const verify_result *result = &job->result;
+    cli_setup_report(&job->setup, json);
+    for (size_t i = 0; i < job->note_count; i++)
+        (void)json_array_append_new(json_object_get(json, "assumptions"),
+                                    cli_json_text(job->notes[i]));
+    cli_json_set(json, "backend", json_string("cpu"));
+    cli_json_set(json, "verified", json_boolean(result->verified));
+    cli_json_set(json, "step", cli_json_text(result->step));
+    cli_json_set(json, "reason", cli_json_text(result->step ? result->reason : NULL));
+    cli_json_set(json, "leaves", json_integer((json_int_t)result->leaves));
+    cli_json_set(json, "verify_seconds", json_real(seconds));
+}
+
+static void print_result(const verify_job *job)
+{
+    const verify_result *result = &job->result;
+    if (result->verified)
+        printf(
+            "verified: the path is clear at every instant, by more than %g (planes checked: %zu)\n",
+            job->setup.checker_def.margin, result->leaves);
+    else
+        cli_print(stdout, "rejected at the step '%s': %s\n", result->step, result->reason);
+    cli_setup_print_assumptions(&job->setup, stdout);
+    for (size_t i = 0; i < job->note_count; i++)
+        cli_print(stdout, "%s\n", job->notes[i]);
+}
+
 static cw_status verify(verify_job *job, cli_arguments *arguments, cli_report *report,
                         cw_error *error)
 {
@@ -56,25 +143,17 @@ static cw_status verify(verify_job *job, cli_arguments *arguments, cli_report *r
     const verify_claim claim = {job->setup.info.robot, job->setup.info.world,
                                 cw_rows_values(job->rows), cw_rows_count(job->rows),
                                 job->setup.checker_def.margin};
-    verify_result result;
     const double began = cw_clock();
-    CW_TRY(verify_proof(&claim, job->proof, job->size, &result, error));
-    if (report->json) {
-        cli_setup_report(&job->setup, report->json);
-        cli_json_set(report->json, "backend", json_string("cpu"));
-        cli_json_set(report->json, "verified", json_boolean(result.verified));
-        cli_json_set(report->json, "step", cli_json_text(result.step));
-        cli_json_set(report->json, "reason", cli_json_text(result.step ? result.reason : NULL));
-        cli_json_set(report->json, "leaves", json_integer((json_int_t)result.leaves));
-        cli_json_set(report->json, "verify_seconds", json_real(cw_clock() - began));
-    } else if (result.verified) {
-        printf(
-            "verified: the path is clear at every instant, by more than %g (planes checked: %zu)\n",
-            claim.margin, result.leaves);
-    } else {
-        printf("rejected at the step '%s': %s\n", result.step, result.reason);
-    }
-    if (result.verified)
+    CW_TRY(verify_proof(&claim, job->proof, job->size, &job->result, error));
+    if (job->result.incomplete)
+        CW_TRY(complete(job, &claim, error));
+    if (job->result.verified && job->result.long_steps > 0)
+        CW_TRY(note_long_steps(job, &claim, error));
+    if (report->json)
+        report_json(job, cw_clock() - began, report->json);
+    else
+        print_result(job);
+    if (job->result.verified)
         report->exit_status = CLI_EXIT_YES;
     return CW_OK;
 }
@@ -83,6 +162,8 @@ static cw_status run(cli_arguments *arguments, cli_report *report, cw_error *err
 {
     verify_job job = {0};
     const cw_status status = verify(&job, arguments, report, error);
+    for (size_t i = 0; i < job.note_count; i++)
+        free(job.notes[i]);
     free(job.proof);
     cw_rows_destroy(job.rows);
     cli_setup_close(&job.setup);

@@ -26,6 +26,7 @@ static const char *words_for(cw_reason reason)
                "raise --tolerance or move nearer to the origin";
     case CW_REASON_BAD_STATE:
         return "a state is not valid";
+    case CW_REASON_JOINT_LIMIT:
     case CW_REASON_NONE:
         break;
     }
@@ -36,8 +37,8 @@ static const char *words_for(cw_reason reason)
 static void print_point(FILE *stream, const double point[3], double tolerance)
 {
     const int decimals = (int)fmin(fmax(ceil(-log10(tolerance)), 0), 20);
-    (void)fprintf(stream, "(%.*f, %.*f, %.*f)", decimals, point[0], decimals, point[1], decimals,
-                  point[2]);
+    cli_print(stream, "(%.*f, %.*f, %.*f)", decimals, point[0], decimals, point[1], decimals,
+              point[2]);
 }
 
 /* NULL for a rigid robot, and for CW_NO_INDEX. */
@@ -52,7 +53,7 @@ void cli_witness_print(FILE *stream, const cw_checker *checker, const cw_result 
 {
     const char *words = words_for(result->reason);
     if (result->verdict != CW_VERDICT_BLOCKED) {
-        (void)fprintf(stream, "%s\n", words);
+        cli_print(stream, "%s\n", words);
         return;
     }
     cw_checker_info info = CW_CHECKER_INFO_INIT;
@@ -60,32 +61,51 @@ void cli_witness_print(FILE *stream, const cw_checker *checker, const cw_result 
     const double mere_rounding = 1e-6 * info.tolerance; /* chooses the wording, not the verdict */
 
     if (moving)
-        (void)fprintf(stream, "at t = %.6g, ", result->time);
+        cli_print(stream, "at t = %.6g, ", result->time);
+    if (result->reason == CW_REASON_JOINT_LIMIT) {
+        const cw_link_def link = cli_arm_link(cw_checker_robot(checker), result->link);
+        cli_print(stream, "joint '%s' is %.6g outside its limits of %.10g and %.10g\n", link.joint,
+                  result->distance, link.lower, link.upper);
+        return;
+    }
     const char *link = link_name(checker, result->link);
     const char *other_link = link_name(checker, result->other_link);
     if (result->reason == CW_REASON_OBSTACLE_INSIDE)
         (void)fputs("a solid of ", stream);
     if (link)
-        (void)fprintf(stream, "link '%s' ", link);
+        cli_print(stream, "link '%s' ", link);
     else
         (void)fputs("the robot ", stream);
     if (result->reason == CW_REASON_CONTACT && result->distance > mere_rounding)
-        (void)fprintf(stream, "comes within %.3g of", result->distance);
+        cli_print(stream, "comes within %.3g of", result->distance);
     else
         (void)fputs(words, stream);
     const char *object = cw_checker_object_name(checker, result->object);
     if (other_link)
-        (void)fprintf(stream, " link '%s' at ", other_link);
+        cli_print(stream, " link '%s' at ", other_link);
     else
-        (void)fprintf(stream, " '%s' at ", object ? object : "the world");
+        cli_print(stream, " '%s' at ", object ? object : "the world");
     print_point(stream,
                 result->reason == CW_REASON_ROBOT_INSIDE ? result->robot_point
                                                          : result->other_point,
                 info.tolerance);
     if (result->long_way)
-        (void)fputs(", if this half turn goes the other way round; add a state to choose a side",
+        (void)fputs(", if this turn goes the other way round; add a state to choose a side",
                     stream);
     (void)fputc('\n', stream);
+}
+
+void cli_explain_long_step(const cw_robot *robot, const double *from, const double *to, size_t line)
+{
+    const uint32_t index = cw_robot_long_step(robot, from, to);
+    cw_coordinate joint = CW_COORDINATE_INIT;
+    if (index != CW_NO_INDEX && cw_robot_get_coordinate(robot, index, &joint, NULL) == CW_OK)
+        cli_say(
+            "line %zu: joint '%s' steps from %.10g to %.10g, over half a turn, so both ways round "
+            "must be free. For the short way, write %.10g there and shift the later rows alike; "
+            "for the way as written, add rows less than half a turn apart",
+            line, joint.name, from[index], to[index],
+            from[index] + remainder(to[index] - from[index], 2 * M_PI));
 }
 
 void cli_witness_suggest(const cw_checker *checker, const cw_result *result)
@@ -121,6 +141,9 @@ json_t *cli_witness_json(const cw_checker *checker, const cw_result *result)
         cli_json_set(json, "link", cli_json_text(link_name(checker, result->link)));
         cli_json_set(json, "other_link", cli_json_text(link_name(checker, result->other_link)));
     }
+    if (result->reason == CW_REASON_JOINT_LIMIT)
+        cli_json_set(json, "joint",
+                     cli_json_text(cli_arm_link(cw_checker_robot(checker), result->link).joint));
     cli_json_set(json, "object", cli_json_text(cw_checker_object_name(checker, result->object)));
     cli_json_set(json, "distance", json_real(result->distance));
     cli_json_set(json, "robot_point", point_json(result->robot_point));

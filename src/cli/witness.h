@@ -12,6 +12,11 @@
 void cli_witness_print(FILE *stream, const cw_checker *checker, const cw_result *result,
                        bool moving);
 
+/* For a path's segment that is not free and ends on `line`: if a continuous joint steps by over
+ * half a turn in it, says how to choose a way round. */
+void cli_explain_long_step(const cw_robot *robot, const double *from, const double *to,
+                           size_t line);
+
 /* For a start at which an arm meets itself, or a link that never moves meets an object: says how to
  * allow it. */
 void cli_witness_suggest(const cw_checker *checker, const cw_result *result);

@@ -51,7 +51,6 @@ static cw_status load(view_job *job, cw_error *error)
     if (!job->path)
         return CW_OK;
     CW_TRY(cw_rows_to_states(job->path, job->setup.info.robot, 1, error));
-    cli_arm_warn_of_limits(job->setup.info.robot, job->path, job->path_file);
     return CW_OK;
 }
 
