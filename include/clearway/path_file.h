@@ -69,9 +69,9 @@ CW_API void cw_rows_assume_order(cw_rows *rows);
 CW_API bool cw_rows_were_named(const cw_rows *rows);
 
 /* Writes `count` >= 1 packed states, which read back as the same doubles. An arm's come under a
- * comment that names its joints. A regular file is
- * replaced whole or not at all, through any symbolic link, and keeps its permissions; a device or
- * a pipe is written to. Fails with CW_ERROR_ARGUMENT, CW_ERROR_FILE or CW_ERROR_MEMORY. */
+ * comment that names its joints. A regular file is replaced whole or not at all, through any
+ * symbolic link, and keeps its permissions; a device or a pipe is written to. Fails with
+ * CW_ERROR_ARGUMENT, CW_ERROR_FILE or CW_ERROR_MEMORY. */
 CW_API cw_status cw_path_write(const char *file, const cw_robot *robot, const double *states,
                                size_t count, cw_error *error);
 

@@ -88,11 +88,14 @@ static bool is_header(const cw_rows *rows, const cw_layout *layout, const cw_tex
     return true;
 }
 
-/* Whether `name` is one word that prose would not have there, as "j1" or "left_wheel" is, or any
+/* Whether `name` is unlike prose, as "j1", "joint 1" and "left_wheel" are, and as is any one word
  * that commas set apart. */
 static bool is_identifier(cw_span name, char separator)
 {
     (void)cw_unit_take(&name);
+    cw_span rest = name, word;
+    if (cw_span_word(&rest, &word) && cw_span_is(word, "joint") && rest.at < rest.end)
+        return true;
     bool marked = separator != ' ';
     for (const char *at = name.at; at < name.end; at++)
         marked |= strchr("_0123456789", *at) != NULL;

@@ -114,6 +114,8 @@ static bool has_other_order(const cw_layout *layout, cw_span text)
     for (cw_span word; cw_name_next_word(&text, &word); previous = word)
         if (cw_span_find(word, alone) >= 0 ||
             (cw_span_is(word, "first") && cw_span_find(previous, first) >= 0) ||
+            (cw_span_is(word, "order") &&
+             cw_span_find(previous, CW_WORDS("reverse", "reversed")) >= 0) ||
             (quaternion && cw_span_is(previous, "q") && cw_span_is(word, "3")))
             return true;
     return false;

@@ -15,8 +15,9 @@ static const cw_unit units[] = {
     {CW_QUANTITY_ANGLE, 1, 1000, CW_WORDS("mrad", "milliradians")},
     {CW_QUANTITY_ANGLE, M_PI, 180, CW_WORDS("deg", "degs", "degree", "degrees", "°", "º")},
     {CW_QUANTITY_ANGLE, 2 * M_PI, 1, CW_WORDS("rev", "revolutions")},
+    {CW_QUANTITY_ANGLE, 0, 1, CW_WORDS("ticks")},
     /* A grad is a 400th of a turn in English, and a degree in German. */
-    {CW_QUANTITY_ANGLE, 0, 1, CW_WORDS("ticks", "grad")},
+    {CW_QUANTITY_ANGLE, 0, 1, CW_WORDS("grad")},
     {CW_QUANTITY_TIME, 1, 1, CW_WORDS("s", "sec", "secs", "seconds")},
     {CW_QUANTITY_TIME, 1, 1e3, CW_WORDS("ms")},
     {CW_QUANTITY_TIME, 1, 1e6, CW_WORDS("us", "µs")},

@@ -79,7 +79,9 @@ START_TEST(every_spelling_gives_the_same_state)
     ASSERT_OK(read_states(spellings[_i], &error));
     ASSERT_OK(cw_rows_to_states(rows, arm, 1, &error)); /* which converts nothing again */
     ck_assert(cw_rows_count(rows) == 1 && cw_rows_width(rows) == 3);
-    ck_assert_mem_eq(cw_rows_values(rows), ((double[]){M_PI, 0, 0.25}), 3 * sizeof(double));
+    const double expected[] = {M_PI, 0, 0.25};
+    for (int i = 0; i < 3; i++)
+        ck_assert_double_eq(cw_rows_values(rows)[i], expected[i]);
 }
 END_TEST
 
@@ -101,6 +103,9 @@ static const struct {
     {"# j2 j1 j3\n" ROW, "names a column 'j2'"},
     {"# joints: hip knee ankle\n" ROW, "names a column 'hip'"},
     {"# hip, knee, ankle\n" ROW, "names a column 'hip'"},
+    {"# joint 3, joint 2, joint 1\n" ROW, "names a column 'joint 3'"},
+    {"# joints in reverse order\n" ROW, "not 'pan tilt reach'"},
+    {"# Winkel in Grad\n" ROW, "names the unit grad"},
     {"# x y z\n" ROW, "names a column 'x'"},
     {"hip,knee\n1,2,3\n", "names a column 'hip'"},
     {"# first the tilt, then the pan and the reach\n" ROW, "not 'pan tilt reach'"},
@@ -127,7 +132,9 @@ START_TEST(case_counts_where_it_tells_joints_apart)
 {
     make_arm((const char *[]){"hip", "HIP", "knee"}, "-01");
     ASSERT_OK(read_states("HIP hip Knee\n2 1 3", &error));
-    ck_assert_mem_eq(cw_rows_values(rows), ((double[]){1, 2, 3}), 3 * sizeof(double));
+    const double expected[] = {1, 2, 3};
+    for (int i = 0; i < 3; i++)
+        ck_assert_double_eq(cw_rows_values(rows)[i], expected[i]);
     ASSERT_FAILS(read_states("Hip hip knee\n2 1 3", &error), CW_ERROR_FORMAT, "column 'Hip'");
 }
 END_TEST

@@ -155,7 +155,9 @@ START_TEST(a_named_yaw_makes_the_rows_planar_and_is_converted)
     ck_assert(cw_rows_are_planar(rows, 1));
     cw_rows_destroy(rows);
     ASSERT_OK(read_states(quarter_turns[_i], CW_MOTION_PLANAR, 1, &rows, &error));
-    ck_assert_mem_eq(cw_rows_values(rows), ((double[]){1, 2, M_PI / 2}), 3 * sizeof(double));
+    const double expected[] = {1, 2, M_PI / 2};
+    for (int i = 0; i < 3; i++)
+        ck_assert_double_eq(cw_rows_values(rows)[i], expected[i]);
     cw_rows_destroy(rows);
 }
 END_TEST
