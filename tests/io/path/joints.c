@@ -181,7 +181,9 @@ START_TEST(a_written_path_reads_back_whatever_the_names)
     ASSERT_OK(cw_rows_read("a.path", &rows, &error));
     ASSERT_OK(cw_rows_to_states(rows, arm, 1, &error));
     ck_assert(cw_rows_count(rows) == 2 && cw_rows_line(rows, 0) == 2 && cw_rows_were_named(rows));
-    ck_assert_mem_eq(cw_rows_values(rows), states, sizeof states);
+    for (int i = 0; i < COUNT(states); i++)
+        ck_assert(cw_rows_values(rows)[i] == states[i] &&
+                  !signbit(cw_rows_values(rows)[i]) == !signbit(states[i]));
 }
 END_TEST
 
