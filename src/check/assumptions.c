@@ -136,7 +136,7 @@ static double largest_radius(const cw_shape_contents *cloud)
 }
 
 /* TOPICS if the shape leaves nothing out. */
-static topic topic_of(const cw_shape *shape)
+static topic topic_of(const cw_shape *shape, double tolerance)
 {
     const cw_shape_contents *contents = &shape->contents;
     if (contents->kind == CW_SHAPE_MAP)
@@ -145,9 +145,7 @@ static topic topic_of(const cw_shape *shape)
         return contents->radius_guessed ? GUESSED_CLOUDS : CLOUDS;
     if (contents->kind == CW_SHAPE_MESH && contents->surfaces)
         return SURFACES;
-    cw_shape_info info = CW_SHAPE_INFO_INIT;
-    cw_shape_get_info(shape, &info);
-    return info.open_shell_count > 0 ? OPEN_SHELLS : TOPICS;
+    return cw_shape_open_shell_count(shape, tolerance) > 0 ? OPEN_SHELLS : TOPICS;
 }
 
 static void name_shape(list *names, topic about, const cw_shape *shape, const char *name)
@@ -159,7 +157,7 @@ static void name_shape(list *names, topic about, const cw_shape *shape, const ch
         LIST_NAME(&names[about], "'%s'", name);
 }
 
-static void name_link(list *names, const cw_link_def *link, const char *name)
+static void name_link(list *names, const cw_link_def *link, const char *name, double tolerance)
 {
     if (link->held && link->kind != CW_JOINT_FIXED)
         LIST_NAME(&names[link->value_assumed ? ASSUMED_JOINTS : HELD_JOINTS], "'%s' at %g",
@@ -169,7 +167,7 @@ static void name_link(list *names, const cw_link_def *link, const char *name)
                   name);
     bool named[TOPICS + 1] = {false};
     for (const cw_part *part = link->parts; part < link->parts + link->part_count; part++) {
-        const topic about = topic_of(part->shape);
+        const topic about = topic_of(part->shape, tolerance);
         if (!named[about])
             name_shape(names, about, part->shape, name);
         named[about] = true;
@@ -182,13 +180,14 @@ static void name_all(list *names, const cw_checker *checker)
     const bool arm = cw_robot_motion(checker->robot) == CW_MOTION_JOINTS;
     name_pairs(names, robot);
     for (size_t i = 0; i < robot->link_count; i++)
-        name_link(names, &robot->links[i], arm ? robot->links[i].name : "robot");
+        name_link(names, &robot->links[i], arm ? robot->links[i].name : "robot",
+                  checker->tolerance);
 
     /* A snapshot lacks objects with no pieces, as a map may be whose unknown space is free. */
     cw_world *world = checker->world;
     pthread_mutex_lock(&world->lock);
     for (const cw_entry *object = world->entries; object < world->entries + world->count; object++)
-        name_shape(names, topic_of(object->shape), object->shape, object->name);
+        name_shape(names, topic_of(object->shape, checker->tolerance), object->shape, object->name);
     pthread_mutex_unlock(&world->lock);
 }
 
