@@ -183,7 +183,8 @@ START_TEST(json_has_the_promised_keys)
                 &seconds);
     ck_assert(solved);
 
-    EXPECT_JSON("check --wrong\xff --json", 2, "{s:s, s:s!}", "backend", &backend, "error", &first);
+    EXPECT_JSON("check --wrong\xff --json", 2, "{s:s, s:s, s:[]!}", "backend", &backend, "error",
+                &first, "assumptions");
     ck_assert_ptr_nonnull(strstr(first, "--wrong?"));
     json_decref(json);
 }
@@ -216,7 +217,7 @@ START_TEST(a_namesake_and_coarse_rounding_are_told)
     ck_assert_int_eq(mkdir("in", 0700), 0);
     put_text("in/demo.cfg", text_in("demo.cfg"));
     put_text("in/hall.obj", text_in("cave.obj"));
-    expect("check in/demo.cfg edge.path", 0, "err", "using hall.obj from the working directory");
+    expect("check in/demo.cfg edge.path", 2, "err", "in the working directory hides 'in/hall.obj'");
 
     put_text("far.dae", "<COLLADA version='1.4.1'><library_geometries><geometry id='g'><mesh>"
                         "<source id='s'><float_array id='a' count='9'>"
