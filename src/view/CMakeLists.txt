@@ -30,6 +30,6 @@ else()
     file(CONFIGURE OUTPUT ${page} CONTENT "")
 endif()
 
-target_sources(clearway_cli PRIVATE bodies.c command.c frames.c page.c)
+target_sources(clearway_cli PRIVATE bodies.c clearance.c command.c frames.c page.c)
 set_source_files_properties(page.c TARGET_DIRECTORY clearway_cli PROPERTIES
                             OBJECT_DEPENDS ${page} COMPILE_DEFINITIONS PAGE_FILE="${page}")

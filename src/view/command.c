@@ -51,7 +51,8 @@ static cw_status load(view_job *job, cw_error *error)
     if (!job->path)
         return CW_OK;
     CW_TRY(cw_rows_to_states(job->path, job->setup.info.robot, 1, error));
-    return CW_OK;
+    return view_check_length(job->setup.info.robot, cw_rows_values(job->path),
+                             cw_rows_count(job->path), job->path_file, error);
 }
 
 static cw_status add_track(const view_job *job, cw_error *error)

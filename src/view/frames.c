@@ -13,6 +13,9 @@
 enum {
     STEPS = 360,          /* of a whole path; each segment has at least one */
     MOST_POSES = 1000000, /* of links, in all frames */
+    PATH_WORK = 1 << 20,  /* tree and leaf steps for a search at each frame, shared among them */
+    LEAST_WORK = 1 << 9,  /* added to each frame's share */
+    SPARE_WORK = 1 << 23, /* for the frames that need more, while it lasts */
     POSE_SIZE = 7
 };
 
@@ -22,17 +25,19 @@ typedef struct film {
     cw_certificates *set; /* NULL for an arm */
     uint32_t region;      /* the latest, or CW_NO_INDEX */
     double *state, *poses;
-    double least; /* clearance, in the frames of this segment */
+    uint64_t work_limit; /* of one search at one frame */
+    uint64_t spare_work;
+    view_clearance least; /* in the frames of this segment */
     json_t *frames, *segments, *regions;
 } film;
 
 /* Roughly how far the robot's points go: it only shares out the frames. */
-static double travel(const film *f, const double *from, const double *to)
+static double travel(const cw_robot *robot, const double *from, const double *to)
 {
     double sum = 0, cosine = 0, turning_lever = 0;
-    for (size_t i = 0; i < cw_robot_dof(f->robot); i++) {
+    for (size_t i = 0; i < cw_robot_dof(robot); i++) {
         cw_coordinate coordinate = CW_COORDINATE_INIT;
-        (void)cw_robot_get_coordinate(f->robot, i, &coordinate, NULL);
+        (void)cw_robot_get_coordinate(robot, i, &coordinate, NULL);
         const double step = to[i] - from[i];
         if (coordinate.kind == CW_COORDINATE_QUATERNION) {
             cosine += from[i] * to[i];
@@ -43,6 +48,44 @@ static double travel(const film *f, const double *from, const double *to)
         }
     }
     return sum + turning_lever * 2 * acos(fmin(fabs(cosine), 1));
+}
+
+static double whole_travel(const cw_robot *robot, const double *states, size_t count)
+{
+    const size_t dof = cw_robot_dof(robot);
+    double whole = 0;
+    for (size_t i = 0; i + 1 < count; i++)
+        whole += travel(robot, states + i * dof, states + (i + 1) * dof);
+    return whole;
+}
+
+/* The steps of the segment that starts at the row `from`, in a path whose travel is `whole`. */
+static size_t step_count(const cw_robot *robot, const double *from, double whole)
+{
+    const double share = whole > 0 ? travel(robot, from, from + cw_robot_dof(robot)) / whole : 0;
+    return (size_t)fmax(1, round(STEPS * share));
+}
+
+/* Leaves out the frames of witnesses. */
+static size_t frame_count(const cw_robot *robot, const double *states, size_t count)
+{
+    const double whole = whole_travel(robot, states, count);
+    size_t frames = count == 1;
+    for (size_t i = 0; i + 1 < count; i++)
+        frames += step_count(robot, states + i * cw_robot_dof(robot), whole) + 1;
+    return frames;
+}
+
+cw_status view_check_length(const cw_robot *robot, const double *states, size_t count,
+                            const char *file, cw_error *error)
+{
+    const size_t poses = frame_count(robot, states, count) * cw_robot_link_count(robot);
+    if (poses > MOST_POSES)
+        return CW_FAIL(error, CW_ERROR_LIMIT,
+                       "%s: the path is too long for a page: its %zu rows need %zu poses of links, "
+                       "and a page holds %d",
+                       file, count, poses, MOST_POSES);
+    return CW_OK;
 }
 
 static cw_status add_region(film *f, cw_error *error)
@@ -71,49 +114,48 @@ static cw_status find_region(film *f, cw_error *error)
     return f->region == CW_NO_INDEX ? CW_OK : add_region(f, error);
 }
 
-/* A margin just above the clearance blocks the state, with the nearest points as its witness. */
-static cw_status add_nearest(const film *f, json_t *frame, double clearance, cw_error *error)
+static void set_clearance(json_t *json, view_clearance clearance)
 {
-    cw_checker_info info = CW_CHECKER_INFO_INIT;
-    cw_checker_get_info(f->checker, &info);
-    cw_checker_def def = CW_CHECKER_DEF_INIT;
-    def.tolerance = info.tolerance;
-    def.margin = clearance + 2 * info.tolerance + info.uncertainty;
-    def.backend = CW_BACKEND_CPU;
-    cw_checker *wider;
-    CW_TRY(cw_checker_create(f->robot, cw_checker_world(f->checker), &def, &wider, error));
-    cw_result result = CW_RESULT_INIT;
-    const cw_status status = cw_check_state(wider, f->state, &result, error);
-    if (status == CW_OK && result.verdict == CW_VERDICT_BLOCKED && result.distance > 0)
-        cli_json_set(frame, "nearest", cli_witness_json(wider, &result));
-    cw_checker_destroy(wider);
-    return status;
+    cli_json_set(json, "clearance", json_real(clearance.lower));
+    if (clearance.coarse)
+        cli_json_set(json, "coarse", json_true());
 }
 
 static cw_status add_frame(film *f, const double *from, const double *to, double time,
                            cw_error *error)
 {
     const size_t links = cw_robot_link_count(f->robot);
-    if (json_array_size(f->frames) * links > MOST_POSES)
-        return CW_FAIL(error, CW_ERROR_LIMIT,
-                       "the path is too long for a page, which holds %d poses of links",
-                       MOST_POSES);
     cw_robot_interpolate(f->robot, from, to, time, f->state);
     cw_robot_link_poses(f->robot, f->state, f->poses);
     json_t *frame = json_pack("{sI sf so}", "segment", (json_int_t)json_array_size(f->segments),
                               "time", time, "poses", view_numbers(f->poses, POSE_SIZE * links));
     (void)json_array_append_new(f->frames, frame);
 
-    double clearance;
-    CW_TRY(cw_check_clearance(f->checker, f->state, NULL, INFINITY, &clearance, error));
-    cli_json_set(frame, "clearance", json_real(clearance));
-    f->least = fmin(f->least, clearance);
+    const view_query query = {f->checker, f->state, f->state, f->work_limit, &f->spare_work};
+    view_clearance clearance;
+    CW_TRY(view_measure(&query, INFINITY, &clearance, error));
+    set_clearance(frame, clearance);
+    if (clearance.lower < f->least.lower)
+        f->least = clearance;
     if (f->set)
         CW_TRY(find_region(f, error));
     if (f->region != CW_NO_INDEX)
         cli_json_set(frame, "region", json_integer((json_int_t)json_array_size(f->regions) - 1));
-    if (clearance > 0 && clearance < CW_MAX_COORDINATE / 2)
-        return add_nearest(f, frame, clearance, error);
+    if (!clearance.coarse && clearance.lower > 0 && clearance.lower < CW_MAX_COORDINATE / 2)
+        return view_add_nearest(frame, &query, clearance.lower, error);
+    return CW_OK;
+}
+
+/* The search starts from the least of the segment's frames, and may work as much as they did. */
+static cw_status add_least_clearance(film *f, const double *from, const double *to, size_t steps,
+                                     json_t *segment, cw_error *error)
+{
+    const view_query query = {f->checker, from, to, f->work_limit * (steps + 1), &f->spare_work};
+    view_clearance least = f->least;
+    if (least.lower > 0)
+        CW_TRY(view_measure(&query, f->least.lower, &least, error));
+    least.coarse |= f->least.coarse && least.lower == f->least.lower;
+    set_clearance(segment, least);
     return CW_OK;
 }
 
@@ -127,7 +169,7 @@ static cw_status add_segment(film *f, const double *from, const double *to, size
     if (result.verdict != CW_VERDICT_FREE)
         cli_json_set(segment, "witness", cli_witness_json(f->checker, &result));
 
-    f->least = INFINITY;
+    f->least = (view_clearance){INFINITY, false};
     bool witness_due = result.verdict == CW_VERDICT_BLOCKED;
     cli_json_set(segment, "first", json_integer((json_int_t)json_array_size(f->frames)));
     for (size_t i = 0; i <= steps; i++) {
@@ -141,11 +183,7 @@ static cw_status add_segment(film *f, const double *from, const double *to, size
         CW_TRY(add_frame(f, from, to, time, error));
     }
     cli_json_set(segment, "last", json_integer((json_int_t)json_array_size(f->frames) - 1));
-
-    if (f->least > 0)
-        CW_TRY(cw_check_clearance(f->checker, from, to, f->least, &f->least, error));
-    cli_json_set(segment, "clearance", json_real(f->least));
-    return CW_OK;
+    return add_least_clearance(f, from, to, steps, segment, error);
 }
 
 static cw_status add_path(film *f, const double *states, size_t count, cw_error *error)
@@ -156,13 +194,11 @@ static cw_status add_path(film *f, const double *states, size_t count, cw_error 
         CW_TRY(cw_certificates_create(f->checker, &f->set, error));
 
     const size_t dof = cw_robot_dof(f->robot);
-    double whole = 0;
-    for (size_t i = 0; i + 1 < count; i++)
-        whole += travel(f, states + i * dof, states + (i + 1) * dof);
+    const double whole = whole_travel(f->robot, states, count);
+    f->work_limit = LEAST_WORK + PATH_WORK / frame_count(f->robot, states, count);
     for (size_t i = 0; i == 0 || i + 1 < count; i++) {
         const double *from = states + i * dof, *to = count > 1 ? from + dof : from;
-        const double share = whole > 0 ? travel(f, from, to) / whole : 0;
-        const size_t steps = count > 1 ? (size_t)fmax(1, round(STEPS * share)) : 0;
+        const size_t steps = count > 1 ? step_count(f->robot, from, whole) : 0;
         json_t *segment = json_object();
         const cw_status status = add_segment(f, from, to, steps, segment, error);
         (void)json_array_append_new(f->segments, segment);
@@ -178,6 +214,7 @@ cw_status view_add_frames(json_t *data, cw_checker *checker, const double *state
     film f = {.checker = checker,
               .robot = robot,
               .region = CW_NO_INDEX,
+              .spare_work = SPARE_WORK,
               .state = calloc(cw_robot_dof(robot), sizeof(double)),
               .poses = calloc(POSE_SIZE * cw_robot_link_count(robot), sizeof(double)),
               .frames = json_array(),
