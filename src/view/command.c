@@ -44,7 +44,8 @@ static cw_status load(view_job *job, cw_error *error)
         CW_TRY(cw_rows_read(job->track_file, &job->track, error));
     if (job->path_file)
         CW_TRY(cw_rows_read(cli_stream_or_file(job->path_file, "/dev/stdin"), &job->path, error));
-    CW_TRY(cli_setup_load(&job->setup, job->path ? cw_rows_width(job->path) : 0, error));
+    cli_setup_choose_motion(&job->setup, job->path, 1);
+    CW_TRY(cli_setup_load(&job->setup, 0, error));
     CW_TRY(cli_setup_protect(&job->setup, job->output, "output", error));
     if (cli_same_file(job->output, job->path_file) || cli_same_file(job->output, job->track_file))
         return CLI_MISUSE(error, "%s: the output would replace a file that it shows", job->output);
@@ -113,6 +114,16 @@ static const char *overall_verdict(const json_t *segments)
     return overall;
 }
 
+static void add_assumptions(json_t *data, const cw_assumptions *assumptions)
+{
+    json_t *sentences = json_array();
+    const char *sentence;
+    for (size_t i = 0; (sentence = cw_assumptions_sentence(assumptions, i)); i++)
+        (void)json_array_append_new(sentences, cli_json_text(sentence));
+    cli_json_set(data, "assumptions", sentences);
+    cli_json_set(data, "assumptionsSummary", cli_json_text(cw_assumptions_summary(assumptions)));
+}
+
 static cw_status view(view_job *job, cli_arguments *arguments, cli_report *report, cw_error *error)
 {
     CW_TRY(view_probe(error));
@@ -126,6 +137,7 @@ static cw_status view(view_job *job, cli_arguments *arguments, cli_report *repor
     cli_json_set(job->data, "name", cli_json_text(job->setup.info.name));
     cli_json_set(job->data, "up", json_string(guess_up(&job->setup.info)));
     cli_json_set(job->data, "margin", json_real(job->setup.checker_def.margin));
+    add_assumptions(job->data, job->setup.assumptions);
 
     cli_defer_signals();
     CW_TRY(view_write(cli_stream_or_file(job->output, "/dev/stdout"), job->data, error));
@@ -133,9 +145,11 @@ static cw_status view(view_job *job, cli_arguments *arguments, cli_report *repor
         cli_setup_report(&job->setup, report->json);
         cli_json_set(report->json, "verdict", json_string(verdict));
     } else if (!cli_is_stdout(job->output)) {
-        printf("wrote %s, in which %s is %s\n", job->output,
-               json_string_value(json_object_get(job->data, "subject")), verdict);
+        cli_print(stdout, "wrote %s, in which %s is %s\n", job->output,
+                  json_string_value(json_object_get(job->data, "subject")), verdict);
     }
+    if (!report->json)
+        cli_setup_print_assumptions(&job->setup, cli_is_stdout(job->output) ? stderr : stdout);
     if (!job->path || strcmp(verdict, cw_verdict_name(CW_VERDICT_FREE)) == 0)
         report->exit_status = CLI_EXIT_YES;
     return CW_OK;

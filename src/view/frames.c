@@ -146,12 +146,15 @@ static cw_status add_frame(film *f, const double *from, const double *to, double
     return CW_OK;
 }
 
-/* The search starts from the least of the segment's frames, and may work as much as they did. */
+/* The search starts from the least of the segment's frames, and may work as much as they did.
+ * It covers only the short way round, so it bounds nothing of a step of over half a turn. */
 static cw_status add_least_clearance(film *f, const double *from, const double *to, size_t steps,
                                      json_t *segment, cw_error *error)
 {
     const view_query query = {f->checker, from, to, f->work_limit * (steps + 1), &f->spare_work};
     view_clearance least = f->least;
+    if (least.lower > 0 && cw_robot_long_step(f->robot, from, to) != CW_NO_INDEX)
+        least = (view_clearance){0, true};
     if (least.lower > 0)
         CW_TRY(view_measure(&query, f->least.lower, &least, error));
     least.coarse |= f->least.coarse && least.lower == f->least.lower;
@@ -159,12 +162,13 @@ static cw_status add_least_clearance(film *f, const double *from, const double *
     return CW_OK;
 }
 
-/* Adds `steps` + 1 frames from end to end, and one at the witness if there is one. */
+/* Adds `steps` + 1 frames from end to end, and one at the witness if there is one. `to` is
+ * `from`, or the next row of the path. */
 static cw_status add_segment(film *f, const double *from, const double *to, size_t steps,
                              json_t *segment, cw_error *error)
 {
     cw_result result = CW_RESULT_INIT;
-    CW_TRY(cw_check_motion(f->checker, from, to, &result, error));
+    CW_TRY(cw_check_path(f->checker, from, to == from ? 1 : 2, NULL, &result, error));
     cli_json_set(segment, "verdict", json_string(cw_verdict_name(result.verdict)));
     if (result.verdict != CW_VERDICT_FREE)
         cli_json_set(segment, "witness", cli_witness_json(f->checker, &result));

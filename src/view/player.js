@@ -4,19 +4,34 @@ const PLAY_MILLISECONDS = 10000; // for the whole path
 
 const element = id => document.getElementById(id);
 const length = value => value === null ? "unlimited" : String(Number(value.toPrecision(3)));
-const linkOrRobot = witness => witness.link ? `link “${witness.link}”` : "the robot";
+// Control characters would be hidden, or would reorder the words round a name.
+const escaped = name => name.replace(/[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu, mark =>
+  mark === "\n" ? "\\n" : `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
+const quoted = name => `“${escaped(name)}”`;
+const linkOrRobot = witness => witness.link ? `link ${quoted(witness.link)}` : "the robot";
 const otherOf = witness =>
-  witness.other_link ? `link “${witness.other_link}”` : `“${witness.object ?? "the world"}”`;
+  witness.other_link ? `link ${quoted(witness.other_link)}` : quoted(witness.object ?? "the world");
+
+function freeSummaryOf(data) {
+  const least = data.segments.reduce(
+    (low, segment) => (segment.clearance ?? Infinity) < low.clearance ? segment : low,
+    {clearance: Infinity});
+  const when = data.frames.length > 1 ? " at every instant" : "";
+  const margin = data.margin > 0 ? `, by more than the margin of ${data.margin}` : "";
+  const proviso = data.assumptions.length ? ", except for what the assumptions leave out" : "";
+  const amount = least.clearance > 0 && least.clearance < Infinity
+    ? ` The least clearance is ${least.coarse ? "" : "about "}${clearanceOf(least)}.` : "";
+  return `Proved clear${when}${margin}${proviso}.${amount}`;
+}
+
+// A coarse bound is rounded down, so that it stays one.
+function clearanceOf({clearance, coarse}) {
+  return coarse ? `at least ${length(0.995 * clearance)}` : length(clearance);
+}
 
 function summaryOf(data) {
-  if (data.verdict === "free") {
-    const least = data.segments.reduce((low, {clearance}) => Math.min(low, clearance ?? low),
-                                       Infinity);
-    const margin = data.margin > 0 ? `, by more than the margin of ${data.margin}` : "";
-    const amount = least > 0 && least < Infinity ? ` The least clearance is about ${length(least)}.`
-                                                 : "";
-    return `Proved clear${data.frames.length > 1 ? " at every instant" : ""}${margin}.${amount}`;
-  }
+  if (data.verdict === "free")
+    return freeSummaryOf(data);
   const index = data.segments.findIndex(segment => segment.verdict === data.verdict);
   const {witness} = data.segments[index];
   if (data.verdict === "undecided")
@@ -28,14 +43,16 @@ function summaryOf(data) {
   }[witness.reason];
   const when = data.frames.length > 1 ? `In segment ${index}, at t = ${witness.time.toFixed(4)},`
                                       : "Here";
-  const way = witness.long_way ? ", if this half turn goes the other way round than is shown" : "";
+  if (witness.reason === "joint_limit")
+    return `${when} joint ${quoted(witness.joint)} is ${length(witness.distance)} outside its limits.`;
+  const way = witness.long_way ? ", if this turn goes the other way round than is shown" : "";
   return `${when} ${linkOrRobot(witness)} ${verb} ${otherOf(witness)}${way}.`;
 }
 
 function momentOf(frame) {
   const {nearest} = frame;
   return `Segment ${frame.segment}, t = ${frame.time.toFixed(3)}: clearance ` +
-    length(frame.clearance) + (nearest ? `, from ${linkOrRobot(nearest)} to ${otherOf(nearest)}` : "");
+    clearanceOf(frame) + (nearest ? `, from ${linkOrRobot(nearest)} to ${otherOf(nearest)}` : "");
 }
 
 class Player {
@@ -116,11 +133,21 @@ class Player {
   }
 }
 
+function showAssumptions(data) {
+  const box = element("assumptions");
+  box.hidden = data.assumptions.length === 0;
+  box.firstChild.textContent = escaped(`Assumptions: ${data.assumptionsSummary}`);
+  for (const sentence of data.assumptions)
+    box.lastChild.appendChild(document.createElement("li")).textContent = escaped(sentence);
+  box.ontoggle = () => dispatchEvent(new Event("resize"));
+}
+
 function openPage() {
   const data = JSON.parse(element("data").textContent);
-  element("title").textContent = document.title = `${data.name}: ${data.subject}`;
+  element("title").textContent = document.title = escaped(`${data.name}: ${data.subject}`);
   element("verdict").textContent = element("verdict").className = data.verdict;
   element("summary").textContent = summaryOf(data);
+  showAssumptions(data);
   element("scale").textContent = `clearance\n0 to ${length(plotTop(data))}`;
   try {
     return new Player(data, new Stage(element("stage"), data));

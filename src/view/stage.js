@@ -74,7 +74,8 @@ class Stage {
       frames[Math.round(i * (frames.length - 1) / Math.max(1, count - 1))], faint));
     this.trail = this.addLayer("swept trail", COLOUR.robot, [line, ...ghosts]);
     this.faces = this.addLayer("certificate faces", COLOUR.faces, []);
-    const hits = this.data.segments.filter(segment => segment.verdict === "blocked");
+    const hits = this.data.segments.filter(
+      ({verdict, witness}) => verdict === "blocked" && witness.reason !== "joint_limit");
     if (hits.length)
       this.addLayer("witness", COLOUR.hit, hits.map(hit => marksAt(hit.witness, COLOUR.hit, 16)));
   }
@@ -127,7 +128,8 @@ class Stage {
   show(index) {
     const frame = this.data.frames[index], hit = this.data.segments[frame.segment].hit === index;
     poseRobot(this.robot, frame);
-    this.robotSurface.color.set(hit || frame.clearance === 0 ? 0xf08c84 : COLOUR.robot);
+    const touches = frame.clearance === 0 && !frame.coarse;
+    this.robotSurface.color.set(hit || touches ? 0xf08c84 : COLOUR.robot);
     this.faces.traverse(part => [part.geometry, part.material].forEach(held => held?.dispose()));
     this.faces.remove(...this.faces.children);
     if (!hit)

@@ -10,6 +10,7 @@
   const seen = {
     title: element("title").textContent, summary: element("summary").textContent,
     verdict: element("verdict").textContent, opensAt: slider.valueAsNumber, shown: [],
+    assumptions: element("assumptions").hidden ? "none" : element("assumptions").textContent,
     injected: document.querySelectorAll("img, i").length,
   };
 

@@ -23,6 +23,17 @@ static inline void put_boom_and_wall(void)
     put_text("<i>wall.obj", "v -3 0.8 0\nv 3 0.8 0\nv 0 0.8 4\nf 1 2 3\n");
 }
 
+/* The same boom, on a joint that stops at 0.5. */
+static inline void put_limited_boom(void)
+{
+    put_text("boom.urdf",
+             "<robot name='boom'><link name='base'/><link name='boom'>"
+             "<collision><origin xyz='0.5 0 0'/><geometry><box size='1 0.2 0.2'/></geometry>"
+             "</collision></link><joint name='turn' type='revolute'><parent link='base'/>"
+             "<child link='boom'/><origin xyz='0 0 1'/><axis xyz='0 0 1'/>"
+             "<limit lower='-0.5' upper='0.5' effort='1' velocity='1'/></joint></robot>");
+}
+
 #define BOOM "--robot boom.urdf --world '<i>wall.obj' "
 
 /* The JSON value that follows `mark` in a file. The caller releases it. */

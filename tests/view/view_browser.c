@@ -57,6 +57,35 @@ START_TEST(a_blocked_arm_opens_at_its_witness_and_names_stay_text)
 }
 END_TEST
 
+START_TEST(a_free_verdict_stands_with_its_assumptions)
+{
+    put_boom_and_wall();
+    put_limited_boom();
+    put_text("<i>wall.obj", "v -3 0.2 0\nv 3 0.2 0\nv 0 0.2 4\nf 1 2 3\n");
+    put_text("a\nb\033.path", "0\n0.4\n");
+    json_t *seen =
+        browse("view " BOOM "--allow 'boom:<i>wall.obj' 'a\nb\033.path' -o page.html", 0);
+    expect_words(seen, "summary", "Proved clear at every instant, except");
+    expect_words(seen, "assumptions", "Assumptions: exempt link-object pairs");
+    expect_words(seen, "assumptions", "at any depth: 'boom' and '<i>wall.obj'");
+    expect_words(seen, "title", "a\\nb\\u001b.path");
+    ck_assert_double_eq(number_of(seen, "injected"), 0);
+    json_decref(seen);
+}
+END_TEST
+
+START_TEST(a_joint_past_its_limit_is_named)
+{
+    put_boom_and_wall();
+    put_limited_boom();
+    put_text("turn.path", "0\n-0.75\n");
+    json_t *seen = browse("view " BOOM "turn.path -o page.html", 1);
+    expect_words(seen, "summary", "turn");
+    expect_words(seen, "summary", "is 0.25 outside its limits");
+    json_decref(seen);
+}
+END_TEST
+
 /* A brick of 0.4 m, free but for its occupied floor, 50 km from the origin. */
 static void put_far_map(void)
 {
@@ -99,5 +128,7 @@ void add_tests(TCase *tests)
     tcase_set_timeout(tests, BROWSER_SECONDS);
     tcase_add_checked_fixture(tests, enter_example_scene, leave_folder);
     tcase_add_test(tests, a_blocked_arm_opens_at_its_witness_and_names_stay_text);
+    tcase_add_test(tests, a_free_verdict_stands_with_its_assumptions);
+    tcase_add_test(tests, a_joint_past_its_limit_is_named);
     tcase_add_test(tests, a_far_map_shows_every_layer);
 }
