@@ -70,7 +70,7 @@ static size_t step_count(const cw_robot *robot, const double *from, double whole
 static size_t frame_count(const cw_robot *robot, const double *states, size_t count)
 {
     const double whole = whole_travel(robot, states, count);
-    size_t frames = count == 1;
+    size_t frames = count < 2;
     for (size_t i = 0; i + 1 < count; i++)
         frames += step_count(robot, states + i * cw_robot_dof(robot), whole) + 1;
     return frames;
