@@ -20,7 +20,8 @@ typedef struct cw_mesh_def {
     const uint32_t *triangles; /* three vertex indices each */
     size_t triangle_count;     /* at least 1 */
     double uncertainty; /* how far a vertex may be from its true place; proofs allow for it */
-    bool surfaces;      /* only the triangles collide; if false, closed shells are solids */
+    bool surfaces;      /* only the triangles collide; if false, closed shells are solids, as are
+                           those whose cracks are narrower than the checker's tolerance */
 } cw_mesh_def;
 
 #define CW_MESH_DEF_INIT CW_SIZED(cw_mesh_def, NULL, 0, NULL, 0, 0.0, false)
@@ -42,7 +43,7 @@ typedef struct cw_primitive {
 typedef struct cw_shape_info {
     size_t struct_size;
     size_t piece_count; /* triangles, primitives or boxes of cells, as the library keeps them */
-    size_t solid_count; /* closed shells that are solids */
+    size_t solid_count; /* closed shells that are solids, with no crack closed */
     size_t bytes;       /* host memory held */
     double lower[3]; /* the bounding box, in the shape's frame; of a map, that of its free space */
     double upper[3];

@@ -135,7 +135,7 @@ static cw_status build_shape(cw_shape *shape, const cw_welded *mesh, bool surfac
     cw_solid_set *solids = NULL;
     CW_TRY(cw_solids_build(mesh, surfaces, &solids, error));
     shape->tree.solids = solids;
-    shape->tree.solid_count = solids->solid_count;
+    shape->tree.solid_count = solids->solid_count + solids->stitched_count;
 
     cw_boxes built;
     find_bounds(shape, mesh);

@@ -58,7 +58,7 @@ void cw_shape_get_info(const cw_shape *shape, cw_shape_info *info)
     const cw_tree *tree = &shape->tree;
     cw_shape_info ours = CW_SHAPE_INFO_INIT;
     ours.piece_count = shape->piece_count;
-    ours.solid_count = tree->solid_count;
+    ours.solid_count = tree->solids ? tree->solids->solid_count : tree->solid_count;
     ours.bytes = sizeof *shape + shape->box_count * sizeof(cw_box) +
                  shape->piece_count * sizeof(cw_piece) + (tree->solids ? tree->solids->bytes : 0) +
                  shape->kept_bytes;

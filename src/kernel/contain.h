@@ -61,7 +61,8 @@ typedef struct intrusion {
 } intrusion;
 
 /* Tests a point of a piece, given in the scene's frame. Returns true if it is inside. */
-CW_INLINE bool try_point(intrusion *found, const placed_tree *host, vec where, uint32_t piece)
+CW_INLINE bool try_point(intrusion *found, const placed_tree *host, vec where, uint32_t piece,
+                         double tolerance)
 {
     double point[3];
     point_in_shape(point, host, where);
@@ -70,7 +71,7 @@ CW_INLINE bool try_point(intrusion *found, const placed_tree *host, vec where, u
         found->cell = cells_at(host->tree->cells, point);
         side = found->cell == CW_REASON_NONE ? CW_SIDE_OUTSIDE : CW_SIDE_INSIDE;
     } else {
-        side = cw_solids_side(host->tree->solids, point);
+        side = cw_solids_side(host->tree->solids, point, tolerance);
     }
     found->side = side == CW_SIDE_OUTSIDE ? found->side : side;
     found->piece = piece;
@@ -81,7 +82,7 @@ CW_INLINE bool try_point(intrusion *found, const placed_tree *host, vec where, u
 /* Looks for a connected part of `guest` inside `host`, and returns true if it finds one. A mesh has
  * a probe for each; any other shape's pieces are taken one by one. */
 CW_OUTLINE bool find_inside(intrusion *found, const placed_tree *guest, const placed_tree *host,
-                            double error)
+                            double error, double tolerance)
 {
     const cw_tree *tree = guest->tree;
     if (host->tree->solid_count == 0 && !host->tree->cells)
@@ -95,7 +96,7 @@ CW_OUTLINE bool find_inside(intrusion *found, const placed_tree *guest, const pl
              (probe = cw_solids_next_probe(tree->solids, centre, radius, &cursor));)
             if (try_point(found, host,
                           place_point(&guest->at, vec_between(probe->point, tree->centre)),
-                          probe->piece))
+                          probe->piece, tolerance))
                 return true;
         return false;
     }
@@ -105,7 +106,7 @@ CW_OUTLINE bool find_inside(intrusion *found, const placed_tree *guest, const pl
     for (uint32_t i; (i = next_leaf_near(&search, tree->boxes, centre, radius)) != CW_NO_INDEX;) {
         const convex piece = convex_load(tree, i);
         if (try_point(found, host, place_point(&guest->at, convex_middle(&piece)),
-                      tree->pieces[i].source))
+                      tree->pieces[i].source, tolerance))
             return true;
     }
     return false;
@@ -121,16 +122,25 @@ CW_OUTLINE placed_tree place_part(const cw_query *query, const cw_course *course
     return placed;
 }
 
+/* The checker's tolerance, of which the slack is half of what uncertain vertices leave. */
+CW_INLINE double query_tolerance(const cw_query *query)
+{
+    const double own = query->robot.tree.uncertainty;
+    const double other = fmax(query->scene.uncertainty, query->arm.own_pair_count > 0 ? own : 0);
+    return fmin(2 * (query->slack + own + other), 4 * query->slack);
+}
+
 /* Tests two bodies both ways. Returns true, with the witness's reason, points and pieces, if one is
  * inside the other. */
-CW_INLINE bool contain_bodies(intrusion *found, const cw_layout *scene, const placed_tree *robot,
+CW_INLINE bool contain_bodies(intrusion *found, const cw_query *query, const placed_tree *robot,
                               const placed_tree *other, double error, cw_result *result)
 {
-    const bool robot_inside = find_inside(found, robot, other, error);
-    if (!robot_inside && !find_inside(found, other, robot, error))
+    const double tolerance = query_tolerance(query);
+    const bool robot_inside = find_inside(found, robot, other, error, tolerance);
+    if (!robot_inside && !find_inside(found, other, robot, error, tolerance))
         return false;
 
-    const vec where = vec_add(found->where, vec_from_doubles(scene->origin));
+    const vec where = vec_add(found->where, vec_from_doubles(query->scene.origin));
     const cw_reason within = other->tree->cells ? found->cell : CW_REASON_ROBOT_INSIDE;
     result->reason = robot_inside ? within : CW_REASON_OBSTACLE_INSIDE;
     vec_store(result->robot_point, where);
@@ -158,7 +168,7 @@ CW_INLINE uint32_t contain_pair(intrusion *found, const cw_query *query, const c
     const placed_tree ours = place_part(query, course, who.part, 0);
     if (own) {
         const placed_tree other = place_part(query, course, who.other_part, 0);
-        return contain_bodies(found, scene, &ours, &other, error, result) ? OWN_PART : CW_NO_INDEX;
+        return contain_bodies(found, query, &ours, &other, error, result) ? OWN_PART : CW_NO_INDEX;
     }
 
     box_search search;
@@ -173,7 +183,7 @@ CW_INLINE uint32_t contain_pair(intrusion *found, const cw_query *query, const c
         if (is_map != (object < scene->map_count) || pair_may_touch(query, pair, object))
             continue;
         const placed_tree other = place_object(&scene->objects[object]);
-        if (contain_bodies(found, scene, &ours, &other, error, result))
+        if (contain_bodies(found, query, &ours, &other, error, result))
             return object;
     }
 }

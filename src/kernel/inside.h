@@ -197,13 +197,19 @@ CW_INLINE const cw_box_node *cw_next_leaf_near(const cw_box_node *nodes, cw_box_
     return NULL;
 }
 
-/* The side of a shell less its cavities. */
-CW_INLINE cw_side cw_solid_side(cw_locator *at, const cw_shell *shells, const cw_shell *solid)
+/* The side of a shell less its cavities. A stitched shell counts only if its cracks are within the
+ * tolerance; a stitched cavity is a solid as long as its host does not count. */
+CW_INLINE cw_side cw_solid_side(cw_locator *at, const cw_shell *shells, const cw_shell *solid,
+                                double tolerance)
 {
+    if (solid->crack > tolerance || solid->host_crack <= tolerance)
+        return CW_SIDE_OUTSIDE;
     cw_side side = cw_shell_side(at, solid);
     cw_box_tree rest = solid->cavities;
     const cw_box_node *leaf;
     while (side != CW_SIDE_OUTSIDE && (leaf = cw_next_leaf_near(at->nodes, &rest, at->local, 0))) {
+        if (shells[leaf->link].crack > tolerance)
+            continue;
         const cw_side hollow = cw_shell_side(at, &shells[leaf->link]);
         if (hollow != CW_SIDE_OUTSIDE)
             side = hollow == CW_SIDE_INSIDE ? CW_SIDE_OUTSIDE : CW_SIDE_UNSURE;
@@ -211,8 +217,10 @@ CW_INLINE cw_side cw_solid_side(cw_locator *at, const cw_shell *shells, const cw
     return side;
 }
 
-/* Whether `point` is inside any solid. An answer other than CW_SIDE_UNSURE is exact. */
-CW_INLINE cw_side cw_solids_side(const cw_solid_set *solids, const double point[3])
+/* Whether `point` is inside any solid, once cracks up to a finite `tolerance` wide are closed.
+ * An answer other than CW_SIDE_UNSURE is exact. */
+CW_INLINE cw_side cw_solids_side(const cw_solid_set *solids, const double point[3],
+                                 double tolerance)
 {
     cw_locator at;
     at.vertices = CW_SOLIDS_ARRAY(const double, solids, vertices);
@@ -231,7 +239,7 @@ CW_INLINE cw_side cw_solids_side(const cw_solid_set *solids, const double point[
     cw_box_tree rest = solids->solid_tree;
     const cw_box_node *leaf;
     while (side != CW_SIDE_INSIDE && (leaf = cw_next_leaf_near(at.nodes, &rest, at.local, 0))) {
-        const cw_side found = cw_solid_side(&at, shells, &shells[leaf->link]);
+        const cw_side found = cw_solid_side(&at, shells, &shells[leaf->link], tolerance);
         side = found == CW_SIDE_OUTSIDE ? side : found;
     }
     return side;

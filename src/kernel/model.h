@@ -70,7 +70,7 @@ typedef struct cw_tree {
     const cw_piece *pieces;
     const cw_solid_set *solids; /* of a mesh */
     const cw_cells *cells; /* of a map whose unknown space blocks; its pieces wall in the free */
-    uint32_t solid_count;
+    uint32_t solid_count;  /* with the shells that are solids only under some tolerances */
     double centre[3];
     double radius;      /* no corner of a box is farther from the centre */
     double uncertainty; /* a length that proofs keep clear on top of the margin */

@@ -37,6 +37,8 @@ typedef struct cw_shell {
     cw_box_tree triangles;
     cw_box_tree cavities; /* one shell to a leaf */
     cw_fill fill;
+    double crack;      /* the widest that was stitched: under a smaller tolerance it is open */
+    double host_crack; /* that of the shell it is a cavity of, or INFINITY if it is none */
 } cw_shell;
 
 /* One vertex of a connected part of the mesh. If the part meets no surface of a solid, it is inside
@@ -47,18 +49,19 @@ typedef struct cw_probe {
 } cw_probe;
 
 typedef struct cw_solid_set {
-    uint64_t bytes; /* of the whole block */
-    uint32_t solid_count;
-    uint32_t open_count;    /* of shells that exact welding leaves open */
-    cw_box_tree solid_tree; /* one shell to a leaf */
+    uint64_t bytes;          /* of the whole block */
+    uint32_t solid_count;    /* that exact welding finds */
+    uint32_t stitched_count; /* of further shells, closed by stitching cracks */
+    uint32_t open_count;     /* of shells that exact welding leaves open */
+    cw_box_tree solid_tree;  /* one shell to a leaf */
     cw_box_tree probe_tree;
     double origin[3];
     /* Where each array begins, in bytes from the start of the block. */
     uint64_t vertices;    /* double[3] */
     uint64_t open_cracks; /* double: the tolerance that closes each open shell, or INFINITY */
     uint64_t probes;      /* cw_probe */
-    uint64_t triangles;   /* uint32_t[3] */
     uint64_t shells;      /* cw_shell */
+    uint64_t triangles;   /* uint32_t[3] */
     uint64_t nodes;       /* cw_box_node */
 } cw_solid_set;
 

@@ -195,7 +195,7 @@ static int by_volume(const void *a, const void *b)
     return (first->index > second->index) - (first->index < second->index);
 }
 
-static bool rank_shells(cw_scratch *scratch, nesting *state)
+static bool rank_shells(cw_scratch *scratch, nesting *state, size_t first, size_t end)
 {
     const cw_shells *found = state->found;
     cw_box_item *items = cw_scratch_take(scratch, found->count, sizeof *items);
@@ -205,7 +205,7 @@ static bool rank_shells(cw_scratch *scratch, nesting *state)
         return false;
 
     size_t count = 0;
-    for (uint32_t i = 0; i < found->count; i++)
+    for (uint32_t i = (uint32_t)first; i < end; i++)
         if (found->at[i].facing == CW_FACING_OUTWARD || found->at[i].facing == CW_FACING_INWARD)
             state->ranked[count++] = (ranked_shell){found->at[i].volume, i};
     qsort(state->ranked, count, sizeof *state->ranked, by_volume);
@@ -216,10 +216,11 @@ static bool rank_shells(cw_scratch *scratch, nesting *state)
 }
 
 cw_status cw_cavities_find(const cw_solid_set *solids, const cw_box_node *nodes,
-                           const cw_box_frame *frame, const cw_shells *found, uint32_t *hosts)
+                           const cw_box_frame *frame, const cw_shells *found, size_t first,
+                           size_t end, uint32_t *hosts)
 {
     bool any_inward = false, any_outward = false;
-    for (size_t i = 0; i < found->count; i++) {
+    for (size_t i = first; i < end; i++) {
         hosts[i] = (uint32_t)found->count;
         any_inward |= found->at[i].facing == CW_FACING_INWARD;
         any_outward |= found->at[i].facing == CW_FACING_OUTWARD;
@@ -235,7 +236,7 @@ cw_status cw_cavities_find(const cw_solid_set *solids, const cw_box_node *nodes,
                             .nodes = nodes},
                      .step_limit = cw_work_limit(found->sides.count, STEPS_PER_WALK)};
     cw_scratch scratch = {0};
-    const bool ok = rank_shells(&scratch, &state);
+    const bool ok = rank_shells(&scratch, &state, first, end);
     for (size_t rank = state.ranked_count; ok && rank-- > 0 && !is_spent(&state);)
         if (found->at[state.ranked[rank].index].facing == CW_FACING_INWARD)
             find_host(&state, rank, hosts);

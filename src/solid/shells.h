@@ -17,6 +17,7 @@ typedef struct cw_found_shell {
     uint32_t first, count; /* its range of `sides` */
     cw_facing facing;
     double volume; /* six times its size, if it faces outward or inward */
+    double crack;  /* the width of its widest stitch, if it has any */
 } cw_found_shell;
 
 /* A basis of the closed sets of triangles: each is a sum of these, modulo 2. So a point is inside

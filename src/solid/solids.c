@@ -2,6 +2,7 @@
 
 #include "core/fail.h"
 #include "solid/cavities.h"
+#include "solid/cracks.h"
 #include "solid/open.h"
 
 #include <math.h>
@@ -12,6 +13,8 @@ typedef struct builder {
     const cw_welded *mesh;
     cw_box_frame frame;
     cw_shells found;
+    size_t exact_count; /* the first shells: those without stitches */
+    cw_stitches stitches;
     cw_list probe_triangles; /* the first of each connected part */
     const double *open_cracks;
     uint32_t open_count;
@@ -21,6 +24,12 @@ typedef struct builder {
     cw_scratch scratch;
     cw_solid_set *solids;
 } builder;
+
+static const uint32_t *corners_of(const builder *build, uint32_t side)
+{
+    const uint32_t t = side / 2, count = build->mesh->triangle_count;
+    return t < count ? build->mesh->triangles[t] : build->stitches.at[t - count].corners;
+}
 
 static bool choose_probes(builder *build)
 {
@@ -48,14 +57,16 @@ static bool start_block(builder *build)
     const cw_welded *mesh = build->mesh;
     const cw_shells *found = &build->found;
     uint32_t *places = cw_scratch_take(&build->scratch, mesh->vertex_count, sizeof *places);
-    /* No shell has a triangle twice, and there are fewer shells and probes than triangles. */
-    build->items = cw_scratch_take(&build->scratch, mesh->triangle_count, sizeof *build->items);
+    /* No shell has a triangle or a stitch twice, and there are fewer shells and probes than those.
+     */
+    build->items = cw_scratch_take(&build->scratch, mesh->triangle_count + build->stitches.count,
+                                   sizeof *build->items);
     if (!places || !build->items)
         return false;
     build->places = places;
     uint32_t vertex_count = 0;
     for (size_t i = 0; i < found->sides.count; i++) {
-        const uint32_t *corners = mesh->triangles[found->sides.at[i] / 2];
+        const uint32_t *corners = corners_of(build, found->sides.at[i]);
         for (int k = 0; k < 3; k++)
             if (!places[corners[k]])
                 places[corners[k]] = ++vertex_count;
@@ -65,9 +76,9 @@ static bool start_block(builder *build)
     const uint64_t vertices = sizeof(cw_solid_set);
     const uint64_t open_cracks = vertices + vertex_count * sizeof(double[3]);
     const uint64_t probes = open_cracks + build->open_count * sizeof(double);
-    const uint64_t triangles = probes + build->probe_triangles.count * sizeof(cw_probe);
-    const uint64_t shells = triangles + found->sides.count * sizeof(uint32_t[3]);
-    const uint64_t nodes = shells + found->count * sizeof(cw_shell);
+    const uint64_t shells = probes + build->probe_triangles.count * sizeof(cw_probe);
+    const uint64_t triangles = shells + found->count * sizeof(cw_shell);
+    const uint64_t nodes = triangles + found->sides.count * sizeof(uint32_t[3]);
     cw_solid_set *solids = build->solids = calloc(1, nodes);
     if (!solids)
         return false;
@@ -114,7 +125,7 @@ static bool add_shell(builder *build, const cw_found_shell *found, cw_shell *she
     const cw_welded *mesh = build->mesh;
     for (uint32_t i = 0; i < found->count; i++) {
         const uint32_t side = build->found.sides.at[found->first + i];
-        const uint32_t *v = mesh->triangles[side / 2];
+        const uint32_t *v = corners_of(build, side);
         build->items[i] = (cw_box_item){cw_box_around(&build->frame, mesh->vertices[v[0]],
                                                       mesh->vertices[v[1]], mesh->vertices[v[2]]),
                                         side};
@@ -126,35 +137,56 @@ static bool add_shell(builder *build, const cw_found_shell *found, cw_shell *she
     for (uint32_t i = 0; i < found->count; i++) {
         const uint32_t side = build->items[i].id;
         for (uint32_t k = 0; k < 3; k++)
-            *out++ = build->places[mesh->triangles[side / 2][side & 1 ? 2 - k : k]] - 1;
+            *out++ = build->places[corners_of(build, side)[side & 1 ? 2 - k : k]] - 1;
     }
     shell->fill = found->facing == CW_FACING_NONE ? CW_FILL_ODD : CW_FILL_NONZERO;
+    shell->crack = found->crack;
+    shell->host_crack = INFINITY;
     return true;
 }
 
-/* Makes a tree of each shell's cavities, and one of the solids. */
-static bool add_shell_trees(builder *build, const uint32_t *hosts)
+static cw_box_item item_of(const builder *build, uint32_t shell)
+{
+    const cw_shell *shells = CW_SOLIDS_ARRAY(const cw_shell, build->solids, shells);
+    return (cw_box_item){build->forest.nodes[shells[shell].triangles.root].box, shell};
+}
+
+/* Makes a tree of each shell's cavities. */
+static bool add_cavity_trees(builder *build, const uint32_t *hosts)
 {
     const size_t count = build->found.count;
     cw_shell *shells = CW_SOLIDS_ARRAY(cw_shell, build->solids, shells);
     cw_groups by_host;
     if (!cw_group(&build->scratch, hosts, count, count + 1, &by_host))
         return false;
-    for (size_t host = 0; host <= count; host++) {
+    for (size_t host = 0; host < count; host++) {
         const uint32_t size = by_host.starts[host + 1] - by_host.starts[host];
         for (uint32_t i = 0; i < size; i++) {
             const uint32_t member = by_host.items[by_host.starts[host] + i];
-            cw_shell *shell = &shells[member];
-            build->items[i] = (cw_box_item){build->forest.nodes[shell->triangles.root].box, member};
-            if (host < count)
-                shell->fill = CW_FILL_NEGATIVE;
+            build->items[i] = item_of(build, member);
+            shells[member].fill = CW_FILL_NEGATIVE;
+            shells[member].host_crack = shells[host].crack;
         }
-        cw_box_tree *tree = host < count ? &shells[host].cavities : &build->solids->solid_tree;
-        if (!cw_forest_add_by_id(&build->forest, build->items, size, tree))
+        if (!cw_forest_add_by_id(&build->forest, build->items, size, &shells[host].cavities))
             return false;
     }
-    build->solids->solid_count = by_host.starts[count + 1] - by_host.starts[count];
     return true;
+}
+
+/* Makes a tree of the shells that are solids under some tolerance. */
+static bool add_solid_tree(builder *build)
+{
+    cw_solid_set *solids = build->solids;
+    const cw_shell *shells = CW_SOLIDS_ARRAY(const cw_shell, solids, shells);
+    size_t count = 0;
+    for (uint32_t i = 0; i < build->found.count; i++) {
+        if (shells[i].host_crack <= shells[i].crack)
+            continue;
+        build->items[count++] = item_of(build, i);
+        solids->solid_count += i < build->exact_count;
+        solids->stitched_count += i >= build->exact_count;
+    }
+    return cw_forest_add_by_id(&build->forest, build->items, count, &solids->solid_tree);
 }
 
 static bool append_nodes(builder *build)
@@ -173,6 +205,7 @@ static cw_status find_shells(builder *build)
 {
     const cw_welded *mesh = build->mesh;
     CW_TRY(cw_shells_find(mesh, &build->found));
+    build->exact_count = build->found.count;
     double *cracks = cw_scratch_take(&build->scratch, mesh->triangle_count, sizeof *cracks);
     if (!cracks)
         return CW_ERROR_MEMORY;
@@ -181,7 +214,23 @@ static cw_status find_shells(builder *build)
     for (size_t i = 0; i < build->found.sides.count; i++)
         cracks[build->found.sides.at[i] / 2] = 0;
     build->open_cracks = cw_open_shells_find(&build->scratch, mesh, cracks, &build->open_count);
+    if (build->open_cracks && build->open_count > 0) {
+        CW_TRY(cw_cracks_close(mesh, &build->frame, &build->found, &build->stitches, cracks));
+        build->open_cracks = cw_open_shells_find(&build->scratch, mesh, cracks, &build->open_count);
+    }
     return build->open_cracks ? CW_OK : CW_ERROR_MEMORY;
+}
+
+/* Stitched shells are nested among themselves, so they take nothing from an exact solid. */
+static cw_status find_cavities(const builder *build, uint32_t *hosts)
+{
+    const cw_shells *found = &build->found;
+    const cw_box_node *nodes = build->forest.nodes;
+    CW_TRY(
+        cw_cavities_find(build->solids, nodes, &build->frame, found, 0, build->exact_count, hosts));
+    const cw_status status = cw_cavities_find(build->solids, nodes, &build->frame, found,
+                                              build->exact_count, found->count, hosts);
+    return status == CW_ERROR_LIMIT ? CW_OK : status;
 }
 
 static cw_status build_block(builder *build, bool surfaces)
@@ -195,8 +244,10 @@ static cw_status build_block(builder *build, bool surfaces)
     for (size_t i = 0; i < found->count; i++)
         if (!add_shell(build, &found->at[i], CW_SOLIDS_ARRAY(cw_shell, build->solids, shells) + i))
             return CW_ERROR_MEMORY;
-    CW_TRY(cw_cavities_find(build->solids, build->forest.nodes, &build->frame, found, hosts));
-    return add_shell_trees(build, hosts) && append_nodes(build) ? CW_OK : CW_ERROR_MEMORY;
+    CW_TRY(find_cavities(build, hosts));
+    return add_cavity_trees(build, hosts) && add_solid_tree(build) && append_nodes(build)
+               ? CW_OK
+               : CW_ERROR_MEMORY;
 }
 
 cw_status cw_solids_build(const cw_welded *mesh, bool surfaces, cw_solid_set **out, cw_error *error)
@@ -204,6 +255,7 @@ cw_status cw_solids_build(const cw_welded *mesh, bool surfaces, cw_solid_set **o
     builder build = {.mesh = mesh, .frame = cw_box_frame_of(mesh)};
     const cw_status status = build_block(&build, surfaces);
     cw_shells_free(&build.found);
+    free(build.stitches.at);
     free(build.probe_triangles.at);
     free(build.forest.nodes);
     cw_scratch_free(&build.scratch);

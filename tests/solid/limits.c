@@ -37,6 +37,8 @@ START_TEST(every_failed_allocation_is_reported)
     soup mesh = lattice_tangle(&seed);
     add_box(&mesh, cube(10, 13), OUTWARD);
     add_box(&mesh, cube(11, 12), INWARD);
+    add_box(&mesh, cube(20, 21), OUTWARD);
+    mesh.corners[mesh.count - 1][0][0] += 1e-6;
     for (long failing = 1;; failing++) {
         cw_solid_set *solids;
         cw_error error;
@@ -87,7 +89,7 @@ START_TEST(a_thousand_nested_shells_alternate)
     cw_solid_set *solids = solids_of(&mesh);
     ck_assert_uint_eq(solids->solid_count, 500);
     for (int i = 0; i <= 1000; i += 37)
-        ck_assert_int_eq(cw_solids_side(solids, POINT(i + 0.5, 0, 0)),
+        ck_assert_int_eq(cw_solids_side(solids, POINT(i + 0.5, 0, 0), 0),
                          i % 2 ? CW_SIDE_INSIDE : CW_SIDE_OUTSIDE);
     free(solids);
 }

@@ -36,7 +36,7 @@ static void expect_side(const cw_solid_set *solids, const placement *how, const 
 {
     double placed[3] = {point[0], point[1], point[2]};
     place(how, placed);
-    const cw_side side = cw_solids_side(solids, placed);
+    const cw_side side = cw_solids_side(solids, placed, 0);
     if (side != (inside ? CW_SIDE_INSIDE : CW_SIDE_OUTSIDE))
         ck_abort_msg("side %d at %g %g %g", side, point[0], point[1], point[2]);
 }
@@ -235,7 +235,7 @@ START_TEST(a_point_within_rounding_of_a_face_is_never_put_on_the_wrong_side)
         const double x = floor(random_between(&seed, 0.1, 0.4) * size);
         const double y = floor(random_between(&seed, 0.1, 0.4) * size);
         const int beyond = trial % 9 - 4;
-        const cw_side side = cw_solids_side(solids, POINT(x, y, size - x - y + beyond));
+        const cw_side side = cw_solids_side(solids, POINT(x, y, size - x - y + beyond), 0);
         ck_assert(side != CW_SIDE_INSIDE || beyond < 0);
         ck_assert(side != CW_SIDE_OUTSIDE || beyond > 0);
         sure += side != CW_SIDE_UNSURE;

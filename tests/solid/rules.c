@@ -57,7 +57,7 @@ START_TEST(cubes_follow_the_rules)
                 scenes[_i].cubes[i].style);
     cw_solid_set *solids = solids_of(&mesh);
     for (int i = 0; scenes[_i].sides[i]; i++)
-        ck_assert_msg(cw_solids_side(solids, POINT(i + 0.5, i + 0.5, i + 0.5)) ==
+        ck_assert_msg(cw_solids_side(solids, POINT(i + 0.5, i + 0.5, i + 0.5), 0) ==
                           (scenes[_i].sides[i] == '#' ? IN : OUT),
                       "%s, at %g", scenes[_i].name, i + 0.5);
     free(solids);
@@ -76,9 +76,9 @@ START_TEST(fins_and_degenerate_triangles_change_nothing)
     add_triangle(&mesh, POINT(6, 6, 6), POINT(6, 6, 6), POINT(6, 6, 6));
     cw_solid_set *solids = solids_of(&mesh);
     ck_assert_uint_eq(solids->solid_count, 1);
-    ck_assert_int_eq(cw_solids_side(solids, POINT(1, 1, 1)), IN);
-    ck_assert_int_eq(cw_solids_side(solids, POINT(3, 3, 3)), OUT);
-    ck_assert_int_eq(cw_solids_side(solids, POINT(3, -1, -0.5)), OUT);
+    ck_assert_int_eq(cw_solids_side(solids, POINT(1, 1, 1), 0), IN);
+    ck_assert_int_eq(cw_solids_side(solids, POINT(3, 3, 3), 0), OUT);
+    ck_assert_int_eq(cw_solids_side(solids, POINT(3, -1, -0.5), 0), OUT);
     free(solids);
 }
 END_TEST
@@ -109,10 +109,10 @@ START_TEST(a_collinear_triangle_closes_a_seam)
     add_triangle(&mesh, b, c, d);
     add_triangle(&mesh, c, a, d);
     cw_solid_set *solids = solids_of(&mesh);
-    ck_assert_int_eq(cw_solids_side(solids, POINT(1, 3, 1)), IN);
-    ck_assert_int_eq(cw_solids_side(solids, POINT(2, 2 + 1e-9, 1e-10)), IN);
-    ck_assert_int_eq(cw_solids_side(solids, POINT(2, 2 - 1e-9, 0)), OUT);
-    ck_assert_int_eq(cw_solids_side(solids, middle), CW_SIDE_UNSURE);
+    ck_assert_int_eq(cw_solids_side(solids, POINT(1, 3, 1), 0), IN);
+    ck_assert_int_eq(cw_solids_side(solids, POINT(2, 2 + 1e-9, 1e-10), 0), IN);
+    ck_assert_int_eq(cw_solids_side(solids, POINT(2, 2 - 1e-9, 0), 0), OUT);
+    ck_assert_int_eq(cw_solids_side(solids, middle, 0), CW_SIDE_UNSURE);
     free(solids);
 }
 END_TEST
@@ -124,9 +124,9 @@ START_TEST(a_hollow_block_keeps_its_cavity_when_glued_to_another)
     add_box(&mesh, (block){{3, 0, 0}, {6, 3, 3}}, OUTWARD);
     add_box(&mesh, cube(1, 2), INWARD);
     cw_solid_set *solids = solids_of(&mesh);
-    ck_assert_int_eq(cw_solids_side(solids, POINT(0.5, 1.5, 1.5)), IN);
-    ck_assert_int_eq(cw_solids_side(solids, POINT(1.5, 1.5, 1.5)), OUT);
-    ck_assert_int_eq(cw_solids_side(solids, POINT(4.5, 1.5, 1.5)), IN);
+    ck_assert_int_eq(cw_solids_side(solids, POINT(0.5, 1.5, 1.5), 0), IN);
+    ck_assert_int_eq(cw_solids_side(solids, POINT(1.5, 1.5, 1.5), 0), OUT);
+    ck_assert_int_eq(cw_solids_side(solids, POINT(4.5, 1.5, 1.5), 0), IN);
     free(solids);
 }
 END_TEST
@@ -150,9 +150,9 @@ START_TEST(a_shell_that_overlaps_itself_is_solid_there)
     soup mesh = {0};
     add_spindle(&mesh, star, 5, 1);
     cw_solid_set *solids = solids_of(&mesh);
-    ck_assert_int_eq(cw_solids_side(solids, POINT(0, 0, 0)), IN);
-    ck_assert_int_eq(cw_solids_side(solids, POINT(0.7, 0, 0)), IN);
-    ck_assert_int_eq(cw_solids_side(solids, POINT(-0.7, 0, 0)), OUT);
+    ck_assert_int_eq(cw_solids_side(solids, POINT(0, 0, 0), 0), IN);
+    ck_assert_int_eq(cw_solids_side(solids, POINT(0.7, 0, 0), 0), IN);
+    ck_assert_int_eq(cw_solids_side(solids, POINT(-0.7, 0, 0), 0), OUT);
     free(solids);
 }
 END_TEST
@@ -166,7 +166,7 @@ START_TEST(an_inward_shell_across_a_notch_is_solid)
     const double y = _i ? 3 : -1;
     add_box(&mesh, (block){{-4, y, -0.1}, {4, y + 0.2, 0.1}}, INWARD);
     cw_solid_set *solids = solids_of(&mesh);
-    ck_assert_int_eq(cw_solids_side(solids, POINT(3.9, y + 0.1, 0)), _i ? IN : OUT);
+    ck_assert_int_eq(cw_solids_side(solids, POINT(3.9, y + 0.1, 0), 0), _i ? IN : OUT);
     free(solids);
 }
 END_TEST
@@ -176,12 +176,12 @@ START_TEST(points_on_a_surface_and_nan_are_unsure)
     soup mesh = {0};
     add_box(&mesh, cube(0, 1), OUTWARD);
     cw_solid_set *solids = solids_of(&mesh);
-    ck_assert_int_eq(cw_solids_side(solids, POINT(0, 0, 0)), CW_SIDE_UNSURE);
-    ck_assert_int_eq(cw_solids_side(solids, POINT(1, 0.3, 0.6)), CW_SIDE_UNSURE);
-    ck_assert_int_eq(cw_solids_side(solids, POINT(9, NAN, 0.5)), CW_SIDE_UNSURE);
-    ck_assert_int_eq(cw_solids_side(solids, POINT(1 - 0x1p-53, 0.3, 0.6)), IN);
-    ck_assert_int_eq(cw_solids_side(solids, POINT(1 + 0x1p-52, 0.3, 0.6)), OUT);
-    ck_assert_int_eq(cw_solids_side(solids, POINT(INFINITY, 0.3, 0.6)), OUT);
+    ck_assert_int_eq(cw_solids_side(solids, POINT(0, 0, 0), 0), CW_SIDE_UNSURE);
+    ck_assert_int_eq(cw_solids_side(solids, POINT(1, 0.3, 0.6), 0), CW_SIDE_UNSURE);
+    ck_assert_int_eq(cw_solids_side(solids, POINT(9, NAN, 0.5), 0), CW_SIDE_UNSURE);
+    ck_assert_int_eq(cw_solids_side(solids, POINT(1 - 0x1p-53, 0.3, 0.6), 0), IN);
+    ck_assert_int_eq(cw_solids_side(solids, POINT(1 + 0x1p-52, 0.3, 0.6), 0), OUT);
+    ck_assert_int_eq(cw_solids_side(solids, POINT(INFINITY, 0.3, 0.6), 0), OUT);
     free(solids);
 }
 END_TEST
