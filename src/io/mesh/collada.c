@@ -224,6 +224,8 @@ static cw_status read_document(cw_collada *dae, bool y_up)
 {
     if (!cw_xml_is(dae->root, "COLLADA"))
         return CW_COLLADA_MALFORMED(dae, dae->root, "not Collada: the root is not <COLLADA>");
+    if (dae->root->sibling)
+        return CW_COLLADA_MALFORMED(dae, dae->root->sibling, "an element follows </COLLADA>");
     const cw_xml *shown = cw_xml_child(cw_xml_child(dae->root, "scene"), "instance_visual_scene");
     if (!shown)
         return CW_SOUP_MALFORMED(dae->soup, "no faces: it has no <instance_visual_scene>");
