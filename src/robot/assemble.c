@@ -10,6 +10,9 @@
  * for each link above it, two more for each joint, and two of its own. */
 #define ROUNDOFFS_A_LINK 128
 
+/* A limit this far out, a kilometre in a URDF, is a way of writing that there is none. */
+#define NO_LIMIT 1e3
+
 static float float_above(double length)
 {
     return nextafterf((float)(length * (1 + 8 * CW_DOUBLE_ROUNDOFF)), INFINITY);
@@ -107,11 +110,14 @@ static double place_links(cw_robot *robot, uint32_t *joint_of, pose *poses)
     return lengths;
 }
 
+/* Travel without a limit is no part of the arm's size, or the default tolerance would be vast. */
 static double slide_of(const cw_robot *robot, const cw_joint *joint)
 {
     const cw_coordinate *driver = &robot->coordinates[joint->coordinate];
-    return fmax(fabs(joint->multiplier * driver->lower + joint->offset),
-                fabs(joint->multiplier * driver->upper + joint->offset));
+    const double lower = fabs(driver->lower) < NO_LIMIT ? driver->lower : 0;
+    const double upper = fabs(driver->upper) < NO_LIMIT ? driver->upper : 0;
+    return fmax(fabs(joint->multiplier * lower + joint->offset),
+                fabs(joint->multiplier * upper + joint->offset));
 }
 
 /* Raises the robot's reach and size, and the coordinates' levers, to what one part makes them. */
@@ -146,8 +152,12 @@ static void list_coordinates(cw_robot *robot)
         const cw_link_def *link = &robot->blueprint.links[i];
         if (robot->limbs[i].coordinate == CW_NO_INDEX || link->mimics)
             continue;
-        cw_coordinate c = {sizeof c,    link->joint, CW_COORDINATE_LIMITED,
-                           link->lower, link->upper, 0};
+        cw_coordinate c = {sizeof c,
+                           link->joint,
+                           CW_COORDINATE_LIMITED,
+                           fmax(link->lower, -CW_MAX_COORDINATE),
+                           fmin(link->upper, CW_MAX_COORDINATE),
+                           0};
         if (link->kind == CW_JOINT_CONTINUOUS)
             c = (cw_coordinate){sizeof c, link->joint, CW_COORDINATE_CIRCULAR, -M_PI, M_PI, 0};
         robot->coordinates[robot->limbs[i].coordinate] = c;

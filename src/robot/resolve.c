@@ -28,7 +28,8 @@ static cw_status validate_joint(const cw_link_def *link, cw_error *error)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "joint '%s' needs a finite multiplier and offset",
                        link->joint);
     if (moves_by_itself(link) && link->kind != CW_JOINT_CONTINUOUS &&
-        !(is_coordinate(link->lower) && is_coordinate(link->upper) && link->lower <= link->upper))
+        !(link->lower <= link->upper && link->lower <= CW_MAX_COORDINATE &&
+          link->upper >= -CW_MAX_COORDINATE))
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "joint '%s' cannot have the limits %g and %g",
                        link->joint, link->lower, link->upper);
     return CW_OK;
