@@ -43,11 +43,16 @@ typedef struct cw_scene_def {
 
     cw_warning_handler warn; /* may be NULL */
     void *warn_context;
+
+    /* Only for a URDF, as in cw_urdf_def. */
+    bool ignore_visuals;
+    bool move_passive;
+    cw_gltf_up gltf_up;
 } cw_scene_def;
 
 #define CW_SCENE_DEF_INIT                                                                          \
     CW_SIZED(cw_scene_def, NULL, NULL, NULL, CW_MOTION_SLERP, CW_SOLIDS_DEFAULT, NULL, 0, false,   \
-             0.0, NULL, NULL, NULL, NULL, 0, NULL, NULL, NULL)
+             0.0, NULL, NULL, NULL, NULL, 0, NULL, NULL, NULL, false, false, CW_GLTF_UP_UNSTATED)
 
 /* Every pointer is borrowed, and lives as long as the scene: do not release them. */
 typedef struct cw_scene_info {
@@ -71,11 +76,12 @@ typedef struct cw_scene_info {
     bool y_up;     /* Collada files were turned to Y-up first: Z_UP (x, y, z) became (x, z, -y) */
     bool surfaces; /* only the triangles collide */
     double point_radius; /* the largest that a cloud's points were given; 0 without a cloud */
+    cw_gltf_up gltf_up;  /* of an arm's glTF meshes */
 } cw_scene_info;
 
 #define CW_SCENE_INFO_INIT                                                                         \
     CW_SIZED(cw_scene_info, NULL, NULL, NULL, NULL, NULL, false, {0, 0, 0}, {0, 0, 0}, NULL, NULL, \
-             {0, 0, 0}, false, false, 0.0)
+             {0, 0, 0}, false, false, 0.0, CW_GLTF_UP_UNSTATED)
 
 /* Reads the files and builds the trees. The caller destroys the scene. Fails with
  * CW_ERROR_ARGUMENT (no files or both kinds; a motion that does not suit the problem),

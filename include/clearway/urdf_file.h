@@ -18,11 +18,18 @@ typedef struct cw_held_joint {
  * with one line of text that lasts until it returns. */
 typedef void (*cw_warning_handler)(void *context, const char *message);
 
+/* Which axis of a glTF mesh is the z of the frame that it is placed in. Tools disagree on it. */
+typedef enum cw_gltf_up {
+    CW_GLTF_UP_UNSTATED = 0, /* a glTF mesh is an error */
+    CW_GLTF_UP_Y,            /* as glTF has it: (x, y, z) in the file becomes (x, -z, y) */
+    CW_GLTF_UP_Z             /* the file's axes stay as they are */
+} cw_gltf_up;
+
 typedef struct cw_urdf_def {
     size_t struct_size;
     const char *urdf_file;
-    /* Its disabled pairs may touch. If NULL, each link may touch its neighbour: the nearest link
-     * above it that has a shape. */
+    /* Its disabled pairs may touch, and its passive joints are held. If it is NULL or disables
+     * nothing, only links that meet at their joint may touch. */
     const char *srdf_file;
     /* Of the SRDF: only its joints move. Others are held at 0, or at the limit nearest to 0, unless
      * `held` says otherwise. If NULL, all joints move. */
@@ -32,21 +39,26 @@ typedef struct cw_urdf_def {
     const char *package_path;
     const cw_held_joint *held; /* these leave the state, even if they are in the group */
     size_t held_count;
-    bool surfaces; /* false: closed shells of meshes are solids */
-    /* Hears of each link that has a <visual> but no <collision>, and so is not checked. May be
-     * NULL. */
-    cw_warning_handler warn;
+    bool surfaces;           /* false: closed shells of meshes are solids */
+    cw_warning_handler warn; /* hears of each link with a <visual> alone; may be NULL */
     void *warn_context;
+    /* false: a link that has a <visual> but no <collision> is checked against the world with that
+     * shape. true: it is not checked, and its meshes are not opened. */
+    bool ignore_visuals;
+    bool move_passive; /* the SRDF's passive joints have values in a state, as others do */
+    cw_gltf_up gltf_up;
 } cw_urdf_def;
 
-#define CW_URDF_DEF_INIT CW_SIZED(cw_urdf_def, NULL, NULL, NULL, NULL, NULL, 0, false, NULL, NULL)
+#define CW_URDF_DEF_INIT                                                                           \
+    CW_SIZED(cw_urdf_def, NULL, NULL, NULL, NULL, NULL, 0, false, NULL, NULL, false, false,        \
+             CW_GLTF_UP_UNSTATED)
 
-/* Reads the collision geometry; visual meshes are not opened. The root link is link 0, and lies at
- * the world's origin; the others, and so a state's values, follow in the order of their joints in
- * the file. The caller releases the robot. Fails with CW_ERROR_ARGUMENT, CW_ERROR_FILE (a missing
- * mesh too), CW_ERROR_FORMAT (unexpanded xacro too), CW_ERROR_UNSUPPORTED (a floating or planar
- * joint, an unknown geometry), CW_ERROR_NOT_FOUND (the group, a held joint), CW_ERROR_LIMIT or
- * CW_ERROR_MEMORY. */
+/* The root link is link 0, and lies at the world's origin; the others, and so a state's values,
+ * follow in the order of their joints in the file. The caller releases the robot. Fails with
+ * CW_ERROR_ARGUMENT (a glTF mesh without `gltf_up` too), CW_ERROR_FILE (a missing mesh too),
+ * CW_ERROR_FORMAT (unexpanded xacro, an entity, a misspelt element), CW_ERROR_UNSUPPORTED (MJCF,
+ * SDF, a floating or planar joint, an unknown geometry), CW_ERROR_NOT_FOUND (the group, a held
+ * joint), CW_ERROR_LIMIT or CW_ERROR_MEMORY. */
 CW_API cw_status cw_urdf_load(const cw_urdf_def *def, cw_robot **out, cw_error *error);
 
 CW_END_DECLS

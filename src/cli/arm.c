@@ -82,6 +82,11 @@ cw_status cli_arm_read(cli_arm *arm, const cli_arguments *arguments, cw_scene_de
             return CW_OUT_OF_MEMORY(error, "reading the options");
     }
     CW_TRY(read_package_path(arm, error));
+    int up = -1;
+    CW_TRY(cli_choice(arguments, "gltf-up", &up, error));
+    def->gltf_up = (cw_gltf_up)(CW_GLTF_UP_Y + up);
+    def->ignore_visuals = cli_value(arguments, "ignore-visuals");
+    def->move_passive = cli_value(arguments, "move-passive");
     def->srdf_file = cli_value(arguments, "srdf");
     def->group = cli_value(arguments, "group");
     def->package_path = arm->package_path;

@@ -14,6 +14,9 @@
     {"group", "NAME", "move only the joints of this group of the SRDF", 0},                        \
     {"hold", "JOINT=VALUE...", "keep a joint at a value; may be repeated", 0},                     \
     {"package-path", "DIR...", "where to seek package://; may be repeated", 0},                    \
+    {"move-passive", NULL, "the SRDF's passive joints are in the state, not held", 0},             \
+    {"ignore-visuals", NULL, "do not check links that have only a <visual>", 0},                   \
+    {"gltf-up", "y|z", "the axis of an arm's glTF meshes that is their link's z", 0},              \
     {"attach", "\"NAME=LINK:SHAPE@POSE\"...",                                                      \
      "carry a mesh, or such as \"cup=hand:sphere 0.04@0 0 0.1\"", 0}
 // clang-format on

@@ -5,8 +5,10 @@
 #include <clearway/io.h>
 
 #include <limits.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 /* The others point into `name`, which is the option's value, cut apart. */
 typedef struct attachment {
@@ -71,6 +73,19 @@ static cw_status read_shape(const char *text, bool surfaces, cw_shape **shape, c
     return cw_mesh_file_load(text, &mesh, shape, error);
 }
 
+static cw_status orient_gltf(const char *shape, cw_gltf_up up, cw_part *part, cw_error *error)
+{
+    const char *dot = strrchr(shape, '.');
+    if (!dot || (strcasecmp(dot, ".gltf") != 0 && strcasecmp(dot, ".glb") != 0))
+        return CW_OK;
+    if (up == CW_GLTF_UP_UNSTATED)
+        return CLI_MISUSE(error, "tools disagree on which way is up in a glTF mesh: give --gltf-up "
+                                 "y to turn its y to z, or z to keep its axes");
+    if (up == CW_GLTF_UP_Y)
+        part->pose[3] = part->pose[6] = M_SQRT1_2;
+    return CW_OK;
+}
+
 cw_status cli_attach(const cw_scene_info *scene, const char *text, cw_robot **out, cw_error *error)
 {
     attachment parts;
@@ -87,6 +102,7 @@ cw_status cli_attach(const cw_scene_info *scene, const char *text, cw_robot **ou
     link.part_count = 1;
     if (parts.pose)
         CW_TRY(read_numbers("x y z, or x y z qx qy qz qw", parts.pose, 3, 7, link.origin, error));
+    CW_TRY(orient_gltf(parts.shape, scene->gltf_up, &part, error));
     CW_TRY(read_shape(parts.shape, scene->surfaces, &part.shape, error));
     const cw_status status = cw_robot_attach(scene->robot, &link, NULL, 0, out, error);
     cw_shape_release(part.shape);

@@ -44,9 +44,13 @@ static cw_status load_robot(map_arm *arm, cw_error *error)
     def.package_path = arm->files.package_path;
     def.held = arm->files.held;
     def.held_count = arm->files.held_count;
+    def.ignore_visuals = arm->files.ignore_visuals;
+    def.move_passive = arm->files.move_passive;
+    def.gltf_up = arm->files.gltf_up;
     CW_TRY(cw_urdf_load(&def, &arm->bare, error));
     cw_scene_info scene = CW_SCENE_INFO_INIT;
     scene.robot = arm->bare;
+    scene.gltf_up = def.gltf_up;
     CW_TRY(cli_arm_equip(&arm->options, &scene, error));
     arm->robot = scene.robot;
     for (size_t i = 0; i < cw_robot_link_count(arm->robot); i++) {

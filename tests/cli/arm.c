@@ -31,6 +31,21 @@ static void set_up(void)
     put_text("missing", "elbow\n0\n");
     put_text("three", "# elbow shoulder grip\n0 1 0.1\n");
     put_text("unnamed", "0 -1\n");
+    put_text("drawn.urdf",
+             "<robot>" LINK(
+                 "base",
+                 "0 0 0", "<sphere radius='0.1'/>") "<link name='vane'><visual><origin xyz='1.5 0 "
+                                                    "0'/><geometry><sphere "
+                                                    "radius='0.1'/></geometry></visual></"
+                                                    "link>" JOINT("turn", "continuous", "base",
+                                                                  "vane",
+                                                                  "<axis xyz='0 0 1'/>") "</"
+                                                                                         "robot>");
+    put_text("swing", "-1\n1\n");
+    put_text("model.sdf", "<sdf/>");
+    put_text("model.mjcf", "<mujoco/>");
+    put_text("passive.srdf", "<robot><passive_joint name='grip'/></robot>");
+    put_text("named", "elbow shoulder grip\n0 1 0.1\n");
 }
 
 static const struct {
@@ -57,6 +72,14 @@ static const struct {
     {"check" SCENE "beyond", 1, "out", "joint 'shoulder' is 0.5 outside its limits"},
     {"check" BARE "three", 0, "out", "exempt link pairs"},
     {"check" BARE "--srdf arm.srdf --group arm short", 0, "out", "'grip' at 0.02"},
+    {"check" SCENE "short --attach 'cup=hand:cup.GLB'", 2, "err", "--gltf-up"},
+    {"check" SCENE "short --gltf-up x", 2, "err", "y|z"},
+    {"check --robot drawn.urdf --world post.yaml swing", 1, "out", "link 'vane'"},
+    {"check --robot drawn.urdf --world post.yaml swing --ignore-visuals", 0, "out", "free"},
+    {"check --robot model.sdf --world post.yaml swing", 2, "err", "convert it to a URDF"},
+    {"check --robot model.mjcf --world post.yaml swing", 2, "err", "convert it to a URDF"},
+    {"check" BARE "--srdf passive.srdf named", 2, "err", "'grip'"},
+    {"check" BARE "--srdf passive.srdf named --move-passive", 0, "out", "free"},
     {"check" SCENE "unknown", 2, "err", "line 1: the header names a column 'knee'"},
     {"check" SCENE "unnamed", 2, "err", "'# elbow shoulder' (the URDF's order) or '# shoulder el"},
     {"plan" SCENE "--start '0 -1' --goal '0 1' -o out.path", 2, "err", "NAME=VALUE"},
@@ -81,6 +104,20 @@ static const struct {
 START_TEST(commands_answer_for_arms)
 {
     expect(runs[_i].arguments, runs[_i].status, runs[_i].file, runs[_i].words);
+}
+END_TEST
+
+/* The sail stands at the hand, at x = 2. Its y is up, and only then does it reach the lamp. */
+START_TEST(an_attached_gltf_is_turned_as_stated)
+{
+    put_text("sail.gltf", sample_gltf);
+    put_text("lamp.obj", "v 1.9 -0.1 0.5\nv 2.3 -0.1 0.5\nv 2.1 0.2 0.5\nf 1 2 3\n");
+    put_text("still", "# elbow shoulder grip\n0 0 0.1\n");
+#define SAIL                                                                                       \
+    "check --robot arm.urdf --world lamp.obj still --attach sail=hand:sail.gltf --allow "          \
+    "sail:left "
+    expect(SAIL "--gltf-up y", 1, "out", "lamp.obj");
+    expect(SAIL "--gltf-up z", 0, "out", "free");
 }
 END_TEST
 
@@ -117,6 +154,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, leave_folder);
     tcase_add_loop_test(tests, commands_answer_for_arms, 0, COUNT(runs));
+    tcase_add_test(tests, an_attached_gltf_is_turned_as_stated);
     tcase_add_test(tests, no_output_replaces_a_mesh_of_the_arm);
     tcase_add_loop_test(tests, a_plan_goes_round_the_post, 0, COUNT(plans));
 }

@@ -22,10 +22,11 @@ struct cw_scene {
     double ends[2][CW_MAX_JOINTS]; /* an arm's start and goal */
 };
 
-/* Xacro counts, so that it is refused as what it is. */
+/* Xacro, SDF and MJCF count, so that each is refused as what it is. */
 static bool names_an_arm(const cw_scene_def *def)
 {
-    return def->robot_file && CW_HAS_EXTENSION(def->robot_file, ".urdf", ".xml", ".xacro");
+    return def->robot_file &&
+           CW_HAS_EXTENSION(def->robot_file, ".urdf", ".xml", ".xacro", ".sdf", ".world", ".mjcf");
 }
 
 static cw_status load_shape(const cw_scene_info *info, const char *path, cw_shape **shape,
@@ -59,7 +60,11 @@ static cw_status load_arm(cw_scene_info *info, const cw_scene_def *def, cw_error
                               .held_count = def->held_count,
                               .surfaces = info->surfaces,
                               .warn = def->warn,
-                              .warn_context = def->warn_context};
+                              .warn_context = def->warn_context,
+                              .ignore_visuals = def->ignore_visuals,
+                              .move_passive = def->move_passive,
+                              .gltf_up = def->gltf_up};
+    info->gltf_up = def->gltf_up;
     return cw_urdf_load(&urdf, &info->robot, error);
 }
 

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-#define EXPAND_IT "is unexpanded xacro: run xacro on the file first"
+#define EXPAND_IT "is unexpanded xacro: run 'xacro FILE -o OUT' first, and give OUT"
 
 /* Early xacro had no prefix. */
 static bool is_xacro(const cw_xml *element, const cw_xml *root)
@@ -13,6 +13,27 @@ static bool is_xacro(const cw_xml *element, const cw_xml *root)
     static const char *const bare[] = {"include", "macro", "property", "if", "unless", NULL};
     return strncmp(element->name, "xacro:", strlen("xacro:")) == 0 ||
            (element->parent == root && cw_span_find(cw_span_of(element->name), bare) >= 0);
+}
+
+/* Names the other formats that describe robots, whatever the file is called. */
+static cw_status require_robot(const cw_document *document)
+{
+    const cw_xml *root = document->root;
+    if (cw_xml_is(root, "mujoco") || cw_xml_is(root, "mujocoinclude"))
+        return CW_REFUSE(document, root, CW_ERROR_UNSUPPORTED,
+                         "this is MuJoCo's MJCF, which is not read: give the URDF that the model "
+                         "was made from, or convert it to a URDF first");
+    if (cw_xml_is(root, "sdf") || cw_xml_is(root, "gazebo"))
+        return CW_REFUSE(document, root, CW_ERROR_UNSUPPORTED,
+                         "this is Gazebo's SDF, which is not read: give the URDF that the model "
+                         "was made from, or convert it to a URDF first");
+    for (const cw_xml *element = root->following; element; element = element->following)
+        if (is_xacro(element, root))
+            return CW_REFUSE(document, element, CW_ERROR_FORMAT, "<%s> " EXPAND_IT, element->name);
+    if (strcmp(root->name, "robot") != 0)
+        return CW_REFUSE(document, root, CW_ERROR_FORMAT, "the file holds <%s>, not <robot>",
+                         root->name);
+    return CW_OK;
 }
 
 cw_status cw_document_read(cw_document *document, const char *path, cw_error *error)
@@ -23,14 +44,7 @@ cw_status cw_document_read(cw_document *document, const char *path, cw_error *er
     const cw_status status = cw_xml_parse(&file, &document->root, error);
     cw_file_free(&file);
     CW_TRY(status);
-    const cw_xml *root = document->root;
-    if (!cw_xml_is(root, "robot"))
-        return CW_REFUSE(document, root, CW_ERROR_FORMAT, "the file holds <%s>, not <robot>",
-                         root->name);
-    for (const cw_xml *element = root; element; element = element->following)
-        if (is_xacro(element, root))
-            return CW_REFUSE(document, element, CW_ERROR_FORMAT, "<%s> " EXPAND_IT, element->name);
-    return CW_OK;
+    return require_robot(document);
 }
 
 const cw_xml *cw_document_next(const cw_xml *element)
@@ -89,6 +103,21 @@ cw_status cw_document_numbers(const cw_document *document, const cw_xml *element
                          "%s=\"%.80s\" of <%s> must be %d finite number%s, at most %g in size", key,
                          text, element->name, count, count == 1 ? "" : "s parted by blanks",
                          CW_MAX_COORDINATE);
+    return CW_OK;
+}
+
+cw_status cw_document_limit(const cw_document *document, const cw_xml *limit, const char *key,
+                            double *value)
+{
+    if (!cw_xml_attribute(limit, key)[0])
+        return CW_OK;
+    const char *text;
+    CW_TRY(cw_document_text(document, limit, key, &text));
+    cw_span rest = cw_span_of(text), word;
+    if (!cw_span_word(&rest, &word) || !cw_span_double(word, value) || isnan(*value) ||
+        cw_span_word(&rest, &word))
+        return CW_REFUSE(document, limit, CW_ERROR_FORMAT, "%s=\"%.80s\" of <%s> must be a number",
+                         key, text, limit->name);
     return CW_OK;
 }
 

@@ -40,6 +40,10 @@ cw_status cw_document_text(const cw_document *document, const cw_xml *element, c
 cw_status cw_document_numbers(const cw_document *document, const cw_xml *element, const char *key,
                               bool needed, int count, double *values);
 
+/* One number of any size, infinity too. `value` stays as it is if the attribute is missing. */
+cw_status cw_document_limit(const cw_document *document, const cw_xml *limit, const char *key,
+                            double *value);
+
 /* The pose in the <origin> of `element`; the identity if it has none. */
 cw_status cw_document_origin(const cw_document *document, const cw_xml *element, double pose[7]);
 

@@ -63,6 +63,31 @@ static cw_status add_part(cw_urdf *urdf, const cw_xml *element, const double pos
     return CW_OK;
 }
 
+/* Turns the latest part a quarter about its x, which takes the file's y to z. The scale is along
+ * the axes that result. */
+static void stand_up(cw_urdf *urdf)
+{
+    double *turn = urdf->parts[urdf->part_count - 1].pose + 3;
+    double *scale = urdf->sources[urdf->part_count - 1].scale;
+    const double x = turn[0] * M_SQRT1_2, y = turn[1] * M_SQRT1_2, z = turn[2] * M_SQRT1_2,
+                 w = turn[3] * M_SQRT1_2;
+    memcpy(turn, (const double[]){x + w, y + z, z - y, w - x}, 4 * sizeof *turn);
+    memcpy(scale, (const double[]){scale[0], scale[2], scale[1]}, 3 * sizeof *scale);
+}
+
+static cw_status orient_gltf(cw_urdf *urdf, const cw_xml *mesh)
+{
+    if (urdf->def.gltf_up == CW_GLTF_UP_UNSTATED)
+        return CW_REFUSE(
+            &urdf->document, mesh, CW_ERROR_ARGUMENT,
+            "tools disagree on which way is up in the glTF mesh '%.100s': give --gltf-up "
+            "y (gltf_up in C) to turn its y to z, or z to keep its axes",
+            basename(cw_xml_attribute(mesh, "filename")));
+    if (urdf->def.gltf_up == CW_GLTF_UP_Y)
+        stand_up(urdf);
+    return CW_OK;
+}
+
 static cw_status add_mesh(cw_urdf *urdf, const cw_xml *mesh, const double pose[7])
 {
     const cw_document *document = &urdf->document;
@@ -74,6 +99,8 @@ static cw_status add_mesh(cw_urdf *urdf, const cw_xml *mesh, const double pose[7
         return CW_REFUSE(document, mesh, CW_ERROR_FORMAT, "a mesh cannot have a scale of 0");
     char path[PATH_MAX];
     CW_TRY(cw_urdf_locate(urdf, mesh, path));
+    if (CW_HAS_EXTENSION(path, ".gltf", ".glb"))
+        CW_TRY(orient_gltf(urdf, mesh));
     cw_error cause;
     const cw_status status = load_mesh(urdf, path, &cause);
     return status == CW_OK ? CW_OK : CW_REFUSE(document, mesh, status, "%s", cause.message);
@@ -83,7 +110,8 @@ static cw_status read_primitive(const cw_document *document, const cw_xml *form,
                                 cw_primitive *primitive)
 {
     static const char *const kinds[] = {"box", "sphere", "cylinder", "capsule", NULL};
-    const int kind = cw_span_find(cw_span_of(form->name), kinds);
+    const int kind = cw_xml_is(form, "drake:capsule") ? CW_PRIMITIVE_CAPSULE
+                                                      : cw_span_find(cw_span_of(form->name), kinds);
     if (kind < 0)
         return CW_REFUSE(document, form, CW_ERROR_UNSUPPORTED,
                          "link '%s' has the geometry <%s>, which is not a box, sphere, cylinder, "
@@ -101,21 +129,31 @@ static cw_status read_primitive(const cw_document *document, const cw_xml *form,
     return CW_OK;
 }
 
-/* `primitives` is zeroed, and has room for one for each <collision>. */
-static cw_status read_collisions(cw_urdf *urdf, const cw_xml *element, const char *link,
-                                 cw_primitive *primitives)
+/* A <visual> may be left empty, and then draws nothing. */
+static bool is_empty_visual(const cw_xml *holder)
+{
+    const cw_xml *geometry = cw_xml_child(holder, "geometry");
+    return cw_xml_is(holder, "visual") &&
+           (!geometry || (!geometry->child && !cw_document_next(geometry)));
+}
+
+/* `primitives` is zeroed, and has room for one for each child named `tag`. */
+static cw_status read_shapes(cw_urdf *urdf, const cw_xml *element, const char *tag,
+                             const char *link, cw_primitive *primitives)
 {
     const cw_document *document = &urdf->document;
     size_t count = 0;
-    CW_FOR_CHILDREN (collision, element, "collision") {
+    CW_FOR_CHILDREN (holder, element, tag) {
+        if (is_empty_visual(holder))
+            continue;
         const cw_xml *geometry;
-        CW_TRY(cw_document_child(document, collision, "geometry", true, &geometry));
+        CW_TRY(cw_document_child(document, holder, "geometry", true, &geometry));
         const cw_xml *form = geometry->child;
         if (!form || form->sibling)
             return CW_REFUSE(document, geometry, CW_ERROR_FORMAT,
                              "a <geometry> of link '%s' must hold exactly one shape", link);
         cw_primitive *next = &primitives[count];
-        CW_TRY(cw_document_origin(document, collision, next->pose));
+        CW_TRY(cw_document_origin(document, holder, next->pose));
         const bool is_mesh = cw_xml_is(form, "mesh");
         CW_TRY(is_mesh ? add_mesh(urdf, form, next->pose)
                        : read_primitive(document, form, link, next));
@@ -132,17 +170,39 @@ static cw_status read_collisions(cw_urdf *urdf, const cw_xml *element, const cha
                : CW_REFUSE(document, element, status, "link '%s': %s", link, cause.message);
 }
 
-cw_status cw_urdf_read_parts(cw_urdf *urdf, const cw_xml *element, cw_link_def *link)
+static cw_status add_parts(cw_urdf *urdf, const cw_xml *element, const char *tag, cw_link_def *link)
 {
-    cw_primitive *primitives =
-        calloc(cw_document_count(element, "collision") + 1, sizeof *primitives);
+    cw_primitive *primitives = calloc(cw_document_count(element, tag) + 1, sizeof *primitives);
     if (!primitives)
         return CW_OUT_OF_MEMORY(urdf->document.error, "reading a link");
-    const size_t first = urdf->part_count;
-    const cw_status status = read_collisions(urdf, element, link->name, primitives);
+    const cw_status status = read_shapes(urdf, element, tag, link->name, primitives);
     free(primitives);
-    link->parts = urdf->parts + first;
-    link->part_count = urdf->part_count - first;
+    link->part_count = (size_t)(urdf->parts + urdf->part_count - link->parts);
+    return status;
+}
+
+static bool has_only_visuals(const cw_xml *element)
+{
+    bool drawn = false;
+    CW_FOR_CHILDREN (visual, element, "visual")
+        drawn |= !is_empty_visual(visual);
+    return drawn && !cw_xml_child(element, "collision");
+}
+
+cw_status cw_urdf_read_parts(cw_urdf *urdf, const cw_xml *element, cw_link_def *link)
+{
+    link->parts = urdf->parts + urdf->part_count;
+    if (!has_only_visuals(element))
+        return add_parts(urdf, element, "collision", link);
+    link->geometry = urdf->def.ignore_visuals ? CW_LINK_VISUAL_LEFT_OUT : CW_LINK_VISUAL;
+    const cw_status status =
+        urdf->def.ignore_visuals ? CW_OK : add_parts(urdf, element, "visual", link);
+    cw_error *error = urdf->document.error;
+    if (status != CW_OK && error)
+        cw_error_set(error, status,
+                     "%.860s; link '%.40s' has only a <visual>, which --ignore-visuals leaves "
+                     "unchecked",
+                     error->message, link->name);
     return status;
 }
 

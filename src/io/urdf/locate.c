@@ -101,17 +101,16 @@ cw_status cw_urdf_locate(const cw_urdf *urdf, const cw_xml *mesh, char path[PATH
             find_in_ancestors(folder, packaged, path))
             return CW_OK;
         return CW_REFUSE(document, mesh, CW_ERROR_FILE,
-                         "the collision mesh '%s' is not found: put the folder of '%.*s' on the "
+                         "the mesh '%s' is not found: put the folder of '%.*s' on the "
                          "package path",
                          name, CW_SPAN_QUOTE(cw_span_before(cw_span_of(packaged), '/')));
     }
     const char *plain = behind(name, "file://");
     if (!plain && strstr(name, "://"))
         return CW_REFUSE(document, mesh, CW_ERROR_UNSUPPORTED,
-                         "the collision mesh '%s' must be a path, package:// or file://", name);
+                         "the mesh '%s' must be a path, package:// or file://", name);
     plain = plain ? plain : name;
     if (plain[0] == '/' ? exists(path, "%s", plain) : exists(path, "%.*s%s", WHOLE(folder), plain))
         return CW_OK;
-    return CW_REFUSE(document, mesh, CW_ERROR_FILE, "the collision mesh '%s' is not found at %s",
-                     name, path);
+    return CW_REFUSE(document, mesh, CW_ERROR_FILE, "the mesh '%s' is not found at %s", name, path);
 }

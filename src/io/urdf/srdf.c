@@ -1,4 +1,4 @@
-/* An SRDF's groups, and the pairs of links that it lets touch. */
+/* An SRDF's groups, its passive joints, and the pairs of links that it lets touch. */
 #include "io/urdf/urdf.h"
 
 #include <stdio.h>
@@ -20,17 +20,37 @@ static cw_status set_pairs(cw_urdf *urdf, const cw_document *srdf, const char *t
     return CW_OK;
 }
 
+/* As in MoveIt, a default holds against objects too, and disabling a pair wins over enabling it. */
 static cw_status read_pairs(cw_urdf *urdf, const cw_document *srdf)
 {
+    if (!cw_xml_child(srdf->root, "disable_collisions") &&
+        !cw_xml_child(srdf->root, "disable_default_collisions"))
+        CW_TRY(cw_urdf_allow_neighbours(urdf));
     CW_FOR_CHILDREN (entry, srdf->root, "disable_default_collisions") {
         const char *name;
         CW_TRY(cw_document_text(srdf, entry, "link", &name));
         const size_t link = cw_urdf_find_link(urdf, name);
-        for (size_t other = 0; link < urdf->link_count && other < urdf->link_count; other++)
+        if (link == urdf->link_count)
+            continue;
+        urdf->may_touch_objects[link] = true;
+        for (size_t other = 0; other < urdf->link_count; other++)
             *cw_urdf_pair(urdf, link, other) = true;
     }
     CW_TRY(set_pairs(urdf, srdf, "enable_collisions", false));
     return set_pairs(urdf, srdf, "disable_collisions", true);
+}
+
+/* MoveIt reads only those that are children of <robot>, and passes over names that it lacks. */
+static cw_status read_passive_joints(cw_urdf *urdf, const cw_document *srdf)
+{
+    CW_FOR_CHILDREN (entry, srdf->root, "passive_joint") {
+        const char *name;
+        CW_TRY(cw_document_text(srdf, entry, "name", &name));
+        const size_t joint = cw_urdf_find_joint(urdf, name);
+        if (joint < urdf->link_count)
+            urdf->passive[joint] = true;
+    }
+    return CW_OK;
 }
 
 static const cw_xml *find_named(const cw_document *srdf, const char *tag, const char *name)
@@ -157,6 +177,8 @@ cw_status cw_srdf_read(cw_urdf *urdf)
         status = CW_REFUSE(&srdf, srdf.root, CW_ERROR_FORMAT, "this is a URDF, not an SRDF");
     if (status == CW_OK)
         status = read_pairs(urdf, &srdf);
+    if (status == CW_OK)
+        status = read_passive_joints(urdf, &srdf);
     if (status == CW_OK && urdf->def.group)
         status = read_group(urdf, &srdf);
     cw_xml_free(srdf.root);

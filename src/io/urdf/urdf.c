@@ -22,52 +22,12 @@ size_t cw_urdf_find_joint(const cw_urdf *urdf, const char *name)
     return i;
 }
 
-static cw_status read_end(const cw_document *document, const cw_xml *joint, const char *tag,
-                          const char **link)
-{
-    const cw_xml *end;
-    CW_TRY(cw_document_child(document, joint, tag, true, &end));
-    return cw_document_text(document, end, "link", link);
-}
-
-static cw_status read_movement(const cw_document *document, const cw_xml *joint, cw_link_def *link)
-{
-    const cw_xml *axis, *mimic, *limit;
-    memcpy(link->axis, (const double[]){1, 0, 0}, sizeof link->axis);
-    CW_TRY(cw_document_child(document, joint, "axis", false, &axis));
-    CW_TRY(cw_document_numbers(document, axis, "xyz", axis, 3, link->axis));
-    CW_TRY(cw_document_child(document, joint, "mimic", false, &mimic));
-    if (mimic)
-        CW_TRY(cw_document_text(document, mimic, "joint", &link->mimics));
-    CW_TRY(cw_document_numbers(document, mimic, "multiplier", false, 1, &link->multiplier));
-    CW_TRY(cw_document_numbers(document, mimic, "offset", false, 1, &link->offset));
-    if (link->kind == CW_JOINT_CONTINUOUS || mimic)
-        return CW_OK;
-    CW_TRY(cw_document_child(document, joint, "limit", true, &limit));
-    CW_TRY(cw_document_numbers(document, limit, "lower", false, 1, &link->lower));
-    return cw_document_numbers(document, limit, "upper", false, 1, &link->upper);
-}
-
 /* Adds the link that the joint carries. */
 static cw_status read_joint(cw_urdf *urdf, const cw_xml *joint)
 {
-    static const char *const kinds[] = {"fixed", "revolute", "continuous", "prismatic", NULL};
     const cw_document *document = &urdf->document;
     cw_link_def link = CW_LINK_DEF_INIT;
-    const char *type;
-    CW_TRY(cw_document_text(document, joint, "name", &link.joint));
-    CW_TRY(cw_document_text(document, joint, "type", &type));
-    const int kind = cw_span_find(cw_span_of(type), kinds);
-    if (kind < 0)
-        return CW_REFUSE(document, joint, CW_ERROR_UNSUPPORTED,
-                         "joint '%s' is %s, but must be revolute, continuous, prismatic or fixed",
-                         link.joint, type);
-    link.kind = (cw_joint_kind)kind;
-    CW_TRY(read_end(document, joint, "parent", &link.parent));
-    CW_TRY(read_end(document, joint, "child", &link.name));
-    CW_TRY(cw_document_origin(document, joint, link.origin));
-    if (link.kind != CW_JOINT_FIXED)
-        CW_TRY(read_movement(document, joint, &link));
+    CW_TRY(cw_urdf_read_joint(document, joint, &link));
     if (cw_urdf_find_joint(urdf, link.joint) < urdf->link_count)
         return CW_REFUSE(document, joint, CW_ERROR_FORMAT, "two joints are named '%s'", link.joint);
     if (cw_urdf_find_link(urdf, link.name) < urdf->link_count)
@@ -123,6 +83,7 @@ static cw_status connect_links(cw_urdf *urdf)
 static cw_status read_tree(cw_urdf *urdf)
 {
     const cw_document *document = &urdf->document;
+    CW_TRY(cw_urdf_check_spelling(urdf));
     if (!cw_xml_child(document->root, "link"))
         return CW_REFUSE(document, document->root, CW_ERROR_FORMAT,
                          "<robot> has no <link>, so this is not a URDF");
@@ -132,16 +93,6 @@ static cw_status read_tree(cw_urdf *urdf)
     CW_FOR_CHILDREN (link, document->root, "link")
         CW_TRY(read_link(urdf, link));
     return connect_links(urdf);
-}
-
-static void allow_neighbours(cw_urdf *urdf)
-{
-    for (size_t i = 1; i < urdf->link_count; i++) {
-        size_t above = urdf->parents[i];
-        while (above != 0 && urdf->links[above].part_count == 0)
-            above = urdf->parents[above];
-        *cw_urdf_pair(urdf, i, above) = true;
-    }
 }
 
 static cw_status hold_named(cw_urdf *urdf, const cw_held_joint *held, cw_error *error)
@@ -167,11 +118,13 @@ static cw_status hold_joints(cw_urdf *urdf, cw_error *error)
 {
     for (size_t i = 0; i < urdf->def.held_count; i++)
         CW_TRY(hold_named(urdf, &urdf->def.held[i], error));
-    for (size_t i = 1; urdf->def.group && i < urdf->link_count; i++) {
+    for (size_t i = 1; i < urdf->link_count; i++) {
         cw_link_def *link = &urdf->links[i];
-        if (link->kind != CW_JOINT_FIXED && !link->mimics && !link->held && !urdf->in_group[i]) {
-            link->held = true;
-            link->offset = fmin(fmax(0, link->lower), link->upper);
+        const bool left_out = (urdf->def.group && !urdf->in_group[i]) ||
+                              (urdf->passive[i] && !urdf->def.move_passive);
+        if (left_out && link->kind != CW_JOINT_FIXED && !link->mimics && !link->held) {
+            link->held = link->value_assumed = true;
+            link->offset = cw_urdf_default_value(link);
         }
     }
     return CW_OK;
@@ -187,7 +140,23 @@ static size_t list_pairs(const cw_urdf *urdf, cw_allowed_pair *pairs)
                 pairs[count] = (cw_allowed_pair){urdf->links[a].name, urdf->links[b].name};
             count += *cw_urdf_pair(urdf, a, b);
         }
+    for (size_t a = 0; a < urdf->link_count; a++) {
+        if (pairs)
+            pairs[count] = (cw_allowed_pair){urdf->links[a].name, "*"};
+        count += urdf->may_touch_objects[a];
+    }
     return count;
+}
+
+cw_status cw_urdf_create_arm(const cw_urdf *urdf, const cw_arm_def *def, cw_robot **out)
+{
+    cw_error cause;
+    cw_status status = cw_robot_create_arm(def, out, &cause);
+    if (status == CW_ERROR_ARGUMENT || status == CW_ERROR_NOT_FOUND)
+        status = CW_ERROR_FORMAT;
+    return status == CW_OK ? CW_OK
+                           : CW_FAIL(urdf->document.error, status, "%s: %s", urdf->def.urdf_file,
+                                     cause.message);
 }
 
 static cw_status create_arm(const cw_urdf *urdf, cw_robot **out, cw_error *error)
@@ -197,24 +166,22 @@ static cw_status create_arm(const cw_urdf *urdf, cw_robot **out, cw_error *error
         return CW_OUT_OF_MEMORY(error, "reading a URDF");
     const cw_arm_def def = {sizeof def, urdf->links, urdf->link_count, pairs,
                             list_pairs(urdf, pairs)};
-    cw_error cause;
-    cw_status status = cw_robot_create_arm(&def, out, &cause);
+    const cw_status status = cw_urdf_create_arm(urdf, &def, out);
     free(pairs);
-    if (status == CW_ERROR_ARGUMENT || status == CW_ERROR_NOT_FOUND)
-        status = CW_ERROR_FORMAT;
-    return status == CW_OK ? CW_OK
-                           : CW_FAIL(error, status, "%s: %s", urdf->def.urdf_file, cause.message);
+    return status;
 }
 
-static void warn_of_unchecked_links(const cw_urdf *urdf)
+static void warn_of_visual_links(const cw_urdf *urdf)
 {
     CW_FOR_CHILDREN (link, urdf->document.root, "link") {
-        if (!cw_xml_child(link, "visual") || cw_xml_child(link, "collision"))
+        const char *name = cw_xml_attribute(link, "name");
+        if (urdf->links[cw_urdf_find_link(urdf, name)].geometry == CW_LINK_COLLISION)
             continue;
         cw_error warning;
         (void)CW_FAIL_AT((&(cw_lines){.path = urdf->def.urdf_file, .number = link->line}), &warning,
-                         CW_OK, "link '%s' has a <visual> but no <collision>, so it is not checked",
-                         cw_xml_attribute(link, "name"));
+                         CW_OK, "link '%s' has a <visual> but no <collision>, so it is %s", name,
+                         urdf->def.ignore_visuals ? "not checked"
+                                                  : "checked against the world alone");
         urdf->def.warn(urdf->def.warn_context, warning.message);
     }
 }
@@ -226,14 +193,11 @@ static cw_status load(cw_urdf *urdf, cw_robot **out, cw_error *error)
     urdf->may_touch = calloc(urdf->link_count * urdf->link_count, sizeof *urdf->may_touch);
     if (!urdf->may_touch)
         return CW_OUT_OF_MEMORY(error, "reading a URDF");
-    if (urdf->def.srdf_file)
-        CW_TRY(cw_srdf_read(urdf));
-    else
-        allow_neighbours(urdf);
+    CW_TRY(urdf->def.srdf_file ? cw_srdf_read(urdf) : cw_urdf_allow_neighbours(urdf));
     CW_TRY(hold_joints(urdf, error));
     CW_TRY(create_arm(urdf, out, error));
     if (urdf->def.warn)
-        warn_of_unchecked_links(urdf);
+        warn_of_visual_links(urdf);
     return CW_OK;
 }
 
@@ -241,6 +205,8 @@ static cw_status read_def(const cw_urdf_def *theirs, cw_urdf_def *def, cw_error 
 {
     CW_TRY(cw_sized_read(def, theirs, CW_SIZE_THROUGH(cw_urdf_def, warn_context), "cw_urdf_def",
                          error));
+    if ((unsigned)def->gltf_up > CW_GLTF_UP_Z)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "cw_urdf_def has an unknown gltf_up");
     if (def->group && !def->srdf_file)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the group '%s' needs an SRDF", def->group);
     for (size_t i = 0; i < def->held_count; i++)

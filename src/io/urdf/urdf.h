@@ -8,6 +8,7 @@
 #include <clearway/urdf_file.h>
 
 #include <limits.h>
+#include <math.h>
 
 /* Where a part's shape came from. A later part of the same file borrows from an earlier one. */
 typedef struct cw_part_source {
@@ -25,7 +26,9 @@ typedef struct cw_urdf {
     cw_link_def links[CW_MAX_LINKS];
     size_t parents[CW_MAX_LINKS]; /* 0 for the root itself */
     bool in_group[CW_MAX_LINKS];  /* of the joint that carries the link */
-    bool *may_touch;              /* link_count squared; see cw_urdf_pair */
+    bool passive[CW_MAX_LINKS];   /* likewise */
+    bool may_touch_objects[CW_MAX_LINKS];
+    bool *may_touch; /* link_count squared; see cw_urdf_pair */
     size_t part_count;
     cw_part parts[CW_MAX_PARTS];
     cw_part_source sources[CW_MAX_PARTS];
@@ -35,12 +38,24 @@ typedef struct cw_urdf {
 size_t cw_urdf_find_link(const cw_urdf *urdf, const char *name);
 size_t cw_urdf_find_joint(const cw_urdf *urdf, const char *name);
 
+/* The value of a joint that nobody has given one: 0, or its limit nearest to 0. */
+static inline double cw_urdf_default_value(const cw_link_def *link)
+{
+    return fmin(fmax(0, link->lower), link->upper);
+}
+
 static inline bool *cw_urdf_pair(const cw_urdf *urdf, size_t a, size_t b)
 {
     return &urdf->may_touch[a < b ? a * urdf->link_count + b : b * urdf->link_count + a];
 }
 
-/* Gives `link` the parts in the <collision> children of `element`. */
+/* Fills in the link that a <joint> carries, but for its parts. */
+cw_status cw_urdf_read_joint(const cw_document *document, const cw_xml *joint, cw_link_def *link);
+
+/* Refuses geometry and poses that stand where nothing reads them. */
+cw_status cw_urdf_check_spelling(const cw_urdf *urdf);
+
+/* Gives `link` the parts in the <collision> children of `element`, or else in the <visual> ones. */
 cw_status cw_urdf_read_parts(cw_urdf *urdf, const cw_xml *element, cw_link_def *link);
 
 void cw_urdf_free_parts(cw_urdf *urdf);
@@ -48,7 +63,13 @@ void cw_urdf_free_parts(cw_urdf *urdf);
 /* Finds the file that a <mesh> names. */
 cw_status cw_urdf_locate(const cw_urdf *urdf, const cw_xml *mesh, char path[PATH_MAX]);
 
-/* Sets `may_touch` and, if the def names a group, `in_group`. */
+/* Sets `may_touch` for the links that meet at their joint. */
+cw_status cw_urdf_allow_neighbours(cw_urdf *urdf);
+
+/* cw_robot_create_arm, failing as for a mistake in the file. */
+cw_status cw_urdf_create_arm(const cw_urdf *urdf, const cw_arm_def *def, cw_robot **out);
+
+/* Sets what may touch, `passive` and, if the def names a group, `in_group`. */
 cw_status cw_srdf_read(cw_urdf *urdf);
 
 #endif

@@ -1,9 +1,10 @@
 <?xml version="1.0"?>
-<robot name="arm">
+<!-- -- R&D -- -->
+<robot name="arm &amp; hand">
 <link name="base"><collision><geometry><cylinder radius="0.1" length="0.4"/></geometry></collision></link>
 <link name="upper"><collision><origin xyz="0.75 0 0"/><geometry><box size="1.5 0.1 0.1"/></geometry></collision></link>
 <link name="fore"><collision><origin xyz="0.6 0 0" rpy="0.1 0 0"/><geometry><mesh filename="package://stage/obj-cube.obj" scale="1.2 -0.1 0.1"/></geometry></collision></link>
-<link name="hand"><visual><geometry><mesh filename="hand.dae"/></geometry></visual></link>
+<link name="hand"><visual><geometry><box size="0.01 0.01 0.01"/></geometry></visual><sensor><origin xyz="0 0 1"/></sensor></link>
 <link name="left"><collision><geometry><sphere radius="0.02"/></geometry></collision></link>
 <link name="right"><collision><origin quat_xyzw="0 0.6 0 0.8"/><geometry><capsule radius="0.01" length="0.02"/></geometry></collision></link>
 <joint name="shoulder" type="revolute"><parent link="base"/><child link="upper"/><axis xyz="0 0 1"/><limit lower="-3" upper="3"/></joint>

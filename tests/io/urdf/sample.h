@@ -17,7 +17,7 @@ static const char sample_urdf[] = "<robot name='sample'>\n"
     LINK("base", "0 0 0", "<cylinder radius='0.1' length='0.4'/>")
     LINK("left", "0 0 0", "<sphere radius='0.01'/>")
     LINK("right", "0 0 0", "<capsule radius='0.01' length='0.02'/>")
-    "<link name='hand'><visual><geometry><mesh filename='no.dae'/></geometry></visual></link>\n"
+    "<link name='hand'/>\n"
     JOINT("elbow", "continuous", "upper", "fore", "<origin xyz='1 0 0'/><axis xyz='0 0 1'/>")
     JOINT("shoulder", "revolute", "base", "upper", "<axis xyz='0 0 2'/><limit lower='-3' upper='3'/>"
           "<safety_controller soft_lower_limit='-1' soft_upper_limit='1'/>")
@@ -41,5 +41,13 @@ static const char sample_srdf[] =
     "<disable_collisions link1='fore' link2='post'/>\n"
     "<disable_default_collisions link='right'/><enable_collisions link1='right' link2='left'/>\n"
     "</robot>\n";
+
+/* One triangle: the origin, (1, 0, 0) and (0, 1, 0). */
+static const char sample_gltf[] =
+    "{\"asset\":{\"version\":\"2.0\"},\"scenes\":[{\"nodes\":[0]}],\"nodes\":[{\"mesh\":0}],"
+    "\"meshes\":[{\"primitives\":[{\"attributes\":{\"POSITION\":0}}]}],"
+    "\"accessors\":[{\"bufferView\":0,\"componentType\":5126,\"count\":3,\"type\":\"VEC3\"}],"
+    "\"bufferViews\":[{\"buffer\":0,\"byteLength\":36}],\"buffers\":[{\"byteLength\":36,\"uri\":"
+    "\"data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA\"}]}";
 
 #endif

@@ -1,103 +1,7 @@
-#include "io/path/folder.h"
-#include "io/urdf/sample.h"
+#include "io/urdf/fixture.h"
 #include "support/failing_heap.h"
 
-#include <clearway/urdf_file.h>
-
-#include <math.h>
 #include <sys/stat.h>
-
-#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
-#define BALL "<sphere radius='1'/>"
-#define ARM(form, type, rest)                                                                      \
-    "<robot>\n<link name='a'/>\n" LINK("b", "0 0 0", form) JOINT("j", type, "a", "b", rest)
-#define ARM_WITH(form) ARM(form, "continuous", "") "</robot>"
-#define MESH(name) "<mesh filename='" name "'/>"
-
-/* A tetrahedron of side 10, wound outward, with a cavity that holds (2, 2, 2). */
-static const char hollow[] =
-    "v 0 0 0\nv 10 0 0\nv 0 10 0\nv 0 0 10\nv 1 1 1\nv 7 1 1\nv 1 7 1\nv 1 1 7\n"
-    "f 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\nf 5 6 7\nf 5 8 6\nf 5 7 8\nf 6 8 7\n";
-
-static cw_urdf_def def;
-static cw_robot *robot;
-
-static void set_up(void)
-{
-    enter_folder();
-    put_text("arm.urdf", sample_urdf);
-    put_text("arm.srdf", sample_srdf);
-    put_text("hollow.obj", hollow);
-    ck_assert(unsetenv("ROS_PACKAGE_PATH") == 0 && unsetenv("AMENT_PREFIX_PATH") == 0);
-    def = (cw_urdf_def)CW_URDF_DEF_INIT;
-    def.urdf_file = "arm.urdf";
-    robot = NULL;
-}
-
-static void tear_down(void)
-{
-    cw_robot_release(robot);
-    leave_folder();
-}
-
-static void load(void)
-{
-    cw_robot_release(robot);
-    ASSERT_OK(cw_urdf_load(&def, &robot, &error));
-}
-
-static void assert_joints(const char *expected)
-{
-    char names[100] = "", *end = names;
-    cw_coordinate joint = CW_COORDINATE_INIT;
-    for (size_t i = 0; cw_robot_get_coordinate(robot, i, &joint, NULL) == CW_OK; i++)
-        end += sprintf(end, "%s%s", i ? " " : "", joint.name);
-    ck_assert_str_eq(names, expected);
-}
-
-static void assert_link_at(const double *state, size_t link, double x, double y, double z)
-{
-    double poses[6][7];
-    cw_robot_link_poses(robot, state, *poses);
-    ck_assert_double_lt(hypot(hypot(poses[link][0] - x, poses[link][1] - y), poses[link][2] - z),
-                        1e-12);
-}
-
-static bool may_touch(const char *a, const char *b)
-{
-    size_t count;
-    for (const cw_allowed_pair *pair = cw_robot_allowed_pairs(robot, &count); count--; pair++)
-        if ((strcmp(pair->first, a) == 0 && strcmp(pair->second, b) == 0) ||
-            (strcmp(pair->first, b) == 0 && strcmp(pair->second, a) == 0))
-            return true;
-    return false;
-}
-
-/* The verdict of the zero state against a speck. */
-static cw_verdict verdict_at(double x, double y, double z)
-{
-    const cw_primitive speck = {CW_PRIMITIVE_SPHERE, {1e-3, 0, 0}, {x, y, z, 0, 0, 0, 1}};
-    cw_shape *shape;
-    cw_world *world;
-    cw_checker *checker;
-    cw_result result = CW_RESULT_INIT;
-    ASSERT_OK(cw_shape_create_primitives(&speck, 1, &shape, &error));
-    ASSERT_OK(cw_world_create(&world, &error));
-    ASSERT_OK(cw_world_add(world, "speck", shape, NULL, &error));
-    ASSERT_OK(cw_checker_create(robot, world, NULL, &checker, &error));
-    ASSERT_OK(cw_check_state(checker, (const double[]){0}, &result, &error));
-    cw_checker_destroy(checker);
-    cw_world_release(world);
-    cw_shape_release(shape);
-    return result.verdict;
-}
-
-static cw_link_def link_at(size_t index)
-{
-    cw_link_def link = CW_LINK_DEF_INIT;
-    ASSERT_OK(cw_robot_get_link(robot, index, &link, &error));
-    return link;
-}
 
 START_TEST(states_follow_the_order_of_joints)
 {
@@ -136,6 +40,7 @@ START_TEST(neighbours_touch_unless_an_srdf_decides)
     ck_assert(may_touch("base", "upper") && may_touch("right", "base"));
     ck_assert(!may_touch("left", "right") && !may_touch("fore", "post") &&
               !may_touch("fore", "hand"));
+    ck_assert(may_touch("right", "*") && !may_touch("left", "*"));
 }
 END_TEST
 
@@ -150,11 +55,13 @@ START_TEST(joints_outside_the_group_are_held)
         assert_joints(groups[i][1]);
     }
     assert_link_at((const double[]){0, 0}, 4, 2, 0.02, 0);
+    ck_assert(link_at(4).value_assumed);
     cw_held_joint held = {"grip", 0.15};
     def.held = &held;
     def.held_count = 1;
     load();
     assert_link_at((const double[]){0, 0}, 5, 2, -0.16, 0);
+    ck_assert(!link_at(4).value_assumed);
     cw_robot *none;
     held.name = "twin";
     ASSERT_FAILS(cw_urdf_load(&def, &none, &error), CW_ERROR_ARGUMENT, "mimics");
@@ -162,6 +69,20 @@ START_TEST(joints_outside_the_group_are_held)
     ASSERT_FAILS(cw_urdf_load(&def, &none, &error), CW_ERROR_NOT_FOUND, "'knee'");
     def.group = "leg";
     ASSERT_FAILS(cw_urdf_load(&def, &none, &error), CW_ERROR_NOT_FOUND, "arm back hand both");
+}
+END_TEST
+
+START_TEST(passive_joints_are_held)
+{
+    put_text("arm.srdf", "<robot><passive_joint name='grip'/><passive_joint name='twin'/>"
+                         "<passive_joint name='caster'/></robot>");
+    def.srdf_file = "arm.srdf";
+    load();
+    assert_joints("elbow shoulder");
+    ck_assert(link_at(4).held && link_at(4).value_assumed && !link_at(5).held);
+    def.move_passive = true;
+    load();
+    assert_joints("elbow shoulder grip");
 }
 END_TEST
 
@@ -289,32 +210,6 @@ START_TEST(failed_allocations_leak_nothing)
 }
 END_TEST
 
-static void keep_warning(void *kept, const char *message)
-{
-    ck_assert_str_eq(kept, "");
-    (void)snprintf(kept, sizeof(cw_error), "%s", message);
-}
-
-START_TEST(a_link_that_is_seen_but_not_checked_is_named)
-{
-    char warning[sizeof(cw_error)] = "";
-    def.warn = keep_warning;
-    def.warn_context = warning;
-    load();
-    ck_assert_str_eq(
-        warning,
-        "arm.urdf: line 7: link 'hand' has a <visual> but no <collision>, so it is not checked");
-
-    /* A link with neither is only a frame, and one with both is checked. */
-    warning[0] = '\0';
-    put_text("arm.urdf",
-             "<robot><link name='a'/><link name='b'><visual/><collision><geometry>" BALL
-             "</geometry></collision></link>" JOINT("j", "continuous", "a", "b", "") "</robot>");
-    load();
-    ck_assert_str_eq(warning, "");
-}
-END_TEST
-
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
@@ -322,10 +217,10 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, rpy_turns_about_the_parents_axes);
     tcase_add_test(tests, neighbours_touch_unless_an_srdf_decides);
     tcase_add_test(tests, joints_outside_the_group_are_held);
+    tcase_add_test(tests, passive_joints_are_held);
     tcase_add_test(tests, a_mirrored_mesh_keeps_its_cavity);
     tcase_add_test(tests, primitives_join_and_meshes_are_shared);
     tcase_add_test(tests, packages_are_found_by_name_only);
     tcase_add_loop_test(tests, mistakes_are_refused_by_name, 0, COUNT(mistakes));
     tcase_add_loop_test(tests, failed_allocations_leak_nothing, 0, 2);
-    tcase_add_test(tests, a_link_that_is_seen_but_not_checked_is_named);
 }

@@ -1,0 +1,86 @@
+/* A URDF's <joint> elements. */
+#include "io/urdf/urdf.h"
+
+#include <string.h>
+
+/* MoveIt slides a prismatic joint by its value times the axis as written, and other tools by its
+ * value. An axis that was rounded may set them apart by this many metres at the end of travel, and
+ * by this share of the travel. */
+#define MOST_SLIDE_ERROR 1e-4
+#define MOST_AXIS_ERROR 1e-3
+#define LONGEST_TRAVEL 1e3 /* in metres, of a joint without limits */
+
+static cw_status read_end(const cw_document *document, const cw_xml *joint, const char *tag,
+                          const char **link)
+{
+    const cw_xml *end;
+    CW_TRY(cw_document_child(document, joint, tag, true, &end));
+    return cw_document_text(document, end, "link", link);
+}
+
+static cw_status read_limits(const cw_document *document, const cw_xml *joint, cw_link_def *link)
+{
+    const cw_xml *limit;
+    CW_TRY(cw_document_child(document, joint, "limit", true, &limit));
+    CW_TRY(cw_document_limit(document, limit, "lower", &link->lower));
+    CW_TRY(cw_document_limit(document, limit, "upper", &link->upper));
+    if (link->lower > link->upper)
+        return CW_REFUSE(document, limit, CW_ERROR_FORMAT,
+                         "joint '%s' cannot have the limits %g and %g", link->joint, link->lower,
+                         link->upper);
+    return CW_OK;
+}
+
+/* A mimic has no limits of its own, and is taken to travel a metre. */
+static cw_status require_unit_axis(const cw_document *document, const cw_xml *axis,
+                                   const cw_link_def *link)
+{
+    const double *xyz = link->axis;
+    const double length = hypot(hypot(xyz[0], xyz[1]), xyz[2]), off = fabs(length - 1);
+    const double travel = link->mimics ? 1 : fmin(fmax(-link->lower, link->upper), LONGEST_TRAVEL);
+    if (off <= MOST_AXIS_ERROR && off * travel <= MOST_SLIDE_ERROR)
+        return CW_OK;
+    return CW_REFUSE(
+        document, axis, CW_ERROR_FORMAT,
+        "the axis of the prismatic joint '%s' has length %.9g, and tools disagree on how "
+        "far it then slides: write it with length 1, as \"%.9g %.9g %.9g\"",
+        link->joint, length, xyz[0] / length, xyz[1] / length, xyz[2] / length);
+}
+
+static cw_status read_movement(const cw_document *document, const cw_xml *joint, cw_link_def *link)
+{
+    const cw_xml *axis, *mimic;
+    memcpy(link->axis, (const double[]){1, 0, 0}, sizeof link->axis);
+    CW_TRY(cw_document_child(document, joint, "axis", false, &axis));
+    CW_TRY(cw_document_numbers(document, axis, "xyz", false, 3, link->axis));
+    if (link->axis[0] == 0 && link->axis[1] == 0 && link->axis[2] == 0)
+        return CW_REFUSE(document, axis, CW_ERROR_FORMAT, "joint '%s' has an axis of length 0",
+                         link->joint);
+    CW_TRY(cw_document_child(document, joint, "mimic", false, &mimic));
+    if (mimic)
+        CW_TRY(cw_document_text(document, mimic, "joint", &link->mimics));
+    CW_TRY(cw_document_numbers(document, mimic, "multiplier", false, 1, &link->multiplier));
+    CW_TRY(cw_document_numbers(document, mimic, "offset", false, 1, &link->offset));
+    if (link->kind != CW_JOINT_CONTINUOUS && !mimic)
+        CW_TRY(read_limits(document, joint, link));
+    return link->kind == CW_JOINT_PRISMATIC && axis ? require_unit_axis(document, axis, link)
+                                                    : CW_OK;
+}
+
+cw_status cw_urdf_read_joint(const cw_document *document, const cw_xml *joint, cw_link_def *link)
+{
+    static const char *const kinds[] = {"fixed", "revolute", "continuous", "prismatic", NULL};
+    const char *type;
+    CW_TRY(cw_document_text(document, joint, "name", &link->joint));
+    CW_TRY(cw_document_text(document, joint, "type", &type));
+    const int kind = cw_span_find(cw_span_of(type), kinds);
+    if (kind < 0)
+        return CW_REFUSE(document, joint, CW_ERROR_UNSUPPORTED,
+                         "joint '%s' is %s, but must be revolute, continuous, prismatic or fixed",
+                         link->joint, type);
+    link->kind = (cw_joint_kind)kind;
+    CW_TRY(read_end(document, joint, "parent", &link->parent));
+    CW_TRY(read_end(document, joint, "child", &link->name));
+    CW_TRY(cw_document_origin(document, joint, link->origin));
+    return link->kind == CW_JOINT_FIXED ? CW_OK : read_movement(document, joint, link);
+}
