@@ -40,6 +40,23 @@ bool cli_arm_link_moves(const cw_robot *robot, const char *name)
     return false;
 }
 
+bool cli_arm_is_chain(const cw_robot *robot)
+{
+    const char *last = NULL;
+    for (size_t i = 0; i < cw_robot_link_count(robot); i++) {
+        const cw_link_def link = cli_arm_link(robot, i);
+        if (link.kind == CW_JOINT_FIXED || link.held || link.mimics)
+            continue;
+        const char *above = link.parent;
+        while (last && above && strcmp(above, last) != 0)
+            above = link_named(robot, above, strlen(above)).parent;
+        if (last && !above)
+            return false;
+        last = link.name;
+    }
+    return true;
+}
+
 /* Reads NAME=NUMBER, giving the length of the name. */
 static cw_status read_setting(const char *option, const char *text, size_t *length, double *value,
                               cw_error *error)

@@ -47,6 +47,9 @@ cw_link_def cli_arm_link(const cw_robot *robot, size_t index);
 /* Whether a joint that is neither fixed nor held lies between a link and the world. */
 bool cli_arm_link_moves(const cw_robot *robot, const char *name);
 
+/* Whether each joint of a state carries the next. */
+bool cli_arm_is_chain(const cw_robot *robot);
+
 /* The names of a state's values. */
 json_t *cli_arm_joints_json(const cw_robot *robot);
 

@@ -28,7 +28,7 @@ static cw_status load(bench *job, cli_arguments *arguments, cw_error *error)
     CW_TRY(cli_refuse_more_operands(arguments, error));
     if (!job->setup.scene_def.problem_file)
         return CLI_MISUSE(error, "a benchmark needs a start and a goal: give PROBLEM.cfg");
-    CW_TRY(cli_setup_load(&job->setup, 0, error));
+    CW_TRY(cli_setup_load(&job->setup, error));
     const cw_scene_info *scene = &job->setup.info;
     job->request.start = scene->start;
     job->request.goal = scene->goal;

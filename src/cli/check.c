@@ -39,8 +39,8 @@ static cw_status load(check_job *job, cli_arguments *arguments, cw_error *error)
     const size_t per_row = job->separate ? 2 : 1;
     CW_TRY(cw_rows_read(cli_stream_or_file(job->file, "/dev/stdin"), &job->rows, error));
     cli_setup_choose_motion(&job->setup, job->rows, per_row);
-    CW_TRY(cli_setup_load(&job->setup, 0, error));
-    CW_TRY(cw_rows_to_states(job->rows, job->setup.info.robot, per_row, error));
+    CW_TRY(cli_setup_load(&job->setup, error));
+    CW_TRY(cli_setup_read_states(&job->setup, job->rows, per_row, error));
     return cli_proof_probe(&job->setup, job->proof_file, job->file, error);
 }
 

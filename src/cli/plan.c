@@ -153,7 +153,7 @@ static cw_status load(plan_job *job, cw_error *error)
 {
     cli_setup_choose_motion(&job->setup, job->start, 1);
     cli_setup_choose_motion(&job->setup, job->goal, 1);
-    CW_TRY(cli_setup_load(&job->setup, 0, error));
+    CW_TRY(cli_setup_load(&job->setup, error));
     CW_TRY(cli_setup_protect(&job->setup, job->output, "output", error));
     CW_TRY(cli_proof_probe(&job->setup, job->proof_file, job->output, error));
     const cw_scene_info *scene = &job->setup.info;

@@ -1,6 +1,8 @@
 #include "setup.h"
 
 #include <limits.h>
+#include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -50,9 +52,8 @@ static cw_status read_scene_options(cli_setup *setup, cli_arguments *arguments, 
     }
     def->unknown_free = cli_value(arguments, "unknown-free");
     CW_TRY(cli_amount(arguments, "point-radius", false, &def->point_radius, error));
-    if (!def->robot_file != !def->world_file)
-        return CLI_MISUSE(error, "--%s is missing: --robot and --world go together",
-                          def->robot_file ? "world" : "robot");
+    if (def->world_file && !def->robot_file)
+        return CLI_MISUSE(error, "--robot is missing: --world needs it");
     if (!def->robot_file)
         def->problem_file = cli_take_operand(arguments);
     if (!def->robot_file && !def->problem_file)
@@ -140,11 +141,10 @@ void cli_setup_choose_motion(cli_setup *setup, const cw_rows *rows, size_t per_r
         setup->scene_def.motion = CW_MOTION_PLANAR;
 }
 
-cw_status cli_setup_load(cli_setup *setup, size_t state_size, cw_error *error)
+cw_status cli_setup_load(cli_setup *setup, cw_error *error)
 {
     const double began = cw_clock();
     cw_scene_def *def = &setup->scene_def;
-    (void)state_size;
     if (setup->checker_def.backend == CW_BACKEND_CUDA)
         CW_TRY(cw_backend_probe(CW_BACKEND_CUDA, error)); /* before a long load */
 
@@ -159,6 +159,33 @@ cw_status cli_setup_load(cli_setup *setup, size_t state_size, cw_error *error)
     setup->load_seconds = cw_clock() - began;
     warn_of_rounding(setup);
     return cw_checker_assumptions(setup->checker, &setup->assumptions, error);
+}
+
+cw_status cli_setup_note(cli_setup *setup, cw_error *error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const bool noted = setup->note_count < CLI_MOST_NOTES &&
+                       vasprintf(&setup->notes[setup->note_count], format, arguments) >= 0;
+    va_end(arguments);
+    setup->note_count += noted;
+    return noted ? CW_OK : CW_OUT_OF_MEMORY(error, "listing assumptions");
+}
+
+cw_status cli_setup_read_states(cli_setup *setup, cw_rows *rows, size_t per_row, cw_error *error)
+{
+    CW_TRY(cw_rows_to_states(rows, setup->info.robot, per_row, error));
+    if (cw_rows_were_named(rows) || !cli_is_arm(setup->info.robot) ||
+        cli_arm_is_chain(setup->info.robot))
+        return CW_OK;
+    json_t *joints = cli_arm_joints_json(setup->info.robot);
+    char *names = json_dumps(joints, 0);
+    json_decref(joints);
+    const cw_status status = cli_setup_note(
+        setup, error, "The columns have no names, and are taken in the URDF's order: %s.",
+        names ? names : "");
+    free(names);
+    return status;
 }
 
 void cli_setup_report(const cli_setup *setup, json_t *json)
@@ -178,6 +205,8 @@ void cli_setup_report(const cli_setup *setup, json_t *json)
     const char *sentence;
     for (size_t i = 0; (sentence = cw_assumptions_sentence(setup->assumptions, i)); i++)
         (void)json_array_append_new(sentences, cli_json_text(sentence));
+    for (size_t i = 0; i < setup->note_count; i++)
+        (void)json_array_append_new(sentences, cli_json_text(setup->notes[i]));
     cli_json_set(json, "assumptions", sentences);
 }
 
@@ -186,10 +215,14 @@ void cli_setup_print_assumptions(const cli_setup *setup, FILE *stream)
     const char *summary = cw_assumptions_summary(setup->assumptions);
     if (summary[0])
         cli_print(stream, "assumptions: %s\n", summary);
+    for (size_t i = 0; i < setup->note_count; i++)
+        cli_print(stream, "%s\n", setup->notes[i]);
 }
 
 void cli_setup_close(cli_setup *setup)
 {
+    for (size_t i = 0; i < setup->note_count; i++)
+        free(setup->notes[i]);
     cw_assumptions_destroy(setup->assumptions);
     cw_checker_destroy(setup->checker);
     cli_arm_close(&setup->arm);

@@ -25,6 +25,10 @@ extern const cli_option cli_checker_options[];
 cw_status cli_read_backend(const cli_arguments *arguments, cw_backend *backend, uint32_t *threads,
                            cw_error *error);
 
+enum {
+    CLI_MOST_NOTES = 4
+};
+
 /* Start it as {0}, and close it whatever has failed. */
 typedef struct cli_setup {
     cw_scene_def scene_def;
@@ -37,6 +41,8 @@ typedef struct cli_setup {
     cw_scene_info info; /* its robot is the one that the options have made of the scene's */
     cw_checker *checker;
     cw_assumptions *assumptions;
+    char *notes[CLI_MOST_NOTES]; /* what the command assumes, beyond what the checker does */
+    size_t note_count;
     double load_seconds;
 } cli_setup;
 
@@ -47,8 +53,16 @@ cw_status cli_setup_read(cli_setup *setup, cli_arguments *arguments, cw_error *e
  * nothing else says how it moves. */
 void cli_setup_choose_motion(cli_setup *setup, const cw_rows *rows, size_t per_row);
 
-/* Loads the scene and makes the checker. `state_size` plays no part. */
-cw_status cli_setup_load(cli_setup *setup, size_t state_size, cw_error *error);
+/* Loads the scene and makes the checker. */
+cw_status cli_setup_load(cli_setup *setup, cw_error *error);
+
+/* cw_rows_to_states for the scene's robot. Tools order an arm's branches differently, so the order
+ * in which unnamed columns were taken joins the assumptions, unless the arm is one chain. */
+cw_status cli_setup_read_states(cli_setup *setup, cw_rows *rows, size_t per_row, cw_error *error);
+
+/* Adds a sentence to the verdict's assumptions. */
+cw_status cli_setup_note(cli_setup *setup, cw_error *error, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 
 /* Fails if writing `file`, which messages call `what`, could replace a file of the loaded scene. */
 cw_status cli_setup_protect(const cli_setup *setup, const char *file, const char *what,

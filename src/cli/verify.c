@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <math.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,8 +14,6 @@ typedef struct verify_job {
     uint8_t *proof;
     size_t size;
     verify_result result;
-    char *notes[2]; /* what the verdict assumes, beyond what the scene does */
-    size_t note_count;
 } verify_job;
 
 static cw_status read_proof(verify_job *job, const char *name, cw_error *error)
@@ -49,20 +46,13 @@ static cw_status load(verify_job *job, cli_arguments *arguments, cw_error *error
     CW_TRY(cli_refuse_more_operands(arguments, error));
     CW_TRY(read_proof(job, proof, error));
     CW_TRY(cw_rows_read(cli_stream_or_file(path, "/dev/stdin"), &job->rows, error));
+    /* A proof of version 1 was recorded for one reading of unnamed columns, and fails for another.
+     */
+    if (job->size >= 12 && memcmp(job->proof, "CWPROOF\n\1\0\0\0", 12) == 0)
+        cw_rows_assume_order(job->rows);
     cli_setup_choose_motion(&job->setup, job->rows, 1);
-    CW_TRY(cli_setup_load(&job->setup, 0, error));
-    return cw_rows_to_states(job->rows, job->setup.info.robot, 1, error);
-}
-
-static __attribute__((format(printf, 3, 4))) cw_status add_note(verify_job *job, cw_error *error,
-                                                                const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    const int length = vasprintf(&job->notes[job->note_count], format, arguments);
-    va_end(arguments);
-    job->note_count += length >= 0;
-    return length >= 0 ? CW_OK : CW_OUT_OF_MEMORY(error, "verifying a proof");
+    CW_TRY(cli_setup_load(&job->setup, error));
+    return cli_setup_read_states(&job->setup, job->rows, 1, error);
 }
 
 /* A proof of version 1 may cover less than the same files are now read as. The engine then records
@@ -84,10 +74,11 @@ static cw_status complete(verify_job *job, const verify_claim *claim, cw_error *
     status = verify_short_way(claim, bytes, size, &job->result, error);
     cw_proof_destroy(proof);
     CW_TRY(status);
-    return add_note(job, error,
-                    "The proof is of version 1, and covers less than the scene is now read as "
-                    "(%s), so the rest was proved anew and verified too.",
-                    old.reason);
+    return cli_setup_note(
+        &job->setup, error,
+        "The proof is of version 1, and covers less than the scene is now read as "
+        "(%s), so the rest was proved anew and verified too.",
+        old.reason);
 }
 
 static cw_status note_long_steps(verify_job *job, const verify_claim *claim, cw_error *error)
@@ -98,8 +89,8 @@ static cw_status note_long_steps(verify_job *job, const verify_claim *claim, cw_
     cw_coordinate joint = CW_COORDINATE_INIT;
     if (cw_robot_get_coordinate(claim->robot, index, &joint, NULL) != CW_OK)
         return CW_OK; /* only a half turn, which is proved both ways */
-    return add_note(
-        job, error,
+    return cli_setup_note(
+        &job->setup, error,
         "The proof is of version 1, and takes each step of over half a turn the short way "
         "round, not as written (%zu in all): in segment %zu, joint '%s' goes from %.10g to %.10g, "
         "not to %.10g.",
@@ -111,9 +102,6 @@ static void report_json(const verify_job *job, double seconds, json_t *json)
 {
     const verify_result *result = &job->result;
     cli_setup_report(&job->setup, json);
-    for (size_t i = 0; i < job->note_count; i++)
-        (void)json_array_append_new(json_object_get(json, "assumptions"),
-                                    cli_json_text(job->notes[i]));
     cli_json_set(json, "backend", json_string("cpu"));
     cli_json_set(json, "verified", json_boolean(result->verified));
     cli_json_set(json, "step", cli_json_text(result->step));
@@ -132,8 +120,6 @@ static void print_result(const verify_job *job)
     else
         cli_print(stdout, "rejected at the step '%s': %s\n", result->step, result->reason);
     cli_setup_print_assumptions(&job->setup, stdout);
-    for (size_t i = 0; i < job->note_count; i++)
-        cli_print(stdout, "%s\n", job->notes[i]);
 }
 
 static cw_status verify(verify_job *job, cli_arguments *arguments, cli_report *report,
@@ -162,8 +148,6 @@ static cw_status run(cli_arguments *arguments, cli_report *report, cw_error *err
 {
     verify_job job = {0};
     const cw_status status = verify(&job, arguments, report, error);
-    for (size_t i = 0; i < job.note_count; i++)
-        free(job.notes[i]);
     free(job.proof);
     cw_rows_destroy(job.rows);
     cli_setup_close(&job.setup);

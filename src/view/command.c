@@ -42,36 +42,32 @@ static cw_status load(view_job *job, cw_error *error)
 {
     if (job->track_file)
         CW_TRY(cw_rows_read(job->track_file, &job->track, error));
+    if (job->track)
+        CW_TRY(cw_rows_to_poses(job->track, error));
     if (job->path_file)
         CW_TRY(cw_rows_read(cli_stream_or_file(job->path_file, "/dev/stdin"), &job->path, error));
     cli_setup_choose_motion(&job->setup, job->path, 1);
-    CW_TRY(cli_setup_load(&job->setup, 0, error));
+    CW_TRY(cli_setup_load(&job->setup, error));
     CW_TRY(cli_setup_protect(&job->setup, job->output, "output", error));
     if (cli_same_file(job->output, job->path_file) || cli_same_file(job->output, job->track_file))
         return CLI_MISUSE(error, "%s: the output would replace a file that it shows", job->output);
     if (!job->path)
         return CW_OK;
-    CW_TRY(cw_rows_to_states(job->path, job->setup.info.robot, 1, error));
+    CW_TRY(cli_setup_read_states(&job->setup, job->path, 1, error));
     return view_check_length(job->setup.info.robot, cw_rows_values(job->path),
                              cw_rows_count(job->path), job->path_file, error);
 }
 
-static cw_status add_track(const view_job *job, cw_error *error)
+static void add_track(const view_job *job)
 {
     json_t *track = json_array();
     cli_json_set(job->data, "track", track);
     if (!job->track)
-        return CW_OK;
+        return;
     const size_t width = cw_rows_width(job->track);
-    if (width != POSE_SIZE && width != POSE_SIZE + 1)
-        return CW_FAIL(
-            error, CW_ERROR_FORMAT,
-            "%s: line %zu: a row of a trajectory is '[time] x y z qx qy qz qw', not %zu numbers",
-            job->track_file, cw_rows_line(job->track, 0), width);
     const double *first = cw_rows_values(job->track) + width - POSE_SIZE;
     for (size_t i = 0; i < cw_rows_count(job->track); i++)
         (void)json_array_append_new(track, view_numbers(first + i * width, POSE_SIZE));
-    return CW_OK;
 }
 
 /* Without a path, the robot stands at the scene's start, or else at its zero state. */
@@ -129,7 +125,7 @@ static cw_status view(view_job *job, cli_arguments *arguments, cli_report *repor
     CW_TRY(view_probe(error));
     CW_TRY(read_arguments(job, arguments, error));
     CW_TRY(load(job, error));
-    CW_TRY(add_track(job, error));
+    add_track(job);
     CW_TRY(view_add_bodies(job->data, job->setup.checker, error));
     CW_TRY(add_frames(job, error));
     const char *verdict = overall_verdict(json_object_get(job->data, "segments"));

@@ -25,6 +25,7 @@ static const struct {
     {"check" HELD "short --allow boom:yard.obj", 0, "out", "pairs: 'boom' and 'yard.obj'"},
     {"check" HELD "short --surfaces --json", 0, "out",
      "so a body wholly inside is free: 'yard.obj'"},
+    {"check --robot " OLD "turret.urdf --hold reach=0 " OLD "long.path", 0, "out", "free"},
     {"check" HELD "missing --json", 2, "out", "\"assumptions\": []"},
     {"plan" HELD "--start 0 --goal 1 -o -", 0, "err", "assumptions: "},
     {"check" HELD OLD "long.path", 1, "out", "the other way round"},

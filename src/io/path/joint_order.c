@@ -8,7 +8,7 @@ typedef struct traversal {
     size_t link_count;
     const cw_layout *given;
     cw_layout root_first; /* only its names and dof */
-    bool differs;
+    bool differs;         /* some joint is listed before one that carries it */
 } traversal;
 
 static int by_joint(const void *a, const void *b)
@@ -16,22 +16,25 @@ static int by_joint(const void *a, const void *b)
     return strcmp(((const cw_link_def *)a)->joint, ((const cw_link_def *)b)->joint);
 }
 
-static void add_joint(traversal *t, const cw_link_def *link)
+/* Returns the place in the state of a link's joint, or -1 if it has none. */
+static int add_joint(traversal *t, const cw_link_def *link)
 {
     for (size_t i = 0; i < t->given->dof && link->kind != CW_JOINT_FIXED; i++)
         if (strcmp(t->given->names[i], link->joint) == 0) {
-            t->differs |= i != t->root_first.dof;
             t->root_first.names[t->root_first.dof++] = t->given->names[i];
+            return (int)i;
         }
+    return -1;
 }
 
-/* `parent` is NULL for the world. */
-static void visit_children(traversal *t, const char *parent)
+/* `parent` is NULL for the world. `above` is the place of the nearest joint that carries it. */
+static void visit_children(traversal *t, const char *parent, int above)
 {
     for (const cw_link_def *link = t->links; link < t->links + t->link_count; link++)
         if (parent && link->parent ? strcmp(link->parent, parent) == 0 : link->parent == parent) {
-            add_joint(t, link);
-            visit_children(t, link->name);
+            const int place = add_joint(t, link);
+            t->differs |= place >= 0 && place < above;
+            visit_children(t, link->name, place >= 0 ? place : above);
         }
 }
 
@@ -59,7 +62,7 @@ cw_status cw_require_root_first(const cw_robot *arm, const cw_layout *layout, cw
     }
     qsort(links, count, sizeof *links, by_joint);
     traversal t = {.links = links, .link_count = count, .given = layout};
-    visit_children(&t, NULL);
+    visit_children(&t, NULL, -1);
     free(links);
     return t.differs ? refuse(&t, error) : CW_OK;
 }

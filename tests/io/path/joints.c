@@ -143,8 +143,9 @@ static const struct {
     const char *joints[3], *parents, *root_first;
 } trees[] = {
     {{"pan", "tilt", "reach"}, "1-1", "'# tilt pan reach'"},
-    {{"left", "right", "finger"}, "--0", "'# left finger right'"},
-    {{"wrist", "right", "left"}, "-00", "'# wrist left right'"},
+    {{"left", "right", "finger"}, "--0", NULL},
+    {{"finger", "right", "left"}, "2--", "'# left finger right'"},
+    {{"wrist", "right", "left"}, "-00", NULL},
     {{"wrist", "finger1", "finger2"}, "-00", NULL},
 };
 
