@@ -96,7 +96,8 @@ CW_API cw_status cw_robot_create_arm(const cw_arm_def *def, cw_robot **out, cw_e
  * of its own. Shapes are shared, so they are quick. They fail as cw_robot_create_arm does. */
 
 /* With one more link, such as a held object on a fixed joint. It may touch the links, or objects,
- * that `touches` names. If it was an object of the world, remove it from there. */
+ * that `touches` names. Without a padding of its own it takes its parent's. If it was an object of
+ * the world, remove it from there. */
 CW_API cw_status cw_robot_attach(const cw_robot *robot, const cw_link_def *link,
                                  const char *const *touches, size_t touch_count, cw_robot **out,
                                  cw_error *error);

@@ -18,9 +18,14 @@ typedef enum cw_solids {
     CW_SOLIDS_OFF
 } cw_solids;
 
-/* Name either a problem file, or a robot file and a world file. A robot file is a mesh, or a
- * URDF (.urdf or .xml). A world file is a mesh, a map (.cwmap), a point cloud or a MoveIt scene
- * (.yaml or .yml), which also gives an arm its allowed pairs, attached objects and padding. */
+/* Name either a problem file, or a robot file and a world file; an arm needs no world file. A robot
+ * file is a mesh, or a URDF (.urdf or .xml). A world file is a mesh, a map (.cwmap), a point cloud
+ * or a MoveIt scene (.yaml, .yml or .scene), which also gives an arm its allowed pairs, attached
+ * objects and padding. A MoveIt diff changes the scenes before it.
+ *
+ * A joint outside the group takes its value from `held`, else the request, else the latest scene
+ * that gives one. With an SRDF but no `group`, a request whose goal leaves out some joints supplies
+ * the group. */
 typedef struct cw_scene_def {
     size_t struct_size;
     const char *problem_file; /* an OMPL.app .cfg */
@@ -57,7 +62,7 @@ typedef struct cw_scene_def {
 /* Every pointer is borrowed, and lives as long as the scene: do not release them. */
 typedef struct cw_scene_info {
     size_t struct_size;
-    const char *name; /* the problem's label, or else the name of its file or of the world's */
+    const char *name; /* the problem's label, or the name of its file, the world's or the arm's */
     cw_robot *robot;
     /* It has an object for each file, named without the folder if that is unique. A MoveIt scene
      * brings its own. */
@@ -71,7 +76,7 @@ typedef struct cw_scene_info {
     /* How the bodies were made, for whoever wants to read the triangles again. A vertex v of the
      * robot's file lies at R (v - origin) + position. The world's vertices stay where they are. */
     const char *robot_file; /* as they were opened */
-    const char *world_file;
+    const char *world_file; /* empty for an arm that was given none */
     double origin[3];
     bool y_up;     /* Collada files were turned to Y-up first: Z_UP (x, y, z) became (x, z, -y) */
     bool surfaces; /* only the triangles collide */

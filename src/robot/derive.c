@@ -69,6 +69,10 @@ cw_status cw_robot_attach(const cw_robot *robot, const cw_link_def *link,
     CW_TRY(require_arm(robot, out, error));
     CW_TRY(cw_link_read(&added, link, error));
     CW_TRY(draft_begin(&d, robot, touches, touch_count, error));
+    const uint32_t parent =
+        added.parent ? cw_blueprint_find(&robot->blueprint, added.parent) : CW_NO_INDEX;
+    if (parent != CW_NO_INDEX && added.padding == 0)
+        added.padding = d.links[parent].padding;
     d.links[d.link_count++] = added;
     for (size_t i = 0; i < touch_count; i++)
         d.allowed[d.allowed_count++] = (cw_allowed_pair){added.name, touches[i]};

@@ -105,23 +105,40 @@ static cw_status read_manifest(const char *file, cw_error *error)
     return read_arm("packaged/arm.urdf", NULL, error);
 }
 
-static cw_status read_moveit_scene(const char *file, cw_error *error)
+/* `earlier` and `request` may be NULL. */
+static cw_status load_moveit(const char *earlier, const char *file, const char *request,
+                             cw_error *error)
 {
-    const cw_moveit_scene_def def = {sizeof def, file, robot(ARM), false};
+    const cw_moveit_scene_def def = {sizeof def, earlier ? earlier : file, robot(ARM), false,
+                                     &file,      earlier ? 1 : 0};
     cw_world *world;
     cw_robot *arm;
+    double start[3], goal[3];
     CW_TRY(cw_world_create(&world, error));
-    const cw_status status = cw_moveit_load_scene(&def, world, &arm, error);
+    const cw_status status =
+        request ? cw_moveit_load_problem(&def, request, world, &arm, start, goal, error)
+                : cw_moveit_load_scene(&def, world, &arm, error);
     REQUIRE(status == CW_OK || !cw_world_get_bounds(world, (double[3]){0}, (double[3]){0}));
     cw_robot_release(arm);
     cw_world_release(world);
     return status;
 }
 
+static cw_status read_moveit_scene(const char *file, cw_error *error)
+{
+    return load_moveit(NULL, file, NULL, error);
+}
+
+static cw_status read_moveit_diff(const char *file, cw_error *error)
+{
+    return load_moveit("scene-cell.yaml", file, NULL, error);
+}
+
 static cw_status read_request(const char *file, cw_error *error)
 {
     double start[3], goal[3];
-    return cw_moveit_load_request(file, robot(ARM), start, goal, error);
+    (void)cw_moveit_load_request(file, robot(ARM), start, goal, NULL);
+    return load_moveit(NULL, "scene-cell.yaml", file, error);
 }
 
 static cw_status pose_frames(const char *folder, const char *poses, cw_error *error)
@@ -298,6 +315,8 @@ const harness harnesses[] = {{"obj", "input.obj", read_mesh, NULL},
                              {"srdf", "input.srdf", read_srdf, NULL},
                              {"package", "packaged/package.xml", read_manifest, NULL},
                              {"scene", "input.yaml", read_moveit_scene, NULL},
+                             {"diff", "input.yaml", read_moveit_diff, NULL},
+                             {"geometry", "input.scene", read_moveit_scene, NULL},
                              {"request", "input.yaml", read_request, NULL},
                              {"frames", "depth.txt", read_frame_list, NULL},
                              {"names", "input.txt", read_frame_names, NULL},

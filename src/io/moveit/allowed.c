@@ -1,5 +1,7 @@
-/* The AllowedCollisionMatrix. */
+/* What may touch: the AllowedCollisionMatrix, and the touch links of attached objects. */
 #include "io/moveit/moveit.h"
+
+#include <clearway/inspect.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -80,6 +82,12 @@ static cw_status read_matrix(const cw_yaml *yaml, matrix *m)
     return check_rulings(m, node, m->defaults, m->default_names.count);
 }
 
+cw_status cw_moveit_check_matrix(const cw_yaml *yaml)
+{
+    matrix m;
+    return read_matrix(yaml, &m);
+}
+
 static size_t index_of(const matrix *m, cw_yaml_list names, const char *id)
 {
     size_t i = 0;
@@ -111,13 +119,12 @@ static ruling ruling_on(const matrix *m, const party *a, const party *b)
     return entry == UNSAID ? stricter(a->by_default, b->by_default) : entry;
 }
 
-/* The links, and then the scene's objects. */
+/* Those that a matrix covers: the links, attached objects among them, and then the world's. */
 typedef struct roster {
     party *parties;
     size_t links, count;
 } roster;
 
-/* NULL for what is neither a link nor an object of this scene. */
 static const party *find_party(const roster *all, const char *name)
 {
     for (size_t i = 0; i < all->count; i++)
@@ -126,83 +133,168 @@ static const party *find_party(const roster *all, const char *name)
     return NULL;
 }
 
-/* Whether the matrix forbids a pair that the robot allows. It cannot take one object out of "*". */
-static cw_status is_revoked(const matrix *m, const roster *all, cw_allowed_pair pair, bool *revoked)
+/* A pair that was taken back has NULL names. */
+typedef struct pair_list {
+    const cw_moveit_scene *scene;
+    const cw_moveit_name *names; /* attached objects first */
+    size_t name_count;
+    const cw_world *world;
+    cw_allowed_pair *pairs;
+    size_t count;
+    size_t touch_begin, touch_end; /* those of touch links, which outrank the matrix */
+} pair_list;
+
+static cw_status allow(pair_list *list, const char *first, const char *second)
 {
-    const party *a = find_party(all, pair.first), *b = find_party(all, pair.second);
-    *revoked = a && b && ruling_on(m, a, b) == MUST_NOT;
-    if (!a == !b || strcmp(a ? pair.second : pair.first, "*") != 0)
-        return CW_OK;
-    const party *link = a ? a : b;
-    for (size_t i = all->links; i < all->count; i++)
-        if (ruling_on(m, link, &all->parties[i]) == MUST_NOT)
-            return CW_FAIL(
-                m->yaml->error, CW_ERROR_UNSUPPORTED,
-                "the matrix forbids '%s' to touch '%s', but the robot lets it touch all objects",
-                link->name, all->parties[i].name);
+    cw_allowed_pair *pairs = cw_moveit_grow(list->pairs, list->count, sizeof *pairs);
+    if (!pairs)
+        return CW_OUT_OF_MEMORY(list->scene->error, "reading allowed pairs");
+    list->pairs = pairs;
+    pairs[list->count++] = (cw_allowed_pair){first, second};
     return CW_OK;
 }
 
-/* With no array yet, it only counts the pairs. */
-static size_t list_pairs(const matrix *m, const roster *all, cw_allowed_pair *pairs)
+static bool is_attached(const cw_moveit_object *object)
 {
-    size_t found = 0;
-    for (const party *a = all->parties; a < all->parties + all->links; a++)
-        for (const party *b = a + 1; b < all->parties + all->count; b++) {
-            if (ruling_on(m, a, b) != MAY_TOUCH)
-                continue;
-            if (pairs)
-                pairs[found] = (cw_allowed_pair){a->name, b->name};
-            found++;
-        }
-    return found;
+    return object && object->link != CW_MOVEIT_WORLD;
 }
 
-static cw_status remake(const matrix *m, const roster *all, const cw_link_def *links,
-                        const cw_robot *arm, size_t revocable, cw_robot **out)
+/* The link that a pair lets touch all objects, or NULL. */
+static const char *touches_all(cw_allowed_pair pair)
 {
-    size_t had, count = 0;
-    const cw_allowed_pair *old = cw_robot_allowed_pairs(arm, &had);
-    cw_allowed_pair *pairs = calloc(had + list_pairs(m, all, NULL) + 1, sizeof *pairs);
-    if (!pairs)
-        return CW_OUT_OF_MEMORY(m->yaml->error, "reading allowed pairs");
-    cw_status status = CW_OK;
-    for (size_t i = 0; i < had && status == CW_OK; i++) {
-        bool revoked = false;
-        if (i < revocable)
-            status = is_revoked(m, all, old[i], &revoked);
-        if (!revoked)
-            pairs[count++] = old[i];
+    if (strcmp(pair.first, "*") == 0)
+        return pair.second;
+    return strcmp(pair.second, "*") == 0 ? pair.first : NULL;
+}
+
+/* A link that may touch all objects may touch those that are attached, too. */
+static cw_status allow_own_pairs(pair_list *list)
+{
+    size_t count;
+    const cw_allowed_pair *own = cw_robot_allowed_pairs(list->scene->arm, &count);
+    for (size_t i = 0; i < count; i++) {
+        CW_TRY(allow(list, own[i].first, own[i].second));
+        const char *link = touches_all(own[i]);
+        for (size_t k = 0; link && k < list->name_count && is_attached(list->names[k].object); k++)
+            CW_TRY(allow(list, link, list->names[k].name));
     }
-    count += list_pairs(m, all, pairs + count);
-    const cw_arm_def def = {sizeof def, links, all->links, pairs, count};
-    if (status == CW_OK)
-        status = cw_robot_create_arm(&def, out, m->yaml->error);
-    free(pairs);
+    return CW_OK;
+}
+
+static cw_status allow_touch_links(pair_list *list)
+{
+    list->touch_begin = list->count;
+    for (size_t i = 0; i < list->name_count; i++) {
+        const cw_moveit_object *object = list->names[i].object;
+        for (size_t k = 0; k < object->touch_count; k++) {
+            const char *link = object->touch_links[k];
+            if (cw_moveit_find_link(list->scene, link) != CW_MOVEIT_WORLD ||
+                is_attached(cw_moveit_find_object(list->scene, link)))
+                CW_TRY(allow(list, object->id, link));
+        }
+    }
+    list->touch_end = list->count;
+    return CW_OK;
+}
+
+static bool forbids_an_object(const matrix *m, const roster *all, const party *link)
+{
+    for (size_t i = all->links; link && i < all->count; i++)
+        if (ruling_on(m, link, &all->parties[i]) == MUST_NOT)
+            return true;
+    return false;
+}
+
+/* One object cannot be taken out of "*", so that gives way to a pair for each object that the
+ * world has now. Objects that are added later are checked. */
+static cw_status spell_out(pair_list *list, const char *link)
+{
+    cw_object_info object = CW_OBJECT_INFO_INIT;
+    for (size_t i = 0; cw_world_get_object(list->world, i, &object); i++)
+        if (cw_moveit_find_link(list->scene, object.name) == CW_MOVEIT_WORLD &&
+            !is_attached(cw_moveit_find_object(list->scene, object.name)) &&
+            strcmp(object.name, "*") != 0)
+            CW_TRY(allow(list, link, object.name));
+    return CW_OK;
+}
+
+static cw_status take_back_forbidden(pair_list *list, const matrix *m, const roster *all)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        const cw_allowed_pair pair = list->pairs[i];
+        if (!pair.first || (i >= list->touch_begin && i < list->touch_end))
+            continue;
+        const party *a = find_party(all, pair.first), *b = find_party(all, pair.second);
+        const bool too_wide = touches_all(pair) && forbids_an_object(m, all, a ? a : b);
+        if (too_wide)
+            CW_TRY(spell_out(list, touches_all(pair)));
+        if (too_wide || (a && b && ruling_on(m, a, b) == MUST_NOT))
+            list->pairs[i] = (cw_allowed_pair){NULL, NULL};
+    }
+    return CW_OK;
+}
+
+static cw_status apply_rulings(pair_list *list, const matrix *m, const roster *all)
+{
+    CW_TRY(take_back_forbidden(list, m, all));
+    for (const party *a = all->parties; a < all->parties + all->links; a++)
+        for (const party *b = a + 1; b < all->parties + all->count; b++)
+            if (ruling_on(m, a, b) == MAY_TOUCH)
+                CW_TRY(allow(list, a->name, b->name));
+    return CW_OK;
+}
+
+static void fill_roster(const pair_list *list, const matrix *m, size_t scene_number, roster *all)
+{
+    const cw_moveit_scene *scene = list->scene;
+    for (size_t i = 0; i < scene->link_count; i++)
+        all->parties[all->count++] = party_of(m, scene->defs[i].name, scene->defs[i].name);
+    all->links = all->count;
+    for (size_t i = 0; i < list->name_count; i++) {
+        const cw_moveit_object *object = list->names[i].object;
+        if (is_attached(object) ? object->scene > scene_number : object->scene != scene_number)
+            continue;
+        party *added = &all->parties[all->count++];
+        *added = party_of(m, object->id, list->names[i].name);
+        if (object->unlisted)
+            added->entry = m->names.count;
+        all->links += is_attached(object);
+    }
+}
+
+static cw_status apply_matrix(pair_list *list, const cw_moveit_message *message)
+{
+    matrix m;
+    CW_TRY(read_matrix(&message->yaml, &m));
+    roster all = {calloc(list->scene->link_count + list->name_count + 1, sizeof(party)), 0, 0};
+    if (!all.parties)
+        return CW_OUT_OF_MEMORY(list->scene->error, "reading allowed pairs");
+    fill_roster(list, &m, message->matrix_scene, &all);
+    const cw_status status = apply_rulings(list, &m, &all);
+    free(all.parties);
     return status;
 }
 
-cw_status cw_moveit_apply_matrix(const cw_yaml *yaml, const cw_robot *arm, size_t revocable,
-                                 const cw_moveit_name *objects, size_t object_count, cw_robot **out)
+static cw_status fill_list(pair_list *list)
 {
-    matrix m;
-    CW_TRY(read_matrix(yaml, &m));
-    roster all = {.links = cw_robot_link_count(arm)};
-    all.parties = calloc(all.links + object_count, sizeof *all.parties);
-    cw_link_def *links = calloc(all.links, sizeof *links);
-    cw_status status =
-        all.parties && links ? CW_OK : CW_OUT_OF_MEMORY(yaml->error, "reading allowed pairs");
-    if (status == CW_OK) {
-        for (size_t i = 0; i < all.links; i++) {
-            links[i] = (cw_link_def)CW_LINK_DEF_INIT;
-            (void)cw_robot_get_link(arm, i, &links[i], NULL);
-            all.parties[all.count++] = party_of(&m, links[i].name, links[i].name);
-        }
-        for (size_t i = 0; i < object_count; i++)
-            all.parties[all.count++] = party_of(&m, objects[i].id, objects[i].name);
-        status = remake(&m, &all, links, arm, revocable, out);
-    }
-    free(links);
-    free(all.parties);
-    return cw_yaml_locate(yaml, NULL, status);
+    CW_TRY(allow_own_pairs(list));
+    CW_TRY(allow_touch_links(list));
+    for (size_t i = 0; i < list->scene->message_count; i++)
+        if (list->scene->messages[i].matrix_scene != CW_MOVEIT_NO_SCENE)
+            CW_TRY(apply_matrix(list, &list->scene->messages[i]));
+    return CW_OK;
+}
+
+cw_status cw_moveit_list_pairs(const cw_moveit_scene *scene, const cw_moveit_name *names,
+                               size_t name_count, const cw_world *world, cw_allowed_pair **pairs,
+                               size_t *count)
+{
+    pair_list list = {.scene = scene, .names = names, .name_count = name_count, .world = world};
+    const cw_status status = fill_list(&list);
+    *pairs = list.pairs;
+    *count = 0;
+    for (size_t i = 0; i < list.count; i++)
+        if (list.pairs[i].first)
+            list.pairs[(*count)++] = list.pairs[i];
+    return status;
 }

@@ -6,8 +6,9 @@
 enum {
     MAX_DEPTH = 32,
     MAX_NAMES = 4096, /* anchors and tag directives */
-    MAX_KEYS = 64,    /* of one map */
-    MAX_GROWTH = 64   /* of a file's size, when its aliases are written out */
+    MAX_DOCUMENTS = 4096,
+    MAX_KEYS = 64,  /* of one map */
+    MAX_GROWTH = 64 /* of a file's size, when its aliases are written out */
 };
 
 static cw_status fail_at_mark(const cw_yaml *yaml, yaml_mark_t mark, cw_status status,
@@ -24,7 +25,7 @@ static cw_status parser_failed(const cw_yaml *yaml, const yaml_parser_t *parser)
     return fail_at_mark(yaml, parser->problem_mark, CW_ERROR_FORMAT, parser->problem);
 }
 
-static cw_status screen_tokens(cw_yaml *yaml, yaml_parser_t *parser)
+static cw_status screen_tokens(const cw_yaml *yaml, yaml_parser_t *parser)
 {
     for (int depth = 0, names = 0;;) {
         yaml_token_t token;
@@ -59,37 +60,6 @@ static cw_node node_at(const yaml_document_t *document, int index)
     return null ? NULL : node;
 }
 
-/* ROS ends a message with "---", so empty documents may follow the first. */
-static cw_status load_document(cw_yaml *yaml, yaml_parser_t *parser)
-{
-    if (!yaml_parser_load(parser, &yaml->document))
-        return parser_failed(yaml, parser);
-    for (bool more = true; more;) {
-        yaml_document_t next;
-        if (!yaml_parser_load(parser, &next))
-            return parser_failed(yaml, parser);
-        more = yaml_document_get_root_node(&next) != NULL;
-        const bool filled = node_at(&next, 1) != NULL;
-        const yaml_mark_t mark = next.start_mark;
-        yaml_document_delete(&next);
-        if (filled)
-            return fail_at_mark(yaml, mark, CW_ERROR_FORMAT, "a second document begins");
-    }
-    return CW_OK;
-}
-
-static cw_status parse(cw_yaml *yaml, const cw_file *file,
-                       cw_status (*pass)(cw_yaml *, yaml_parser_t *))
-{
-    yaml_parser_t parser;
-    if (!yaml_parser_initialize(&parser))
-        return CW_OUT_OF_MEMORY(yaml->error, "reading YAML");
-    yaml_parser_set_input_string(&parser, (const unsigned char *)file->bytes, file->size);
-    const cw_status status = pass(yaml, &parser);
-    yaml_parser_delete(&parser);
-    return status;
-}
-
 static const char *key_of(const cw_yaml *yaml, const yaml_node_pair_t *pair)
 {
     return cw_yaml_text(node_at(&yaml->document, pair->key));
@@ -108,6 +78,18 @@ static cw_status check_key(const cw_yaml *yaml, cw_node map, const yaml_node_pai
     return CW_OK;
 }
 
+static cw_status check_list_is_whole(const cw_yaml *yaml, cw_node node)
+{
+    cw_yaml_list list;
+    CW_TRY(cw_yaml_items(yaml, node, &list));
+    cw_node last = cw_yaml_item(yaml, list, list.count - 1);
+    if (strcmp(cw_yaml_text(last), "...") == 0)
+        return CW_YAML_FAIL(yaml, last, CW_ERROR_FORMAT,
+                            "a list was cut short at '...': save the message again with "
+                            "'ros2 topic echo --full-length'");
+    return CW_OK;
+}
+
 /* Visits the tree with its aliases written out, within `budget` bytes. */
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_DEPTH
 static cw_status check_tree(const cw_yaml *yaml, int index, int depth, size_t *budget)
@@ -118,10 +100,12 @@ static cw_status check_tree(const cw_yaml *yaml, int index, int depth, size_t *b
         return CW_YAML_FAIL(yaml, node, CW_ERROR_LIMIT,
                             "with its aliases written out, the YAML is too deep or too large");
     *budget -= cost;
-    if (node->type == YAML_SEQUENCE_NODE)
+    if (node->type == YAML_SEQUENCE_NODE) {
+        CW_TRY(check_list_is_whole(yaml, node));
         for (const yaml_node_item_t *item = node->data.sequence.items.start;
              item < node->data.sequence.items.top; item++)
             CW_TRY(check_tree(yaml, *item, depth + 1, budget));
+    }
     if (node->type == YAML_MAPPING_NODE)
         for (const yaml_node_pair_t *pair = node->data.mapping.pairs.start;
              pair < node->data.mapping.pairs.top; pair++) {
@@ -132,26 +116,96 @@ static cw_status check_tree(const cw_yaml *yaml, int index, int depth, size_t *b
     return CW_OK;
 }
 
-static cw_status build_tree(cw_yaml *yaml, const cw_file *file)
+static cw_status begin_parser(cw_yaml_stream *stream)
 {
-    CW_TRY(parse(yaml, file, screen_tokens));
-    CW_TRY(parse(yaml, file, load_document));
-    yaml->root = node_at(&yaml->document, 1);
+    if (!yaml_parser_initialize(&stream->parser))
+        return CW_OUT_OF_MEMORY(stream->error, "reading YAML");
+    yaml_parser_set_input_string(&stream->parser, (const unsigned char *)stream->file.bytes,
+                                 stream->file.size);
+    return CW_OK;
+}
+
+static cw_status screen(cw_yaml_stream *stream)
+{
+    const cw_yaml yaml = {.path = stream->file.path, .error = stream->error};
+    CW_TRY(begin_parser(stream));
+    const cw_status status = screen_tokens(&yaml, &stream->parser);
+    yaml_parser_delete(&stream->parser);
+    return status;
+}
+
+cw_status cw_yaml_stream_open(const char *path, cw_yaml_stream *stream, cw_error *error)
+{
+    *stream = (cw_yaml_stream){.error = error};
+    CW_TRY(cw_file_read(path, &stream->file, error));
+    stream->budget = MAX_GROWTH * stream->file.size;
+    cw_status status = screen(stream);
+    if (status == CW_OK)
+        status = begin_parser(stream);
+    if (status != CW_OK)
+        cw_file_free(&stream->file);
+    return status;
+}
+
+void cw_yaml_stream_close(cw_yaml_stream *stream)
+{
+    yaml_parser_delete(&stream->parser);
+    cw_file_free(&stream->file);
+}
+
+/* ROS ends each message with "---", which begins an empty document. */
+static cw_status load_document(cw_yaml_stream *stream, cw_yaml *yaml)
+{
+    for (bool more = true; more && !yaml->root;) {
+        if (!yaml_parser_load(&stream->parser, &yaml->document))
+            return parser_failed(yaml, &stream->parser);
+        more = yaml_document_get_root_node(&yaml->document) != NULL;
+        yaml->root = node_at(&yaml->document, 1);
+        if (!yaml->root)
+            cw_yaml_close(yaml);
+    }
+    return CW_OK;
+}
+
+cw_status cw_yaml_stream_next(cw_yaml_stream *stream, cw_yaml *yaml)
+{
+    *yaml = (cw_yaml){.path = stream->file.path, .error = stream->error};
+    CW_TRY(load_document(stream, yaml));
+    if (!yaml->root && stream->count > 0)
+        return CW_OK;
+    cw_status status;
     if (!yaml->root || yaml->root->type != YAML_MAPPING_NODE)
-        return CW_YAML_FAIL(yaml, yaml->root, CW_ERROR_FORMAT, "the file holds no MoveIt message");
-    size_t budget = MAX_GROWTH * file->size;
-    return check_tree(yaml, 1, 0, &budget);
+        status = CW_YAML_FAIL(yaml, yaml->root, CW_ERROR_FORMAT, "expected a MoveIt message");
+    else if (++stream->count > MAX_DOCUMENTS)
+        status = CW_YAML_FAIL(yaml, yaml->root, CW_ERROR_LIMIT, "the file has over %d messages",
+                              MAX_DOCUMENTS);
+    else
+        status = check_tree(yaml, 1, 0, &stream->budget);
+    if (status != CW_OK)
+        cw_yaml_close(yaml);
+    return status;
+}
+
+static cw_status require_end(cw_yaml_stream *stream)
+{
+    cw_yaml next;
+    CW_TRY(cw_yaml_stream_next(stream, &next));
+    if (!next.root)
+        return CW_OK;
+    const cw_status status =
+        CW_YAML_FAIL(&next, next.root, CW_ERROR_FORMAT, "a second document begins");
+    cw_yaml_close(&next);
+    return status;
 }
 
 cw_status cw_yaml_open(const char *path, cw_yaml *yaml, cw_error *error)
 {
-    *yaml = (cw_yaml){.path = path, .error = error};
-    cw_file file;
-    CW_TRY(cw_file_read(path, &file, error));
-    const cw_status status = build_tree(yaml, &file);
-    cw_file_free(&file);
-    if (status != CW_OK)
+    cw_yaml_stream stream;
+    CW_TRY(cw_yaml_stream_open(path, &stream, error));
+    cw_status status = cw_yaml_stream_next(&stream, yaml);
+    if (status == CW_OK && (status = require_end(&stream)) != CW_OK)
         cw_yaml_close(yaml);
+    cw_yaml_stream_close(&stream);
     return status;
 }
 
@@ -160,21 +214,38 @@ void cw_yaml_close(cw_yaml *yaml)
     yaml_document_delete(&yaml->document);
 }
 
-static cw_lines line_of(const cw_yaml *yaml, cw_node node)
+void cw_yaml_unwrap(cw_yaml *yaml, const char *const *keys)
+{
+    cw_node root = yaml->root;
+    if (root->data.mapping.pairs.top - root->data.mapping.pairs.start != 1)
+        return;
+    for (; *keys; keys++) {
+        cw_node inner = cw_yaml_get(yaml, root, *keys);
+        if (inner && inner->type == YAML_MAPPING_NODE)
+            yaml->root = inner;
+    }
+}
+
+cw_lines cw_yaml_line(const cw_yaml *yaml, cw_node node)
 {
     return (cw_lines){.path = yaml->path, .number = node ? node->start_mark.line + 1 : 0};
 }
 
-cw_status cw_yaml_locate(const cw_yaml *yaml, cw_node node, cw_status status)
+cw_status cw_moveit_locate(const cw_lines *line, cw_status status, cw_error *error)
 {
     if (status == CW_ERROR_ARGUMENT)
         status = CW_ERROR_FORMAT;
-    if (status != CW_OK && yaml->error) {
-        const cw_lines line = line_of(yaml, node);
-        yaml->error->status = status;
-        cw_lines_locate(&line, yaml->error);
+    if (status != CW_OK && error) {
+        error->status = status;
+        cw_lines_locate(line, error);
     }
     return status;
+}
+
+cw_status cw_yaml_locate(const cw_yaml *yaml, cw_node node, cw_status status)
+{
+    const cw_lines line = cw_yaml_line(yaml, node);
+    return cw_moveit_locate(&line, status, yaml->error);
 }
 
 cw_status cw_yaml_expect(const cw_yaml *yaml, cw_node node, const char *const *keys)
@@ -233,7 +304,7 @@ const char *cw_yaml_text(cw_node node)
     return node && node->type == YAML_SCALAR_NODE ? (const char *)node->data.scalar.value : "";
 }
 
-static bool is_empty(cw_node node)
+bool cw_yaml_is_empty(cw_node node)
 {
     if (node && node->type == YAML_SEQUENCE_NODE)
         return node->data.sequence.items.top == node->data.sequence.items.start;
@@ -244,7 +315,7 @@ cw_status cw_yaml_refuse(const cw_yaml *yaml, cw_node map, const char *const *ke
 {
     for (; *keys; keys++) {
         cw_node node = cw_yaml_get(yaml, map, *keys);
-        if (!is_empty(node))
+        if (!cw_yaml_is_empty(node))
             return CW_YAML_FAIL(yaml, node, CW_ERROR_UNSUPPORTED, "'%s' cannot be honoured here",
                                 *keys);
     }
@@ -253,24 +324,44 @@ cw_status cw_yaml_refuse(const cw_yaml *yaml, cw_node map, const char *const *ke
 
 cw_status cw_yaml_number(const cw_yaml *yaml, cw_node owner, cw_node node, double *value)
 {
-    const cw_lines line = line_of(yaml, node ? node : owner);
+    const cw_lines line = cw_yaml_line(yaml, node ? node : owner);
     return cw_lines_number(&line, cw_span_of(cw_yaml_text(node)), value, yaml->error);
+}
+
+cw_status cw_yaml_flag(const cw_yaml *yaml, cw_node node, bool *value)
+{
+    const int found =
+        cw_span_find(cw_span_of(cw_yaml_text(node)), CW_WORDS("true", "1", "false", "0"));
+    *value = found == 0 || found == 1;
+    if (node && found < 0)
+        return CW_YAML_FAIL(yaml, node, CW_ERROR_FORMAT, "expected true or false");
+    return CW_OK;
+}
+
+cw_status cw_yaml_numbers(const cw_yaml *yaml, cw_node owner, cw_node node, size_t count,
+                          double *values)
+{
+    cw_yaml_list list;
+    CW_TRY(cw_yaml_items(yaml, node, &list));
+    if (list.count != count)
+        return CW_YAML_FAIL(yaml, node ? node : owner, CW_ERROR_FORMAT,
+                            "expected %zu numbers, not %zu", count, list.count);
+    for (size_t i = 0; i < count; i++)
+        CW_TRY(cw_yaml_number(yaml, node, cw_yaml_item(yaml, list, i), &values[i]));
+    return CW_OK;
 }
 
 cw_status cw_yaml_vector(const cw_yaml *yaml, cw_node owner, cw_node node, size_t count,
                          double *values)
 {
-    static const char *const axes[] = {"x", "y", "z", "w"};
-    const bool named = node && node->type == YAML_MAPPING_NODE;
-    cw_yaml_list list = {NULL, 0};
-    if (!named)
-        CW_TRY(cw_yaml_items(yaml, node, &list));
-    if (count > 4 || (!named && list.count != count))
-        return CW_YAML_FAIL(yaml, node ? node : owner, CW_ERROR_FORMAT,
-                            "expected %zu numbers, not %zu", count, list.count);
-    for (size_t i = 0; i < count; i++)
-        CW_TRY(cw_yaml_number(
-            yaml, node, named ? cw_yaml_get(yaml, node, axes[i]) : cw_yaml_item(yaml, list, i),
-            &values[i]));
+    if (!node || node->type != YAML_MAPPING_NODE)
+        return cw_yaml_numbers(yaml, owner, node, count, values);
+    const char *const axes[] = {"x", "y", "z", count == 4 ? "w" : NULL, NULL};
+    CW_TRY(cw_yaml_expect(yaml, node, axes));
+    memset(values, 0, count * sizeof *values);
+    for (const yaml_node_pair_t *pair = node->data.mapping.pairs.start;
+         pair < node->data.mapping.pairs.top; pair++)
+        CW_TRY(cw_yaml_number(yaml, node, node_at(&yaml->document, pair->value),
+                              &values[cw_span_find(cw_span_of(key_of(yaml, pair)), axes)]));
     return CW_OK;
 }

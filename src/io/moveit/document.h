@@ -25,13 +25,39 @@ typedef struct cw_yaml_list {
 #define CW_YAML_FAIL(yaml, node, status, ...)                                                      \
     (cw_error_set((yaml)->error, status, __VA_ARGS__), cw_yaml_locate(yaml, node, status), (status))
 
+/* The documents of a file, as 'ros2 topic echo' writes one message after another. */
+typedef struct cw_yaml_stream {
+    cw_file file;
+    cw_error *error;
+    yaml_parser_t parser;
+    size_t count;  /* of documents given so far */
+    size_t budget; /* the bytes that the rest may have, with their aliases written out */
+} cw_yaml_stream;
+
 /* On failure there is nothing to close. */
+cw_status cw_yaml_stream_open(const char *path, cw_yaml_stream *stream, cw_error *error);
+
+/* Gives the next document that is not empty, which outlives the stream. After the last, its root
+ * is NULL, and then as on failure there is nothing to close. A file with none is an error. */
+cw_status cw_yaml_stream_next(cw_yaml_stream *stream, cw_yaml *yaml);
+
+void cw_yaml_stream_close(cw_yaml_stream *stream);
+
+/* Opens a file of one document. On failure there is nothing to close. */
 cw_status cw_yaml_open(const char *path, cw_yaml *yaml, cw_error *error);
 
 void cw_yaml_close(cw_yaml *yaml);
 
+/* If the root has just one of `keys`, as a service's message does, its value becomes the root. */
+void cw_yaml_unwrap(cw_yaml *yaml, const char *const *keys);
+
+cw_lines cw_yaml_line(const cw_yaml *yaml, cw_node node);
+
 /* Returns `status`. If that is a failure, puts the file and line before its message, and blames a
  * bad argument on the file. */
+cw_status cw_moveit_locate(const cw_lines *line, cw_status status, cw_error *error);
+
+/* cw_moveit_locate at a node. */
 cw_status cw_yaml_locate(const cw_yaml *yaml, cw_node node, cw_status status);
 
 /* Fails unless `node` is a map with only these keys: a misspelt one could hide an obstacle. */
@@ -52,13 +78,22 @@ cw_node cw_yaml_item(const cw_yaml *yaml, cw_yaml_list list, size_t index);
 /* "" for all but a scalar. */
 const char *cw_yaml_text(cw_node node);
 
+bool cw_yaml_is_empty(cw_node node);
+
 /* Fails as unsupported if the value of one of `keys` is not empty. */
 cw_status cw_yaml_refuse(const cw_yaml *yaml, cw_node map, const char *const *keys);
 
 /* Reads a finite number. `owner` gives the line if the node is absent. */
 cw_status cw_yaml_number(const cw_yaml *yaml, cw_node owner, cw_node node, double *value);
 
-/* Reads a list of `count` numbers, or a map of the first `count` of x, y, z and w. */
+/* Reads true or false. What is absent is false. */
+cw_status cw_yaml_flag(const cw_yaml *yaml, cw_node node, bool *value);
+
+/* Reads a list of `count` numbers. */
+cw_status cw_yaml_numbers(const cw_yaml *yaml, cw_node owner, cw_node node, size_t count,
+                          double *values);
+
+/* Reads that, or a map of x, y, z and, if `count` is 4, w. Fields that it leaves out are 0. */
 cw_status cw_yaml_vector(const cw_yaml *yaml, cw_node owner, cw_node node, size_t count,
                          double *values);
 

@@ -1,72 +1,78 @@
-/* Poses, and the frames that they are given in. */
+/* The frames that poses are given in. */
 #define CW_DOUBLE
 #include "io/moveit/moveit.h"
-
 #include "kernel/link.h"
-#include "kernel/state.h"
 
 #include <string.h>
 
 static const double identity[7] = CW_POSE_IDENTITY;
 
-static bool all_zero(const double *values, int count)
+/* The value of a link's joint in the scene's robot state, or else the one that the user holds it
+ * at. Without either it is NaN, and `*link` is the link whose joint lacks it. */
+static double joint_value(const cw_moveit_scene *scene, size_t *link)
 {
-    for (int k = 0; k < count; k++)
-        if (values[k] != 0)
-            return false;
-    return true;
-}
-
-static cw_status read_placement(const cw_yaml *yaml, cw_node node, const char *shift_key,
-                                const char *turn_key, double out[7])
-{
-    memcpy(out, identity, sizeof identity);
-    CW_TRY(cw_yaml_expect(yaml, node, CW_WORDS(shift_key, turn_key)));
-    cw_node shift = cw_yaml_get(yaml, node, shift_key);
-    cw_node turn = cw_yaml_get(yaml, node, turn_key);
-    if (shift)
-        CW_TRY(cw_yaml_vector(yaml, node, shift, 3, out));
-    if (turn)
-        CW_TRY(cw_yaml_vector(yaml, node, turn, 4, out + 3));
-    if (all_zero(out + 3, 4)) /* as ROS 1 leaves a quaternion that was never set */
-        out[6] = 1;
-    if (!is_state(CW_MOTION_SLERP, out))
-        return CW_YAML_FAIL(yaml, node, CW_ERROR_FORMAT,
-                            "a pose needs a position in range, and a quaternion of unit length");
-    return CW_OK;
-}
-
-cw_status cw_moveit_read_pose(const cw_yaml *yaml, cw_node node, double out[7])
-{
-    return read_placement(yaml, node, "position", "orientation", out);
-}
-
-static cw_status read_transform(const cw_yaml *yaml, cw_node node, double out[7])
-{
-    return read_placement(yaml, node, "translation", "rotation", out);
-}
-
-void cw_moveit_compose(const double outer[7], double inner[7])
-{
-    if (all_zero(outer, 6))
-        return;
-    if (all_zero(inner, 6)) {
-        memcpy(inner, outer, sizeof identity);
-        return;
+    const cw_link_def *def = &scene->defs[*link];
+    const cw_moveit_link *state = &scene->links[*link];
+    if (def->kind == CW_JOINT_FIXED)
+        return 0;
+    if (state->leader != *link) {
+        *link = state->leader;
+        return def->multiplier * joint_value(scene, link) + def->offset;
     }
-    const pose both = pose_compose(pose_from_doubles(outer), pose_from_doubles(inner));
-    vec_store(inner, both.position);
-    vec_store(inner + 3, both.turn.v);
-    inner[6] = both.turn.w;
+    return isnan(state->position) && def->held && !def->value_assumed ? def->offset
+                                                                      : state->position;
 }
 
-bool cw_moveit_find_link(const cw_robot *arm, const char *name, cw_link_def *link)
+static bool is_at_or_above(const cw_moveit_scene *scene, size_t upper, size_t link)
 {
-    *link = (cw_link_def)CW_LINK_DEF_INIT;
-    for (size_t i = 0; arm && i < cw_robot_link_count(arm); i++)
-        if (cw_robot_get_link(arm, i, link, NULL) == CW_OK && strcmp(link->name, name) == 0)
-            return true;
-    return false;
+    while (link != upper && link != CW_MOVEIT_WORLD)
+        link = scene->links[link].parent;
+    return link == upper;
+}
+
+static const char *name_of(const cw_moveit_scene *scene, size_t link)
+{
+    return link == CW_MOVEIT_WORLD ? "world" : scene->defs[link].name;
+}
+
+/* Takes `at` from a link's frame to that of one above it. Returns a link whose joint has no value,
+ * or CW_MOVEIT_WORLD. */
+static size_t climb(const cw_moveit_scene *scene, size_t link, size_t upper, double at[7])
+{
+    for (; link != upper; link = scene->links[link].parent) {
+        const cw_link_def *def = &scene->defs[link];
+        size_t leader = link;
+        const double value = joint_value(scene, &leader);
+        if (isnan(value))
+            return leader;
+        double step[7];
+        pose_store(step, link_pose(def, value));
+        cw_moveit_compose(def->kind == CW_JOINT_FIXED ? def->origin : step, at);
+    }
+    return CW_MOVEIT_WORLD;
+}
+
+/* Only the joints between the two links need values. */
+cw_status cw_moveit_change_frame(const cw_moveit_scene *scene, const cw_yaml *yaml, cw_node node,
+                                 size_t from, size_t to, double at[7])
+{
+    size_t common = from;
+    while (!is_at_or_above(scene, common, to))
+        common = scene->links[common].parent;
+    double target[7] = CW_POSE_IDENTITY;
+    size_t unknown = climb(scene, from, common, at);
+    if (unknown == CW_MOVEIT_WORLD)
+        unknown = climb(scene, to, common, target);
+    if (unknown != CW_MOVEIT_WORLD)
+        return CW_YAML_FAIL(yaml, node, CW_ERROR_UNSUPPORTED,
+                            "the object goes from the frame '%s'%s to '%s', but the robot state "
+                            "lacks joint '%s' between them: add it to joint_state, or give the "
+                            "object with the frame_id '%s'",
+                            name_of(scene, from),
+                            from == CW_MOVEIT_WORLD ? " (as an empty frame_id means)" : "",
+                            name_of(scene, to), scene->defs[unknown].joint, name_of(scene, to));
+    cw_moveit_relate(target, at);
+    return CW_OK;
 }
 
 static const char *frame_text(cw_node node)
@@ -75,83 +81,87 @@ static const char *frame_text(cw_node node)
     return name + (name[0] == '/');
 }
 
-const char *cw_moveit_frame_name(const cw_yaml *yaml, cw_node message)
+static const char *frame_name(const cw_yaml *yaml, cw_node message)
 {
     return frame_text(cw_yaml_get(yaml, cw_yaml_get(yaml, message, "header"), "frame_id"));
 }
 
-/* Takes `at` from the named frame to the world, if that frame is the world or a link fixed in it.
- */
-static bool place_in_world(const cw_robot *arm, const char *name, double at[7])
+static bool names_the_world(const char *name)
 {
-    cw_link_def link;
-    if (!cw_moveit_find_link(arm, name, &link))
-        return !name[0] || strcmp(name, "world") == 0;
-    while (link.kind == CW_JOINT_FIXED) {
-        cw_moveit_compose(link.origin, at);
-        if (!link.parent || !cw_moveit_find_link(arm, link.parent, &link))
-            return true;
-    }
-    return false;
+    return !name[0] || strcmp(name, "world") == 0;
+}
+
+/* A named frame, as a pose in a link's frame or the world's. */
+typedef struct frame {
+    bool found;
+    size_t link;
+    double at[7];
+} frame;
+
+static bool stands_still(const cw_moveit_scene *scene, size_t link)
+{
+    while (link != CW_MOVEIT_WORLD && scene->defs[link].kind == CW_JOINT_FIXED)
+        link = scene->links[link].parent;
+    return link == CW_MOVEIT_WORLD;
 }
 
 /* MoveIt writes a fixed frame's name in the header, and the planning frame's as the child. */
-static cw_status find_fixed_frame(const cw_yaml *yaml, const cw_robot *arm, const char *name,
-                                  double out[7], bool *found)
+static cw_status find_fixed_frame(const cw_moveit_scene *scene, const cw_yaml *yaml,
+                                  const char *name, frame *out)
 {
     cw_yaml_list frames;
     CW_TRY(cw_yaml_list_at(yaml, yaml->root, "fixed_frame_transforms", &frames));
     if (frames.count > CW_MAX_LINKS)
         return CW_YAML_FAIL(yaml, NULL, CW_ERROR_LIMIT, "over %d fixed frames", CW_MAX_LINKS);
-    for (size_t i = 0; i < frames.count && !*found; i++) {
-        cw_node frame = cw_yaml_item(yaml, frames, i);
-        const char *child = frame_text(cw_yaml_get(yaml, frame, "child_frame_id"));
-        const char *own = cw_moveit_frame_name(yaml, frame);
+    for (size_t i = 0; i < frames.count && !out->found; i++) {
+        cw_node entry = cw_yaml_item(yaml, frames, i);
+        const char *child = frame_text(cw_yaml_get(yaml, entry, "child_frame_id"));
+        const char *own = frame_name(yaml, entry);
         if (strcmp(own[0] ? own : child, name) != 0)
             continue;
-        CW_TRY(read_transform(yaml, cw_yaml_get(yaml, frame, "transform"), out));
-        *found = strcmp(child, name) == 0 ? all_zero(out, 6) : place_in_world(arm, child, out);
+        CW_TRY(cw_moveit_read_transform(yaml, cw_yaml_get(yaml, entry, "transform"), out->at));
+        out->link = cw_moveit_find_link(scene, child);
+        if (strcmp(child, name) == 0)
+            out->found = cw_moveit_is_identity(out->at);
+        else
+            out->found = out->link == CW_MOVEIT_WORLD ? names_the_world(child)
+                                                      : stands_still(scene, out->link);
     }
     return CW_OK;
 }
 
-cw_status cw_moveit_read_frame(const cw_yaml *yaml, const cw_robot *arm, cw_node message,
-                               double out[7])
+/* A link comes first, then an object, and then the latest of the fixed frames. */
+static cw_status find_frame(const cw_moveit_scene *scene, const char *name, frame *out)
 {
-    const char *name = cw_moveit_frame_name(yaml, message);
-    cw_link_def link;
-    bool found = false;
-    if (name[0] && !cw_moveit_find_link(arm, name, &link))
-        CW_TRY(find_fixed_frame(yaml, arm, name, out, &found));
-    if (found)
+    *out = (frame){true, cw_moveit_find_link(scene, name), CW_POSE_IDENTITY};
+    if (!name[0] || out->link != CW_MOVEIT_WORLD)
         return CW_OK;
-    memcpy(out, identity, sizeof identity);
-    if (!place_in_world(arm, name, out))
-        return CW_YAML_FAIL(yaml, message, CW_ERROR_UNSUPPORTED,
-                            "the frame '%s' is not known to be fixed in the world", name);
+    const cw_moveit_object *object = cw_moveit_find_object(scene, name);
+    if (object && !object->pose_unset && !names_the_world(name)) {
+        out->link = object->link;
+        memcpy(out->at, object->pose, sizeof identity);
+        cw_moveit_compose(object->frame, out->at);
+        return CW_OK;
+    }
+    out->found = false;
+    for (size_t i = scene->message_count; i-- > 0 && !out->found;)
+        CW_TRY(find_fixed_frame(scene, &scene->messages[i].yaml, name, out));
+    if (!out->found)
+        *out = (frame){names_the_world(name), CW_MOVEIT_WORLD, CW_POSE_IDENTITY};
     return CW_OK;
 }
 
-cw_status cw_moveit_check_state(const cw_yaml *yaml, cw_node state)
+cw_status cw_moveit_read_frame(const cw_moveit_scene *scene, const cw_yaml *yaml, cw_node message,
+                               size_t link, double out[7])
 {
-    CW_TRY(cw_yaml_expect(
-        yaml, state,
-        CW_WORDS("joint_state", "multi_dof_joint_state", "attached_collision_objects", "is_diff")));
-    cw_node joints = cw_yaml_get(yaml, state, "multi_dof_joint_state");
-    cw_yaml_list names;
-    cw_yaml_list transforms;
-    CW_TRY(cw_yaml_expect(yaml, joints,
-                          CW_WORDS("joint_names", "transforms", "header", "twist", "wrench")));
-    CW_TRY(cw_yaml_list_at(yaml, joints, "joint_names", &names));
-    CW_TRY(cw_yaml_list_at(yaml, joints, "transforms", &transforms));
-    for (size_t i = 0; i < transforms.count; i++) {
-        double at[7];
-        CW_TRY(read_transform(yaml, cw_yaml_item(yaml, transforms, i), at));
-        if (!all_zero(at, 6))
-            return CW_YAML_FAIL(yaml, joints, CW_ERROR_UNSUPPORTED,
-                                "the virtual joint '%s' is not at the identity: place the robot "
-                                "with a fixed joint instead",
-                                cw_yaml_text(cw_yaml_item(yaml, names, i)));
-    }
-    return CW_OK;
+    const char *name = frame_name(yaml, message);
+    frame named;
+    CW_TRY(find_frame(scene, name, &named));
+    if (!named.found)
+        return CW_YAML_FAIL(yaml, message, CW_ERROR_UNSUPPORTED,
+                            "the frame '%s' is not a link, a fixed frame, or an earlier object "
+                            "that has a 'pose'",
+                            name);
+    memcpy(out, named.at, sizeof identity);
+    return cw_moveit_change_frame(scene, yaml, message, named.link, link, out);
 }

@@ -1,98 +1,106 @@
 /* A MotionPlanRequest, as a start and a goal. */
-#include <clearway/moveit_file.h>
-
 #include "io/moveit/moveit.h"
 
 #include <math.h>
 #include <string.h>
 
-/* A state being filled in. A value that is not yet given is NaN. */
-typedef struct state {
-    const cw_yaml *yaml;
-    const cw_robot *arm;
-    const char *what;
-    double values[CW_MAX_JOINTS];
-} state;
+/* Two values of a joint that differ by no more are one value, rounded: radians or metres. */
+#define JOINT_ROUNDING 1e-5
 
-static void state_begin(state *s, const cw_yaml *yaml, const cw_robot *arm, const char *what)
+cw_status cw_moveit_open_request(const char *path, cw_yaml *yaml, cw_error *error)
 {
-    *s = (state){.yaml = yaml, .arm = arm, .what = what};
-    for (size_t i = 0; i < CW_MAX_JOINTS; i++)
-        s->values[i] = NAN;
+    CW_TRY(cw_yaml_open(path, yaml, error));
+    cw_yaml_unwrap(yaml, CW_WORDS("motion_plan_request", "request"));
+    return CW_OK;
 }
 
-static const char *coordinate_name(const state *s, size_t index)
+static cw_node start_of(const cw_yaml *yaml)
 {
-    cw_coordinate coordinate = CW_COORDINATE_INIT;
-    return cw_robot_get_coordinate(s->arm, index, &coordinate, NULL) == CW_OK ? coordinate.name
-                                                                              : "";
+    return cw_yaml_get(yaml, yaml->root, "start_state");
 }
 
-/* A fixed joint has no value and a mimic follows its leader, but a held one must be where the
- * request has it: otherwise the proof would be about another shape. */
-static cw_status check_other_joint(const state *s, cw_node node, const char *name, double value)
+static const char *group_of(const cw_yaml *yaml)
 {
-    for (size_t i = 0; i < cw_robot_link_count(s->arm); i++) {
-        cw_link_def link = CW_LINK_DEF_INIT;
-        CW_TRY(cw_robot_get_link(s->arm, i, &link, s->yaml->error));
-        if (strcmp(link.joint, name) != 0)
-            continue;
-        if (link.kind != CW_JOINT_FIXED && link.held && value != link.offset)
-            return CW_YAML_FAIL(s->yaml, node, CW_ERROR_UNSUPPORTED,
-                                "the %s has joint '%s' at %.17g, but the robot holds it at %.17g",
-                                s->what, name, value, link.offset);
-        return CW_OK;
+    return cw_yaml_text(cw_yaml_get(yaml, yaml->root, "group_name"));
+}
+
+static bool is_held(const cw_link_def *link)
+{
+    return link->kind != CW_JOINT_FIXED && link->held;
+}
+
+static bool moves_by_itself(const cw_link_def *link)
+{
+    return link->kind != CW_JOINT_FIXED && !link->held && !link->mimics;
+}
+
+cw_status cw_moveit_hold_start(cw_moveit_scene *scene, const cw_yaml *yaml)
+{
+    double positions[CW_MAX_LINKS];
+    CW_TRY(cw_moveit_read_positions(scene, yaml, start_of(yaml), positions));
+    for (size_t i = 0; i < scene->link_count; i++)
+        if (scene->defs[i].value_assumed && !isnan(positions[i])) {
+            scene->defs[i].offset = positions[i];
+            scene->defs[i].value_assumed = false;
+        }
+    return CW_OK;
+}
+
+cw_status cw_moveit_check_start(const cw_moveit_scene *scene, const cw_yaml *yaml)
+{
+    double positions[CW_MAX_LINKS];
+    cw_node start = start_of(yaml);
+    CW_TRY(cw_moveit_read_positions(scene, yaml, start, positions));
+    if (!cw_yaml_is_empty(cw_yaml_get(yaml, start, "attached_collision_objects")))
+        return CW_YAML_FAIL(yaml, start, CW_ERROR_UNSUPPORTED,
+                            "the start has attached objects: use cw_moveit_load_problem");
+    for (size_t i = 0; i < scene->link_count; i++) {
+        const cw_link_def *link = &scene->defs[i];
+        if (is_held(link) && !isnan(positions[i]) && positions[i] != link->offset)
+            return CW_YAML_FAIL(yaml, start, CW_ERROR_UNSUPPORTED,
+                                "the start has joint '%s' at %.17g, but the robot holds it at "
+                                "%.17g: use cw_moveit_load_problem",
+                                link->joint, positions[i], link->offset);
     }
-    return CW_YAML_FAIL(s->yaml, node, CW_ERROR_FORMAT, "the robot has no joint named '%s'", name);
+    return CW_OK;
 }
 
-static cw_status state_set(state *s, cw_node owner, cw_node joint, cw_node position)
+/* Copies the values of the joints that move by themselves. */
+static cw_status write_state(const cw_moveit_scene *scene, const cw_yaml *yaml, cw_node node,
+                             const char *what, const double *positions, double *state)
 {
-    const char *name = cw_yaml_text(joint);
-    double value;
-    CW_TRY(cw_yaml_number(s->yaml, owner, position, &value));
-    for (size_t i = 0; i < cw_robot_dof(s->arm); i++) {
-        if (strcmp(coordinate_name(s, i), name) != 0)
+    for (size_t i = 0, count = 0; i < scene->link_count; i++) {
+        if (!moves_by_itself(&scene->defs[i]))
             continue;
-        if (!isnan(s->values[i]))
-            return CW_YAML_FAIL(s->yaml, joint, CW_ERROR_FORMAT, "the %s gives joint '%s' twice",
-                                s->what, name);
-        s->values[i] = value;
-        return CW_OK;
+        if (isnan(positions[i]))
+            return CW_YAML_FAIL(yaml, node, CW_ERROR_FORMAT,
+                                "the %s lacks joint '%s': give it, hold it, or name a group "
+                                "without it",
+                                what, scene->defs[i].joint);
+        state[count++] = positions[i];
     }
-    return check_other_joint(s, position, name, value);
+    return cw_yaml_locate(yaml, node, cw_robot_validate_state(scene->arm, state, yaml->error));
 }
 
-static cw_status state_end(const state *s, cw_node node)
+/* A start that is a diff, or names no joint, takes the rest from the scene. */
+static cw_status read_start(cw_moveit_scene *scene, const cw_yaml *yaml, double *state)
 {
-    for (size_t i = 0; i < cw_robot_dof(s->arm); i++)
-        if (isnan(s->values[i]))
-            return CW_YAML_FAIL(s->yaml, node, CW_ERROR_FORMAT, "the %s lacks joint '%s'", s->what,
-                                coordinate_name(s, i));
-    return cw_yaml_locate(s->yaml, node,
-                          cw_robot_validate_state(s->arm, s->values, s->yaml->error));
-}
-
-static cw_status read_start(const cw_yaml *yaml, state *s)
-{
-    cw_node start = cw_yaml_get(yaml, yaml->root, "start_state");
-    cw_node joints = cw_yaml_get(yaml, start, "joint_state");
-    cw_yaml_list names;
-    cw_yaml_list positions;
+    cw_node start = start_of(yaml);
+    double positions[CW_MAX_LINKS];
+    bool diff;
+    CW_TRY(cw_moveit_read_positions(scene, yaml, start, positions));
+    CW_TRY(cw_yaml_flag(yaml, cw_yaml_get(yaml, start, "is_diff"), &diff));
+    CW_TRY(
+        cw_moveit_apply_state(scene, yaml, start, diff ? CW_MOVEIT_ANY_CHANGE : CW_MOVEIT_REPLACE));
     if (!start)
-        return CW_YAML_FAIL(yaml, NULL, CW_ERROR_FORMAT, "the request has no 'start_state'");
-    CW_TRY(cw_moveit_check_state(yaml, start));
-    CW_TRY(cw_yaml_refuse(yaml, start, CW_WORDS("attached_collision_objects")));
-    CW_TRY(cw_yaml_list_at(yaml, joints, "name", &names));
-    CW_TRY(cw_yaml_list_at(yaml, joints, "position", &positions));
-    if (names.count != positions.count)
-        return CW_YAML_FAIL(yaml, joints, CW_ERROR_FORMAT,
-                            "the start has %zu names but %zu positions", names.count,
-                            positions.count);
-    for (size_t i = 0; i < names.count; i++)
-        CW_TRY(
-            state_set(s, joints, cw_yaml_item(yaml, names, i), cw_yaml_item(yaml, positions, i)));
-    return state_end(s, start);
+        return CW_YAML_FAIL(yaml, NULL, CW_ERROR_FORMAT,
+                            "the request has no 'start_state'; write 'start_state: {}' for the "
+                            "scene's");
+    if (diff ||
+        cw_yaml_is_empty(cw_yaml_get(yaml, cw_yaml_get(yaml, start, "joint_state"), "name")))
+        for (size_t i = 0; i < scene->link_count; i++)
+            positions[i] = scene->links[i].position;
+    return write_state(scene, yaml, start, "start", positions, state);
 }
 
 /* Fails unless a Constraints message has nothing but joint constraints. */
@@ -105,55 +113,101 @@ static cw_status check_constraints(const cw_yaml *yaml, cw_node node)
     return cw_yaml_refuse(yaml, node, keys + 2);
 }
 
+static cw_status read_joint_constraint(const cw_moveit_scene *scene, const cw_yaml *yaml,
+                                       cw_node node, double *positions)
+{
+    const char *name = cw_yaml_text(cw_yaml_get(yaml, node, "joint_name"));
+    const size_t link = cw_moveit_find_joint(scene, name);
+    if (link == CW_MOVEIT_WORLD)
+        return CW_YAML_FAIL(yaml, node, CW_ERROR_FORMAT, "the robot has no joint named '%s'", name);
+    if (!isnan(positions[link]))
+        return CW_YAML_FAIL(yaml, node, CW_ERROR_FORMAT, "the goal gives joint '%s' twice", name);
+    return cw_yaml_number(yaml, node, cw_yaml_get(yaml, node, "position"), &positions[link]);
+}
+
 /* The goals are alternatives, so the first will do. */
-static cw_status read_goal(const cw_yaml *yaml, state *s)
+static cw_status read_goal_positions(const cw_moveit_scene *scene, const cw_yaml *yaml,
+                                     cw_node *goal, double *positions)
 {
     cw_yaml_list goals;
     cw_yaml_list joints;
+    for (size_t i = 0; i < scene->link_count; i++)
+        positions[i] = NAN;
     CW_TRY(cw_yaml_list_at(yaml, yaml->root, "goal_constraints", &goals));
-    cw_node goal = cw_yaml_item(yaml, goals, 0);
-    if (!goal)
+    *goal = cw_yaml_item(yaml, goals, 0);
+    if (!*goal)
         return CW_YAML_FAIL(yaml, NULL, CW_ERROR_FORMAT, "the request has no 'goal_constraints'");
-    CW_TRY(check_constraints(yaml, goal));
-    CW_TRY(cw_yaml_list_at(yaml, goal, "joint_constraints", &joints));
-    for (size_t i = 0; i < joints.count; i++) {
-        cw_node joint = cw_yaml_item(yaml, joints, i);
-        CW_TRY(state_set(s, joint, cw_yaml_get(yaml, joint, "joint_name"),
-                         cw_yaml_get(yaml, joint, "position")));
-    }
-    return state_end(s, goal);
+    CW_TRY(check_constraints(yaml, *goal));
+    CW_TRY(cw_yaml_list_at(yaml, *goal, "joint_constraints", &joints));
+    for (size_t i = 0; i < joints.count; i++)
+        CW_TRY(read_joint_constraint(scene, yaml, cw_yaml_item(yaml, joints, i), positions));
+    return CW_OK;
 }
 
-static cw_status read_request(const cw_yaml *yaml, const cw_robot *arm, double *start, double *goal)
+/* The goal may have a held joint where the start has it, or where the user holds it. */
+static cw_status check_stays(const cw_moveit_scene *scene, const cw_yaml *yaml, cw_node goal,
+                             size_t index, double value)
 {
-    state from;
-    state to;
-    state_begin(&from, yaml, arm, "start");
-    state_begin(&to, yaml, arm, "goal");
-    CW_TRY(read_start(yaml, &from));
-    CW_TRY(read_goal(yaml, &to));
+    const cw_link_def *link = &scene->defs[index];
+    const double start = scene->links[index].position;
+    const double held = link->value_assumed && !isnan(start) ? start : link->offset;
+    if (fabs(value - held) <= JOINT_ROUNDING || fabs(value - start) <= JOINT_ROUNDING)
+        return CW_OK;
+    return CW_YAML_FAIL(yaml, goal, CW_ERROR_UNSUPPORTED,
+                        "the goal moves joint '%s' to %g, but it is held at %g: name a group that "
+                        "has it, and do not hold it",
+                        link->joint, value, held);
+}
+
+static cw_status read_goal(const cw_moveit_scene *scene, const cw_yaml *yaml, double *state)
+{
+    cw_node goal;
+    double positions[CW_MAX_LINKS];
+    CW_TRY(read_goal_positions(scene, yaml, &goal, positions));
+    for (size_t i = 0; i < scene->link_count; i++)
+        if (is_held(&scene->defs[i]) && !isnan(positions[i]))
+            CW_TRY(check_stays(scene, yaml, goal, i, positions[i]));
+    return write_state(scene, yaml, goal, "goal", positions, state);
+}
+
+cw_status cw_moveit_apply_request(cw_moveit_scene *scene, const cw_yaml *yaml, double *start,
+                                  double *goal)
+{
+    CW_TRY(read_start(scene, yaml, start));
+    CW_TRY(read_goal(scene, yaml, goal));
     cw_node along = cw_yaml_get(yaml, yaml->root, "path_constraints");
     if (check_constraints(yaml, along) != CW_OK ||
         cw_yaml_refuse(yaml, along, CW_WORDS("joint_constraints")) != CW_OK)
         return CW_YAML_FAIL(yaml, along, CW_ERROR_UNSUPPORTED,
                             "path_constraints cannot be honoured");
-    CW_TRY(cw_yaml_refuse(yaml, cw_yaml_get(yaml, yaml->root, "trajectory_constraints"),
-                          CW_WORDS("constraints")));
-    memcpy(start, from.values, cw_robot_dof(arm) * sizeof *start);
-    memcpy(goal, to.values, cw_robot_dof(arm) * sizeof *goal);
+    return cw_yaml_refuse(yaml, cw_yaml_get(yaml, yaml->root, "trajectory_constraints"),
+                          CW_WORDS("constraints"));
+}
+
+static cw_status find_needed_group(const cw_moveit_scene *scene, const cw_yaml *yaml, char **group)
+{
+    cw_node goal;
+    double positions[CW_MAX_LINKS];
+    CW_TRY(read_goal_positions(scene, yaml, &goal, positions));
+    for (size_t i = 0; i < scene->link_count && group_of(yaml)[0]; i++)
+        if (moves_by_itself(&scene->defs[i]) && isnan(positions[i])) {
+            *group = strdup(group_of(yaml));
+            return *group ? CW_OK : CW_OUT_OF_MEMORY(yaml->error, "reading a request");
+        }
     return CW_OK;
 }
 
-cw_status cw_moveit_load_request(const char *file, const cw_robot *arm, double *start, double *goal,
+cw_status cw_moveit_needed_group(const char *path, const cw_robot *arm, char **group,
                                  cw_error *error)
 {
-    if (!start || !goal)
-        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the place for the start or the goal is NULL");
-    if (!arm || cw_robot_motion(arm) != CW_MOTION_JOINTS)
-        return CW_FAIL(error, CW_ERROR_ARGUMENT, "a MoveIt request needs a robot that is an arm");
     cw_yaml yaml;
-    CW_TRY(cw_yaml_open(file, &yaml, error));
-    const cw_status status = read_request(&yaml, arm, start, goal);
+    cw_moveit_scene scene;
+    *group = NULL;
+    CW_TRY(cw_moveit_open_request(path, &yaml, error));
+    cw_status status = cw_moveit_scene_begin(&scene, arm, false, error);
+    if (status == CW_OK)
+        status = find_needed_group(&scene, &yaml, group);
+    cw_moveit_scene_end(&scene);
     cw_yaml_close(&yaml);
     return status;
 }

@@ -1,5 +1,6 @@
 #include "core/sized.h"
 #include "io/mesh/origin.h"
+#include "io/moveit/moveit.h"
 #include "io/problem/problem.h"
 
 #include <clearway/cloud_file.h>
@@ -68,19 +69,24 @@ static cw_status load_arm(cw_scene_info *info, const cw_scene_def *def, cw_error
     return cw_urdf_load(&urdf, &info->robot, error);
 }
 
-static cw_status load_moveit_scene(cw_scene_info *info, const char *path, cw_error *error)
+/* A goal that leaves out joints is a goal for the request's group, so the arm is loaded again as
+ * that group. A goal that gives every joint moves them all. */
+static cw_status narrow_to_group(cw_scene_info *info, const cw_scene_def *def, cw_error *error)
 {
-    cw_moveit_scene_def def = CW_MOVEIT_SCENE_DEF_INIT;
-    def.file = path;
-    def.robot = info->robot;
-    def.surfaces = info->surfaces;
-    cw_robot *arm;
-    CW_TRY(cw_moveit_load_scene(&def, info->world, &arm, error));
-    if (arm) {
-        cw_robot_release(info->robot);
-        info->robot = arm;
-    }
-    return CW_OK;
+    if (!def->request_file || !def->srdf_file || def->group)
+        return CW_OK;
+    char *group;
+    CW_TRY(cw_moveit_needed_group(def->request_file, info->robot, &group, error));
+    if (!group)
+        return CW_OK;
+    cw_scene_def grouped = *def;
+    grouped.group = group;
+    grouped.warn = NULL; /* it has heard all this */
+    cw_robot_release(info->robot);
+    info->robot = NULL;
+    const cw_status status = load_arm(info, &grouped, error);
+    free(group);
+    return status;
 }
 
 static cw_status load_map(const char *path, bool unknown_free, cw_shape **shape, cw_error *error)
@@ -128,25 +134,74 @@ static const char *object_name(const cw_scene_info *info, const cw_scene_def *de
     return name;
 }
 
-static cw_status load_world(cw_scene_info *info, const cw_scene_def *def, cw_error *error)
+static size_t world_file_count(const cw_scene_def *def)
 {
+    return def->world_file || def->problem_file ? 1 + def->more_world_count : 0;
+}
+
+static bool is_moveit_scene(const char *path)
+{
+    return CW_HAS_EXTENSION(path, ".yaml", ".yml", ".scene");
+}
+
+static cw_status apply_moveit_files(cw_scene *scene, const cw_scene_def *def,
+                                    const char *const *files, size_t count, cw_error *error)
+{
+    cw_scene_info *info = &scene->info;
+    cw_moveit_scene_def moveit = CW_MOVEIT_SCENE_DEF_INIT;
+    moveit.file = files[0];
+    moveit.more_files = files + 1;
+    moveit.more_count = count > 0 ? count - 1 : 0;
+    moveit.robot = info->robot;
+    moveit.surfaces = info->surfaces;
+    cw_robot *arm = NULL;
+    if (def->request_file) {
+        CW_TRY(cw_moveit_load_problem(&moveit, def->request_file, info->world, &arm, scene->ends[0],
+                                      scene->ends[1], error));
+        info->start = scene->ends[0];
+        info->goal = scene->ends[1];
+    } else if (count > 0) {
+        CW_TRY(cw_moveit_load_scene(&moveit, info->world, &arm, error));
+    }
+    if (arm) {
+        cw_robot_release(info->robot);
+        info->robot = arm;
+    }
+    return CW_OK;
+}
+
+/* The scenes and the request are read together, since each may change what another says. */
+static cw_status load_moveit_files(cw_scene *scene, const cw_scene_def *def, cw_error *error)
+{
+    const char **files = (const char **)calloc(def->more_world_count + 1, sizeof *files);
+    if (!files)
+        return CW_OUT_OF_MEMORY(error, "loading a scene");
+    size_t count = 0;
+    for (size_t i = 0; i < world_file_count(def); i++) {
+        const char *path = world_file_at(&scene->info, def, i);
+        if (is_moveit_scene(path) && (count == 0 || strcmp(files[count - 1], path) != 0))
+            files[count++] = path;
+    }
+    const cw_status status = apply_moveit_files(scene, def, files, count, error);
+    free((void *)files);
+    return status;
+}
+
+static cw_status load_world(cw_scene *scene, const cw_scene_def *def, cw_error *error)
+{
+    cw_scene_info *info = &scene->info;
     CW_TRY(cw_world_create(&info->world, error));
-    for (size_t i = 0; i <= def->more_world_count; i++) {
-        const char *name = object_name(info, def, i);
-        if (!name)
+    for (size_t i = 0; i < world_file_count(def); i++) {
+        const char *name = object_name(info, def, i), *path = world_file_at(info, def, i);
+        if (!name || is_moveit_scene(path))
             continue;
-        const char *path = world_file_at(info, def, i);
-        if (CW_HAS_EXTENSION(path, ".yaml", ".yml")) {
-            CW_TRY(load_moveit_scene(info, path, error));
-            continue;
-        }
         cw_shape *shape;
         CW_TRY(load_obstacle(info, def, path, &shape, error));
         const cw_status status = cw_world_add(info->world, name, shape, NULL, error);
         cw_shape_release(shape);
         CW_TRY(status);
     }
-    return CW_OK;
+    return load_moveit_files(scene, def, error);
 }
 
 /* As in OMPL.app: the given box, or else the world's, grown to hold the start and the goal. */
@@ -195,37 +250,34 @@ static cw_status load_problem(cw_scene *scene, const cw_scene_def *def, cw_error
     if (problem->planar)
         info->origin[2] = 0;
     CW_TRY(load_robot(info, problem->planar ? CW_MOTION_PLANAR : def->motion, error));
-    CW_TRY(load_world(info, def, error));
+    CW_TRY(load_world(scene, def, error));
     settle_volume(info, problem);
     return CW_OK;
 }
 
 static cw_status load_bodies(cw_scene *scene, const cw_scene_def *def, cw_error *error)
 {
+    const char *world_file = def->world_file ? def->world_file : "";
     if (snprintf(scene->problem.robot_file, PATH_MAX, "%s", def->robot_file) >= PATH_MAX ||
-        snprintf(scene->problem.world_file, PATH_MAX, "%s", def->world_file) >= PATH_MAX)
+        snprintf(scene->problem.world_file, PATH_MAX, "%s", world_file) >= PATH_MAX)
         return CW_FAIL(error, CW_ERROR_FILE, "the robot's or the world's file name is too long");
     cw_scene_info *info = &scene->info;
     info->surfaces = def->solids == CW_SOLIDS_OFF;
     CW_TRY(names_an_arm(def) ? load_arm(info, def, error) : load_robot(info, def->motion, error));
-    CW_TRY(load_world(info, def, error));
-    if (!def->request_file)
-        return CW_OK;
-    info->start = scene->ends[0];
-    info->goal = scene->ends[1];
-    return cw_moveit_load_request(def->request_file, info->robot, scene->ends[0], scene->ends[1],
-                                  error);
+    CW_TRY(narrow_to_group(info, def, error));
+    return load_world(scene, def, error);
 }
 
 static cw_status read_def(const cw_scene_def *theirs, cw_scene_def *def, cw_error *error)
 {
     CW_TRY(cw_sized_read(def, theirs, CW_SIZE_THROUGH(cw_scene_def, warn_context), "cw_scene_def",
                          error));
+    const bool arm = names_an_arm(def);
+    const bool needs_world = !arm || def->more_world_count > 0;
     if (def->problem_file ? def->robot_file || def->world_file
-                          : !def->robot_file || !def->world_file)
+                          : !def->robot_file || (needs_world && !def->world_file))
         return CW_FAIL(error, CW_ERROR_ARGUMENT,
                        "a scene is either a problem file, or a robot file and a world file");
-    const bool arm = names_an_arm(def);
     if (!arm && (def->srdf_file || def->group || def->package_path || def->held_count > 0 ||
                  def->request_file))
         return CW_FAIL(error, CW_ERROR_ARGUMENT,
@@ -262,9 +314,10 @@ cw_status cw_scene_load(const cw_scene_def *def, cw_scene **out, cw_error *error
         cw_scene_destroy(scene);
         return status;
     }
+    const char *body_file = ours.world_file ? ours.world_file : ours.robot_file;
     if (!problem->name[0])
         (void)snprintf(problem->name, sizeof problem->name, "%s",
-                       basename(ours.problem_file ? ours.problem_file : ours.world_file));
+                       basename(ours.problem_file ? ours.problem_file : body_file));
     *out = scene;
     return CW_OK;
 }

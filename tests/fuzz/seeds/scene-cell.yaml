@@ -1,5 +1,6 @@
 name: cell
 robot_state:
+  joint_state: {name: [shoulder, elbow, grip, wheel], position: [0.1, 0.2, 0, 3]}
   multi_dof_joint_state: {joint_names: [anchor], transforms: [{translation: [0, 0, 0], rotation: [0, 0, 0, 1]}]}
   attached_collision_objects:
     - link_name: hand

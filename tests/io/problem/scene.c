@@ -79,9 +79,9 @@ START_TEST(a_2d_problem_is_shifted_in_x_and_y_alone)
 }
 END_TEST
 
-START_TEST(the_working_directory_comes_first)
+START_TEST(a_mesh_may_lie_in_the_working_directory)
 {
-    put_text("world.obj", text_in("in/world.obj"));
+    ck_assert_int_eq(rename("in/world.obj", "world.obj"), 0);
     ASSERT_OK(load_problem(MESHES FLAT, &error));
     ck_assert_str_eq(info.robot_file, "in/robot.obj");
     ck_assert_str_eq(info.world_file, "world.obj");
@@ -146,14 +146,79 @@ START_TEST(two_meshes_keep_their_origins_and_are_solids)
 }
 END_TEST
 
+#define SLIDE(name, parent)                                                                        \
+    "<link name='" name "'/><joint name='" name "' type='prismatic'><parent link='" parent         \
+    "'/><child link='" name "'/><limit lower='0' upper='1'/></joint>"
+#define JOINTS(names, values) "{joint_state: {name: [" names "], position: [" values "]}}\n"
+
+/* Only `lift` is in the group. */
+static cw_scene_def put_arm(void)
+{
+    put_text("arm.urdf",
+             "<robot name='r'><link name='base'><collision><geometry><sphere radius='0.1'/>"
+             "</geometry></collision></link>" SLIDE("lift", "base") SLIDE("a", "lift")
+                 SLIDE("b", "lift") SLIDE("c", "lift") SLIDE("d", "lift") "</robot>");
+    put_text("arm.srdf", "<robot name='r'><group name='g'><joint name='lift'/></group></robot>");
+    cw_scene_def def = CW_SCENE_DEF_INIT;
+    def.robot_file = "arm.urdf";
+    def.srdf_file = "arm.srdf";
+    return def;
+}
+
+static void assert_held(size_t index, double value, bool assumed)
+{
+    cw_link_def link = CW_LINK_DEF_INIT;
+    ASSERT_OK(cw_robot_get_link(info.robot, index, &link, &error));
+    ck_assert(link.held && link.offset == value && link.value_assumed == assumed);
+}
+
+START_TEST(an_arm_needs_no_world)
+{
+    const cw_scene_def def = put_arm();
+    ASSERT_OK(load(&def, &error));
+    ck_assert(!cw_world_get_bounds(info.world, (double[3]){0}, (double[3]){0}));
+    ck_assert_str_eq(info.name, "arm.urdf");
+    ck_assert_str_eq(info.world_file, "");
+}
+END_TEST
+
+/* The group is given, and then it is the request's. */
+START_TEST(a_hold_outranks_the_request_which_outranks_the_latest_scene)
+{
+    cw_scene_def def = put_arm();
+    put_text("one.yaml", "world: {}\nrobot_state: " JOINTS("a, b, c", "0.1, 0.1, 0.1"));
+    put_text("two.yaml", "world: {}\nrobot_state: " JOINTS("a, b, c", "0.2, 0.2, 0.2"));
+    put_text("request.yaml",
+             "group_name: g\nstart_state: " JOINTS(
+                 "lift, a, b", "0, 0.3, 0.3") "goal_constraints: [{joint_constraints: "
+                                              "[{joint_name: lift, position: 1}, "
+                                              "{joint_name: a, position: 0.3}]}]");
+    def.group = _i ? NULL : "g";
+    def.world_file = "one.yaml";
+    def.more_world_files = (const char *[]){"in/world.obj", "two.yaml"};
+    def.more_world_count = 2;
+    def.request_file = "request.yaml";
+    def.held = &(cw_held_joint){"a", 0.4};
+    def.held_count = 1;
+    ASSERT_OK(load(&def, &error));
+    ck_assert(cw_robot_dof(info.robot) == 1 && info.start[0] == 0 && info.goal[0] == 1);
+    assert_held(2, 0.4, false);
+    assert_held(3, 0.3, false);
+    assert_held(4, 0.2, false);
+    assert_held(5, 0, true);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, a_3d_problem_follows_the_rules_of_ompl_app);
     tcase_add_test(tests, a_2d_problem_is_shifted_in_x_and_y_alone);
-    tcase_add_test(tests, the_working_directory_comes_first);
+    tcase_add_test(tests, a_mesh_may_lie_in_the_working_directory);
     tcase_add_test(tests, long_and_untidy_lines_are_read_whole);
     tcase_add_loop_test(tests, a_bad_problem_is_refused_with_its_cause, 0,
                         sizeof refusals / sizeof *refusals);
     tcase_add_test(tests, two_meshes_keep_their_origins_and_are_solids);
+    tcase_add_test(tests, an_arm_needs_no_world);
+    tcase_add_loop_test(tests, a_hold_outranks_the_request_which_outranks_the_latest_scene, 0, 2);
 }
