@@ -162,17 +162,21 @@ START_TEST(gltf_may_write_whole_numbers_as_decimals)
 }
 END_TEST
 
+/* It is not sought in the working directory, and may be longer than the glTF says. */
 START_TEST(a_gltf_buffer_may_lie_beside_its_file)
 {
     const sample packed = square_sample(SQUARE_GLB);
     sample file = square_sample(SQUARE_GLTF);
-    replace(&file, "data:", "the%20square.bin\",\"name\":\"");
+    replace(&file, "data:", "the%20square+.bin\",\"name\":\"");
     enter_folder();
     ck_assert_int_eq(mkdir("in", 0700), 0);
     put_text("in/square.gltf", file.bytes);
-    FILE *stream = fopen("in/the square.bin", "wb");
-    ck_assert(stream && fwrite(packed.bytes + packed.size - 60, 60, 1, stream) && !fclose(stream));
+    FILE *stream = fopen("the square+.bin", "wb");
+    ck_assert(stream && fwrite(packed.bytes + packed.size - 60, 64, 1, stream) && !fclose(stream));
     cw_mesh_file *contents;
+    ASSERT_FAILS(cw_mesh_file_read("in/square.gltf", NULL, &contents, &error), CW_ERROR_FILE,
+                 "in/the square+.bin");
+    ck_assert_int_eq(rename("the square+.bin", "in/the square+.bin"), 0);
     ASSERT_OK(cw_mesh_file_read("in/square.gltf", NULL, &contents, &error));
     leave_folder();
     cw_mesh_def mesh = CW_MESH_DEF_INIT;
