@@ -126,9 +126,11 @@ static cw_status verify(verify_job *job, cli_arguments *arguments, cli_report *r
                         cw_error *error)
 {
     CW_TRY(load(job, arguments, error));
-    const verify_claim claim = {job->setup.info.robot, job->setup.info.world,
-                                cw_rows_values(job->rows), cw_rows_count(job->rows),
-                                job->setup.checker_def.margin};
+    cw_checker_info checker = CW_CHECKER_INFO_INIT;
+    cw_checker_get_info(job->setup.checker, &checker);
+    const verify_claim claim = {job->setup.info.robot,         job->setup.info.world,
+                                cw_rows_values(job->rows),     cw_rows_count(job->rows),
+                                job->setup.checker_def.margin, checker.tolerance};
     const double began = cw_clock();
     CW_TRY(verify_proof(&claim, job->proof, job->size, &job->result, error));
     if (job->result.incomplete)
@@ -160,8 +162,8 @@ const cli_command cli_verify_command = {
     .description =
         "Usage: clearway verify SCENE PATH PROOF [OPTION...]\n\n"
         "Checks, in interval arithmetic, the PROOF that 'check' or 'plan' wrote with\n"
-        "--proof. Give the same scene and --margin: the proof holds neither. The\n"
-        "tolerance, back end, threads and work limit play no part.\n\n" CLI_SCENE_HELP "\n"
+        "--proof. Give the same scene, --margin and --tolerance: the proof holds none\n"
+        "of them. The back end, threads and work limit play no part.\n\n" CLI_SCENE_HELP "\n"
         "Exit status: 0 if verified, 1 if the proof is rejected, 2 for bad input.\n",
     .syntax = {{cli_scene_options, cli_checker_options}},
     .run = run};

@@ -3,6 +3,7 @@
 find_library(MPFI_LIBRARY mpfi REQUIRED)
 pkg_check_modules(MPFR REQUIRED IMPORTED_TARGET GLOBAL mpfr gmp)
 
-add_library(clearway_verify STATIC body.c cells.c leaf.c motion.c real.c run.c solids.c verify.c)
+add_library(clearway_verify STATIC body.c cells.c cracks.c leaf.c motion.c real.c run.c solids.c
+                                   verify.c)
 target_include_directories(clearway_verify PUBLIC .. ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(clearway_verify PRIVATE ${MPFI_LIBRARY} PkgConfig::MPFR m)

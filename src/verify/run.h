@@ -48,6 +48,14 @@ typedef struct shell {
     const struct shell *within; /* which it has been shown to be the next inside */
 } shell;
 
+/* What may be closed but for cracks. Each shell counts as tangled. */
+typedef struct cracked {
+    shell *shells; /* NULL until they are needed */
+    size_t count;
+    int *next;    /* as in a body */
+    double reach; /* no crack is wider */
+} cracked;
+
 typedef struct body {
     const char *name; /* of its link or object */
     cw_shape *shape;
@@ -67,6 +75,8 @@ typedef struct body {
     int *sense;    /* of each triangle of a mixed shell: 1, or -1 to turn it like the others */
     shell *shells; /* by the least x of their boxes, so each comes after any that holds it */
     size_t shell_count;
+    bool *open; /* of each triangle: whether it is in none of those, and no repeat or segment */
+    cracked *cracked; /* NULL if none is open */
 
     size_t count;           /* of pieces in the order */
     uint32_t *order;        /* of a mesh or primitives */
@@ -137,7 +147,12 @@ static inline range half_of(range node, int which)
 void confirm_cells_covered(run *r, const body *map);
 bool is_in_free_cell(const body *map, vector point);
 
+/* cracks.c */
+const cracked *cracked_shells(run *r, const body *b);
+
 /* solids.c */
+int root_of(int *sets, int i);
+void unite(int *sets, int a, int b);
 void study_mesh(run *r, body *b);
 void confirm_outside(run *r, const body *inner, const body *outer);
 

@@ -45,14 +45,14 @@ static int *classify(run *r, keyed *items, int count)
 }
 
 /* Disjoint sets, in an array that starts as zeros: each entry is the step to its parent. */
-static int root_of(int *sets, int i)
+int root_of(int *sets, int i)
 {
     for (; sets[i] != 0; i += sets[i])
         sets[i] += sets[i + sets[i]];
     return i;
 }
 
-static void unite(int *sets, int a, int b)
+void unite(int *sets, int a, int b)
 {
     const int root = root_of(sets, a);
     sets[root] = root_of(sets, b) - root;
@@ -194,7 +194,13 @@ void study_mesh(run *r, body *b)
         const int from = vertex[side], to = vertex[following(side)];
         items[side] = (keyed){{fmin(from, to), fmax(from, to), 0}, 0};
     }
+    b->open = memcpy(allocate(r, size, sizeof *kept), kept, size * sizeof *kept);
     find_shells(r, b, vertex, classify(r, items, 3 * count), kept);
+    for (size_t t = 0; t < size; t++) {
+        b->open[t] &= !kept[t];
+        if (b->open[t] && !b->cracked)
+            b->cracked = allocate(r, 1, sizeof *b->cracked);
+    }
     qsort(b->shells, b->shell_count, sizeof *b->shells, compare_shells);
 }
 
@@ -242,7 +248,8 @@ static int crossing(double corners[3][3], vector point, int k, int way, bool *do
 /* How often a plain shell winds round a point: 1 within an outward one. For a mixed shell, 0 if
  * that is so once it is oriented. For a tangled shell, 0 if some ray meets nothing, which puts the
  * point outside every closed part. Otherwise IN_DOUBT. */
-static int winding_round(const body *b, const shell *s, vector point, const box *at)
+static int winding_round(const body *b, const shell *s, const int *next, vector point,
+                         const box *at)
 {
     for (int side = 0; side < 6; side++) {
         const int k = side / 2, way = side % 2 ? 1 : -1;
@@ -250,7 +257,7 @@ static int winding_round(const body *b, const shell *s, vector point, const box 
         (way > 0 ? ray.high : ray.low)[k] = way * HUGE_VAL;
         int winding = 0;
         bool doubt = false;
-        for (int t = s->first; t != NONE && !doubt; t = b->next[t]) {
+        for (int t = s->first; t != NONE && !doubt; t = next[t]) {
             const box bounds = triangle_box(b, (size_t)t);
             if (!are_apart(&ray, &bounds))
                 winding += crossing(b->corners[t], point, k, way, &doubt) *
@@ -326,7 +333,8 @@ static const shell *solid_round(const body *b, vector point)
     int side = 1; /* that the next must face */
     for (size_t i = 0; i < b->shell_count; i++) {
         shell *s = &b->shells[i];
-        const int winding = are_apart(&at, &s->bounds) ? 0 : winding_round(b, s, point, &at);
+        const int winding =
+            are_apart(&at, &s->bounds) ? 0 : winding_round(b, s, b->next, point, &at);
         if (winding == 0)
             continue;
         if (winding != side || (outer && !is_next_inside(b, s, outer, -side)))
@@ -337,12 +345,25 @@ static const shell *solid_round(const body *b, vector point)
     return side == 1 ? NULL : outer;
 }
 
+/* False if, for each cracked shell, some ray passes too far from it to go through a crack. */
+static bool is_in_cracked_shell(run *r, const body *b, vector point)
+{
+    const cracked *found = cracked_shells(r, b);
+    const real slack = between(-found->reach, found->reach);
+    const vector thick = plus(point, (vector){{slack, slack, slack}});
+    const box at = box_from(point), round = box_from(thick);
+    for (const shell *s = found->shells; s < found->shells + found->count; s++)
+        if (!are_apart(&at, &s->bounds) && winding_round(b, s, found->next, thick, &round) != 0)
+            return true;
+    return false;
+}
+
 /* The trees show that no piece of `inner` meets a piece of `outer`. So one point speaks for each
  * connected set of pieces, and primitives, being solid pieces, need nothing more. */
 void confirm_outside(run *r, const body *inner, const body *outer)
 {
     const bool walled = outer->cells && !outer->contents.unknown_is_free;
-    if (!walled && outer->shell_count == 0)
+    if (!walled && outer->shell_count == 0 && (!outer->cracked || outer->count == 0))
         return;
     const frame from = place_body(r, inner, 0), to = place_body(r, outer, 0);
     box near = {{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}, {HUGE_VAL, HUGE_VAL, HUGE_VAL}};
@@ -363,5 +384,10 @@ void confirm_outside(run *r, const body *inner, const body *outer)
                        ? "surrounded by a shell, too tangled to tell its inside from its outside,"
                        : "inside a closed shell, and is not shown to be in a cavity,",
                    outer->name);
+        if (outer->cracked && is_in_cracked_shell(r, outer, point))
+            reject(r, "containment",
+                   "'%s' starts surrounded by a shell of '%s' that may be closed but for cracks "
+                   "within the tolerance",
+                   inner->name, outer->name);
     }
 }

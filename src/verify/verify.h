@@ -13,6 +13,7 @@ typedef struct verify_claim {
     const double *states;
     size_t count;
     double margin;
+    double tolerance; /* a crack up to this wide does not open a solid */
 } verify_claim;
 
 typedef struct verify_result {

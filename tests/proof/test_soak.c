@@ -35,7 +35,7 @@ static bool gets_accepted_proof(cw_checker *checker, const double *path, const c
         return false;
     }
     const verify_claim claim = {cw_checker_robot(checker), cw_checker_world(checker), path, 2,
-                                info_of(checker).margin};
+                                info_of(checker).margin,   info_of(checker).tolerance};
     size_t size;
     const uint8_t *bytes = cw_proof_bytes(proof, &size);
     verify_result result;
