@@ -4,6 +4,7 @@
 #include "core/parallel.h"
 #include "core/sized.h"
 #include "kernel/chord.h"
+#include "solid/solids.h"
 
 #include <stdlib.h>
 
@@ -82,6 +83,22 @@ cw_query cw_checker_whole_query(const cw_checker *checker)
     return query;
 }
 
+/* The distance that keeps a thin body from slipping into a solid through a closed crack, which
+ * containment, tested at the start alone, would miss. Stitches lie within twice their width of the
+ * mesh. No point in a gap as wide as the tolerance is over 0.62 of that from its corners (Jung's
+ * theorem), so three quarters will do, and that leaves room for the slack. */
+static double crack_clearance(const cw_query *query)
+{
+    const double tolerance = query->tolerance;
+    double widest = cw_solids_widest_crack(query->robot.tree.solids, tolerance);
+    for (uint32_t i = 0; i < query->arm.part_count; i++)
+        widest = fmax(widest, cw_solids_widest_crack(query->arm.parts[i].tree.solids, tolerance));
+    for (uint32_t i = 0; i < query->scene.object_count; i++)
+        widest =
+            fmax(widest, cw_solids_widest_crack(query->scene.objects[i].tree.solids, tolerance));
+    return fmin(2 * widest, 0.75 * tolerance);
+}
+
 static cw_status adopt(cw_checker *checker, cw_snapshot *snapshot, cw_error *error)
 {
     const cw_checker_def *def = &checker->def;
@@ -99,12 +116,16 @@ static cw_status adopt(cw_checker *checker, cw_snapshot *snapshot, cw_error *err
                        "the least is %.2g",
                        tolerance, least * 1.05);
 
+    query.tolerance = tolerance;
+    query.margin = fmax(def->margin, crack_clearance(&query));
+    const double left = tolerance - (query.margin - def->margin);
+
     /* Uncertain vertices are kept clear of, and may also be that much farther off than they seem.
      */
     const double own = query.robot.tree.uncertainty;
     const double uncertainty =
         own + fmax(query.scene.uncertainty, query.arm.own_pair_count > 0 ? own : 0);
-    query.slack = fmax(tolerance - 2 * uncertainty, tolerance / 2) / 2;
+    query.slack = fmax(left - 2 * uncertainty, left / 2) / 2;
     CW_TRY(list_touches(&query, &checker->robot->blueprint, snapshot, error));
     if (query.arm.held_pair_count > 0 && tolerance != checker->tolerance)
         checker->held_pairs_free = held_pairs_are_free(checker, query);
@@ -212,7 +233,7 @@ void cw_checker_get_info(const cw_checker *checker, cw_checker_info *info)
     const cw_query *query = &checker->query;
     const cw_checker_info ours = {
         .struct_size = sizeof ours,
-        .margin = query->margin,
+        .margin = checker->def.margin,
         .tolerance = checker->tolerance,
         .uncertainty = query->robot.tree.uncertainty + query->scene.uncertainty,
         .backend = checker->latest_backend,

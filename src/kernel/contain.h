@@ -122,22 +122,13 @@ CW_OUTLINE placed_tree place_part(const cw_query *query, const cw_course *course
     return placed;
 }
 
-/* The checker's tolerance, of which the slack is half of what uncertain vertices leave. */
-CW_INLINE double query_tolerance(const cw_query *query)
-{
-    const double own = query->robot.tree.uncertainty;
-    const double other = fmax(query->scene.uncertainty, query->arm.own_pair_count > 0 ? own : 0);
-    return fmin(2 * (query->slack + own + other), 4 * query->slack);
-}
-
 /* Tests two bodies both ways. Returns true, with the witness's reason, points and pieces, if one is
  * inside the other. */
 CW_INLINE bool contain_bodies(intrusion *found, const cw_query *query, const placed_tree *robot,
                               const placed_tree *other, double error, cw_result *result)
 {
-    const double tolerance = query_tolerance(query);
-    const bool robot_inside = find_inside(found, robot, other, error, tolerance);
-    if (!robot_inside && !find_inside(found, other, robot, error, tolerance))
+    const bool robot_inside = find_inside(found, robot, other, error, query->tolerance);
+    if (!robot_inside && !find_inside(found, other, robot, error, query->tolerance))
         return false;
 
     const vec where = vec_add(found->where, vec_from_doubles(query->scene.origin));

@@ -172,7 +172,8 @@ typedef struct cw_query {
     const cw_touch *touches;
     uint32_t touch_count;
     double margin;
-    double slack; /* pieces within this of the distance to keep are a witness */
+    double tolerance; /* the widest crack that leaves a solid closed */
+    double slack;     /* pieces within this of the distance to keep are a witness */
     uint64_t work_limit;
 } cw_query;
 

@@ -270,3 +270,15 @@ cw_status cw_solids_build(const cw_welded *mesh, bool surfaces, cw_solid_set **o
                    "the mesh's closed shells are too tangled or too deeply nested to sort out "
                    "within the work limit; split the mesh, or use it as surfaces");
 }
+
+double cw_solids_widest_crack(const cw_solid_set *solids, double tolerance)
+{
+    if (!solids || solids->stitched_count == 0)
+        return 0;
+    const cw_shell *shells = CW_SOLIDS_ARRAY(const cw_shell, solids, shells);
+    double widest = 0;
+    for (size_t i = 0; i < (solids->triangles - solids->shells) / sizeof *shells; i++)
+        if (shells[i].crack <= tolerance)
+            widest = fmax(widest, shells[i].crack);
+    return widest;
+}

@@ -10,4 +10,7 @@
 cw_status cw_solids_build(const cw_welded *mesh, bool surfaces, cw_solid_set **out,
                           cw_error *error);
 
+/* The widest crack of the shells that are closed under this tolerance; 0 if `solids` is NULL. */
+double cw_solids_widest_crack(const cw_solid_set *solids, double tolerance);
+
 #endif

@@ -295,6 +295,30 @@ START_TEST(the_checkers_tolerance_decides)
 }
 END_TEST
 
+START_TEST(a_speck_slips_only_through_a_gap_wider_than_the_tolerance)
+{
+    static const double gaps[] = {0.01, 0.5, 0.99, 2.1};
+    const double gap = gaps[_i] * TOLERANCE, z = 1 + gap / 2;
+    static test_mesh crate, speck;
+    crate.count = speck.count = 0;
+    mesh_add_cube(&crate, XYZ(0, 0, 0), 1);
+    mesh_add_cube(&speck, XYZ(0, 0, 0), TOLERANCE / 1000);
+    for (size_t t = 0; t < crate.count; t++) {
+        double(*c)[3] = crate.corners[t];
+        if (c[0][2] + c[1][2] + c[2][2] == 3)
+            c[0][2] = c[1][2] = c[2][2] = 1 + gap;
+    }
+    cw_checker *checker =
+        checker_of(mesh_def(&speck), CW_MOTION_SLERP, mesh_def(&crate), 0, TOLERANCE);
+    ck_assert_int_eq(result_of(checker, AT(2, 0, z), AT(0, 0, z)).verdict,
+                     gap < TOLERANCE ? CW_VERDICT_BLOCKED : CW_VERDICT_FREE);
+    const double above = 1 + gap + 1.01 * TOLERANCE;
+    ASSERT_FREE(checker, AT(2, 0, above), AT(0, 0, above));
+    ck_assert(info_of(checker).margin == 0);
+    cw_checker_destroy(checker);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_box_with_narrow_cracks_is_solid, 1, CRACK_KINDS);
@@ -306,5 +330,6 @@ void add_tests(TCase *tests)
                         COUNT(rooms));
     tcase_add_loop_test(tests, a_drum_whose_faces_are_divided_unlike_is_solid, 0, 30);
     tcase_add_loop_test(tests, stitching_loses_no_exact_solid, 0, 8);
+    tcase_add_loop_test(tests, a_speck_slips_only_through_a_gap_wider_than_the_tolerance, 0, 4);
     tcase_add_loop_test(tests, the_checkers_tolerance_decides, 0, 2);
 }
