@@ -12,7 +12,7 @@ enum {
 /* Choices are listed in the order of their enumerations. */
 const cli_option cli_scene_options[] = {
     {"robot", "FILE", "a URDF, or a mesh: OBJ, STL, PLY, Collada or glTF", 0},
-    {"world", "FILE...", "a mesh, .cwmap, cloud or MoveIt .yaml; may be repeated", 0},
+    {"world", "FILE...", "a mesh, .cwmap, cloud, MoveIt .yaml or .scene; may be repeated", 0},
     {"unknown-free", NULL, "space that a map has not seen does not block", 0},
     {"point-radius", "R", "the radius of a cloud's points (from their spacing)", 0},
     {"motion", "slerp|rational|planar", "how it moves (slerp; planar for columns named x y yaw)",

@@ -13,6 +13,7 @@
 /* How a command's help explains SCENE. */
 #define CLI_SCENE_HELP                                                                             \
     "SCENE is an OMPL.app problem file (PROBLEM.cfg), or --robot FILE --world FILE.\n"             \
+    "An arm needs no world.\n"                                                                     \
     "A state is 'x y z qx qy qz qw', or 'x y yaw' for a planar robot, or an arm's\n"               \
     "moving joints in the URDF's order. Lengths are in the meshes' unit and angles\n"              \
     "in radians. A header names the columns, as in '# x y z' or '# pan (deg), lift\n"              \

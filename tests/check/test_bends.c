@@ -54,7 +54,7 @@ static double stray(const vec path[SAMPLES + 1])
     double most = 0;
     for (int k = 0; k <= SAMPLES; k++) {
         const vec chord = vec_step(path[0], (double)k / SAMPLES, vec_sub(path[SAMPLES], path[0]));
-        most = fmax(most, vec_length(vec_sub(path[k], chord)));
+        most = real_max(vec_length(vec_sub(path[k], chord)), most);
     }
     return most;
 }

@@ -56,7 +56,7 @@ static const struct {
     {"check demo.cfg --motions two.txt", 1, "out", "free\nblocked on line 3: at t = 0.50"},
     {"check demo.cfg", 2, "err", "nothing to check"},
     {"check demo.cfg edge.path straight.path", 2, "err", "'straight.path' is one argument too"},
-    {"check --robot pane.obj edge.path", 2, "err", "--world is missing"},
+    {"check --robot pane.obj edge.path", 2, "err", "world file is missing"},
     {"check demo.cfg edge.path --tolerance 0", 2, "err", "--tolerance must be a positive"},
     {"check demo.cfg edge.path --margin -1", 2, "err", "--margin must be"},
     {"check demo.cfg edge.path --margin 5cm", 2, "err", "'5cm'"},

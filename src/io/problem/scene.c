@@ -274,10 +274,13 @@ static cw_status read_def(const cw_scene_def *theirs, cw_scene_def *def, cw_erro
                          error));
     const bool arm = names_an_arm(def);
     const bool needs_world = !arm || def->more_world_count > 0;
-    if (def->problem_file ? def->robot_file || def->world_file
-                          : !def->robot_file || (needs_world && !def->world_file))
+    if (def->problem_file ? def->robot_file || def->world_file : !def->robot_file)
         return CW_FAIL(error, CW_ERROR_ARGUMENT,
                        "a scene is either a problem file, or a robot file and a world file");
+    if (def->robot_file && needs_world && !def->world_file)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT,
+                       "%s: the world file is missing, and only an arm may go without one",
+                       def->robot_file);
     if (!arm && (def->srdf_file || def->group || def->package_path || def->held_count > 0 ||
                  def->request_file))
         return CW_FAIL(error, CW_ERROR_ARGUMENT,
