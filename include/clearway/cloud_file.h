@@ -13,10 +13,11 @@ CW_API bool cw_cloud_file_is_cloud(const char *file);
 
 /* Builds a shape with a sphere about each point of a .pcd or .ply file; a point with a NaN or an
  * infinity in it is skipped. Coordinates are as written: VIEWPOINT does not move them.
- * `radius` is in the file's unit. 0 picks one that closes the gaps between points, in all but the
- * sparsest tenth of the cloud; cw_shape_get_contents shows it. The caller releases the shape.
- * Fails with CW_ERROR_ARGUMENT, CW_ERROR_FILE, CW_ERROR_FORMAT (damaged, or without points),
- * CW_ERROR_UNSUPPORTED (an unknown extension, or faces), CW_ERROR_LIMIT or CW_ERROR_MEMORY. */
+ * `radius` is in the file's unit. 0 gives each point its own, which closes the surface where it is
+ * sampled, using a thread for each core; cw_shape_get_contents shows them. The caller releases the
+ * shape. Fails with CW_ERROR_ARGUMENT, CW_ERROR_FILE, CW_ERROR_FORMAT (damaged, without points, or
+ * needing a radius because they show no surface), CW_ERROR_UNSUPPORTED (an unknown extension, or
+ * faces), CW_ERROR_LIMIT or CW_ERROR_MEMORY. */
 CW_API cw_status cw_cloud_file_load(const char *file, double radius, cw_shape **out,
                                     cw_error *error);
 

@@ -46,7 +46,23 @@ static cw_status read_points(const char *path, cw_soup *soup, cw_error *error)
     return status;
 }
 
-static cw_status make_spheres(cw_soup *soup, double radius, cw_shape **out)
+static cw_status make_spheres(const double *points, const double *radii, size_t count, bool guessed,
+                              cw_shape **out, cw_error *error)
+{
+    cw_primitive *spheres = malloc(count * sizeof *spheres);
+    if (!spheres)
+        return CW_OUT_OF_MEMORY(error, "reading a cloud");
+    for (size_t i = 0; i < count; i++) {
+        const double *at = points + 3 * i;
+        spheres[i] = (cw_primitive){
+            CW_PRIMITIVE_SPHERE, {radii[i], 0, 0}, {at[0], at[1], at[2], 0, 0, 0, 1}};
+    }
+    const cw_status status = cw_shape_create_cloud(spheres, count, guessed, out, error);
+    free(spheres);
+    return status;
+}
+
+static cw_status make_shape(cw_soup *soup, double radius, cw_shape **out)
 {
     const double *points = soup->vertices.items;
     const size_t count = soup->vertices.count;
@@ -55,20 +71,17 @@ static cw_status make_spheres(cw_soup *soup, double radius, cw_shape **out)
     if (count > CW_MAX_TRIANGLES)
         return CW_SOUP_FAIL(soup, CW_ERROR_LIMIT, "the cloud is past the limit of %d points",
                             CW_MAX_TRIANGLES);
-    cw_primitive *spheres = malloc(count * sizeof *spheres);
-    if (!spheres)
+    double *radii = malloc(count * sizeof *radii);
+    if (!radii)
         return CW_SOUP_OUT_OF_MEMORY(soup);
-    if (radius == 0)
-        radius = cw_cloud_radius(points, count);
-    for (size_t i = 0; i < count; i++) {
-        const double *at = points + 3 * i;
-        spheres[i] =
-            (cw_primitive){CW_PRIMITIVE_SPHERE, {radius, 0, 0}, {at[0], at[1], at[2], 0, 0, 0, 1}};
-    }
-    const cw_status status = cw_shape_create_primitives(spheres, count, out, soup->error);
+    for (size_t i = 0; i < count; i++)
+        radii[i] = radius;
+    cw_status status = radius > 0 ? CW_OK : cw_cloud_radii(points, count, radii, soup->error);
+    if (status == CW_OK)
+        status = make_spheres(points, radii, count, radius == 0, out, soup->error);
     if (status != CW_OK)
         cw_lines_locate(&soup->lines, soup->error);
-    free(spheres);
+    free(radii);
     return status;
 }
 
@@ -83,7 +96,7 @@ cw_status cw_cloud_file_load(const char *file, double radius, cw_shape **out, cw
     cw_soup soup = {0};
     cw_status status = read_points(file, &soup, error);
     if (status == CW_OK)
-        status = make_spheres(&soup, radius, out);
+        status = make_shape(&soup, radius, out);
     cw_soup_free(&soup);
     return status;
 }

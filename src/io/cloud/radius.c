@@ -1,37 +1,74 @@
-/* On a square grid, the fourth nearest point is one spacing away, and spheres of 0.71 spacings
- * leave no hole. The spacing used is one that nine in ten of a sample of points stay within, so
- * that stray points do not swell the whole cloud. */
+/* A radius for each point, from the holes round it.
+ *
+ * Where a point's neighbours surround it on a plane, its sphere reaches the vertices of its Voronoi
+ * cell. But the neighbours of a point on a lidar's ring are all on that ring, and those of a point
+ * in stacked scans are its own noisy copies. So the cloud is downsampled, level by level, until
+ * such points too are surrounded. A wide patch of surrounded points is settled: coarser levels
+ * leave it alone, which keeps the openings in a well sampled surface open. */
+#define CW_DOUBLE
+#include "core/parallel.h"
 #include "io/cloud/cloud.h"
+#include "io/cloud/downsample.h"
+#include "io/cloud/voronoi.h"
+#include "kernel/vector.h"
 
-#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
-    SAMPLES = 200,
-    NEIGHBOURS = 4
+    GRAIN = 2048,
+    MAX_LEVELS = 40,
+    LEAST_POINTS = 4,   /* unsettled, for another level */
+    ALIKE_ON_PLANE = 3, /* surrounded neighbours with holes of like size, to confirm a hole */
+    ALIKE_ON_SURFACE = 10,
+    QUANTILE_SAMPLES = 1001
 };
 
-#define RADIUS_PER_SPACING 0.75
-#define LONE_RADIUS 0.01                /* for too few points to have a spacing */
-#define GOLDEN_SHARE 0.6180339887498949 /* its multiples fall in step with no image's rows */
+#define OVERLAP 1.06        /* of a radius over its hole's; on a square grid, 0.75 of the spacing */
+#define MOST_GROWTH 2.0     /* of a hole at an edge or a stray point, over those of the surface */
+#define CONFIRMED_REACH 5.0 /* in its radii: past the second point along a line */
+#define LEAST_BALANCE 0.25  /* of a cell's reach to one side, over that to the other */
+#define WIRE_COSINE 0.9     /* a wire turns by less than this angle at a point */
+#define WIRE_RATIO 1.5      /* and its two gaps there differ by less than this factor */
+#define GOLDEN_SHARE 0.6180339887498949 /* its multiples fall in step with no regular pattern */
 
-/* Infinite if too few points lie elsewhere than `from`. */
-static double spacing_at(const double *from, const double *points, size_t count)
-{
-    double nearest[NEIGHBOURS] = {INFINITY, INFINITY, INFINITY, INFINITY};
-    for (const double *to = points; to < points + 3 * count; to += 3) {
-        const double x = to[0] - from[0], y = to[1] - from[1], z = to[2] - from[2];
-        double squared = x * x + y * y + z * z;
-        if (squared >= nearest[NEIGHBOURS - 1] || squared == 0)
-            continue;
-        for (int i = 0; i < NEIGHBOURS; i++) {
-            const double larger = fmax(nearest[i], squared);
-            nearest[i] = fmin(nearest[i], squared);
-            squared = larger;
-        }
-    }
-    return sqrt(nearest[NEIGHBOURS - 1]);
-}
+/* Of a cw_voronoi_cell. A right-angled edge has a quarter, and points scattered through a volume
+ * over a half on average. */
+#define SURFACE_THICKNESS 0.25
+#define PLANE_THICKNESS 0.05
+
+/* What a level shows of where a point lies. The stronger prevails: a noisy line looks like a
+ * surface from close by, and a band of rings like a line from afar. */
+typedef enum evidence {
+    NO_EVIDENCE,
+    IN_PATCH,
+    ON_LINE,
+    AMONG_LINES
+} evidence;
+
+typedef struct sample {
+    uint32_t neighbours[CW_NEIGHBOURS];
+    uint32_t neighbour_count; /* 0 if it was settled at a finer level */
+    double nearest;           /* the distance to the first */
+    double hole;              /* the radius of the largest hole beside it */
+    double confirmed;         /* the hole that its neighbours agree on, or 0 */
+    double radius;
+    bool bounded;    /* it has neighbours on every side */
+    bool surrounded; /* and they lie near a plane */
+    bool planar;
+    bool in_line;         /* it is midway between its two nearest neighbours */
+    uint8_t line_ends[2]; /* which those are */
+    evidence place;
+    bool settled;
+} sample;
+
+typedef struct level {
+    cw_kd_tree tree;
+    sample *samples;         /* for each point of the tree */
+    const cw_kd_tree *cloud; /* the first level's */
+    double side;             /* of the voxels that made it */
+    int depth;
+} level;
 
 static int by_value(const void *a, const void *b)
 {
@@ -39,14 +76,297 @@ static int by_value(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-double cw_cloud_radius(const double *points, size_t count)
+static double hole_of(const sample *point)
 {
-    double spacings[SAMPLES];
-    for (int i = 0; i < SAMPLES; i++) {
-        const size_t chosen = (size_t)(fmod(i * GOLDEN_SHARE, 1) * (double)count);
-        spacings[i] = spacing_at(points + 3 * chosen, points, count);
+    return point->hole;
+}
+
+static double nearest_of(const sample *point)
+{
+    return point->nearest;
+}
+
+/* Over evenly chosen points among the `count` unsettled ones. */
+static double quantile(const level *at, uint32_t count, double (*value_of)(const sample *),
+                       double share)
+{
+    double values[QUANTILE_SAMPLES];
+    size_t taken = 0;
+    const uint32_t stride = 1 + count / QUANTILE_SAMPLES;
+    for (uint32_t i = 0, seen = 0; i < at->tree.count; i++)
+        if (!at->samples[i].settled && seen++ % stride == 0)
+            values[taken++] = value_of(&at->samples[i]);
+    qsort(values, taken, sizeof *values, by_value);
+    return taken ? values[(size_t)(share * (double)taken)] : 0;
+}
+
+static vec offset_to(const level *at, uint32_t from, uint32_t to)
+{
+    return vec_sub(vec_from_doubles(at->tree.points[to].at),
+                   vec_from_doubles(at->tree.points[from].at));
+}
+
+/* The radius of the hole at `offset` from a point, or `least` if that is more. Downsampling makes
+ * holes of its own, so each is measured against the whole cloud. */
+static double hole_at(const level *at, uint32_t index, vec offset, double least)
+{
+    const double length = vec_length(offset);
+    if (length <= least || at->depth == 0)
+        return length <= least ? least : length;
+    double centre[3];
+    vec_store(centre, vec_add(vec_from_doubles(at->tree.points[index].at), offset));
+    return cw_kd_tree_distance(at->cloud, centre, least);
+}
+
+/* Finds the nearest two neighbours, and whether the point is midway between them. A voxel's wall
+ * may cut one cluster in two, so points within half a voxel of each other count as one. */
+static bool is_in_line(const level *at, uint32_t index, const cw_neighbours *near, uint8_t ends[2])
+{
+    uint8_t first = 0;
+    while (first < near->count && near->squared[first] < at->side * at->side / 4)
+        first++;
+    uint8_t second = first + 1;
+    while (second < near->count &&
+           vec_length(offset_to(at, near->index[first], near->index[second])) < at->side / 2)
+        second++;
+    if (second >= near->count ||
+        near->squared[second] > WIRE_RATIO * WIRE_RATIO * near->squared[first])
+        return false;
+    ends[0] = first;
+    ends[1] = second;
+    return vec_dot(offset_to(at, index, near->index[first]),
+                   offset_to(at, index, near->index[second])) <
+           -WIRE_COSINE * sqrt(near->squared[first] * near->squared[second]);
+}
+
+/* Whether the cell reaches out to both sides, as a ring's does, and not one at an opening's rim. */
+static bool is_centred(const cw_voronoi_cell *cell)
+{
+    vec farthest = {0};
+    for (uint32_t i = 0; i < cell->vertex_count; i++) {
+        const vec vertex = vec_from_doubles(cell->vertices[i]);
+        farthest = vec_dot(vertex, vertex) > vec_dot(farthest, farthest) ? vertex : farthest;
     }
-    qsort(spacings, SAMPLES, sizeof *spacings, by_value);
-    const double spacing = spacings[SAMPLES * 9 / 10];
-    return isfinite(spacing) ? RADIUS_PER_SPACING * spacing : LONE_RADIUS;
+    for (uint32_t i = 0; i < cell->vertex_count; i++)
+        if (vec_dot(vec_from_doubles(cell->vertices[i]), farthest) <
+            -LEAST_BALANCE * vec_dot(farthest, farthest))
+            return true;
+    return false;
+}
+
+static void measure(const level *at, uint32_t index, cw_neighbours *near)
+{
+    cw_kd_tree_neighbours(&at->tree, index, near);
+    if (near->count == 0)
+        return;
+    cw_voronoi_cell cell;
+    cw_voronoi_cell_of(&at->tree, index, near, at->depth > 0, &cell);
+    sample *point = &at->samples[index];
+    point->neighbour_count = near->count;
+    memcpy(point->neighbours, near->index, sizeof near->index);
+    point->nearest = sqrt(near->squared[0]);
+    point->bounded = cell.bounded && (at->depth == 0 || is_centred(&cell));
+    point->surrounded = point->bounded && cell.thickness < SURFACE_THICKNESS;
+    point->planar = cell.thickness < PLANE_THICKNESS;
+    point->in_line = is_in_line(at, index, near, point->line_ends);
+    for (uint32_t i = 0; i < cell.vertex_count; i++)
+        point->hole = hole_at(at, index, vec_from_doubles(cell.vertices[i]), point->hole);
+}
+
+static void measure_range(void *context, size_t begin, size_t end)
+{
+    const level *at = context;
+    cw_neighbours near = {0};
+    for (size_t i = begin; i < end; i++)
+        if (!at->samples[i].settled)
+            measure(at, (uint32_t)i, &near);
+}
+
+static const sample *neighbour(const level *at, const sample *point, uint32_t which)
+{
+    return &at->samples[point->neighbours[which]];
+}
+
+/* Scattered points may lie on a plane or a line by chance, as may scraps of a finer surface, so it
+ * takes several that agree. */
+static void confirm(const level *at, uint32_t index)
+{
+    sample *point = &at->samples[index];
+    const uint8_t *ends = point->line_ends;
+    uint32_t surrounded = 0, alike = 0, finer = 0;
+    for (uint32_t i = 0; point->surrounded && i < point->neighbour_count; i++) {
+        const sample *other = neighbour(at, point, i);
+        surrounded += other->surrounded;
+        finer += other->neighbour_count == 0;
+        alike += other->surrounded && MOST_GROWTH * other->hole >= point->hole;
+    }
+    if (alike >= (point->planar ? ALIKE_ON_PLANE : ALIKE_ON_SURFACE) && 2 * alike > finer)
+        point->confirmed = point->hole;
+    else if (point->in_line && neighbour(at, point, ends[0])->in_line &&
+             neighbour(at, point, ends[1])->in_line)
+        point->confirmed =
+            hole_at(at, index, vec_scale(offset_to(at, index, point->neighbours[ends[1]]), 0.5), 0);
+    if (surrounded < CW_NEIGHBOURS)
+        return;
+    point->settled = true;
+    for (uint32_t i = 0; i < point->neighbour_count; i++)
+        at->samples[point->neighbours[i]].settled = true;
+}
+
+/* Whether the cloud runs on for a few voxels in two opposite directions from a point. */
+static bool runs_through(const level *at, uint32_t index)
+{
+    const sample *point = &at->samples[index];
+    vec directions[CW_NEIGHBOURS];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < point->neighbour_count; i++) {
+        const vec offset = offset_to(at, index, point->neighbours[i]);
+        const double length = vec_length(offset);
+        if (length <= at->side || length > 3 * at->side)
+            continue;
+        directions[count] = vec_scale(offset, 1 / length);
+        for (uint32_t j = 0; j < count; j++)
+            if (vec_dot(directions[j], directions[count]) < -WIRE_COSINE)
+                return true;
+        count++;
+    }
+    return false;
+}
+
+static evidence place_of(const level *at, uint32_t index)
+{
+    const sample *point = &at->samples[index];
+    bool in_patch = point->bounded, among_lines = false;
+    for (uint32_t i = 0; i < point->neighbour_count; i++) {
+        const sample *other = neighbour(at, point, i);
+        in_patch |= other->bounded;
+        among_lines |= other->surrounded && other->planar && 2 * other->confirmed > at->side;
+    }
+    if (at->depth > 0 && among_lines)
+        return AMONG_LINES;
+    if (at->depth > 0 && !point->bounded && point->hole > at->side && runs_through(at, index))
+        return ON_LINE;
+    return in_patch ? IN_PATCH : NO_EVIDENCE;
+}
+
+/* A point may be at an edge, or astray, so the confirmed holes near it limit its radius. Beside a
+ * finer part, whose spheres do not reach out, it must span the rest of its hole. */
+static void set_radius(const level *at, uint32_t index, double usual_spacing)
+{
+    sample *point = &at->samples[index];
+    double limit = point->confirmed, wanted = point->hole;
+    for (uint32_t i = 0; i < point->neighbour_count; i++) {
+        const sample *other = neighbour(at, point, i);
+        if (other->neighbour_count > 0 && other->confirmed <= limit)
+            continue;
+        const double distance = vec_length(offset_to(at, index, point->neighbours[i]));
+        if (distance <= CONFIRMED_REACH * other->confirmed)
+            limit = other->confirmed;
+        if (other->neighbour_count == 0 && distance <= 2 * point->hole)
+            wanted = fmax(wanted, 2 * point->hole - other->radius);
+    }
+    point->place = place_of(at, index);
+    point->radius = OVERLAP * fmin(wanted, fmax(MOST_GROWTH * limit, usual_spacing));
+}
+
+static bool size_level(level *at);
+
+/* Raises the radii by what the next level finds. */
+static bool size_coarser(const level *at, uint32_t unsettled)
+{
+    level next = {.cloud = at->cloud, .depth = at->depth + 1};
+    next.side = 2 * fmax(at->side, quantile(at, unsettled, nearest_of, 0.25));
+    const uint32_t count = at->tree.count;
+    uint32_t *into = malloc(count * sizeof *into);
+    bool done = into && cw_downsample(at->tree.points, count, next.side,
+                                      fmod(next.depth * GOLDEN_SHARE, 1), &next.tree, into);
+    next.samples = done ? calloc(next.tree.count, sizeof *next.samples) : NULL;
+    for (uint32_t i = 0; next.samples && i < count; i++) {
+        sample *merged = &next.samples[into[i]];
+        merged->settled |= at->samples[i].settled;
+        if (at->samples[i].settled && at->samples[i].radius > merged->radius)
+            merged->radius = at->samples[i].radius;
+    }
+    done = next.samples && size_level(&next);
+    for (uint32_t i = 0; done && i < count; i++) {
+        const sample *merged = &next.samples[into[i]];
+        if (merged->neighbour_count > 0)
+            at->samples[i].radius = fmax(at->samples[i].radius, merged->radius);
+        if (merged->place > at->samples[i].place)
+            at->samples[i].place = merged->place;
+    }
+    free(into);
+    free(next.samples);
+    cw_kd_tree_free(&next.tree);
+    return done;
+}
+
+/* False if memory runs out. */
+static bool size_level(level *at)
+{
+    const uint32_t count = at->tree.count;
+    cw_parallel_for(count, GRAIN, 0, measure_range, at);
+    const double usual_spacing = at->depth == 0 ? M_SQRT2 * quantile(at, count, hole_of, 0.5) : 0;
+    for (uint32_t i = 0; i < count; i++)
+        confirm(at, i);
+    uint32_t unsettled = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (at->samples[i].neighbour_count > 0)
+            set_radius(at, i, usual_spacing);
+        unsettled += !at->samples[i].settled;
+    }
+    return unsettled < LEAST_POINTS || at->depth == MAX_LEVELS || size_coarser(at, unsettled);
+}
+
+static cw_status require_surface(const level *first, cw_error *error)
+{
+    const uint32_t count = first->tree.count;
+    uint32_t on_surface = 0;
+    double widest = 0, least_radius = INFINITY;
+    for (const sample *point = first->samples; point < first->samples + count; point++) {
+        on_surface += point->place == IN_PATCH || point->place == AMONG_LINES;
+        least_radius = fmin(least_radius, point->radius);
+        widest = fmax(widest, point->nearest);
+    }
+    if (2 * on_surface >= count && least_radius > 0)
+        return CW_OK;
+    if (widest == 0)
+        return CW_FAIL(error, CW_ERROR_FORMAT,
+                       "the points are all at one place, so they have no spacing: give a point "
+                       "radius (--point-radius), such as 0.01 for 1 cm in metres");
+    const double spacing = quantile(first, count, nearest_of, 0.9);
+    return CW_FAIL(error, CW_ERROR_FORMAT,
+                   "%u of the %u distinct points lie in lines or alone, so the gaps in their "
+                   "surface are unknown: give a point radius (--point-radius); %.3g joins points "
+                   "along a line, and 0.75 of the distance between two lines joins those",
+                   count - on_surface, count, 0.75 * spacing);
+}
+
+/* The first level is the cloud without its repeats. */
+static bool make_first_level(const double *points, uint32_t count, level *first, uint32_t *into)
+{
+    cw_kd_point *copies = calloc(count, sizeof *copies);
+    for (size_t i = 0; copies && i < count; i++)
+        memcpy(copies[i].at, points + 3 * i, sizeof copies[i].at);
+    const bool merged = copies && cw_downsample(copies, count, 0, 0, &first->tree, into);
+    free(copies);
+    first->cloud = &first->tree;
+    first->samples = merged ? calloc(first->tree.count, sizeof *first->samples) : NULL;
+    return first->samples;
+}
+
+cw_status cw_cloud_radii(const double *points, size_t count, double *radii, cw_error *error)
+{
+    level first = {0};
+    uint32_t *into = malloc(count * sizeof *into);
+    const bool sized =
+        into && make_first_level(points, (uint32_t)count, &first, into) && size_level(&first);
+    for (size_t i = 0; sized && i < count; i++)
+        radii[i] = fmin(first.samples[into[i]].radius, CW_MAX_COORDINATE);
+    const cw_status status =
+        sized ? require_surface(&first, error) : CW_OUT_OF_MEMORY(error, "sizing a cloud's points");
+    free(into);
+    free(first.samples);
+    cw_kd_tree_free(&first.tree);
+    return status;
 }

@@ -3,6 +3,7 @@
 
 #include <clearway/cloud_file.h>
 #include <clearway/inspect.h>
+#include <math.h>
 
 static const struct {
     const char *file;
@@ -19,12 +20,20 @@ START_TEST(every_valid_point_is_loaded_where_it_is_written)
     cw_shape_get_info(shape, &info);
     cw_shape_contents contents = CW_SHAPE_CONTENTS_INIT;
     cw_shape_get_contents(shape, &contents);
-    const double radius = contents.primitives[0].size[0];
-    cw_shape_release(shape);
     ck_assert_uint_eq(info.piece_count, scans[_i].points);
-    ck_assert(radius > 0.001 && radius < 0.01);
-    ck_assert_double_eq_tol(info.lower[2] + radius, scans[_i].nearest, 0.005);
-    ck_assert_double_eq_tol(info.upper[2] - radius, scans[_i].farthest, 0.005);
+    double nearest = INFINITY, farthest = 0;
+    size_t small = 0;
+    for (size_t i = 0; i < info.piece_count; i++) {
+        nearest = fmin(nearest, contents.primitives[i].pose[2]);
+        farthest = fmax(farthest, contents.primitives[i].pose[2]);
+        small += contents.primitives[i].size[0] < 0.01;
+        if (contents.primitives[i].size[0] > 0.1)
+            ck_abort_msg("point %zu has a radius of %g", i, contents.primitives[i].size[0]);
+    }
+    cw_shape_release(shape);
+    ck_assert_uint_gt(small, info.piece_count * 98 / 100);
+    ck_assert_double_eq_tol(nearest, scans[_i].nearest, 0.005);
+    ck_assert_double_eq_tol(farthest, scans[_i].farthest, 0.005);
 }
 END_TEST
 
