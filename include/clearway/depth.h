@@ -27,6 +27,11 @@ CW_API bool cw_intrinsics_project(const cw_intrinsics *intrinsics, const double 
 CW_API void cw_intrinsics_reproject(const cw_intrinsics *intrinsics, const double pixel[2],
                                     double depth, double point[3]);
 
+/* Fails with CW_ERROR_ARGUMENT if the intrinsics are not valid, or if their principal point shows
+ * them to be for an image of another size. Maps and trackers make this check themselves. */
+CW_API cw_status cw_intrinsics_check(const cw_intrinsics *intrinsics, uint32_t width,
+                                     uint32_t height, cw_error *error);
+
 typedef enum cw_depth_format {
     CW_DEPTH_UINT16 = 0,
     CW_DEPTH_FLOAT

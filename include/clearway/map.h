@@ -55,14 +55,19 @@ typedef struct cw_map_frame {
     cw_backend backend; /* CW_BACKEND_AUTO is CUDA for device memory, and otherwise the CPU */
     uint32_t threads;   /* on the CPU; 0 is one per core */
     void *stream;       /* the cudaStream_t that CUDA works on; NULL is the default stream */
+    bool off_centre;    /* the principal point is right, as in a cropped image: skip
+                           cw_intrinsics_check */
 } cw_map_frame;
 
 #define CW_MAP_FRAME_INIT                                                                          \
-    CW_SIZED(cw_map_frame, NULL, {0, 0, 0, 0}, CW_POSE_IDENTITY, NULL, 0, CW_BACKEND_AUTO, 0, NULL)
+    CW_SIZED(cw_map_frame, NULL, {0, 0, 0, 0}, CW_POSE_IDENTITY, NULL, 0, CW_BACKEND_AUTO, 0,      \
+             NULL, false)
 
 /* Adds a frame; every back end gives the same cells. It returns when the frame is in the map, so
  * on CUDA it waits for the stream, even with device memory.
- * Fails with CW_ERROR_ARGUMENT, CW_ERROR_LIMIT (the view holds over 2^30 cells, or reaches 2^20
+ * A frame that would free space with no reading in range is refused, since a wrong depth scale
+ * looks like that. One with no readings at all changes nothing. Fails with CW_ERROR_ARGUMENT (that,
+ * or intrinsics for another size), CW_ERROR_LIMIT (the view holds over 2^30 cells, or reaches 2^20
  * cells from the origin), CW_ERROR_MEMORY, CW_ERROR_NO_DEVICE or CW_ERROR_DEVICE. */
 CW_API cw_status cw_map_fuse(cw_map *map, const cw_map_frame *frame, cw_error *error);
 

@@ -19,10 +19,12 @@ typedef struct cw_tracker_def {
     const cw_depth_options *filter; /* NULL for defaults. Only sigmas, jump and edge are used */
     double max_shift, max_turn;     /* metres and radians from the last good frame */
     double min_overlap, min_agreement, min_conditioning; /* see cw_icp_fit */
+    bool off_centre; /* the principal point is right, as in a cropped image: skip
+                        cw_intrinsics_check */
 } cw_tracker_def;
 
 #define CW_TRACKER_DEF_INIT                                                                        \
-    CW_SIZED(cw_tracker_def, 0, 0, {0, 0, 0, 0}, NULL, NULL, 0.3, 0.35, 0.3, 0.7, 0.004)
+    CW_SIZED(cw_tracker_def, 0, 0, {0, 0, 0, 0}, NULL, NULL, 0.3, 0.35, 0.3, 0.7, 0.004, false)
 
 /* Whether a frame was tracked, or why it was refused. */
 typedef enum cw_tracking {
@@ -50,8 +52,8 @@ typedef struct cw_tracked_frame {
 CW_API const char *cw_tracking_name(cw_tracking tracking);
 
 /* The world's frame is the camera's at the first good frame. Memory does not grow with the frames.
- * The caller destroys the tracker. Fails with CW_ERROR_ARGUMENT, CW_ERROR_LIMIT, CW_ERROR_MEMORY,
- * CW_ERROR_NO_DEVICE or CW_ERROR_DEVICE. */
+ * The caller destroys the tracker. Fails with CW_ERROR_ARGUMENT (intrinsics for another size, say),
+ * CW_ERROR_LIMIT, CW_ERROR_MEMORY, CW_ERROR_NO_DEVICE or CW_ERROR_DEVICE. */
 CW_API cw_status cw_tracker_create(const cw_tracker_def *def, cw_tracker **out, cw_error *error);
 
 CW_API void cw_tracker_destroy(cw_tracker *tracker);

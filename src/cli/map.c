@@ -3,7 +3,10 @@
 #include "core/output.h"
 #include "map_job.h"
 
+#include <clearway/cloud_file.h>
+
 #include <stdlib.h>
+#include <unistd.h>
 
 static bool is_input(const map_job *job, const char *file)
 {
@@ -26,6 +29,10 @@ static cw_status check_outputs(const map_job *job, cw_error *error)
             return CLI_MISUSE(error, "%s: standard output takes the summary; name a file", file);
         if (is_input(job, file))
             return CLI_MISUSE(error, "%s: the output would replace an input", file);
+        if (cli_is_mesh(file))
+            return CLI_MISUSE(error, "%s: the output would replace a mesh", file);
+        if (file != job->surface_file && access(file, F_OK) == 0 && cw_cloud_file_is_cloud(file))
+            return CLI_MISUSE(error, "%s: the output would replace a point cloud", file);
         for (size_t earlier = 0; earlier < i; earlier++)
             if (cli_same_place(file, outputs[earlier]))
                 return CLI_MISUSE(error, "%s: two outputs would go to this one file", file);
@@ -66,12 +73,9 @@ static cw_status open_inputs(map_job *job, cw_error *error)
     CW_TRY(cw_frames_open(job->folder, &job->frames, error));
     job->info = (cw_frames_info)CW_FRAMES_INFO_INIT;
     cw_frames_get_info(job->frames, &job->info);
-    const cw_intrinsics *camera = &job->camera;
-    if (camera->cx < 0.25 * job->info.width || camera->cx > 0.75 * job->info.width ||
-        camera->cy < 0.25 * job->info.height || camera->cy > 0.75 * job->info.height)
-        cli_say("warning: the centre (%g, %g) is far from the middle of these %ux%u frames: are "
-                "--intrinsics fx,fy,cx,cy in that order, and for this size?",
-                camera->cx, camera->cy, job->info.width, job->info.height);
+    if (!job->off_centre &&
+        cw_intrinsics_check(&job->camera, job->info.width, job->info.height, error) != CW_OK)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "%s: %s", job->folder, error->message);
     if (job->poses.file)
         CW_TRY(pair_poses(job, error));
     CW_TRY(map_arm_load(&job->arm, &job->info, job->camera, error));
@@ -124,14 +128,17 @@ static cw_status make_map(map_job *job, cli_arguments *arguments, cli_report *re
         if (report->json) {
             cli_json_set(report->json, "backend", json_string(cw_backend_name(job->backend)));
             cli_json_set(report->json, "map", json_null());
+            cli_json_set(report->json, "assumptions", json_array());
         }
         return CW_OK;
     }
+    CW_TRY(map_check_readings(job, error));
     if (job->used > 0) {
         CW_TRY(write_outputs(job, error));
         report->exit_status = CLI_EXIT_YES;
     } else {
-        cli_say("no map: no frame could be tracked; check --depth-scale, or give --poses");
+        cli_say("no map: every frame was refused; check --depth-scale%s",
+                job->tracker ? ", or give --poses" : " and the masks");
     }
     map_report(job, report->json);
     return CW_OK;
@@ -164,7 +171,7 @@ const cli_command cli_map_command = {
         "camera to world, with the camera's x right, y down and z forward. A frame\n"
         "without a good pose is refused, and adds nothing. With --robot and --joints,\n"
         "an arm is masked out of each frame. Lengths are in metres.\n\n"
-        "Exit status: 0 if the map was written; 1 if no frame could be tracked; 2 for\n"
+        "Exit status: 0 if the map was written; 1 if every frame was refused; 2 for\n"
         "bad input or a missing device.\n",
     .syntax = {{map_options, map_arm_options}},
     .run = run};

@@ -5,6 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
+static const char no_reading[] = "no reading in range";
+
 /* Puts the name of the option or file that caused a failure before its message. */
 static cw_status blame(const char *cause, cw_status status, cw_error *error)
 {
@@ -25,6 +27,7 @@ static cw_status create_tracker(map_job *job, cw_error *error)
     def.width = job->info.width;
     def.height = job->info.height;
     def.intrinsics = job->camera;
+    def.off_centre = job->off_centre;
     def.icp = &icp;
     CW_TRY(cw_tracker_create(&def, &job->tracker, error));
     return blame("--first-pose", cw_tracker_restart(job->tracker, job->first_pose, error), error);
@@ -80,10 +83,13 @@ static const char *why_unposed(cw_pairing pairing)
 }
 
 /* Masked pixels lose their reading here, so that the tracker does not follow the robot either. */
-static cw_status load_depth(map_job *job, size_t index, cw_error *error)
+static cw_status load_depth(map_job *job, size_t index, bool *blank, cw_error *error)
 {
     const double began = cw_clock();
     CW_TRY(cw_frames_read(job->frames, index, job->depth, error));
+    const uint64_t before = job->readings.all;
+    map_count_readings(job, &job->readings);
+    *blank = job->readings.all == before;
     for (size_t i = 0; job->mask_file && i < pixel_count(job); i++)
         job->depth[i] = job->mask[i] ? 0 : job->depth[i];
     job->load_seconds += cw_clock() - began;
@@ -94,9 +100,16 @@ static cw_status fuse(map_job *job, const cw_depth_image *image, const cw_frame_
                       const double pose[7], cw_error *error)
 {
     const double began = cw_clock();
+    map_readings unmasked = {0};
+    map_count_readings(job, &unmasked);
+    if (unmasked.all > 0 && unmasked.far == unmasked.all) {
+        refuse(job, frame->file, no_reading);
+        return CW_OK;
+    }
     cw_map_frame posed = CW_MAP_FRAME_INIT;
     posed.image = image;
     posed.intrinsics = job->camera;
+    posed.off_centre = job->off_centre;
     posed.backend = job->backend;
     posed.threads = job->threads;
     memcpy(posed.pose, pose, sizeof posed.pose);
@@ -117,7 +130,12 @@ static cw_status take_frame(map_job *job, size_t index, cw_error *error)
         refuse(job, frame.file, why_unposed(frame.pairing));
         return CW_OK;
     }
-    CW_TRY(load_depth(job, index, error));
+    bool blank;
+    CW_TRY(load_depth(job, index, &blank, error));
+    if (blank && !job->tracker) {
+        refuse(job, frame.file, no_reading);
+        return CW_OK;
+    }
     cw_depth_image image = CW_DEPTH_IMAGE_INIT;
     image.pixels = job->depth;
     image.width = job->info.width;

@@ -18,6 +18,13 @@ typedef struct map_refusal {
     const char *first_file;
 } map_refusal;
 
+/* Counts of pixels. */
+typedef struct map_readings {
+    uint64_t all;
+    uint64_t near; /* too near to be likely */
+    uint64_t far;  /* past the range */
+} map_readings;
+
 /* Start it as {0}. */
 typedef struct map_job {
     const char *folder;
@@ -28,6 +35,7 @@ typedef struct map_job {
     map_arm arm;
     cw_poses_def poses;
     cw_intrinsics camera;
+    bool off_centre;
     double depth_scale;
     double first_pose[7];
     cw_map_def map_def;
@@ -42,6 +50,7 @@ typedef struct map_job {
     cw_map *map;
     uint16_t *depth;
     uint8_t *mask;
+    map_readings readings; /* of the frames read so far */
 
     double (*trajectory)[MAP_ROW_SIZE]; /* a row for each frame used */
     size_t used;
@@ -56,6 +65,12 @@ typedef struct map_job {
 extern const cli_option map_options[];
 
 cw_status map_read_options(map_job *job, cli_arguments *arguments, cw_error *error);
+
+/* Adds the readings in `job->depth` to `counts`. */
+void map_count_readings(const map_job *job, map_readings *counts);
+
+/* Fails if the recording's readings are missing, or show the depth scale to be wrong. */
+cw_status map_check_readings(const map_job *job, cw_error *error);
 
 /* Poses and fuses the open frames, until they end or a signal asks to stop. */
 cw_status map_build(map_job *job, cw_error *error);

@@ -6,6 +6,7 @@
 const cli_option map_options[] = {
     {"output", "FILE", "the map to write (OUT.cwmap)", 'o'},
     {"intrinsics", "fx,fy,cx,cy", "the camera's focal lengths and centre, in pixels", 0},
+    {"off-centre", NULL, "cx and cy are right, though far from the frames' middle", 0},
     {"depth-scale", "N", "pixel values per metre: 1000 for mm, 5000 for TUM", 0},
     {"poses", "FILE", "the camera's poses (tracked from the depth)", 0},
     {"time-offset", "S", "add S seconds to a frame's time to find its pose (0)", 0},
@@ -55,6 +56,7 @@ static cw_status read_camera(map_job *job, const cli_arguments *arguments, cw_er
     if (k[0] <= 0 || k[1] <= 0)
         return CLI_MISUSE(error, "--intrinsics must have a positive fx and fy, not '%s'", text);
     job->camera = (cw_intrinsics){k[0], k[1], k[2], k[3]};
+    job->off_centre = cli_value(arguments, "off-centre") != NULL;
 
     if (!cli_value(arguments, "depth-scale"))
         return CLI_MISUSE(error, "the depth's unit is missing: give --depth-scale N, the pixel "

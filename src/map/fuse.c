@@ -155,6 +155,25 @@ static cw_status carve_on_cpu(cw_map *map, cw_view *view, const cw_depth_options
     return CW_OK;
 }
 
+/* With too small a depth scale, every reading is past the range, and the whole view looks empty. */
+static cw_status require_reading_in_range(const cw_view *view, const cw_finding *findings,
+                                          size_t count, cw_error *error)
+{
+    uint64_t through = 0;
+    for (size_t i = 0; i < count; i++)
+        for (int z = 0; z < CW_BRICK; z++) {
+            if (findings[i].evidence.hit[z])
+                return CW_OK;
+            through |= findings[i].evidence.through[z];
+        }
+    if (!through)
+        return CW_OK;
+    return CW_FAIL(error, CW_ERROR_ARGUMENT,
+                   "no reading is within the range of %g m at a depth scale of %g: check the scale "
+                   "(pixel values per metre), or raise the range",
+                   view->range, 1 / view->unit);
+}
+
 static cw_status fuse(cw_map *map, cw_view *view, cw_memory memory, const cw_depth_options *options,
                       cw_error *error)
 {
@@ -169,6 +188,7 @@ static cw_status fuse(cw_map *map, cw_view *view, cw_memory memory, const cw_dep
     device_bytes = cw_gpu_carver_bytes(map->gpu);
 #endif
     (void)memory;
+    CW_TRY(require_reading_in_range(view, findings, count, error));
     cw_map_lock(map);
     map->working_bytes = map->scratch_bytes + device_bytes;
     const cw_status status =
@@ -187,6 +207,8 @@ cw_status cw_map_fuse(cw_map *map, const cw_map_frame *frame, cw_error *error)
     cw_depth_image image;
     CW_TRY(cw_depth_image_read(ours.image, &image, error));
     CW_TRY(cw_validate_intrinsics(&ours.intrinsics, error));
+    if (!ours.off_centre)
+        CW_TRY(cw_intrinsics_check(&ours.intrinsics, image.width, image.height, error));
     CW_TRY(cw_validate_pose(ours.pose, "the camera's pose", error));
     cw_depth_options asked = CW_DEPTH_OPTIONS_INIT;
     asked.backend = ours.backend;

@@ -94,8 +94,10 @@ static cw_status prepare(cw_tracker *tracker, cw_error *error)
     while (levels < CW_ICP_MAX_LEVELS &&
            (def->width * def->height) >> 2 * levels >= COARSEST_PIXELS)
         levels++;
-    return cw_pyramids_init(&tracker->pyramids, def->width, def->height, levels, &def->intrinsics,
-                            &filter, error);
+    CW_TRY(cw_pyramids_init(&tracker->pyramids, def->width, def->height, levels, &def->intrinsics,
+                            &filter, error));
+    return def->off_centre ? CW_OK
+                           : cw_intrinsics_check(&def->intrinsics, def->width, def->height, error);
 }
 
 cw_status cw_tracker_create(const cw_tracker_def *def, cw_tracker **out, cw_error *error)

@@ -11,6 +11,7 @@
 #define CAMERA " --intrinsics 260,260,159.5,119.5 --depth-scale 1000 "
 #define TRACK "map frames" CAMERA "-o old.cwmap "
 #define MAP TRACK "--poses poses.txt "
+#define UNSCALED "map frames --intrinsics 260,260,159.5,119.5 -o old.cwmap --depth-scale "
 #define ARM " --robot lift.urdf --joints "
 #define WORLD " --robot dart.obj --world room.cwmap "
 
@@ -61,6 +62,7 @@ static void set_up(void)
         "<sphere radius='0.2'/></geometry></collision></link>"
         "<joint name='height' type='prismatic'><parent link='base'/><child link='hand'/>"
         "<origin xyz='2 0 0'/><axis xyz='0 0 1'/><limit lower='0' upper='9'/></joint></robot>");
+    put_text("scan.pcd", "FIELDS x y z\nPOINTS 1\nDATA ascii\n0 0 0\n");
     put_text("there", "1\n");
     put_text("two", "1\n1\n");
 }
@@ -83,6 +85,17 @@ static const struct {
     {"map frames --depth-scale 1 -o old.cwmap", "--intrinsics"},
     {"map frames --intrinsics 1,2,3 --depth-scale 1 -o old.cwmap", "four numbers"},
     {"map frames --intrinsics 1,2,3,4 --depth-scale 0.001 -o old.cwmap", "try 1000"},
+    {"map frames --intrinsics 520,520,319.5,239.5 --depth-scale 1000 -o old.cwmap",
+     "frames: the intrinsics are for images of about 640 x 480"},
+    {"map frames --intrinsics 130,130,79.5,59.5 --depth-scale 1000 -o old.cwmap", "160 x 120"},
+    {UNSCALED "100 --poses poses.txt", "frames: at a depth scale of 100, the readings lie past"},
+    {UNSCALED "1", "raise --depth-scale"},
+    {UNSCALED "20000 --poses poses.txt", "lower --depth-scale"},
+    {"map frames" CAMERA "-o dart.obj", "dart.obj: the output would replace a mesh"},
+    {"map frames" CAMERA "-o scan.pcd", "scan.pcd: the output would replace a point cloud"},
+    {"map frames" CAMERA "-o frames/2.0.png", "would replace an input"},
+    {MAP "--trajectory dart.obj", "would replace a mesh"},
+    {MAP "--surface dart.obj", "would replace a mesh"},
     {MAP "--voxel 0", "--voxel"},
     {MAP "--time-offset 99", "outside the poses' times"},
     {MAP "--time-offset 0.5", "--max-gap"},
@@ -153,7 +166,8 @@ START_TEST(a_map_is_a_world)
     expect("check" WORLD "ball.path --unknown-free --json", 1, "out", "\"reason\": \"occupied\"");
     expect("check" WORLD "side.path --world room.cwmap", 0, "out", "free");
     expect("check" WORLD "side.path --world sheet.obj", 1, "out", "touches 'sheet.obj'");
-    expect("check --robot dart.obj --world skin.ply ball.path", 1, "err", "spheres of radius");
+    expect("check --robot dart.obj --world skin.ply ball.path --json", 1, "out",
+           "radius is guessed");
     expect("check --robot dart.obj --world skin.ply near.path --point-radius 0.1", 0, "out",
            "free");
     expect("check --robot dart.obj --world skin.ply near.path --point-radius 0.4", 1, "out",
@@ -178,6 +192,40 @@ START_TEST(frames_without_poses_add_nothing)
     expect(TRACK "--poses late.txt --time-offset 10", 0, "out", "2 refused: in a gap");
     expect(TRACK "--poses late.txt --time-offset 10 --json", 0, "out", "outside");
     ck_assert_double_eq(reported("free_volume"), of_one_frame);
+}
+END_TEST
+
+START_TEST(frames_with_no_reading_in_range_free_nothing)
+{
+    static float far[WIDTH * HEIGHT];
+    for (int i = 0; i < WIDTH * HEIGHT; i++)
+        far[i] = 9;
+    for (int i = 1; i < FRAMES; i++)
+        put_frame(i, NULL);
+    expect(MAP "--json", 0, "out", "\"frames_refused\": 5");
+    const double of_one_frame = reported("free_volume");
+    put_frame(3, far);
+    expect(MAP, 0, "out", "5 refused: no reading in range");
+    expect(MAP "--json", 0, "out", "\"frames_used\": 1");
+    ck_assert_double_eq(reported("free_volume"), of_one_frame);
+
+    far[0] = 1; /* one stray pixel vouches for nothing */
+    put_frame(0, far);
+    expect(MAP, 2, "err", "raise --depth-scale");
+    put_frame(0, NULL);
+    put_frame(3, NULL);
+    expect(MAP, 2, "err", "no frame has a reading");
+}
+END_TEST
+
+START_TEST(the_json_says_what_is_taken_on_trust)
+{
+    expect(MAP "--position-error 0.07 --json", 0, "out", "given poses are off by at most 0.07 m");
+    expect(TRACK "--json", 0, "out", "tracked poses");
+    expect("map frames --intrinsics 260,260,40,119.5 --off-centre --depth-scale 1000 --poses "
+           "poses.txt -o old.cwmap --json",
+           0, "out", "whatever their centre suggests");
+    expect(TRACK "--mask frames/0.0.png --json", 1, "out", "\"assumptions\": [");
 }
 END_TEST
 
@@ -244,6 +292,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_interruption_loses_nothing);
     tcase_add_test(tests, a_map_is_a_world);
     tcase_add_test(tests, frames_without_poses_add_nothing);
+    tcase_add_test(tests, frames_with_no_reading_in_range_free_nothing);
+    tcase_add_test(tests, the_json_says_what_is_taken_on_trust);
     tcase_add_test(tests, masked_pixels_free_nothing);
     tcase_add_loop_test(tests, an_arm_is_masked_where_its_joints_put_it, 0, COUNT(arms));
     tcase_add_test(tests, tracking_resumes_after_a_refused_frame);

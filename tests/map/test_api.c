@@ -1,6 +1,7 @@
 /* Maps of walls that come and go, and worlds made of them. */
 #include "mapping.h"
 
+#include <clearway/tracker.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -32,15 +33,63 @@ END_TEST
 
 START_TEST(far_readings_free_space_up_to_the_range)
 {
+    static float depths[PIXELS];
+    const cw_depth_image image = wall_at(7, depths);
+    const cw_map_frame frame = frame_of(&image);
     cw_map *map = map_of(NULL);
-    fuse_wall(map, 7);
+    ASSERT_FAILS(cw_map_fuse(map, &frame, &error), CW_ERROR_ARGUMENT, "depth scale");
+    ck_assert(map_info(map).free_volume == 0);
+    depths[0] = 2;
+    ASSERT_OK(cw_map_fuse(map, &frame, &error));
     ASSERT_CELL(map, 3.9, FREE);
     ASSERT_CELL(map, 4.01, UNKNOWN);
-    ck_assert(map_info(map).occupied_volume == 0);
+    ck_assert(map_info(map).occupied_volume < 1.5 * pow(0.05, 3));
     const size_t bytes = map_info(map).bytes;
     for (int i = 0; i < 10; i++)
-        fuse_wall(map, 7);
+        ASSERT_OK(cw_map_fuse(map, &frame, &error));
     ck_assert_uint_eq(map_info(map).bytes, bytes);
+    cw_map_destroy(map);
+}
+END_TEST
+
+static const struct {
+    double cx, cy;
+    uint32_t width, height;
+    bool fits;
+} centres[] = {
+    {318.6, 255.3, 640, 480, true},  {607.2, 185.2, 1241, 376, true}, {321, 335, 640, 576, true},
+    {230, 245, 640, 480, true},      {390, 190, 640, 480, true},      {1, 1, 2, 2, true},
+    {319.5, 239.5, 320, 240, false}, {159.3, 127.7, 640, 480, false}, {424, 240, 640, 480, false},
+    {320, 240, 848, 480, false},     {640, 360, 848, 480, false},     {256, 212, 640, 480, false},
+    {320, 240, 640, 360, false},     {239.5, 319.5, 640, 480, false}, {0.5, 0.5, 640, 480, false},
+    {525, 525, 640, 480, false}};
+
+START_TEST(a_principal_point_tells_the_image_size)
+{
+    const cw_intrinsics camera = {500, 500, centres[_i].cx, centres[_i].cy};
+    ck_assert_int_eq(cw_intrinsics_check(&camera, centres[_i].width, centres[_i].height, NULL),
+                     centres[_i].fits ? CW_OK : CW_ERROR_ARGUMENT);
+}
+END_TEST
+
+START_TEST(intrinsics_for_another_size_are_refused)
+{
+    static float depths[PIXELS];
+    const cw_depth_image image = wall_at(2, depths);
+    cw_map_frame frame = frame_of(&image);
+    frame.intrinsics = cw_intrinsics_at_level(&frame.intrinsics, 1);
+    cw_tracker_def def = CW_TRACKER_DEF_INIT;
+    def.width = WIDTH;
+    def.height = HEIGHT;
+    def.intrinsics = frame.intrinsics;
+    cw_map *map = map_of(NULL);
+    cw_tracker *tracker;
+    ASSERT_FAILS(cw_map_fuse(map, &frame, &error), CW_ERROR_ARGUMENT, "intrinsics");
+    ASSERT_FAILS(cw_tracker_create(&def, &tracker, &error), CW_ERROR_ARGUMENT, "intrinsics");
+    frame.off_centre = def.off_centre = true;
+    ASSERT_OK(cw_map_fuse(map, &frame, &error));
+    ASSERT_OK(cw_tracker_create(&def, &tracker, &error));
+    cw_tracker_destroy(tracker);
     cw_map_destroy(map);
 }
 END_TEST
@@ -177,6 +226,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, an_obstacle_arrives_and_leaves, 1, CW_MAP_MAX_CLEAR_AFTER + 1);
     tcase_add_test(tests, far_readings_free_space_up_to_the_range);
+    tcase_add_loop_test(tests, a_principal_point_tells_the_image_size, 0, COUNT(centres));
+    tcase_add_test(tests, intrinsics_for_another_size_are_refused);
     tcase_add_test(tests, a_declared_box_frees_only_whole_unknown_cells);
     tcase_add_test(tests, unknown_space_blocks_unless_asked);
     tcase_add_test(tests, snapshots_hold_whole_frames);

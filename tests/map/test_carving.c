@@ -223,6 +223,7 @@ START_TEST(the_greatest_integer_is_no_reading)
     static uint16_t depths[PIXELS];
     for (int i = 0; i < PIXELS; i++)
         depths[i] = UINT16_MAX - _i;
+    depths[0] = 1000; /* a frame needs a reading in range */
     const cw_depth_image image = {sizeof image,    depths, WIDTH,         HEIGHT, 0,
                                   CW_DEPTH_UINT16, 1000,   CW_MEMORY_HOST};
     const cw_map_frame frame = frame_of(&image);
