@@ -51,10 +51,14 @@ cw_status map_check_readings(const map_job *job, cw_error *error)
                           "%s: at a depth scale of %g, the readings lie past the range of %g m: "
                           "raise --depth-scale, the pixel value of one metre, or else --range",
                           job->folder, job->depth_scale, job->map_def.range);
-    if (is_nearly_all(counts->near, counts->all))
-        return CLI_MISUSE(error,
-                          "%s: at a depth scale of %g, the readings lie within %g m of the camera: "
-                          "lower --depth-scale, the pixel value of one metre, or else --voxel",
-                          job->folder, job->depth_scale, near_limit(job));
+    cw_map_info map = CW_MAP_INFO_INIT;
+    cw_map_get_info(job->map, &map);
+    if (is_nearly_all(counts->near, counts->all) ||
+        (2 * counts->near > counts->all && map.free_volume < pow(near_limit(job), 3)))
+        return CLI_MISUSE(
+            error,
+            "%s: at a depth scale of %g, most readings lie within %g m of the camera: "
+            "lower --depth-scale, the pixel value of one metre, or else --voxel",
+            job->folder, job->depth_scale, near_limit(job));
     return CW_OK;
 }

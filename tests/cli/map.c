@@ -91,6 +91,7 @@ static const struct {
     {UNSCALED "100 --poses poses.txt", "frames: at a depth scale of 100, the readings lie past"},
     {UNSCALED "1", "raise --depth-scale"},
     {UNSCALED "20000 --poses poses.txt", "lower --depth-scale"},
+    {UNSCALED "11000 --poses poses.txt", "lower --depth-scale"},
     {"map frames" CAMERA "-o dart.obj", "dart.obj: the output would replace a mesh"},
     {"map frames" CAMERA "-o scan.pcd", "scan.pcd: the output would replace a point cloud"},
     {"map frames" CAMERA "-o frames/2.0.png", "would replace an input"},
