@@ -103,6 +103,7 @@ static cw_status fuse(map_job *job, const cw_depth_image *image, const cw_frame_
     map_readings unmasked = {0};
     map_count_readings(job, &unmasked);
     if (unmasked.all > 0 && unmasked.far == unmasked.all) {
+        job->past_range++;
         refuse(job, frame->file, no_reading);
         return CW_OK;
     }

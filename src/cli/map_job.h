@@ -55,6 +55,7 @@ typedef struct map_job {
     double (*trajectory)[MAP_ROW_SIZE]; /* a row for each frame used */
     size_t used;
     size_t refused;
+    size_t past_range;     /* of those, the frames whose readings all are */
     map_refusal *refusals; /* one for each reason */
     size_t reason_count;
     double load_seconds; /* reading files */

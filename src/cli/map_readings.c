@@ -38,6 +38,16 @@ static bool is_nearly_all(uint64_t some, uint64_t all)
     return (all - some) * STRAY_ONE_IN < all;
 }
 
+/* A hall has most of its readings past the range too, but then nearly every frame has some floor.
+ */
+static bool is_too_far(const map_job *job)
+{
+    const map_readings *counts = &job->readings;
+    const bool mostly_far = 4 * counts->far > 3 * counts->all;
+    return is_nearly_all(counts->far, counts->all) ||
+           (mostly_far && 10 * job->past_range > job->used);
+}
+
 cw_status map_check_readings(const map_job *job, cw_error *error)
 {
     const map_readings *counts = &job->readings;
@@ -46,9 +56,9 @@ cw_status map_check_readings(const map_job *job, cw_error *error)
                           "%s: no frame has a reading in range, at any depth scale: every pixel is "
                           "0 or 65535",
                           job->folder);
-    if (is_nearly_all(counts->far, counts->all))
+    if (is_too_far(job))
         return CLI_MISUSE(error,
-                          "%s: at a depth scale of %g, the readings lie past the range of %g m: "
+                          "%s: at a depth scale of %g, most readings lie past the range of %g m: "
                           "raise --depth-scale, the pixel value of one metre, or else --range",
                           job->folder, job->depth_scale, job->map_def.range);
     cw_map_info map = CW_MAP_INFO_INIT;

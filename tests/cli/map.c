@@ -88,7 +88,7 @@ static const struct {
     {"map frames --intrinsics 520,520,319.5,239.5 --depth-scale 1000 -o old.cwmap",
      "frames: the intrinsics are for images of about 640 x 480"},
     {"map frames --intrinsics 130,130,79.5,59.5 --depth-scale 1000 -o old.cwmap", "160 x 120"},
-    {UNSCALED "100 --poses poses.txt", "frames: at a depth scale of 100, the readings lie past"},
+    {UNSCALED "100 --poses poses.txt", "frames: at a depth scale of 100, most readings lie past"},
     {UNSCALED "1", "raise --depth-scale"},
     {UNSCALED "20000 --poses poses.txt", "lower --depth-scale"},
     {UNSCALED "11000 --poses poses.txt", "lower --depth-scale"},
@@ -210,11 +210,18 @@ START_TEST(frames_with_no_reading_in_range_free_nothing)
     expect(MAP "--json", 0, "out", "\"frames_used\": 1");
     ck_assert_double_eq(reported("free_volume"), of_one_frame);
 
-    far[0] = 1; /* one stray pixel vouches for nothing */
+    for (int i = 0; i < WIDTH * HEIGHT / 10; i++)
+        far[i] = 3;
+    put_frame(0, far);
+    expect(MAP, 2, "err", "raise --depth-scale");
+    put_frame(3, NULL);
+    expect(MAP, 0, "out", "1 of 6 frames used");
+
+    for (int i = 1; i < WIDTH * HEIGHT; i++)
+        far[i] = 9; /* one stray pixel vouches for nothing */
     put_frame(0, far);
     expect(MAP, 2, "err", "raise --depth-scale");
     put_frame(0, NULL);
-    put_frame(3, NULL);
     expect(MAP, 2, "err", "no frame has a reading");
 }
 END_TEST
