@@ -64,7 +64,16 @@ static double room_to_pass(const cw_search *search)
     return 2 * (radius + checker.margin + checker.tolerance + checker.uncertainty);
 }
 
-/* Gives the position coordinates their bounds. */
+/* How far a joint without limits may have to slide to go round the whole world. */
+static double travel_to_pass(const cw_search *search)
+{
+    double lower[3] = {0, 0, 0}, upper[3] = {0, 0, 0};
+    cw_world_get_bounds(cw_checker_world(search->checker), lower, upper);
+    return hypot(hypot(upper[0] - lower[0], upper[1] - lower[1]), upper[2] - lower[2]) +
+           room_to_pass(search);
+}
+
+/* Gives the position coordinates, and joints without limits, their bounds. */
 static cw_status set_volume(cw_search *search, cw_error *error)
 {
     const cw_plan_request *request = search->request;
@@ -96,6 +105,7 @@ static cw_status set_volume(cw_search *search, cw_error *error)
         position->upper = fmin(most + room, CW_MAX_COORDINATE);
         axis++;
     }
+    cw_space_bound_joints(&search->space, request->start, request->goal, travel_to_pass(search));
     cw_space_measure(&search->space);
     return CW_OK;
 }

@@ -16,6 +16,9 @@ enum {
     MOST_TRIES_IN_VAIN = 1000000
 };
 
+/* Each way, of a sliding joint without limits. A roadmap outlives its world, so this is fixed. */
+#define UNLIMITED_TRAVEL 10.0
+
 static cw_status set_volume(cw_roadmap *roadmap, const cw_roadmap_def *def, cw_error *error)
 {
     for (size_t i = 0, axis = 0; i < roadmap->space.dof && axis < 3; i++) {
@@ -32,6 +35,7 @@ static cw_status set_volume(cw_roadmap *roadmap, const cw_roadmap_def *def, cw_e
                            position->name, position->lower, position->upper);
         axis++;
     }
+    cw_space_bound_joints(&roadmap->space, NULL, NULL, UNLIMITED_TRAVEL);
     cw_space_measure(&roadmap->space);
     return CW_OK;
 }

@@ -2,9 +2,14 @@
 
 #include "core/fail.h"
 
+#include <clearway/arm.h>
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* A limit this far out is a way of writing that there is none, and is useless to sample up to. */
+#define NO_LIMIT 1e4
 
 cw_status cw_space_init(cw_space *space, const cw_robot *robot, cw_error *error)
 {
@@ -17,6 +22,31 @@ cw_status cw_space_init(cw_space *space, const cw_robot *robot, cw_error *error)
         CW_TRY(cw_robot_get_coordinate(robot, i, &space->coordinates[i], error));
     }
     return CW_OK;
+}
+
+static bool slides(const cw_robot *robot, const char *joint)
+{
+    cw_link_def link = CW_LINK_DEF_INIT;
+    for (size_t i = 0; cw_robot_get_link(robot, i, &link, NULL) == CW_OK; i++)
+        if (link.kind == CW_JOINT_PRISMATIC && strcmp(link.joint, joint) == 0)
+            return true;
+    return false;
+}
+
+void cw_space_bound_joints(cw_space *space, const double *start, const double *goal, double travel)
+{
+    for (size_t i = 0; i < space->dof; i++) {
+        cw_coordinate *joint = &space->coordinates[i];
+        if (joint->kind != CW_COORDINATE_LIMITED)
+            continue;
+        const double home = fmin(fmax(0, joint->lower), joint->upper);
+        const double from = start ? start[i] : home, to = goal ? goal[i] : home;
+        const double room = slides(space->robot, joint->name) ? travel : 2 * M_PI;
+        if (joint->lower <= -NO_LIMIT)
+            joint->lower = fmax(joint->lower, fmin(from, to) - room);
+        if (joint->upper >= NO_LIMIT)
+            joint->upper = fmin(joint->upper, fmax(from, to) + room);
+    }
 }
 
 static bool is_bounded(const cw_coordinate *coordinate)

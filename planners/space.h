@@ -25,6 +25,10 @@ static inline size_t cw_coordinate_width(const cw_coordinate *coordinate)
  * cw_space_measure has run. Free it even if this fails. */
 cw_status cw_space_init(cw_space *space, const cw_robot *robot, cw_error *error);
 
+/* Bounds each joint that has no limit, a whole turn or `travel` beyond two states. If they are
+ * NULL, it is beyond 0. */
+void cw_space_bound_joints(cw_space *space, const double *start, const double *goal, double travel);
+
 /* Works out the extent. */
 void cw_space_measure(cw_space *space);
 

@@ -1,6 +1,8 @@
 #include "cli/program.h"
 #include "io/urdf/sample.h"
 
+#include <math.h>
+
 #define BARE " --robot arm.urdf --world post.yaml "
 #define SCENE BARE "--srdf arm.srdf --group arm --hold grip=0.1 "
 #define ENDS "--start 'elbow=0 shoulder=-1' --goal 'shoulder=1 elbow=0' -o out.path "
@@ -31,16 +33,15 @@ static void set_up(void)
     put_text("missing", "elbow\n0\n");
     put_text("three", "# elbow shoulder grip\n0 1 0.1\n");
     put_text("unnamed", "0 -1\n");
-    put_text("drawn.urdf",
-             "<robot>" LINK(
-                 "base",
-                 "0 0 0", "<sphere radius='0.1'/>") "<link name='vane'><visual><origin xyz='1.5 0 "
-                                                    "0'/><geometry><sphere "
-                                                    "radius='0.1'/></geometry></visual></"
-                                                    "link>" JOINT("turn", "continuous", "base",
-                                                                  "vane",
-                                                                  "<axis xyz='0 0 1'/>") "</"
-                                                                                         "robot>");
+    put_text(
+        "drawn.urdf",
+        "<robot>" LINK("base", "0 0 0",
+                       "<sphere radius='0.1'/>") "<link name='vane'><visual><origin xyz='1.5 0 "
+                                                 "0'/><geometry><sphere "
+                                                 "radius='0.1'/></geometry></visual></"
+                                                 "link>" JOINT("turn", "continuous", "base", "vane",
+                                                               "<axis xyz='0 0 1'/>") "</"
+                                                                                      "robot>");
     put_text("swing", "-1\n1\n");
     put_text("model.sdf", "<sdf/>");
     put_text("model.mjcf", "<mujoco/>");
@@ -150,11 +151,36 @@ START_TEST(a_plan_goes_round_the_post)
 }
 END_TEST
 
+#define ENDLESS(axis) "<axis xyz='" axis "'/><limit lower='-1e16' upper='inf'/>"
+#define FAR_ENDS "--start '1 0 20' --goal '2 0 21' "
+static const char *const endless_plans[] = {FAR_ENDS, FAR_ENDS "--planner prm",
+                                            "--start '1 0 0' --goal '2 0 1' --roadmap r.roadmap"};
+
+/* A puck slides and spins round the post, and stays in its neighbourhood. */
+START_TEST(joints_without_limits_are_planned)
+{
+    put_text("arm.urdf", "<robot><link name='a'/><link name='b'/><link name='c'/>" LINK(
+                             "d", "0 0 0", "<sphere radius='0.1'/>") JOINT("x", "prismatic", "a",
+                                                                           "b", ENDLESS("1 0 0"))
+                             JOINT("y", "prismatic", "b", "c", ENDLESS("0 1 0"))
+                                 JOINT("spin", "revolute", "c", "d", ENDLESS("0 0 1")) "</robot>");
+    char arguments[200];
+    (void)snprintf(arguments, sizeof arguments, "plan" BARE "-o out.path --time 5 %s",
+                   endless_plans[_i]);
+    expect(arguments, 0, "out", "solved");
+    char *at = strchr(text_in("out.path"), '\n');
+    while (at[1])
+        ck_assert_double_lt(fabs(strtod(at, &at)), 30);
+    expect("check" BARE "out.path", 0, "out", "free");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, leave_folder);
     tcase_add_loop_test(tests, commands_answer_for_arms, 0, COUNT(runs));
     tcase_add_test(tests, an_attached_gltf_is_turned_as_stated);
+    tcase_add_loop_test(tests, joints_without_limits_are_planned, 0, COUNT(endless_plans));
     tcase_add_test(tests, no_output_replaces_a_mesh_of_the_arm);
     tcase_add_loop_test(tests, a_plan_goes_round_the_post, 0, COUNT(plans));
 }
