@@ -36,7 +36,7 @@ typedef struct cw_scene_def {
     const char *const *more_world_files; /* further objects of the world */
     size_t more_world_count;
     bool unknown_free;   /* space that a map has not seen does not block */
-    double point_radius; /* of a cloud's points; 0 picks one from their spacing */
+    double point_radius; /* of a cloud's points; 0 gives each one from its neighbours */
 
     /* Only for a URDF, which takes no notice of `motion`. All but the last are cw_urdf_def's. */
     const char *srdf_file;

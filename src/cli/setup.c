@@ -32,17 +32,10 @@ const cli_option cli_checker_options[] = {
     {"work-limit", "N", "steps before a motion is undecided (0: 2^24)", 0},
     {0}};
 
-static void say_warning(void *context, const char *message)
-{
-    (void)context;
-    cli_say("warning: %s", message);
-}
-
 static cw_status read_scene_options(cli_setup *setup, cli_arguments *arguments, cw_error *error)
 {
     cw_scene_def *def = &setup->scene_def;
     *def = (cw_scene_def)CW_SCENE_DEF_INIT;
-    def->warn = say_warning;
     def->robot_file = cli_value(arguments, "robot");
     const size_t worlds = cli_values(arguments, "world", setup->world_files);
     if (worlds > 0) {

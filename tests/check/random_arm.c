@@ -61,7 +61,7 @@ static void random_joint(random_arm *arm, size_t index, bool flat)
     const size_t along = flat ? 2 : pick(arm, 3);
     for (size_t k = 0; k < 3; k++)
         link->axis[k] *= length * (k == along ? 1 : blur);
-    link->lower = -(link->upper = 2 * unit);
+    link->lower = -(link->upper = (link->kind == CW_JOINT_PRISMATIC ? 4 : 150) * unit);
 
     const size_t role = index ? pick(arm, 8) : 7;
     const cw_link_def *leader = &arm->links[pick(arm, index ? index : 1)];

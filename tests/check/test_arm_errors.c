@@ -56,8 +56,12 @@ START_TEST(a_bad_number_is_refused_by_name)
                                &fore->upper,     &fore->multiplier, &fore->offset,  &fore->margin};
     const double bad[] = {NAN, INFINITY, -INFINITY, 1e300};
     for (int i = 0; i < COUNT(numbers); i++)
-        for (int k = 0; k < COUNT(bad); k++)
-            REFUSED(*numbers[i] = bad[k], ARGUMENT, "fore");
+        for (int k = 0; k < COUNT(bad); k++) {
+            const bool no_limit = (numbers[i] == &fore->lower && bad[k] < 0) ||
+                                  (numbers[i] == &fore->upper && bad[k] > 0);
+            if (!no_limit)
+                REFUSED(*numbers[i] = bad[k], ARGUMENT, "fore");
+        }
     REFUSED(fore->axis[2] = 0, ARGUMENT, "axis");
     REFUSED(fore->lower = 1, ARGUMENT, "limits");
     REFUSED(fore->margin = -1e-9, ARGUMENT, "margin");

@@ -136,7 +136,7 @@ typedef struct view {
     double speed;   /* bounds that of the mover's origin, over the stretch */
     double turning; /* the sum of the turning joints' rates */
     double lengths; /* the sum of those composed */
-    bool moves;
+    bool jointed;   /* a joint lies between them, held or not */
 } view;
 
 typedef struct ramp {
@@ -204,7 +204,7 @@ static void cross_joint(view *v, const link_track *t, uint32_t index, bool up, d
         v->turning += rate;
     }
     v->lengths += (double)length(vector_of(link->origin.position));
-    v->moves |= link->driver != CW_NO_INDEX;
+    v->jointed |= link->def->kind != CW_JOINT_FIXED;
     v->frame = up ? product(&frame, &v->frame) : in_link;
 }
 
@@ -282,7 +282,7 @@ static bool is_allowed(const oracle_arm *arm, size_t link, const char *other)
 bool oracle_arm_keeps_apart(const oracle_arm *arm, size_t link, size_t other)
 {
     const link_track t = track_of(arm, NULL, link, other);
-    return view_of(&t, 0, 0).moves && !is_allowed(arm, link, arm->def.links[other].name);
+    return view_of(&t, 0, 0).jointed && !is_allowed(arm, link, arm->def.links[other].name);
 }
 
 bool oracle_arm_keeps_from(const oracle_arm *arm, size_t link, const char *object)

@@ -112,7 +112,7 @@ START_TEST(no_planned_step_is_over_half_a_turn)
     cw_checker *checker = crane_checker();
     cw_plan_request request = swing(NULL);
     for (int i = -40; i <= 40; i++) {
-        const double start[] = {0.37 * i, 0, 2.4}, goal[] = {start[0] + (i % 9) * M_PI, 0, 2.4};
+        const double start[] = {0.37 * i, 0, 1.8}, goal[] = {start[0] + (i % 9) * M_PI, 0, 1.8};
         request.start = start;
         request.goal = goal;
         cw_plan *plan;

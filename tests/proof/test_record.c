@@ -27,7 +27,7 @@ START_TEST(a_proof_has_its_version_and_a_segment_for_each_motion)
     size_t size;
     ASSERT_OK(cw_proof_record(checker, ROUND[0], (size_t)_i, &proof, &error));
     ck_assert_mem_eq(cw_proof_bytes(proof, &size), "CWPROOF\n", 8);
-    ck_assert_int_eq(number_at(proof, 8), 1);
+    ck_assert_int_eq(number_at(proof, 8), 2);
     ck_assert_int_eq(number_at(proof, BEFORE_SEGMENTS - 4), _i == 3 ? 2 : 1);
     cw_proof_destroy(proof);
     cw_checker_destroy(checker);

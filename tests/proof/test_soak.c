@@ -76,7 +76,9 @@ static void try_motion(any_scene *scene, cw_checker *plain, int number, int atte
         scene->tolerance * (attempt % 2 ? 1 : pow(10, random_between(&scene->seed, -0.6, 3)));
     cw_checker *checker =
         checker_for(scene->robot, scene->world, fmax(clearance - left, 0), scene->tolerance);
-    if (result_of(checker, path, end).verdict == CW_VERDICT_FREE) {
+    cw_result result = CW_RESULT_INIT;
+    ASSERT_OK(cw_check_path(checker, path, 2, NULL, &result, &error));
+    if (result.verdict == CW_VERDICT_FREE) {
         char label[64];
         (void)snprintf(label, sizeof label, "scene %d, motion %d", number, attempt);
         t->failed += !gets_accepted_proof(checker, path, label);

@@ -110,7 +110,8 @@ static cw_status load_obstacle(cw_scene_info *info, const cw_scene_def *def, con
     CW_TRY(cw_cloud_file_load(path, def->point_radius, shape, error));
     cw_shape_contents contents = CW_SHAPE_CONTENTS_INIT;
     cw_shape_get_contents(*shape, &contents);
-    info->point_radius = fmax(info->point_radius, contents.primitives[0].size[0]);
+    for (size_t i = 0; i < contents.count; i++)
+        info->point_radius = fmax(info->point_radius, contents.primitives[i].size[0]);
     return CW_OK;
 }
 
