@@ -3,8 +3,8 @@
  * The linker sends each planner's edges through here, so that the same ones are timed with
  * certificates (where they pay, growth included) and without. The lines that begin with a bar are
  * what scripts/plot-certificates draws. */
-#include "../planners/prover.h"
 #include "bench.h"
+#include "planners/core/prover.h"
 #include "support/random.h"
 
 #include <stdio.h>

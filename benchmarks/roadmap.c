@@ -1,7 +1,7 @@
 /* The time to build a roadmap with every edge proved, and then to answer the problem's query. */
 #include "bench.h"
 
-#include "../planners/neighbours.h"
+#include "planners/prm/neighbours.h"
 
 #include <clearway/roadmap.h>
 #include <stdio.h>

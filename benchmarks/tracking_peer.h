@@ -6,7 +6,7 @@
 
 CW_BEGIN_DECLS
 
-#include "track/sequence.h"
+#include "perception/track/sequence.h"
 
 /* Writes a pose for each frame: only its position, or NaN if it failed. Returns the seconds of
  * thread time spent on all frames but the first, which builds tables. */

@@ -4,7 +4,7 @@
 function(clearway_library name)
     add_library(${name}_objects OBJECT)
     target_include_directories(${name}_objects PRIVATE ${PROJECT_SOURCE_DIR}/include
-                                                       ${PROJECT_SOURCE_DIR}/src)
+                                                       ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
     add_library(${name} SHARED $<TARGET_OBJECTS:${name}_objects>)
     add_library(${name}_static STATIC $<TARGET_OBJECTS:${name}_objects>)
     foreach(target ${name} ${name}_static)

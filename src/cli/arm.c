@@ -1,6 +1,6 @@
-#include "arm.h"
+#include "cli/arm.h"
 
-#include "attach.h"
+#include "cli/attach.h"
 
 #include <math.h>
 #include <stdio.h>

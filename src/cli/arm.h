@@ -2,8 +2,8 @@
 #ifndef CW_CLI_ARM_H
 #define CW_CLI_ARM_H
 
-#include "options.h"
-#include "report.h"
+#include "cli/options.h"
+#include "cli/report.h"
 
 #include <clearway/io.h>
 

@@ -1,6 +1,6 @@
-#include "attach.h"
+#include "cli/attach.h"
 
-#include "options.h"
+#include "cli/options.h"
 
 #include <clearway/io.h>
 

@@ -2,8 +2,8 @@
 #ifndef CW_CLI_COMMAND_H
 #define CW_CLI_COMMAND_H
 
-#include "options.h"
-#include "report.h"
+#include "cli/options.h"
+#include "cli/report.h"
 
 typedef struct cli_command {
     const char *name;

@@ -1,6 +1,6 @@
-#include "files.h"
+#include "cli/files.h"
 
-#include "options.h"
+#include "cli/options.h"
 
 #include <clearway/io.h>
 

@@ -1,5 +1,5 @@
 /* The clearway program: picks the command, and turns what it reports into output and a status. */
-#include "command.h"
+#include "cli/command.h"
 
 #include <errno.h>
 #include <signal.h>

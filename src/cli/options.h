@@ -2,7 +2,7 @@
 #ifndef CW_CLI_OPTIONS_H
 #define CW_CLI_OPTIONS_H
 
-#include "../core/fail.h" /* only macros over the public API */
+#include "base/fail.h" /* only macros over the public API */
 
 #define CLI_MISUSE(error, ...) CW_FAIL(error, CW_ERROR_ARGUMENT, __VA_ARGS__)
 

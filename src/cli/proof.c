@@ -1,6 +1,6 @@
-#include "proof.h"
+#include "cli/proof.h"
 
-#include "core/output.h"
+#include "base/output.h"
 
 #include <unistd.h>
 

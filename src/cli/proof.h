@@ -2,7 +2,7 @@
 #ifndef CW_CLI_PROOF_H
 #define CW_CLI_PROOF_H
 
-#include "setup.h"
+#include "cli/setup.h"
 
 #include <clearway/proof.h>
 

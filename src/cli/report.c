@@ -1,6 +1,6 @@
-#include "report.h"
+#include "cli/report.h"
 
-#include "core/escape.h"
+#include "base/escape.h"
 
 #include <signal.h>
 #include <stdarg.h>

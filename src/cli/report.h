@@ -2,7 +2,7 @@
 #ifndef CW_CLI_REPORT_H
 #define CW_CLI_REPORT_H
 
-#include "core/clock.h"
+#include "base/clock.h"
 
 #include <clearway/base.h>
 

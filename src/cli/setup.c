@@ -1,4 +1,4 @@
-#include "setup.h"
+#include "cli/setup.h"
 
 #include <limits.h>
 #include <stdarg.h>

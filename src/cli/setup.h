@@ -2,10 +2,10 @@
 #ifndef CW_CLI_SETUP_H
 #define CW_CLI_SETUP_H
 
-#include "arm.h"
-#include "files.h"
-#include "options.h"
-#include "report.h"
+#include "cli/arm.h"
+#include "cli/files.h"
+#include "cli/options.h"
+#include "cli/report.h"
 
 #include <clearway/assumptions.h>
 #include <clearway/io.h>

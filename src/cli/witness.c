@@ -1,6 +1,6 @@
-#include "witness.h"
+#include "cli/witness.h"
 
-#include "arm.h"
+#include "cli/arm.h"
 
 #include <math.h>
 

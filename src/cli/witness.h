@@ -2,7 +2,7 @@
 #ifndef CW_CLI_WITNESS_H
 #define CW_CLI_WITNESS_H
 
-#include "report.h"
+#include "cli/report.h"
 
 #include <clearway/checker.h>
 

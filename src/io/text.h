@@ -3,7 +3,7 @@
 #ifndef CW_IO_TEXT_H
 #define CW_IO_TEXT_H
 
-#include "core/fail.h"
+#include "base/fail.h"
 
 /* The largest file that is read, in bytes. */
 #define CW_MAX_FILE_BYTES (UINT64_C(16) << 30)

@@ -1,1 +1,4 @@
-target_sources(clearway_objects PRIVATE arm.c bodies.c bytes.c proof.c rigid.c)
+add_subdirectory(record)
+if(CLEARWAY_TOOLS)
+    add_subdirectory(verify)
+endif()

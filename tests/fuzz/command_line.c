@@ -1,9 +1,9 @@
 #include "command_line.h"
 
 #include "cli/attach.h"
-#include "cli/bench.h"
-#include "cli/map_job.h"
-#include "cli/planners.h"
+#include "cli/bench/bench.h"
+#include "cli/map/job.h"
+#include "cli/plan/planners.h"
 #include "io/text.h"
 #include "scenery.h"
 

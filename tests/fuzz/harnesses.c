@@ -1,7 +1,7 @@
 #include "harnesses.h"
 
+#include "base/checksum.h"
 #include "command_line.h"
-#include "core/checksum.h"
 #include "io/text.h"
 #include "scenery.h"
 

@@ -2,7 +2,7 @@
 #ifndef TESTS_FUZZ_SCENERY_H
 #define TESTS_FUZZ_SCENERY_H
 
-#include "verify/verify.h"
+#include "proof/verify/verify.h"
 
 #include <clearway/clearway.h>
 

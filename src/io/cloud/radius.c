@@ -6,11 +6,11 @@
  * such points too are surrounded. A wide patch of surrounded points is settled: coarser levels
  * leave it alone, which keeps the openings in a well sampled surface open. */
 #define CW_DOUBLE
-#include "core/parallel.h"
+#include "base/parallel.h"
 #include "io/cloud/cloud.h"
 #include "io/cloud/downsample.h"
 #include "io/cloud/voronoi.h"
-#include "kernel/vector.h"
+#include "math/vector.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #define CW_DOUBLE
 #include "io/cloud/voronoi.h"
 
-#include "kernel/vector.h"
+#include "math/vector.h"
 
 #define LEAST_WIDTH 0.1 /* the middle variance over the greatest; less makes a line */
 #define HULL_SLACK 1e-6 /* keeps the hull of a line from clipping a cell to nothing */

@@ -1,6 +1,6 @@
 #include "io/frames/frames.h"
 
-#include "core/sized.h"
+#include "base/sized.h"
 #include "io/frames/image.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "io/frames/image.h"
 
-#include "core/fail.h"
+#include "base/fail.h"
 
 #include <errno.h>
 #include <png.h>

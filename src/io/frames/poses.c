@@ -1,5 +1,5 @@
 /* Pairing frames with the rows of a pose file. */
-#include "core/sized.h"
+#include "base/sized.h"
 #include "io/frames/frames.h"
 #include "io/path/rows.h"
 

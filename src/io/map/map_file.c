@@ -1,8 +1,8 @@
 /* The format is in docs/maps.md. */
 #include <clearway/map_file.h>
 
-#include "core/checksum.h"
-#include "core/output.h"
+#include "base/checksum.h"
+#include "base/output.h"
 #include "io/text.h"
 
 #include <endian.h>

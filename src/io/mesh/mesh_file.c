@@ -1,6 +1,6 @@
 #include <clearway/mesh_file.h>
 
-#include "core/sized.h"
+#include "base/sized.h"
 #include "io/mesh/soup.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* The public functions, which take MoveIt's files in their order. */
 #include <clearway/moveit_file.h>
 
-#include "core/sized.h"
+#include "base/sized.h"
 #include "io/moveit/moveit.h"
 
 typedef struct ends {

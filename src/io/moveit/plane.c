@@ -2,7 +2,7 @@
  * over the square, it is as far from the square as from the plane. */
 #define CW_DOUBLE
 #include "io/moveit/moveit.h"
-#include "kernel/pose.h"
+#include "math/pose.h"
 
 #include <float.h>
 

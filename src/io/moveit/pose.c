@@ -1,6 +1,6 @@
 /* Poses: reading them, and taking them from one frame to another. */
 #define CW_DOUBLE
-#include "kernel/pose.h"
+#include "math/pose.h"
 
 #include "io/moveit/moveit.h"
 

@@ -1,7 +1,7 @@
 /* MoveIt's shapes as Clearway's, which have no cone. */
 #define CW_DOUBLE
 #include "io/moveit/moveit.h"
-#include "kernel/state.h"
+#include "motion/state.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
-#include "core/fail.h"
-#include "core/output.h"
+#include "base/fail.h"
+#include "base/output.h"
 #include "io/path/names.h"
 
 #include <clearway/frames_file.h>

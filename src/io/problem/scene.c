@@ -1,4 +1,4 @@
-#include "core/sized.h"
+#include "base/sized.h"
 #include "io/mesh/origin.h"
 #include "io/moveit/moveit.h"
 #include "io/problem/problem.h"

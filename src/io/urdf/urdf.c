@@ -1,7 +1,7 @@
 /* A URDF's tree of links and joints. */
 #include "io/urdf/urdf.h"
 
-#include "core/sized.h"
+#include "base/sized.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "core/output.h"
+#include "base/output.h"
 #include "folder.h"
 #include "robot.h"
 #include "support/random.h"

@@ -1,0 +1,3 @@
+#define CW_ARM
+#define CW_DOUBLE
+#include "cuda/collide/double_pass.cuh"

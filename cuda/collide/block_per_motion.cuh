@@ -1,0 +1,281 @@
+/* The walk for few motions, in the including file's number type: a processor for a handful.
+ *
+ * A small batch takes as long as its hardest motion, which may have hundreds of steps. So in each
+ * round a block takes many claims at once, shared fairly among its motions, and the last of them to
+ * finish has the whole block. A team of eight threads opens a box, with a thread for each child.
+ * The last warp tests leaves. */
+#ifndef CW_CUDA_COLLIDE_BLOCK_PER_MOTION_CUH
+#define CW_CUDA_COLLIDE_BLOCK_PER_MOTION_CUH
+
+#include "cuda/collide/traversal.cuh"
+
+enum {
+    CROWD = sizeof(real) == sizeof(float) ? 384 : 256, /* threads, as registers allow */
+    TEAMS = (CROWD - WARP) / CW_TREE_WIDTH,
+    SEATS = 8,         /* motions at a time */
+    PILES = 2 * SEATS, /* a stack of claims on boxes for each, and then one on leaves */
+    PILE_ROOM = SHELVES_A_CROWD / PILES,
+    PATIENCE = 32 /* leaves of a motion that are put off, or a few more */
+};
+
+struct seat {
+    glide in_scene;
+    real from, to;
+    uint32_t motion;           /* CW_NO_INDEX if there is none */
+    uint32_t cursor;           /* of the pairs that are left */
+    uint32_t unclear, put_off; /* of its leaves */
+    bool patient;              /* in this round, its leaves may be put off */
+    bool given_up;
+    uint64_t steps;
+};
+
+/* A block's shared memory. */
+struct hall {
+    seat seats[SEATS];
+    uint32_t height[PILES];
+    /* In this round, pile p serves the workers of its kind that are before end[p] and that no
+     * earlier pile serves. Worker i has the claim at top[p] - i. */
+    alignas(16) uint32_t end[PILES];
+    uint32_t top[PILES];
+};
+
+static __device__ cw_shelf *pile_of(const cw_job &job, uint32_t pile)
+{
+    return job.shelves + (blockIdx.x * PILES + pile) * PILE_ROOM;
+}
+
+static __device__ void pile_put(const cw_job &job, const hall &h, uint32_t pile, uint32_t place,
+                                const claim &c)
+{
+    if (place < PILE_ROOM)
+        claim_store(pile_of(job, pile) + place, c);
+    else
+        leave_open(&job.records[h.seats[pile % SEATS].motion], c.from, c.to);
+}
+
+static __device__ void pile_push(const cw_job &job, hall &h, uint32_t pile, const claim &c)
+{
+    pile_put(job, h, pile, atomicAdd(&h.height[pile], 1), c);
+}
+
+static __device__ void seat_motion(const cw_job &job, seat &s, uint32_t motion)
+{
+    s.in_scene = glide_make(&job.courses[motion], &job.query, job.query.margin);
+    s.from = (real)job.records[motion].from;
+    s.to = (real)job.records[motion].to;
+    s.motion = motion;
+    s.cursor = pair_count(&job.query);
+    s.unclear = s.put_off = 0;
+    s.given_up = false;
+    s.steps = 0;
+}
+
+/* Leaves a seat with claims to take, unless no motion is left for it. Its next is at `place`. */
+static __device__ void tend_seat(const cw_job &job, hall &h, uint32_t own, uint32_t &place,
+                                 uint32_t queued)
+{
+    seat &s = h.seats[own];
+    for (;; place += SEATS * gridDim.x) {
+        if (s.motion != CW_NO_INDEX) {
+            claim roots;
+            while (s.cursor > 0 && h.height[own] < TEAMS / SEATS &&
+                   claim_next_pair(&roots, &job.query, &job.courses[s.motion], &s.cursor, s.from,
+                                   s.to))
+                claim_store(pile_of(job, own) + h.height[own]++, roots);
+            s.patient = s.put_off == 0 || (s.put_off < PATIENCE && h.height[own] > 0);
+            const bool unfinished = h.height[own] + h.height[SEATS + own] > 0;
+            const bool exhausted = unfinished && !s.given_up && s.steps >= job.query.work_limit;
+            if (exhausted)
+                job.records[s.motion].exhausted = true;
+            if (exhausted || s.given_up)
+                leave_open(&job.records[s.motion], 0, 1);
+            else if (unfinished)
+                return;
+        }
+        h.height[own] = h.height[SEATS + own] = 0;
+        s.motion = CW_NO_INDEX;
+        if (place >= queued)
+            return;
+        seat_motion(job, s, job.queues[PASS][place]);
+    }
+}
+
+/* The sum of a number over this thread's pile and the earlier ones of its kind. */
+static __device__ uint32_t sum_so_far(uint32_t value)
+{
+    CW_UNROLL
+    for (uint32_t reach = 1; reach < SEATS; reach *= 2) {
+        const uint32_t before = __shfl_up_sync(ALL, value, reach, SEATS);
+        value += threadIdx.x % SEATS >= reach ? before : 0;
+    }
+    return value;
+}
+
+/* The first warp, with a thread for each pile, shares out the workers: first evenly, and then those
+ * that are left over. Breadth is what fills a pile, so a high one gets few. */
+static __device__ void share_workers(hall &h)
+{
+    const uint32_t pile = threadIdx.x % PILES;
+    const uint32_t workers = pile < SEATS ? TEAMS : WARP;
+    const uint32_t height = min(h.height[pile], (uint32_t)PILE_ROOM);
+    const uint32_t wanted = min(height, max((PILE_ROOM * 3 / 4 - (int)height) / 4, 1));
+    const uint32_t rivals =
+        __popc(__ballot_sync(ALL, wanted > 0) >> (pile & SEATS) & ((1U << SEATS) - 1));
+    const uint32_t even = min(wanted, (uint32_t)__fdividef(workers + 0.5F, (float)max(rivals, 1U)));
+    const uint32_t sums = sum_so_far(even << 16 | (wanted - even));
+    const uint32_t spare = workers - (__shfl_sync(ALL, sums, SEATS - 1, SEATS) >> 16);
+    const uint32_t more = sums & 0xffff;
+    const uint32_t end = (sums >> 16) + min(more, spare);
+    const uint32_t taken = even + min(more, spare) - min(more - (wanted - even), spare);
+    const uint32_t steps = taken + __shfl_down_sync(ALL, taken, SEATS);
+    __syncwarp();
+    if (threadIdx.x < PILES) {
+        h.end[pile] = end;
+        h.top[pile] = height - 1 + (end - taken);
+        h.height[pile] = height - taken;
+    }
+    if (threadIdx.x < SEATS)
+        h.seats[pile].steps += steps;
+}
+
+/* How many of a team's `members` have a greater rank. Ranks may be NaN or equal, so they are
+ * compared as distinct integers, and no two members get the same answer. */
+static __device__ uint32_t ranks_above(real rank, bool member)
+{
+    const int bits = __float_as_int((float)rank);
+    const int ordered = bits < 0 ? bits ^ INT32_MAX : bits;
+    const int key =
+        member ? (ordered & -CW_TREE_WIDTH) | (int)(threadIdx.x % CW_TREE_WIDTH) : INT32_MIN;
+    uint32_t above = 0;
+    CW_UNROLL
+    for (int i = 1; i < CW_TREE_WIDTH; i++)
+        above += __shfl_xor_sync(ALL, key, i) > key;
+    return above;
+}
+
+static __device__ void pair_in_seat(pairing *p, const cw_job &job, const seat &s, const claim &c)
+{
+    pairing_make(p, &job.query, &job.courses[s.motion], &s.in_scene, c.pair, c.object);
+}
+
+/* Replaces a team's claim by that on this thread's child. Returns false if that is proved, or has
+ * gone to the pile of leaves. */
+static __device__ bool open_as_team(const cw_job &job, hall &h, uint32_t pile, claim &c, real &rank)
+{
+    const uint32_t own = threadIdx.x % CW_TREE_WIDTH;
+    pairing p;
+    bends bent;
+    const auto pair_up = [&] { pair_in_seat(&p, job, h.seats[pile], c); };
+    const auto push_half = [&](const claim &half) {
+        if (own == 0)
+            pile_push(job, h, pile, half);
+    };
+    const step_kind kind = advance(&job.query, c, &p, bent, pair_up, push_half);
+    bool at_leaves = kind == STEP_LEAVES;
+    bool unproved = at_leaves && own == 0;
+    if (kind == STEP_OPEN_ROBOT || kind == STEP_OPEN_OTHER) {
+        visitor v;
+        const brood children = open_box(&v, job, c, &p, kind == STEP_OPEN_ROBOT, bent);
+        const lane_box box = lane_box_load(children.boxes + own);
+        const cw_box child = box_read(children.boxes + own);
+        const clipping clip = clip_boxes(&v, &box, 1);
+        c = claim_clipped(claim_on_child(c, kind == STEP_OPEN_ROBOT, children.first + own),
+                          clip.early, clip.late);
+        rank = clip.rank;
+        unproved = own < children.count && !clipping_proved(&clip);
+        at_leaves = children.meet_leaf && box_count(&child) == 0 && c.object != WHOLE_SCENE;
+    }
+    if (unproved && at_leaves)
+        pile_push(job, h, SEATS + pile, c);
+    return unproved && !at_leaves;
+}
+
+/* A warp's teams push their children in order of rank, but for each one's likeliest to collide:
+ * that thread returns true, with the child in `c`. */
+static __device__ bool step_at_boxes(const cw_job &job, hall &h, uint32_t pile, bool working,
+                                     claim &c)
+{
+    real rank = 0;
+    const bool member = working && open_as_team(job, h, pile, c, rank);
+    const uint32_t own = threadIdx.x % CW_TREE_WIDTH;
+    const uint32_t members = __popc(__ballot_sync(ALL, member) >> (threadIdx.x % WARP - own) &
+                                    ((1U << CW_TREE_WIDTH) - 1));
+    const uint32_t room = own == 0 && members > 1 ? atomicAdd(&h.height[pile], members - 1) : 0;
+    const uint32_t order = ranks_above(rank, member);
+    const uint32_t first = __shfl_sync(ALL, room, 0, CW_TREE_WIDTH);
+    if (member && order + 1 < members)
+        pile_put(job, h, pile, first + order, c);
+    return member && order + 1 == members;
+}
+
+static __device__ void step_at_leaves(const cw_job &job, hall &h, uint32_t pile, const claim &c)
+{
+    seat &s = h.seats[pile % SEATS];
+    pairing p;
+    pair_in_seat(&p, job, s, c);
+    const leaf_outcome out = test_leaves(job, s.motion, c, &p, s.patient);
+    if (out.kind == LEAF_PUT_OFF) {
+        atomicAdd(&s.put_off, 1);
+        pile_push(job, h, pile, c);
+    }
+    if (out.kind == LEAF_CONTACT ||
+        (out.kind == LEAF_UNCLEAR && atomicAdd(&s.unclear, 1) + 1 >= UNCLEAR_LIMIT))
+        s.given_up = true;
+    if (out.kind == LEAF_SPLIT && out.has_after)
+        pile_push(job, h, pile, out.after);
+    if (out.kind == LEAF_SPLIT && out.has_before)
+        pile_push(job, h, pile, out.before);
+}
+
+/* Returns false if there was nothing to do. */
+static __device__ bool crowd_round(const cw_job &job, hall &h)
+{
+    const bool at_leaves = threadIdx.x >= CROWD - WARP;
+    const uint32_t worker = at_leaves ? threadIdx.x % WARP : threadIdx.x / CW_TREE_WIDTH;
+    const uint32_t *end = h.end + (at_leaves ? SEATS : 0);
+    uint32_t pile = at_leaves ? SEATS : 0;
+    CW_UNROLL
+    for (int i = 0; i < SEATS - 1; i++)
+        pile += worker >= end[i];
+    const bool working = worker < end[SEATS - 1];
+    claim c = {};
+    if (working)
+        c = claim_load(pile_of(job, pile) + (h.top[pile] - worker));
+    if (!__syncthreads_or(working))
+        return false;
+
+    bool likeliest = false;
+    if (at_leaves && working)
+        step_at_leaves(job, h, pile, c);
+    else if (!at_leaves && __any_sync(ALL, working))
+        likeliest = step_at_boxes(job, h, pile, working, c);
+    __syncthreads();
+    if (likeliest)
+        pile_push(job, h, pile, c);
+    return true;
+}
+
+static __global__ void __launch_bounds__(CROWD, 1) crowd(const __grid_constant__ cw_job job)
+{
+    __shared__ hall h;
+    const uint32_t queued = job.counters->queued[PASS];
+    uint32_t place = threadIdx.x * gridDim.x + blockIdx.x;
+    if (threadIdx.x < SEATS)
+        h.seats[threadIdx.x].motion = CW_NO_INDEX;
+    do {
+        __syncthreads();
+        if (threadIdx.x < SEATS)
+            tend_seat(job, h, threadIdx.x, place, queued);
+        __syncwarp();
+        if (threadIdx.x < WARP)
+            share_workers(h);
+        __syncthreads();
+    } while (crowd_round(job, h));
+}
+
+static void launch_crowd(const cw_job &job, cudaStream_t stream)
+{
+    CW_LAUNCH(crowd, min((size_t)job.processors, job.batch.count), CROWD, job);
+}
+
+#endif

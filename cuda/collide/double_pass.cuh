@@ -1,0 +1,174 @@
+/* The kernels before and after the walk in float. All work in double. */
+#ifndef CW_CUDA_COLLIDE_DOUBLE_PASS_CUH
+#define CW_CUDA_COLLIDE_DOUBLE_PASS_CUH
+
+#include "collide/verdict.h"
+#include "cuda/collide/block_per_motion.cuh"
+
+enum {
+    FINISH_STACK = 512,
+    FINISH_WARPS = 12 /* on each processor */
+};
+
+static __device__ const double *state_of(const double *states, const cw_job &job, size_t motion)
+{
+    return states + motion * job.batch.stride;
+}
+
+static __device__ void write_answer(const cw_batch &batch, size_t motion, cw_result &result,
+                                    double free_until)
+{
+    batch.verdicts[motion] = (uint8_t)result.verdict;
+    if (batch.free_until)
+        batch.free_until[motion] = free_until;
+    if (batch.results) {
+        result.struct_size = batch.result_size;
+        size_t *words = (size_t *)((char *)batch.results + motion * batch.result_size);
+        for (size_t i = 0; i < batch.result_size / sizeof *words; i++)
+            memcpy(words + i, (const char *)&result + i * sizeof *words, sizeof *words);
+    }
+}
+
+static __device__ cw_findings findings_of(const cw_record &record)
+{
+    const cw_findings found = {record.hit, __longlong_as_double(record.open_from),
+                               __longlong_as_double(record.open_to), 0, record.exhausted};
+    return found;
+}
+
+/* Queues a motion of which `found` is known. A walk starts with nothing open, and the times that
+ * were; the finish takes the findings as they are. */
+static __device__ void enqueue(const cw_job &job, uint32_t motion, cw_pass pass,
+                               const cw_findings &found)
+{
+    const cw_hit no_hit = findings_none().hit;
+    job.records[motion] =
+        pass == CW_PASS_FINISH
+            ? cw_record{0,
+                        0,
+                        cw_time_bits(found.open_from),
+                        cw_time_bits(found.open_to),
+                        found.hit,
+                        found.exhausted}
+            : cw_record{found.open_from, found.open_to, cw_time_bits(2), 0, no_hit, false};
+    /* Neighbours stay together, with one atomic operation among them. */
+    const unsigned mates = __match_any_sync(__activemask(), pass);
+    const int leader = __ffs(mates) - 1;
+    const int lane = threadIdx.x % WARP;
+    const uint32_t first =
+        lane == leader ? atomicAdd(&job.counters->queued[pass], __popc(mates)) : 0;
+    job.queues[pass][__shfl_sync(mates, first, leader) + __popc(mates & lower_lanes())] = motion;
+}
+
+static __device__ void prepare_motion(const cw_job &job, uint32_t motion, cw_course *course)
+{
+    const double *from = state_of(job.batch.from, job, motion);
+    const double *to = state_of(job.batch.to, job, motion);
+    if (!query_accepts(&job.query, from) || !query_accepts(&job.query, to)) {
+        cw_result result;
+        result_clear(&result, CW_VERDICT_UNDECIDED, CW_REASON_BAD_STATE);
+        write_answer(job.batch, motion, result, 0);
+        return;
+    }
+    course->ramps = job.ramps + (size_t)motion * job.query.arm.joint_count;
+    course->slices = job.slices + motion * cw_slices_size(job.query.arm);
+    course_make(course, &job.query, from, to, 0);
+    job.batch.verdicts[motion] = CW_VERDICT_UNDECIDED;
+    const cw_pass walk = course_suits_float(course, &job.query) ? CW_PASS_FLOAT : CW_PASS_DOUBLE;
+    enqueue(job, motion,
+            job.batch.free_until || pair_count(&job.query) == 0 ? CW_PASS_FINISH : walk,
+            findings_none());
+}
+
+/* The courses are made in shared memory, so that they can be written in whole lines. */
+static __global__ void __launch_bounds__(BLOCK) prepare(const __grid_constant__ cw_job job)
+{
+    __shared__ cw_course courses[BLOCK];
+    const uint32_t first = blockIdx.x * blockDim.x;
+    const uint32_t count = min((uint32_t)job.batch.count - first, blockDim.x);
+    if (threadIdx.x < count)
+        prepare_motion(job, first + threadIdx.x, &courses[threadIdx.x]);
+    __syncthreads();
+    for (uint32_t i = threadIdx.x; i < count * (sizeof(cw_course) / sizeof(uint4)); i += blockDim.x)
+        ((uint4 *)(job.courses + first))[i] = ((const uint4 *)courses)[i];
+}
+
+static __global__ void __launch_bounds__(BLOCK)
+    conclude(const __grid_constant__ cw_job job, cw_pass pass)
+{
+    const uint32_t place = blockIdx.x * blockDim.x + threadIdx.x;
+    if (place >= job.counters->queued[pass])
+        return;
+    const uint32_t motion = job.queues[pass][place];
+    const cw_findings found = findings_of(job.records[motion]);
+    cw_result result;
+    if (settle_quickly(&job.query, &job.courses[motion], &found, &result))
+        write_answer(job.batch, motion, result, 0);
+    else
+        enqueue(job, motion,
+                pass == CW_PASS_FLOAT && !found.exhausted && !findings_prove(&found)
+                    ? CW_PASS_DOUBLE
+                    : CW_PASS_FINISH,
+                found);
+}
+
+static __global__ void __launch_bounds__(WARP) finish(const __grid_constant__ cw_job job)
+{
+    __shared__ claim stack[FINISH_STACK];
+    const uint32_t queued = job.counters->queued[CW_PASS_FINISH];
+    for (uint32_t place = blockIdx.x; place < queued;) {
+        const size_t motion = job.queues[CW_PASS_FINISH][place];
+        const cw_findings quick = findings_of(job.records[motion]);
+        cw_work work = {0, 0};
+        cw_result result;
+        inquiry q = {&job.query,
+                     state_of(job.batch.from, job, motion),
+                     state_of(job.batch.to, job, motion),
+                     job.batch.free_until ? CW_GOAL_FIRST : CW_GOAL_ANY,
+                     stack,
+                     FINISH_STACK,
+                     &work,
+                     &result,
+                     0,
+                     0};
+        settle(&q, &job.courses[motion], &quick);
+        if (threadIdx.x == 0) {
+            write_answer(job.batch, motion, result, q.free_until);
+            place = gridDim.x + atomicAdd(&job.counters->taken[CW_PASS_FINISH], 1);
+        }
+        place = __shfl_sync(~0U, place, 0);
+    }
+}
+
+/* The threads of a block, for a kernel with one for each motion. A warp takes as long as all of its
+ * threads' branches together, so a small batch is spread over every scheduler. */
+static size_t thin_block(const cw_job &job, size_t least)
+{
+    return min(max(job.batch.count / (4 * (size_t)job.processors) + 1, least), (size_t)BLOCK);
+}
+
+static void launch_conclude(const cw_job &job, cw_pass pass, cudaStream_t stream)
+{
+    const size_t threads = thin_block(job, 1);
+    CW_LAUNCH(conclude, (job.batch.count + threads - 1) / threads, threads, job, pass);
+}
+
+void CW_FOR_ROBOT(cw_launch_prepare)(const cw_job &job, cudaStream_t stream)
+{
+    const size_t threads = thin_block(job, WARP);
+    CW_LAUNCH(prepare, (job.batch.count + threads - 1) / threads, threads, job);
+}
+
+void CW_FOR_ROBOT(cw_launch_conclude)(const cw_job &job, cudaStream_t stream)
+{
+    launch_conclude(job, CW_PASS_FLOAT, stream);
+}
+
+void CW_FOR_ROBOT(cw_launch_rest)(const cw_job &job, cudaStream_t stream)
+{
+    launch_crowd(job, stream);
+    launch_conclude(job, CW_PASS_DOUBLE, stream);
+    CW_LAUNCH(finish, min((size_t)job.processors * FINISH_WARPS, job.batch.count), WARP, job);
+}
+
+#endif

@@ -1,0 +1,2 @@
+#define CW_DOUBLE
+#include "cuda/collide/double_pass.cuh"

@@ -1,0 +1,6 @@
+#include "cuda/collide/float_pass.cuh"
+
+void cw_launch_float_rigid(const cw_job &job, cudaStream_t stream)
+{
+    launch_quick_walk(job, stream);
+}

@@ -1,2 +1,0 @@
-#define CW_DOUBLE
-#include "exact.cuh"

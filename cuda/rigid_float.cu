@@ -1,6 +1,0 @@
-#include "quick.cuh"
-
-void cw_launch_float_rigid(const cw_job &job, cudaStream_t stream)
-{
-    launch_quick_walk(job, stream);
-}

@@ -1,0 +1,85 @@
+/* Choosing a network's nodes. */
+#include "planners/prm/roadmap_graph.h"
+
+#include "planners/prm/sampler.h"
+
+#include <string.h>
+
+enum {
+    FEWEST_TRIES = 128, /* in a round, which otherwise makes one for every four nodes */
+    MOST_TRIES = 4096,
+    RIVALS = 16 /* for the place of one node to sample around */
+};
+
+/* Kavraki's measure of how hard the ground is at a node. */
+static double hardship(const cw_node *node)
+{
+    return node->refused / (node->tried + 1.0);
+}
+
+static void sample_hard_places(cw_search *search, cw_network *network, size_t tries, cw_states *out)
+{
+    const cw_graph *graph = &network->graph;
+    if (network->connected == 0 || !cw_queue_resize(search, &network->queue, tries, 1))
+        return;
+    for (size_t i = 0; i < tries; i++) {
+        size_t best = cw_random_index(&search->random, network->connected);
+        for (int round = 1; round < RIVALS; round++) {
+            const size_t rival = cw_random_index(&search->random, network->connected);
+            if (hardship(&graph->nodes[rival]) > hardship(&graph->nodes[best]))
+                best = rival;
+        }
+        memcpy(cw_queue_at(&network->queue, i), cw_states_at(&graph->states, best),
+               search->space.dof * sizeof(double));
+    }
+    cw_sample_around(search, &network->queue, out);
+}
+
+void cw_network_sample(cw_search *search, cw_network *network, size_t tries, size_t most)
+{
+    const size_t narrow = (size_t)(network->narrow * (double)tries);
+    cw_states drawn = {.dof = search->space.dof};
+    cw_sample_bridges(search, &network->queue, narrow, &drawn);
+    sample_hard_places(search, network, narrow, &drawn);
+    cw_sample_uniform(search, &network->queue, tries - narrow, &drawn);
+    cw_search_allocated(search, cw_graph_add_nodes(&network->graph, drawn.values,
+                                                   drawn.count < most ? drawn.count : most));
+    cw_states_free(&drawn);
+}
+
+void cw_network_extend(cw_search *search, cw_network *network, size_t most)
+{
+    const size_t tries = FEWEST_TRIES + network->graph.states.count / 4;
+    cw_network_sample(search, network, tries < MOST_TRIES ? tries : MOST_TRIES, most);
+    cw_network_connect(search, network);
+    search->info.nodes = network->graph.states.count;
+}
+
+static bool find_or_add(cw_network *network, const double *state, uint32_t *node)
+{
+    const cw_states *states = &network->graph.states;
+    if (!cw_neighbours_find(&network->index, states, state, 1, 1, node))
+        return false;
+    if (*node != CW_NO_NEIGHBOUR &&
+        memcmp(cw_states_at(states, *node), state, states->dof * sizeof *state) == 0)
+        return true;
+    *node = (uint32_t)states->count;
+    return cw_graph_add_nodes(&network->graph, state, 1);
+}
+
+bool cw_network_add_ends(cw_search *search, cw_network *network, uint32_t ends[2])
+{
+    if (!cw_search_allocated(search, find_or_add(network, search->request->start, &ends[0]) &&
+                                         find_or_add(network, search->request->goal, &ends[1])))
+        return false;
+    cw_network_connect(search, network);
+    search->info.nodes = network->graph.states.count;
+    return search->status == CW_OK;
+}
+
+void cw_network_free(cw_network *network)
+{
+    cw_graph_free(&network->graph);
+    cw_neighbours_free(&network->index);
+    cw_queue_free(&network->queue);
+}

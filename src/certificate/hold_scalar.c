@@ -1,9 +1,0 @@
-#include "certificate/hold.h"
-
-#include "kernel/region.h"
-
-bool cw_hold_scalar(const cw_regions *regions, uint32_t first, uint32_t second, const double *from,
-                    const double *to, uint64_t *sweeps)
-{
-    return regions_hold(regions, first, second, from, to, sweeps);
-}

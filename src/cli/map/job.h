@@ -1,0 +1,82 @@
+/* What the parts of `clearway map` share. */
+#ifndef CW_CLI_MAP_JOB_H
+#define CW_CLI_MAP_JOB_H
+
+#include "cli/map/mask.h"
+#include "cli/setup.h"
+
+#include <clearway/map_file.h>
+#include <clearway/tracker.h>
+
+enum {
+    MAP_ROW_SIZE = 8 /* of a trajectory: a time and a pose */
+};
+
+typedef struct map_refusal {
+    const char *reason; /* static */
+    size_t count;
+    const char *first_file;
+} map_refusal;
+
+/* Counts of pixels. */
+typedef struct map_readings {
+    uint64_t all;
+    uint64_t near; /* too near to be likely */
+    uint64_t far;  /* past the range */
+} map_readings;
+
+/* Start it as {0}. */
+typedef struct map_job {
+    const char *folder;
+    const char *output;
+    const char *trajectory_file; /* these three and poses.file may be NULL */
+    const char *surface_file;
+    const char *mask_file;
+    map_arm arm;
+    cw_poses_def poses;
+    cw_intrinsics camera;
+    bool off_centre;
+    double depth_scale;
+    double first_pose[7];
+    cw_map_def map_def;
+    cw_backend backend;
+    uint32_t threads;
+    double free_boxes[CLI_MOST_REPEATS][6];
+    size_t free_box_count;
+
+    cw_frames *frames;
+    cw_frames_info info;
+    cw_tracker *tracker; /* NULL with given poses */
+    cw_map *map;
+    uint16_t *depth;
+    uint8_t *mask;
+    map_readings readings; /* of the frames read so far */
+
+    double (*trajectory)[MAP_ROW_SIZE]; /* a row for each frame used */
+    size_t used;
+    size_t refused;
+    size_t past_range;     /* of those, the frames whose readings all are */
+    map_refusal *refusals; /* one for each reason */
+    size_t reason_count;
+    double load_seconds; /* reading files */
+    double track_seconds;
+    double fuse_seconds;
+} map_job;
+
+extern const cli_option map_options[];
+
+cw_status map_read_options(map_job *job, cli_arguments *arguments, cw_error *error);
+
+/* Adds the readings in `job->depth` to `counts`. */
+void map_count_readings(const map_job *job, map_readings *counts);
+
+/* Fails if the recording's readings are missing, or show the depth scale to be wrong. */
+cw_status map_check_readings(const map_job *job, cw_error *error);
+
+/* Poses and fuses the open frames, until they end or a signal asks to stop. */
+cw_status map_build(map_job *job, cw_error *error);
+
+/* Prints the summary or, if `json` is not NULL, puts it there. */
+void map_report(const map_job *job, json_t *json);
+
+#endif

@@ -1,0 +1,29 @@
+/* What the parts of `clearway plan` share. */
+#ifndef CW_CLI_PLAN_JOB_H
+#define CW_CLI_PLAN_JOB_H
+
+#include "cli/setup.h"
+
+#include <clearway/roadmap.h>
+
+typedef struct plan_job {
+    cli_setup setup;
+    const char *output;
+    const char *proof_file; /* NULL without --proof */
+    bool to_stdout;
+    cw_rows *start; /* these three are NULL unless their options are given */
+    cw_rows *goal;
+    cw_rows *volume;
+    cw_planner *planner;
+    const char *roadmap_file; /* NULL without --roadmap, as is the next */
+    cw_roadmap *roadmap;
+    cw_plan_parameter parameters[CLI_MOST_REPEATS + 1];
+    cw_plan_request request;
+    cw_plan *plan;
+    cw_plan_info info;
+} plan_job;
+
+/* Prints how the plan went, and puts it in `json` if that is not NULL. */
+void plan_report(const plan_job *job, json_t *json);
+
+#endif

@@ -1,0 +1,172 @@
+/* Batches. */
+#include "collide/checker.h"
+
+#include "base/device.h"
+#include "base/parallel.h"
+#include "base/sized.h"
+#include "collide/gpu.h"
+
+typedef struct cpu_batch {
+    const cw_checker *checker;
+    const cw_batch *batch;
+    atomic_uint_fast64_t tree_steps, leaf_steps;
+} cpu_batch;
+
+static void write_answer(const cw_batch *batch, size_t i, const cw_result *result,
+                         double free_until)
+{
+    batch->verdicts[i] = (uint8_t)result->verdict;
+    if (batch->results) {
+        cw_result *theirs = (cw_result *)((char *)batch->results + i * batch->result_size);
+        theirs->struct_size = batch->result_size;
+        cw_sized_write(theirs, result);
+    }
+    if (batch->free_until)
+        batch->free_until[i] = free_until;
+}
+
+static void answer_on_cpu(const cw_checker *checker, const cw_batch *batch, size_t i, cw_work *work)
+{
+    cw_result result;
+    const double free_until =
+        checker->cpu->answer(&checker->query, checker->quick_walk, batch->from + i * batch->stride,
+                             batch->to + i * batch->stride,
+                             batch->free_until ? CW_GOAL_FIRST : CW_GOAL_ANY, &result, work);
+    write_answer(batch, i, &result, free_until);
+}
+
+static void run_range(void *context, size_t begin, size_t end)
+{
+    cpu_batch *job = context;
+    const cw_checker *checker = job->checker; /* other threads write to the job's cache line */
+    const cw_batch *batch = job->batch;
+    cw_work work = {0, 0};
+    for (size_t i = begin; i < end; i++)
+        answer_on_cpu(checker, batch, i, &work);
+    job->tree_steps += work.tree_steps;
+    job->leaf_steps += work.leaf_steps;
+}
+
+static void run_on_cpu(cw_checker *checker, const cw_batch *batch)
+{
+    cw_checker_count_on_cpu(checker, batch->count);
+    cpu_batch job = {.checker = checker, .batch = batch};
+    cw_parallel_for(batch->count, CW_MOTIONS_A_RANGE, checker->def.threads, run_range, &job);
+    checker->work.tree_steps += job.tree_steps;
+    checker->work.leaf_steps += job.leaf_steps;
+}
+
+/* The first motion of a host batch, from `first` on, that has this verdict; or else the count. */
+static size_t next_with(const cw_batch *batch, size_t first, uint8_t verdict)
+{
+    const uint8_t *found = memchr(batch->verdicts + first, verdict, batch->count - first);
+    return found ? (size_t)(found - batch->verdicts) : batch->count;
+}
+
+static cw_status run_on_device(cw_checker *checker, const cw_batch *batch, cw_error *error)
+{
+    if (!checker->mirror)
+        CW_TRY(cw_backend_probe(CW_BACKEND_CUDA, error));
+    checker->motions += batch->count;
+    checker->latest_backend = CW_BACKEND_CUDA;
+#ifdef CW_WITH_CUDA
+    CW_TRY(cw_mirror_run(&checker->mirror, checker->robot, checker->snapshot, &checker->query,
+                         batch, error));
+    checker->mirrored = true;
+#endif
+    cw_work uncounted = {0, 0};
+    if (batch->memory == CW_MEMORY_HOST)
+        for (size_t i = 0; (i = next_with(batch, i, CW_LEFT_TO_HOST)) < batch->count; i++)
+            answer_on_cpu(checker, batch, i, &uncounted);
+    return CW_OK;
+}
+
+cw_status cw_checker_run(cw_checker *checker, const cw_batch *batch, cw_error *error)
+{
+    if (cw_checker_wants_device(checker, batch))
+        return run_on_device(checker, batch, error);
+    run_on_cpu(checker, batch);
+    return CW_OK;
+}
+
+static cw_status validate_outputs(const cw_batch *batch, cw_error *error)
+{
+    if ((unsigned)batch->memory > CW_MEMORY_DEVICE)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "there is no kind of memory %d",
+                       (int)batch->memory);
+    if (batch->count > CW_MAX_BATCH)
+        return CW_FAIL(error, CW_ERROR_LIMIT, "a batch of %zu is past the limit of %d",
+                       batch->count, CW_MAX_BATCH);
+    if (batch->count > 0 && !batch->verdicts)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the batch's verdicts are NULL");
+    return CW_OK;
+}
+
+static cw_status validate_inputs(const cw_checker *checker, const cw_batch *batch, cw_error *error)
+{
+    if (batch->count > 0 && !batch->from)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the batch's states are NULL");
+    if (batch->stride < cw_robot_dof(checker->robot) || batch->stride > CW_MAX_BATCH)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT,
+                       "a stride of %zu does not suit states of %zu numbers", batch->stride,
+                       cw_robot_dof(checker->robot));
+    const cw_backend backend = checker->def.backend;
+    if (batch->memory == CW_MEMORY_DEVICE && backend != CW_BACKEND_AUTO &&
+        backend != CW_BACKEND_CUDA)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the %s back end cannot read device memory",
+                       cw_backend_name(backend));
+    return CW_OK;
+}
+
+/* Every back end leaves a motion with a bad state undecided, so only those need a second look. */
+static cw_status validate_states(const cw_checker *checker, const cw_batch *batch, cw_error *error)
+{
+    cw_error cause;
+    for (size_t i = 0; (i = next_with(batch, i, CW_VERDICT_UNDECIDED)) < batch->count; i++)
+        if (cw_robot_validate_state(checker->robot, batch->from + i * batch->stride, &cause) !=
+                CW_OK ||
+            cw_robot_validate_state(checker->robot, batch->to + i * batch->stride, &cause) != CW_OK)
+            return CW_FAIL(error, cause.status, "motion %zu: %s", i, cause.message);
+    return CW_OK;
+}
+
+static cw_status check_batch(cw_checker *checker, cw_batch *batch, cw_error *error)
+{
+    if (batch->results &&
+        (batch->result_size < CW_SIZE_THROUGH(cw_result, long_way) ||
+         batch->result_size > sizeof(cw_result) || batch->result_size % _Alignof(cw_result) != 0)) {
+        batch->results = NULL;
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "result_size is %zu, not sizeof(cw_result)",
+                       batch->result_size);
+    }
+    CW_TRY(cw_checker_refresh(checker, error));
+    batch->to = batch->to ? batch->to : batch->from;
+    batch->stride = batch->stride ? batch->stride : cw_robot_dof(checker->robot);
+    CW_TRY(validate_inputs(checker, batch, error));
+    if (batch->count == 0)
+        return CW_OK;
+    CW_TRY(cw_checker_run(checker, batch, error));
+    return batch->memory == CW_MEMORY_HOST ? validate_states(checker, batch, error) : CW_OK;
+}
+
+cw_status cw_check_batch(cw_checker *checker, const cw_batch *batch, cw_error *error)
+{
+    cw_batch ours = CW_BATCH_INIT;
+    CW_TRY(cw_sized_read(&ours, batch, CW_SIZE_THROUGH(cw_batch, stream), "cw_batch", error));
+    CW_TRY(validate_outputs(&ours, error));
+    const cw_status status = check_batch(checker, &ours, error);
+    if (status == CW_OK)
+        return status;
+
+    /* No stale `free` may outlive a failure. */
+    for (size_t i = 0; ours.memory == CW_MEMORY_HOST && i < ours.count; i++)
+        write_answer(&ours, i, &CW_NO_RESULT, 0);
+#ifdef CW_WITH_CUDA
+    if (ours.memory == CW_MEMORY_DEVICE) {
+        cw_gpu_try_zeroing(ours.verdicts, ours.count, ours.stream);
+        cw_gpu_try_zeroing(ours.results, ours.count * ours.result_size, ours.stream);
+        cw_gpu_try_zeroing(ours.free_until, ours.count * sizeof(double), ours.stream);
+    }
+#endif
+    return status;
+}

@@ -1,0 +1,354 @@
+/* One box against several: which part of a stretch of time their faces leave unproved. */
+#ifndef CW_COLLIDE_BOX_TEST_H
+#define CW_COLLIDE_BOX_TEST_H
+
+#include "motion/base_motion.h"
+#include "shape/tree.h"
+
+enum {
+    BOX_SLABS = 8 /* pairs of faces: three of each box, and two along edges of both */
+};
+
+/* A box in each lane. */
+typedef struct lane_box {
+    lane_vec centre;
+    lane_vec axis[3];
+    lanes half[3];
+} lane_box;
+
+/* A box at both ends of a stretch, in the frame of the boxes that it is tested against. */
+typedef struct visitor {
+    lane_vec centre[END_ROWS];
+    lane_vec axis[END_ROWS][3];
+    real half[3];
+    real face[3]; /* how far out each pair of its faces is pushed, from its centre */
+    vec sway;     /* its bend across the axis, times the axis */
+    real across;
+    real pad; /* what the others' faces are pushed out by in any direction */
+    bool is_cut;
+    struct {
+        real mix[2], middle, face;
+    } cut[CW_CUTS];
+} visitor;
+
+/* The shares of the stretch that are proved from its start and from its end. */
+typedef struct clipping {
+    lanes early, late;
+    lanes rank; /* the lower, the likelier that the contents collide */
+} clipping;
+
+/* Reads four floats at `at`, and at the same place in each of the next CW_LANES - 1 boxes. */
+CW_INLINE lane_vec lane_vec_gather(const float *at, lanes *fourth)
+{
+#ifdef CW_AVX2
+    const size_t next = sizeof(cw_box) / sizeof(float);
+    const __m256 a = _mm256_loadu2_m128(at + 4 * next, at);
+    const __m256 b = _mm256_loadu2_m128(at + 5 * next, at + next);
+    const __m256 c = _mm256_loadu2_m128(at + 6 * next, at + 2 * next);
+    const __m256 d = _mm256_loadu2_m128(at + 7 * next, at + 3 * next);
+    const __m256 ab_low = _mm256_unpacklo_ps(a, b);
+    const __m256 cd_low = _mm256_unpacklo_ps(c, d);
+    const __m256 ab_high = _mm256_unpackhi_ps(a, b);
+    const __m256 cd_high = _mm256_unpackhi_ps(c, d);
+    const lane_vec all = {_mm256_shuffle_ps(ab_low, cd_low, 0x44),
+                          _mm256_shuffle_ps(ab_low, cd_low, 0xee),
+                          _mm256_shuffle_ps(ab_high, cd_high, 0x44)};
+    *fourth = _mm256_shuffle_ps(ab_high, cd_high, 0xee);
+    return all;
+#elif defined(__CUDACC__)
+    const float4 row = __ldg((const float4 *)at);
+    *fourth = row.w;
+    return lane_vec_of(vec_of(row.x, row.y, row.z));
+#else
+    *fourth = at[3];
+    return lane_vec_of(vec_from_floats(at));
+#endif
+}
+
+/* Reads CW_LANES boxes in a row. */
+CW_INLINE lane_box lane_box_load(const cw_box *boxes)
+{
+    const float *rows = (const float *)boxes;
+    lane_box b;
+    lanes below;
+    b.centre = lane_vec_gather(rows, &below);
+    CW_UNROLL
+    for (size_t i = 0; i < 3; i++)
+        b.axis[i] = lane_vec_gather(rows + 4 * (i + 1), &b.half[i]);
+    return b;
+}
+
+/* What a box's faces are pushed out by in any direction. The last term allows for float axes
+ * being taken as orthonormal when the bend across each is worked out. */
+CW_INLINE real box_pad(const glide *g, const bend *b)
+{
+    return g->keep * CW_UPPER + g->error + b->anywhere + (real)0x1p-20 * b->across;
+}
+
+/* `ends` place the box in the others' frame. `ours` is its bend there, and `theirs` is the others'
+ * bend in its own. `piece` is NULL unless the box holds just that one.
+ * For orthonormal axes, |axis 0 x a| <= |axis 1 . a| + |axis 2 . a|. */
+CW_INLINE void visitor_make(visitor *v, const cw_box *box, const cw_piece *piece,
+                            const lane_placement ends[END_ROWS], const glide *g, const bend *ours,
+                            const bend *theirs)
+{
+    real along[3];
+    real across[3];
+    CW_UNROLL
+    for (int i = 0; i < 3; i++) {
+        const vec axis = vec_from_floats(box->side[i].axis);
+        CW_UNROLL
+        for (int row = 0; row < END_ROWS; row++)
+            v->axis[row][i] = lane_place_direction(&ends[row], lane_vec_of(axis));
+        v->half[i] = box->side[i].half;
+        along[i] = real_abs(vec_dot(axis, theirs->axis));
+    }
+    CW_UNROLL
+    for (int i = 0; i < 3; i++) {
+        across[i] = along[(i + 1) % 3] + along[(i + 2) % 3];
+        v->face[i] = v->half[i] + box_pad(g, theirs) + theirs->across * real_min(1, across[i]);
+    }
+    CW_UNROLL
+    for (int row = 0; row < END_ROWS; row++)
+        v->centre[row] = lane_place_point(&ends[row], lane_vec_of(vec_from_floats(box->centre)));
+    v->sway = vec_scale(ours->axis, ours->across);
+    v->across = ours->across;
+    v->pad = box_pad(g, ours);
+
+    /* A round piece's box was made round its core and then swollen. The others' faces see it so. */
+    const real radius = piece && piece->kind == CW_PIECE_ROUND ? (real)piece->radius : 0;
+    CW_UNROLL
+    for (int i = 0; i < 3; i++)
+        v->half[i] -= radius;
+    v->pad += radius * CW_UPPER;
+
+    v->is_cut = piece && piece->kind == CW_PIECE_TRIANGLE;
+    CW_UNROLL
+    for (int i = 0; i < CW_CUTS; i++) {
+        const cw_cut none = {{0, 0}, 0, 0};
+        const cw_cut cut = v->is_cut ? piece->cut[i] : none;
+        const real share = fabsf(cut.mix[0]) * across[0] + fabsf(cut.mix[1]) * across[1];
+        v->cut[i].mix[0] = cut.mix[0];
+        v->cut[i].mix[1] = cut.mix[1];
+        v->cut[i].middle = cut.middle;
+        v->cut[i].face = cut.half + box_pad(g, theirs) + theirs->across * real_min(1, share);
+    }
+}
+
+/* A pair of opposite faces. At each end, `offset` is the signed distance between the two centres
+ * and `room` is what the two boxes take up of it. */
+typedef struct slab {
+    lanes offset[2], room[2];
+} slab;
+
+/* Only the face on the side of the offset can prove anything from that end, and the same face must
+ * be held to at the other end, or boxes would tunnel. */
+CW_INLINE void clip_by_slab(clipping *clip, const slab *s)
+{
+    clip->early = chord_extend(clip->early, lanes_abs(s->offset[0]) - s->room[0],
+                               lanes_flip(s->offset[1], s->offset[0]) - s->room[1]);
+    clip->late = chord_extend(clip->late, lanes_abs(s->offset[1]) - s->room[1],
+                              lanes_flip(s->offset[0], s->offset[1]) - s->room[0]);
+}
+
+/* How far off centre the boxes are, at a share `at` of the stretch: 1/2 if they barely overlap. */
+CW_INLINE lanes slab_rank(const slab *s, lanes at)
+{
+    return lanes_guess_ratio(lanes_abs(s->offset[0] + at * (s->offset[1] - s->offset[0])),
+                             s->room[0] + s->room[1]);
+}
+
+/* How the two boxes lie at one end of the stretch. Index 0 is the lanes' box and 1 the visitor. */
+typedef struct bearing {
+    lanes offset[2][3]; /* from the visitor's centre to the other, along each axis */
+    lanes cosine[3][3]; /* between axis i of the lanes' box and axis j of the visitor */
+} bearing;
+
+CW_INLINE void bearing_make(bearing *at, const visitor *v, int end, const lane_box *b)
+{
+    const lane_vec centre = lane_vec_of(vec_in_lane(&v->centre[end / CW_LANES], end % CW_LANES));
+    const lane_vec apart = lane_sub(b->centre, centre);
+    CW_UNROLL
+    for (int j = 0; j < 3; j++) {
+        const lane_vec axis = lane_vec_of(vec_in_lane(&v->axis[end / CW_LANES][j], end % CW_LANES));
+        at->offset[0][j] = lane_dot(b->axis[j], apart);
+        at->offset[1][j] = lane_dot(axis, apart);
+        CW_UNROLL
+        for (int i = 0; i < 3; i++)
+            at->cosine[i][j] = lane_dot(b->axis[i], axis);
+    }
+}
+
+/* `room` plus a box's extent along a normal that has these cosines with its axes. */
+CW_INLINE lanes add_extent(lanes room, const lanes half[3], lanes c0, lanes c1, lanes c2)
+{
+    return room + lanes_abs(c0) * half[0] + lanes_abs(c1) * half[1] + lanes_abs(c2) * half[2];
+}
+
+/* The faces across axis i of the lanes' box, `face` from its centre. */
+CW_INLINE slab slab_of_lanes(const bearing at[2], int i, lanes face, const lanes visitor_half[3])
+{
+    slab s;
+    CW_UNROLL
+    for (int end = 0; end < 2; end++) {
+        const lanes *c = at[end].cosine[i];
+        s.offset[end] = at[end].offset[0][i];
+        s.room[end] = add_extent(face, visitor_half, c[0], c[1], c[2]);
+    }
+    return s;
+}
+
+CW_INLINE slab slab_of_visitor(const bearing at[2], int j, const visitor *v, const lane_box *b)
+{
+    slab s;
+    CW_UNROLL
+    for (int end = 0; end < 2; end++) {
+        s.offset[end] = at[end].offset[1][j];
+        s.room[end] = add_extent(lanes_of(v->face[j]), b->half, at[end].cosine[0][j],
+                                 at[end].cosine[1][j], at[end].cosine[2][j]);
+    }
+    return s;
+}
+
+CW_INLINE slab slab_of_cut(const bearing at[2], int cut, const visitor *v, const lane_box *b)
+{
+    const lanes m0 = lanes_of(v->cut[cut].mix[0]);
+    const lanes m1 = lanes_of(v->cut[cut].mix[1]);
+    slab s;
+    CW_UNROLL
+    for (int end = 0; end < 2; end++) {
+        const bearing *e = &at[end];
+        s.offset[end] =
+            m0 * e->offset[1][0] + (m1 * e->offset[1][1] - lanes_of(v->cut[cut].middle));
+        s.room[end] = add_extent(lanes_of(v->cut[cut].face), b->half,
+                                 m0 * e->cosine[0][0] + m1 * e->cosine[0][1],
+                                 m0 * e->cosine[1][0] + m1 * e->cosine[1][1],
+                                 m0 * e->cosine[2][0] + m1 * e->cosine[2][1]);
+    }
+    return s;
+}
+
+/* Faces along the longest edges of the lanes' box, turned to lie along axis j of the visitor too.
+ * They part long thin boxes that cross. Their normal is fixed in the lanes' box, and no longer than
+ * 1 but for rounding; a shorter one only asks for more of a gap. */
+CW_INLINE slab slab_of_edges(const bearing at[2], int j, const visitor *v, const lane_box *b,
+                             const lanes visitor_half[3])
+{
+    const lanes c1 = at[0].cosine[1][j] + at[1].cosine[1][j];
+    const lanes c2 = at[0].cosine[2][j] + at[1].cosine[2][j];
+    const lanes inverse = lanes_inverse_root(c1 * c1 + (c2 * c2 + lanes_of(0x1p-60F)));
+    const lanes m1 = c2 * inverse;
+    const lanes m2 = c1 * inverse;
+    const lanes face =
+        lanes_of(v->pad + v->across) + lanes_abs(m1) * b->half[1] + lanes_abs(m2) * b->half[2];
+    slab s;
+    CW_UNROLL
+    for (int end = 0; end < 2; end++) {
+        const bearing *e = &at[end];
+        s.offset[end] = m1 * e->offset[0][1] - m2 * e->offset[0][2];
+        s.room[end] = add_extent(face, visitor_half, m1 * e->cosine[1][0] - m2 * e->cosine[2][0],
+                                 m1 * e->cosine[1][1] - m2 * e->cosine[2][1],
+                                 m1 * e->cosine[1][2] - m2 * e->cosine[2][2]);
+    }
+    return s;
+}
+
+/* No less than a box's extent along any of the unit normals that are used, by Cauchy and Schwarz.
+ */
+CW_INLINE lanes box_radius(const lanes half[3])
+{
+    const lanes squared = half[0] * half[0] + half[1] * half[1] + (half[2] * half[2] + CW_TINY);
+    return squared * lanes_inverse_root(squared) * CW_UPPER;
+}
+
+/* How far both ends of a chord are on one side of a centre, given their offsets from it. */
+CW_INLINE lanes least_offset(lanes first, lanes last)
+{
+    return lanes_min(lanes_abs(first), lanes_flip(last, first));
+}
+
+/* A cheaper and weaker clip_boxes, which proves all of the stretch or nothing: the faces of each
+ * box against a ball round the other. `radius` is the visitor's. Returns a bit for each lane. */
+CW_INLINE uint32_t balls_prove(const visitor *v, lanes radius, const lane_box *b)
+{
+    bearing at[2];
+    bearing_make(&at[0], v, 0, b);
+    bearing_make(&at[1], v, 1, b);
+    lanes gap[2] = {lanes_of(-INFINITY), lanes_of(-INFINITY)};
+    CW_UNROLL
+    for (int i = 0; i < 3; i++) {
+        gap[0] =
+            lanes_raise(gap[0], least_offset(at[0].offset[0][i], at[1].offset[0][i]) - b->half[i]);
+        gap[1] =
+            lanes_raise(gap[1], least_offset(at[0].offset[1][i], at[1].offset[1][i]) - v->face[i]);
+    }
+    return lanes_less(radius + (v->pad + v->across), gap[0]) |
+           lanes_less(box_radius(b->half), gap[1]);
+}
+
+/* A bit for each lane in which the two shares cover the whole stretch. */
+CW_INLINE uint32_t clipping_proved(const clipping *clip)
+{
+    return lanes_less(lanes_of(1 + CW_TIME_SLOP), clip->early + clip->late);
+}
+
+CW_INLINE clipping clip_with_cuts(const visitor *v, const lane_box *b, int cuts, uint32_t wanted)
+{
+    bearing at[2];
+    bearing_make(&at[0], v, 0, b);
+    bearing_make(&at[1], v, 1, b);
+    const lanes half[3] = {lanes_of(v->half[0]), lanes_of(v->half[1]), lanes_of(v->half[2])};
+    lanes along[3];
+    CW_UNROLL
+    for (int i = 0; i < 3; i++)
+        along[i] = lanes_abs(lane_dot(b->axis[i], lane_vec_of(v->sway)));
+
+    slab slabs[BOX_SLABS + CW_CUTS];
+    CW_UNROLL
+    for (int i = 0; i < 3; i++) {
+        const lanes bent = lanes_min(lanes_of(v->across), along[(i + 1) % 3] + along[(i + 2) % 3]);
+        slabs[i] = slab_of_lanes(at, i, b->half[i] + lanes_of(v->pad) + bent, half);
+        slabs[3 + i] = slab_of_visitor(at, i, v, b);
+    }
+    clipping clip = {lanes_of(0), lanes_of(0), lanes_of(0)};
+    CW_UNROLL
+    for (int i = 0; i < 6; i++)
+        clip_by_slab(&clip, &slabs[i]);
+#ifndef __CUDACC__ /* where some thread of the warp would go on */
+    if (!(wanted & ~clipping_proved(&clip)))
+        return clip;
+#endif
+    slabs[6] = slab_of_edges(at, 0, v, b, half);
+    slabs[7] = slab_of_edges(at, 1, v, b, half);
+    CW_UNROLL
+    for (int i = 0; i < cuts; i++)
+        slabs[BOX_SLABS + i] = slab_of_cut(at, i, v, b);
+    CW_UNROLL
+    for (int i = 6; i < BOX_SLABS + cuts; i++)
+        clip_by_slab(&clip, &slabs[i]);
+#if CW_LANES > 1 /* one box needs no rank */
+    const uint32_t left = wanted & ~clipping_proved(&clip);
+    if (!(left & (left - 1)))
+        return clip;
+#endif
+    (void)wanted;
+
+    /* Boxes that are deepest in each other, in the middle of what is left, come first. */
+    const lanes middle = lanes_of(0.5F) * (lanes_of(1) + clip.early - clip.late);
+    CW_UNROLL
+    for (int i = 0; i < BOX_SLABS + cuts; i++)
+        clip.rank = lanes_raise(clip.rank, slab_rank(&slabs[i], middle));
+    return clip;
+}
+
+/* Clips a stretch by the faces of the visitor and of the box in each `wanted` lane. */
+CW_INLINE clipping clip_boxes(const visitor *v, const lane_box *b, uint32_t wanted)
+{
+#ifndef __CUDACC__ /* where a warp would take both branches; a missing cut proves nothing */
+    if (!v->is_cut)
+        return clip_with_cuts(v, b, 0, wanted);
+#endif
+    return clip_with_cuts(v, b, CW_CUTS, wanted);
+}
+
+#endif

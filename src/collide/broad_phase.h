@@ -1,0 +1,159 @@
+/* The first, coarse proof of an arm's motion. The kinematics are worked out once, at eight times in
+ * eight lanes, and a ball round each part is tested on the seven chords between them. Most pairs
+ * need no more. It runs in float, with AVX2 or on eight neighbouring GPU threads. */
+#ifndef CW_COLLIDE_BROAD_PHASE_H
+#define CW_COLLIDE_BROAD_PHASE_H
+
+#include "collide/box_test.h"
+#include "collide/pairing.h"
+
+#ifdef __CUDACC__
+
+CW_INLINE unsigned sieve_threads(void)
+{
+    return 0xffU << (threadIdx.x & 24);
+}
+
+CW_INLINE bool is_first_sieve_thread(void)
+{
+    return threadIdx.x % 8 == 0;
+}
+
+CW_INLINE lanes sieve_times(void)
+{
+    return slice_start(threadIdx.x % 8);
+}
+
+CW_INLINE lanes at_next_time(lanes a)
+{
+    return __shfl_down_sync(sieve_threads(), a, 1, 8);
+}
+
+/* A bit for each slice in which a < b is not known. */
+CW_INLINE uint32_t slices_unless_less(lanes a, lanes b)
+{
+    return ~__ballot_sync(sieve_threads(), a < b) >> (threadIdx.x & 24) & CW_ALL_SLICES;
+}
+
+#else
+
+CW_INLINE bool is_first_sieve_thread(void)
+{
+    return true;
+}
+
+CW_INLINE lanes sieve_times(void)
+{
+    return _mm256_setr_ps(0, 1, 2, 3, 4, 5, 6, 7) / lanes_of(CW_SLICES);
+}
+
+CW_INLINE lanes at_next_time(lanes a)
+{
+    return _mm256_permutevar8x32_ps(a, _mm256_setr_epi32(1, 2, 3, 4, 5, 6, 7, 7));
+}
+
+CW_INLINE uint32_t slices_unless_less(lanes a, lanes b)
+{
+    return ~lanes_less(a, b) & CW_ALL_SLICES;
+}
+
+#endif
+
+/* A part's centre at the start of each slice, and how far from its chords the part can be. */
+typedef struct ball {
+    lane_vec centre;
+    real radius;
+} ball;
+
+CW_INLINE lane_vec vec_at_next_time(lane_vec a)
+{
+    const lane_vec next = {at_next_time(a.x), at_next_time(a.y), at_next_time(a.z)};
+    return next;
+}
+
+/* Of `slices`, those in which no face of the box has both ends of the chord `room` outside it. */
+CW_INLINE uint32_t sieve_box(const cw_box *box, lane_vec centre, lane_vec next, real room,
+                             uint32_t slices)
+{
+    const lane_vec middle = lane_vec_of(vec_from_floats(box->centre));
+    lanes gap = lanes_of(-INFINITY);
+    CW_UNROLL
+    for (int i = 0; i < 3; i++) {
+        const lane_vec axis = lane_vec_of(vec_from_floats(box->side[i].axis));
+        const lanes first = lane_dot(axis, lane_sub(centre, middle));
+        const lanes last = lane_dot(axis, lane_sub(next, middle));
+        gap = lanes_raise(gap, least_offset(first, last) - lanes_of(box->side[i].half));
+    }
+    return slices & slices_unless_less(lanes_of(room), gap);
+}
+
+/* The slices in which a ball may come within `keep` of the box of some object. */
+CW_INLINE uint32_t sieve_world(const cw_query *query, uint32_t pair, const ball *b, real keep)
+{
+    const lane_vec next = vec_at_next_time(b->centre);
+    uint32_t near = 0;
+    box_search search;
+    box_search_begin(&search);
+    for (const cw_box *box;
+         near != CW_ALL_SLICES && (box = box_search_next(&search, query->scene.boxes));) {
+        const uint32_t slices = sieve_box(box, b->centre, next, b->radius + keep, ~near);
+        if (slices && box_count(box) > 0)
+            box_search_open(&search, box);
+        else if (slices && !pair_may_touch(query, pair, box_first(box)))
+            near |= slices;
+    }
+    return near;
+}
+
+/* The face between two balls is square to the line between the middles of their chords. */
+CW_INLINE uint32_t sieve_balls(const ball *a, const ball *b, real keep)
+{
+    const lane_vec first = lane_sub(a->centre, b->centre);
+    const lane_vec last = vec_at_next_time(first);
+    const lane_vec normal = lane_step(first, lanes_of(1), last);
+    const lanes gap = lanes_min(lane_dot(normal, first), lane_dot(normal, last));
+    return slices_unless_less(
+        lanes_sqrt(lane_dot(normal, normal)) * lanes_of(a->radius + b->radius + keep), gap);
+}
+
+/* Writes, for each pair, the slices that are not proved. The arm must be one that can be sieved. */
+CW_INLINE void sieve_course(const cw_query *query, const cw_course *course)
+{
+    const cw_arm *arm = &query->arm;
+    const glide g = glide_make(course, query, query->margin);
+    const placement still = placement_of(g.base, g.start);
+    const lane_placement base = lane_placement_of(&still);
+    lane_placement frames[CW_SIEVE_JOINTS];
+    for (uint32_t j = 0; j < arm->joint_count; j++) {
+        const uint32_t parent = arm->joints[j].parent;
+        const lane_placement own = joint_place(&arm->joints[j], &course->ramps[j], sieve_times());
+        frames[j] = lane_compose(parent == CW_NO_INDEX ? &base : &frames[parent], &own);
+    }
+
+    ball balls[CW_SIEVE_PARTS];
+    for (uint32_t i = 0; i < arm->part_count; i++) {
+        const cw_arm_part *part = &arm->parts[i];
+        const real bend_upper = CHAIN_UPPER / (8 * CW_SLICES * CW_SLICES) *
+                                chain_climb(arm, course->ramps, part, CW_NO_INDEX).acceleration;
+        balls[i].centre =
+            lane_place_point(part->joint == CW_NO_INDEX ? &base : &frames[part->joint],
+                             lane_vec_of(vec_from_floats(part->rest.narrow[3])));
+        balls[i].radius = (part->radius + (real)part->margin + bend_upper) * CW_UPPER;
+    }
+
+    /* Two parts are each placed from the base, so both their errors count. */
+    const real keep = g.keep * CW_UPPER + g.error;
+    const real from_world = keep + (real)query->scene.uncertainty * CW_UPPER;
+    for (uint32_t i = 0; i < pair_count(query); i++) {
+        const cw_pair who = arm->pairs[i];
+        const uint32_t left =
+            (who.other_part == CW_NO_INDEX
+                 ? sieve_world(query, i, &balls[who.part],
+                               from_world + (real)arm->parts[who.part].padding * CW_UPPER)
+                 : sieve_balls(&balls[who.part], &balls[who.other_part], 2 * keep));
+        if (is_first_sieve_thread())
+            course->slices[i] = (uint8_t)left;
+    }
+}
+
+#endif

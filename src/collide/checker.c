@@ -1,0 +1,262 @@
+#include "collide/checker.h"
+
+#include "base/backend.h"
+#include "base/parallel.h"
+#include "base/sized.h"
+#include "shape/solid/solids.h"
+#include "sweep/check_cert.h"
+
+#include <stdlib.h>
+
+#define DEFAULT_TOLERANCE 1e-4 /* of the robot's size */
+#define DEFAULT_WORK_LIMIT (1U << 24)
+
+const cw_result CW_NO_RESULT = CW_RESULT_INIT;
+
+/* The least tolerance that a walk in double can honour. Its leaves need the slack, half of the
+ * tolerance, to exceed twice the error of a gap and the course's own; so eight such errors do. A
+ * motion from one end of the scene to the other has a scale of some four times this size, and each
+ * joint adds about as much again. Nor can a state be told from its neighbour more finely than the
+ * spacing of doubles at the scene. */
+static double least_tolerance(const cw_query *query)
+{
+    const double size = query->scene.radius + query->scene.magnitude / 4 + query->robot.reach +
+                        query->robot.tree.radius + query->margin + query->arm.most_margin;
+    double place = 0;
+    for (int k = 0; k < 3; k++)
+        place += fabs(query->scene.origin[k]) + 16 * fabs(query->robot.tree.centre[k]);
+    return fmax(CW_DOUBLE_ROUNDOFF *
+                    (8 * CW_GAP_ROUNDOFFS * 4 * size * (1 + query->arm.joint_count) + 2 * place),
+                1e-100);
+}
+
+/* Finds the objects that the robot's allowed pairs name. */
+static cw_status list_touches(cw_query *query, const cw_blueprint *robot,
+                              const cw_snapshot *snapshot, cw_error *error)
+{
+    if (robot->allowed_count == 0)
+        return CW_OK;
+    cw_touch *touches = malloc(robot->allowed_count * sizeof *touches);
+    if (!touches)
+        return CW_OUT_OF_MEMORY(error, "listing allowed pairs");
+    for (const cw_allowed_pair *pair = robot->allowed; pair < robot->allowed + robot->allowed_count;
+         pair++) {
+        const uint32_t first = cw_blueprint_find(robot, pair->first);
+        const uint32_t second = cw_blueprint_find(robot, pair->second);
+        if (first != CW_NO_INDEX && second != CW_NO_INDEX)
+            continue;
+        const char *name = first == CW_NO_INDEX ? pair->first : pair->second;
+        for (uint32_t object = 0; object < snapshot->scene.object_count; object++)
+            if (strcmp(snapshot->entries[object].name, name) == 0)
+                touches[query->touch_count++] =
+                    (cw_touch){first == CW_NO_INDEX ? second : first, object};
+    }
+    query->touches = touches;
+    return CW_OK;
+}
+
+/* Links with only held joints between them are as far apart in every state, so one proof serves all
+ * later queries. If it fails, they stay among the pairs, and each query finds them again. */
+static bool held_pairs_are_free(cw_checker *checker, cw_query query)
+{
+    const double any_state[CW_MAX_JOINTS] = {0};
+    query.arm.pair_count = query.arm.own_pair_count = query.arm.held_pair_count;
+    cw_result result;
+    cw_work uncounted = {0, 0};
+    checker->cpu->answer(&query, checker->quick_walk, any_state, any_state, CW_GOAL_ANY, &result,
+                         &uncounted);
+    return result.verdict == CW_VERDICT_FREE;
+}
+
+static void leave_out_held_pairs(cw_arm *arm)
+{
+    arm->pairs += arm->held_pair_count;
+    arm->pair_count -= arm->held_pair_count;
+    arm->own_pair_count -= arm->held_pair_count;
+    arm->held_pair_count = 0;
+}
+
+cw_query cw_checker_whole_query(const cw_checker *checker)
+{
+    cw_query query = checker->query;
+    query.arm = checker->robot->arm;
+    return query;
+}
+
+/* The distance that keeps a thin body from slipping into a solid through a closed crack, which
+ * containment, tested at the start alone, would miss. Stitches lie within twice their width of the
+ * mesh. No point in a gap as wide as the tolerance is over 0.62 of that from its corners (Jung's
+ * theorem), so three quarters will do, and that leaves room for the slack. */
+static double crack_clearance(const cw_query *query)
+{
+    const double tolerance = query->tolerance;
+    double widest = cw_solids_widest_crack(query->robot.tree.solids, tolerance);
+    for (uint32_t i = 0; i < query->arm.part_count; i++)
+        widest = fmax(widest, cw_solids_widest_crack(query->arm.parts[i].tree.solids, tolerance));
+    for (uint32_t i = 0; i < query->scene.object_count; i++)
+        widest =
+            fmax(widest, cw_solids_widest_crack(query->scene.objects[i].tree.solids, tolerance));
+    return fmin(2 * widest, 0.75 * tolerance);
+}
+
+static cw_status adopt(cw_checker *checker, cw_snapshot *snapshot, cw_error *error)
+{
+    const cw_checker_def *def = &checker->def;
+    cw_query query = {.robot = checker->robot->body,
+                      .arm = checker->robot->arm,
+                      .scene = snapshot->scene,
+                      .margin = def->margin,
+                      .work_limit = def->work_limit ? def->work_limit : DEFAULT_WORK_LIMIT};
+    const double least = least_tolerance(&query);
+    const double tolerance =
+        def->tolerance > 0 ? def->tolerance : fmax(DEFAULT_TOLERANCE * checker->robot->size, least);
+    if (tolerance < least)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT,
+                       "doubles cannot resolve a tolerance of %g in a scene of this size; "
+                       "the least is %.2g",
+                       tolerance, least * 1.05);
+
+    query.tolerance = tolerance;
+    query.margin = fmax(def->margin, crack_clearance(&query));
+    const double left = tolerance - (query.margin - def->margin);
+
+    /* Uncertain vertices are kept clear of, and may also be that much farther off than they seem.
+     */
+    const double own = query.robot.tree.uncertainty;
+    const double uncertainty =
+        own + fmax(query.scene.uncertainty, query.arm.own_pair_count > 0 ? own : 0);
+    query.slack = fmax(left - 2 * uncertainty, left / 2) / 2;
+    CW_TRY(list_touches(&query, &checker->robot->blueprint, snapshot, error));
+    if (query.arm.held_pair_count > 0 && tolerance != checker->tolerance)
+        checker->held_pairs_free = held_pairs_are_free(checker, query);
+    if (checker->held_pairs_free)
+        leave_out_held_pairs(&query.arm);
+    free((void *)checker->query.touches);
+    checker->query = query;
+    checker->tolerance = tolerance;
+    checker->mirrored = false;
+    return CW_OK;
+}
+
+cw_status cw_checker_refresh(cw_checker *checker, cw_error *error)
+{
+    if (!checker)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the checker is NULL");
+    if (cw_world_is_as(checker->world, checker->snapshot))
+        return CW_OK;
+    cw_snapshot *snapshot;
+    CW_TRY(cw_world_snapshot(checker->world, &snapshot, error));
+    const cw_status status = adopt(checker, snapshot, error);
+    cw_snapshot_release(status == CW_OK ? checker->snapshot : snapshot);
+    if (status == CW_OK) {
+        checker->snapshot = snapshot;
+        checker->world_version++;
+    }
+    return status;
+}
+
+void cw_checker_count_on_cpu(cw_checker *checker, size_t count)
+{
+    checker->motions += count;
+    checker->cpu_motions += count;
+    checker->latest_backend =
+        checker->def.backend == CW_BACKEND_SCALAR ? CW_BACKEND_SCALAR : CW_BACKEND_CPU;
+}
+
+static cw_status read_def(cw_checker_def *ours, const cw_checker_def *def, cw_error *error)
+{
+    if (def)
+        CW_TRY(cw_sized_read(ours, def, CW_SIZE_THROUGH(cw_checker_def, work_limit),
+                             "cw_checker_def", error));
+    if (!(ours->margin >= 0 && ours->margin <= CW_MAX_COORDINATE))
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the margin is %g; it must be from 0 to %g",
+                       ours->margin, CW_MAX_COORDINATE);
+    if (!(ours->tolerance >= 0 && ours->tolerance <= CW_MAX_COORDINATE))
+        return CW_FAIL(error, CW_ERROR_ARGUMENT,
+                       "the tolerance is %g; it must be positive and at most %g", ours->tolerance,
+                       CW_MAX_COORDINATE);
+    return cw_backend_probe(ours->backend, error);
+}
+
+cw_status cw_checker_create(cw_robot *robot, cw_world *world, const cw_checker_def *def,
+                            cw_checker **out, cw_error *error)
+{
+    if (!out)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the place for the checker is NULL");
+    *out = NULL;
+    if (!robot || !world)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the robot or the world is NULL");
+    cw_checker_def ours = CW_CHECKER_DEF_INIT;
+    CW_TRY(read_def(&ours, def, error));
+
+    cw_checker *checker = calloc(1, sizeof *checker);
+    if (!checker)
+        return CW_OUT_OF_MEMORY(error, "making a checker");
+    cw_retain(&robot->references);
+    cw_retain(&world->references);
+    checker->robot = robot;
+    checker->world = world;
+    checker->def = ours;
+    checker->latest_backend = ours.backend == CW_BACKEND_AUTO ? CW_BACKEND_CPU : ours.backend;
+    const bool arm = robot->body.motion == CW_MOTION_JOINTS;
+    checker->cpu = arm ? &cw_answerer_arm : &cw_answerer_rigid;
+    checker->quick_walk = arm ? cw_quick_scalar_arm : cw_quick_scalar_rigid;
+#ifdef CW_WITH_AVX2
+    if (ours.backend != CW_BACKEND_SCALAR && cw_has_avx2())
+        checker->quick_walk = arm ? cw_quick_avx2_arm : cw_quick_avx2_rigid;
+#endif
+
+    const cw_status status = cw_checker_refresh(checker, error);
+    if (status == CW_OK)
+        *out = checker;
+    else
+        cw_checker_destroy(checker);
+    return status;
+}
+
+void cw_checker_destroy(cw_checker *checker)
+{
+    if (!checker)
+        return;
+#ifdef CW_WITH_CUDA
+    cw_mirror_destroy(checker->mirror);
+#endif
+    free((void *)checker->query.touches);
+    cw_snapshot_release(checker->snapshot);
+    cw_world_release(checker->world);
+    cw_robot_release(checker->robot);
+    free(checker);
+}
+
+void cw_checker_get_info(const cw_checker *checker, cw_checker_info *info)
+{
+    const cw_query *query = &checker->query;
+    const cw_checker_info ours = {
+        .struct_size = sizeof ours,
+        .margin = checker->def.margin,
+        .tolerance = checker->tolerance,
+        .uncertainty = query->robot.tree.uncertainty + query->scene.uncertainty,
+        .backend = checker->latest_backend,
+        .threads = checker->def.threads ? checker->def.threads : cw_core_count(),
+        .motions = checker->motions,
+        .tree_steps = checker->work.tree_steps,
+        .leaf_steps = checker->work.leaf_steps,
+        .world_version = checker->world_version};
+    cw_sized_write(info, &ours);
+}
+
+cw_robot *cw_checker_robot(const cw_checker *checker)
+{
+    return checker->robot;
+}
+
+cw_world *cw_checker_world(const cw_checker *checker)
+{
+    return checker->world;
+}
+
+const char *cw_checker_object_name(const cw_checker *checker, uint32_t object)
+{
+    const cw_snapshot *snapshot = checker->snapshot;
+    return object < snapshot->scene.object_count ? snapshot->entries[object].name : NULL;
+}

@@ -1,0 +1,59 @@
+#ifndef CW_COLLIDE_CHECKER_H
+#define CW_COLLIDE_CHECKER_H
+
+#include "collide/cpu/answer.h"
+#include "collide/device_copy.h"
+#include "model/world/world.h"
+
+enum {
+    CW_MOTIONS_A_RANGE = 32 /* that a thread takes at a time */
+};
+
+struct cw_checker {
+    cw_robot *robot;
+    cw_world *world;
+    cw_checker_def def;
+    cw_snapshot *snapshot; /* what `query` was made from */
+    uint64_t world_version;
+    cw_query query;
+    double tolerance;
+    bool held_pairs_free; /* so `query` leaves them out */
+    const cw_answerer *cpu;
+    cw_quick_walk *quick_walk;
+    cw_mirror *mirror;
+    bool mirrored;  /* the mirror has this snapshot */
+    bool no_device; /* CW_BACKEND_AUTO has looked for one in vain */
+    double forgone; /* microseconds that it has lost for want of a ready one */
+    cw_backend latest_backend;
+    uint64_t motions, cpu_motions;
+    cw_work work; /* on the CPU */
+};
+
+/* Begins every query: takes up the world as it now is. */
+cw_status cw_checker_refresh(cw_checker *checker, cw_error *error);
+
+/* The same, once it has set the caller's result to `undecided`, which any failure then leaves. */
+cw_status cw_checker_begin(cw_checker *checker, cw_result *result, cw_error *error);
+
+/* The query with all of an arm's pairs, those that are proved for good too. */
+cw_query cw_checker_whole_query(const cw_checker *checker);
+
+/* Notes that `count` motions are being checked on the CPU. */
+void cw_checker_count_on_cpu(cw_checker *checker, size_t count);
+
+bool cw_checker_wants_device(cw_checker *checker, const cw_batch *batch);
+
+/* Runs a batch, with `to` and `stride` filled in, on a refreshed checker. A bad state makes its
+ * motion undecided. */
+cw_status cw_checker_run(cw_checker *checker, const cw_batch *batch, cw_error *error);
+
+/* cw_check_path, but a failure leaves `verdicts` as they are. Unless `both_ways`, a continuous
+ * joint goes only the short way. */
+cw_status cw_checker_check_path(cw_checker *checker, const double *states, size_t count,
+                                bool both_ways, uint8_t *verdicts, cw_result *result,
+                                cw_error *error);
+
+/* An undecided result with no witness. */
+extern const cw_result CW_NO_RESULT;
+
+#endif

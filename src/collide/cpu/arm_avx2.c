@@ -1,0 +1,3 @@
+#define CW_ARM
+#define CW_AVX2
+#include "collide/cpu/float_pass_body.h"

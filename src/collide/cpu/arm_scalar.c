@@ -1,0 +1,2 @@
+#define CW_ARM
+#include "collide/cpu/float_pass_body.h"

@@ -1,0 +1,2 @@
+#define CW_AVX2
+#include "collide/cpu/float_pass_body.h"

@@ -1,0 +1,2 @@
+#define CW_DOUBLE
+#include "collide/cpu/double_pass.h"

@@ -1,0 +1,1 @@
+#include "collide/cpu/float_pass_body.h"

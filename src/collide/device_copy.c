@@ -1,0 +1,235 @@
+#include "collide/device_copy.h"
+
+#include "base/fail.h"
+#include "collide/gpu.h"
+
+#include <stdlib.h>
+
+/* A shape, retained, and its tree with the device's pointers. */
+typedef struct resident {
+    cw_shape *shape;
+    cw_tree tree;
+} resident;
+
+struct cw_mirror {
+    cw_gpu *gpu;
+    resident *shapes; /* sorted by address */
+    size_t shape_count;
+    cw_snapshot *snapshot; /* retained; NULL unless `scene` is complete */
+    cw_layout scene;
+    cw_tree robot; /* a rigid one */
+    cw_arm arm;
+    const cw_touch *touches;
+};
+
+static int by_address(const void *a, const void *b)
+{
+    const uintptr_t first = (uintptr_t)((const resident *)a)->shape;
+    const uintptr_t second = (uintptr_t)((const resident *)b)->shape;
+    return (first > second) - (first < second);
+}
+
+static resident *find(resident *shapes, size_t count, cw_shape *shape)
+{
+    const resident key = {.shape = shape};
+    return count > 0 ? bsearch(&key, shapes, count, sizeof key, by_address) : NULL;
+}
+
+static void evict(cw_tree *tree)
+{
+    cw_gpu_free(tree->boxes);
+    cw_gpu_free(tree->pieces);
+    cw_gpu_free(tree->solids);
+    cw_gpu_free(tree->cells);
+    *tree = (cw_tree){0};
+}
+
+static cw_status upload_tree(cw_gpu *gpu, resident *r, cw_error *error)
+{
+    const cw_tree *host = &r->shape->tree;
+    const void *boxes = NULL;
+    const void *pieces = NULL;
+    const void *solids = NULL;
+    const void *cells = NULL;
+    cw_status status =
+        cw_gpu_upload(gpu, host->boxes, r->shape->box_count * sizeof(cw_box), &boxes, error);
+    if (status == CW_OK)
+        status = cw_gpu_upload(gpu, host->pieces, r->shape->piece_count * sizeof(cw_piece), &pieces,
+                               error);
+    if (status == CW_OK && host->cells)
+        status = cw_gpu_upload(gpu, host->cells, cw_cells_bytes(host->cells), &cells, error);
+    if (status == CW_OK && host->solids)
+        status = cw_gpu_upload(gpu, host->solids, host->solids->bytes, &solids, error);
+    r->tree = *host;
+    r->tree.boxes = boxes;
+    r->tree.pieces = pieces;
+    r->tree.solids = solids;
+    r->tree.cells = cells;
+    if (status != CW_OK)
+        evict(&r->tree);
+    return status;
+}
+
+static void forget_scene(cw_mirror *mirror)
+{
+    cw_gpu_free(mirror->scene.objects);
+    cw_gpu_free(mirror->scene.boxes);
+    cw_gpu_free(mirror->arm.joints);
+    cw_gpu_free(mirror->arm.parts);
+    cw_gpu_free(mirror->arm.pairs);
+    cw_gpu_free(mirror->touches);
+    mirror->scene = (cw_layout){0};
+    mirror->arm = (cw_arm){0};
+    mirror->touches = NULL;
+    cw_snapshot_release(mirror->snapshot);
+    mirror->snapshot = NULL;
+}
+
+static void forget_shapes(cw_mirror *mirror)
+{
+    for (size_t i = 0; i < mirror->shape_count; i++) {
+        evict(&mirror->shapes[i].tree);
+        cw_shape_release(mirror->shapes[i].shape);
+    }
+    free(mirror->shapes);
+}
+
+/* Lists the shapes in use, each once, taking over the trees that are already on the device. */
+static cw_status list_shapes(cw_mirror *mirror, const cw_robot *robot, const cw_snapshot *snapshot,
+                             cw_error *error)
+{
+    const size_t objects = snapshot->scene.object_count;
+    const size_t total = objects + robot->blueprint.part_count;
+    resident *shapes = calloc(total, sizeof *shapes);
+    if (!shapes)
+        return CW_OUT_OF_MEMORY(error, "sending the world to the device");
+    for (size_t i = 0; i < total; i++)
+        shapes[i].shape =
+            i < objects ? snapshot->entries[i].shape : robot->blueprint.parts[i - objects].shape;
+    qsort(shapes, total, sizeof *shapes, by_address);
+
+    size_t count = 0;
+    for (size_t i = 0; i < total; i++) {
+        cw_shape *shape = shapes[i].shape;
+        if (count > 0 && shapes[count - 1].shape == shape)
+            continue;
+        cw_retain(&shape->references);
+        resident *old = find(mirror->shapes, mirror->shape_count, shape);
+        shapes[count++] = old ? *old : (resident){.shape = shape};
+        if (old)
+            old->tree = (cw_tree){0};
+    }
+    forget_shapes(mirror);
+    mirror->shapes = shapes;
+    mirror->shape_count = count;
+    return CW_OK;
+}
+
+static cw_status upload_scene(cw_mirror *mirror, const cw_snapshot *snapshot, cw_error *error)
+{
+    const cw_layout *host = &snapshot->scene;
+    if (host->object_count == 0)
+        return CW_OK;
+    cw_object *objects = malloc(host->object_count * sizeof *objects);
+    if (!objects)
+        return CW_OUT_OF_MEMORY(error, "sending the world to the device");
+    for (uint32_t i = 0; i < host->object_count; i++) {
+        objects[i] = host->objects[i];
+        objects[i].tree =
+            find(mirror->shapes, mirror->shape_count, snapshot->entries[i].shape)->tree;
+    }
+    const void *sent = NULL;
+    const void *boxes = NULL;
+    cw_status status =
+        cw_gpu_upload(mirror->gpu, objects, host->object_count * sizeof *objects, &sent, error);
+    free(objects);
+    if (status == CW_OK)
+        status = cw_gpu_upload(mirror->gpu, host->boxes, snapshot->box_count * sizeof(cw_box),
+                               &boxes, error);
+    mirror->scene = *host;
+    mirror->scene.objects = sent;
+    mirror->scene.boxes = boxes;
+    return status;
+}
+
+static cw_status upload_arm(cw_mirror *mirror, const cw_robot *robot, const cw_query *query,
+                            cw_error *error)
+{
+    const cw_arm *host = &query->arm;
+    cw_arm_part *parts = malloc(host->part_count * sizeof *parts);
+    if (!parts)
+        return CW_OUT_OF_MEMORY(error, "sending the robot to the device");
+    for (uint32_t i = 0; i < host->part_count; i++) {
+        parts[i] = host->parts[i];
+        parts[i].tree =
+            find(mirror->shapes, mirror->shape_count, robot->blueprint.parts[i].shape)->tree;
+    }
+    const void *arrays[] = {parts, host->joints, host->pairs, query->touches};
+    const size_t bytes[] = {host->part_count * sizeof *parts, host->joint_count * sizeof(cw_joint),
+                            host->pair_count * sizeof(cw_pair),
+                            query->touch_count * sizeof(cw_touch)};
+    const void *sent[4] = {NULL};
+    cw_status status = CW_OK;
+    for (int i = 0; i < 4 && status == CW_OK; i++)
+        status =
+            bytes[i] ? cw_gpu_upload(mirror->gpu, arrays[i], bytes[i], &sent[i], error) : CW_OK;
+    free(parts);
+    mirror->robot = robot->body.tree;
+    mirror->arm = *host;
+    mirror->arm.parts = sent[0];
+    mirror->arm.joints = sent[1];
+    mirror->arm.pairs = sent[2];
+    mirror->touches = sent[3];
+    return status;
+}
+
+static cw_status refresh(cw_mirror *mirror, const cw_robot *robot, cw_snapshot *snapshot,
+                         const cw_query *query, cw_error *error)
+{
+    CW_TRY(cw_gpu_wait(mirror->gpu, error));
+    forget_scene(mirror);
+    CW_TRY(list_shapes(mirror, robot, snapshot, error));
+    for (size_t i = 0; i < mirror->shape_count; i++)
+        if (!mirror->shapes[i].tree.boxes)
+            CW_TRY(upload_tree(mirror->gpu, &mirror->shapes[i], error));
+    CW_TRY(upload_scene(mirror, snapshot, error));
+    if (robot->arm.part_count > 0)
+        CW_TRY(upload_arm(mirror, robot, query, error));
+    else
+        mirror->robot =
+            find(mirror->shapes, mirror->shape_count, robot->blueprint.parts->shape)->tree;
+    cw_retain(&snapshot->references);
+    mirror->snapshot = snapshot;
+    return CW_OK;
+}
+
+cw_status cw_mirror_run(cw_mirror **mirror, const cw_robot *robot, cw_snapshot *snapshot,
+                        const cw_query *query, const cw_batch *batch, cw_error *error)
+{
+    if (!*mirror)
+        *mirror = calloc(1, sizeof **mirror);
+    cw_mirror *m = *mirror;
+    if (!m)
+        return CW_OUT_OF_MEMORY(error, "starting the device");
+    if (!m->gpu)
+        CW_TRY(cw_gpu_create(&m->gpu, error));
+    if (m->snapshot != snapshot)
+        CW_TRY(refresh(m, robot, snapshot, query, error));
+    cw_query on_device = *query;
+    on_device.robot.tree = m->robot;
+    on_device.arm = m->arm;
+    on_device.touches = m->touches;
+    on_device.scene = m->scene;
+    return cw_gpu_run(m->gpu, &on_device, batch, cw_robot_dof(robot), error);
+}
+
+void cw_mirror_destroy(cw_mirror *mirror)
+{
+    if (mirror && mirror->gpu) {
+        (void)cw_gpu_wait(mirror->gpu, NULL);
+        forget_scene(mirror);
+        forget_shapes(mirror);
+        cw_gpu_destroy(mirror->gpu);
+    }
+    free(mirror);
+}

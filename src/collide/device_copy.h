@@ -1,0 +1,17 @@
+/* A checker's copy of its robot and world on a CUDA device. When the world changes, only shapes
+ * that are new are sent. Built only with CUDA. */
+#ifndef CW_COLLIDE_DEVICE_COPY_H
+#define CW_COLLIDE_DEVICE_COPY_H
+
+#include "model/robot/robot.h"
+#include "model/world/snapshot.h"
+
+typedef struct cw_mirror cw_mirror;
+
+/* Makes `*mirror` if it is NULL, brings it up to `snapshot` and runs the batch, as cw_gpu_run. */
+cw_status cw_mirror_run(cw_mirror **mirror, const cw_robot *robot, cw_snapshot *snapshot,
+                        const cw_query *query, const cw_batch *batch, cw_error *error);
+
+void cw_mirror_destroy(cw_mirror *mirror);
+
+#endif

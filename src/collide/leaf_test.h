@@ -1,0 +1,137 @@
+/* The step of a proof that tests two pieces. See step.h. */
+#ifndef CW_COLLIDE_LEAF_TEST_H
+#define CW_COLLIDE_LEAF_TEST_H
+
+#include "collide/task.h"
+#include "shape/nearest.h"
+#include "shape/separating_axis.h"
+
+/* After this many leaves that its number type cannot resolve, a walk gives the whole motion up. */
+#define UNCLEAR_LIMIT 64
+
+/* The hit that a claim on two leaves would be. */
+CW_INLINE cw_hit claim_hit(const claim *c, const pairing *p, const cw_query *query)
+{
+    const cw_hit hit = {claim_middle(c), c->object,
+                        box_first(pairing_ours(p, query)->boxes + c->robot_box),
+                        box_first(p->boxes + c->other_box), c->pair};
+    return hit;
+}
+
+/* How hard a step looks for a face. */
+typedef enum leaf_effort {
+    EFFORT_GUESS, /* in float, it makes a guess and no search */
+    EFFORT_SEARCH,
+    EFFORT_EXACT /* a contact's distance is the least there is */
+} leaf_effort;
+
+typedef enum leaf_kind {
+    LEAF_SPLIT,   /* the middle may be proved, and up to two claims are left */
+    LEAF_CONTACT, /* at the middle time */
+    LEAF_UNCLEAR, /* too near to prove in this number type, and too far for a witness */
+    LEAF_PUT_OFF  /* a guess was not enough, and the whole claim is left */
+} leaf_kind;
+
+typedef struct leaf_outcome {
+    leaf_kind kind;
+    real distance;
+    bool has_before, has_after;
+    claim before, after;
+} leaf_outcome;
+
+/* The gap between a face of `fixed`, with unit normal `normal` in its own frame, and `moving`,
+ * which `p` places in that frame. */
+CW_INLINE lanes face_gap(const convex *moving, const lane_placement *p, vec normal, real face)
+{
+    const lane_vec outward = lane_vec_of(normal);
+    const lane_vec inward = lane_scale(lane_unplace_direction(p, outward), lanes_of(-1));
+    return lane_dot(p->origin, outward) - convex_extents(moving, inward) - face;
+}
+
+/* Raises the shares of the two half stretches, outward from the middle, to what one face proves. */
+CW_INLINE void prove_by_face(real share[2], const convex *fixed, const convex *moving,
+                             const lane_placement at[MOMENT_ROWS], vec normal, const bend *b,
+                             const glide *g)
+{
+    const real face = convex_extent(fixed, normal) + g->keep + g->error + b->anywhere +
+                      b->across * vec_length(vec_cross(normal, b->axis));
+    lanes gaps[MOMENT_ROWS];
+    CW_UNROLL
+    for (int row = 0; row < MOMENT_ROWS; row++)
+        gaps[row] = face_gap(moving, &at[row], normal, face);
+    const real middle = AT_MOMENT(gaps, AT_MIDDLE);
+    share[AT_START] = real_max(chord_share(middle, AT_MOMENT(gaps, AT_START)), share[AT_START]);
+    share[AT_END] = real_max(chord_share(middle, AT_MOMENT(gaps, AT_END)), share[AT_END]);
+}
+
+/* Makes a quick guess at the face between two pieces, which will do for most that are well apart or
+ * well into each other. It may take a degenerate pair for a contact, which is then not confirmed
+ * and is left to the walk in double. So that one makes no guesses. */
+CW_INLINE bool guess_face(separation *apart, const convex *first, const convex *second,
+                          const glide *g, real near)
+{
+    if (sizeof(real) > sizeof(float))
+        return false;
+    const parting guess = find_parting(first, second);
+    apart->normal = guess.normal;
+    apart->gap = guess.gap;
+    apart->distance = guess.gap < 0 ? 0 : INFINITY;
+    return guess.gap < -g->error / 32 || guess.gap > near + 2 * g->error;
+}
+
+/* Finds a face between two pieces at the middle time. It is tried fixed to each of them, on the
+ * chords from there to both ends. */
+CW_INLINE leaf_outcome step_leaves(const claim *c, const cw_hit *hit, pairing *p,
+                                   const cw_query *query, leaf_effort effort)
+{
+    const convex ours = convex_load(pairing_ours(p, query), hit->robot_piece);
+    const convex theirs = convex_load(other_tree(query, c->pair, c->object), hit->other_piece);
+    const glide *g = &p->motion;
+    const real middle = claim_middle(c);
+    const real near = g->keep + (real)query->slack;
+    lane_placement at[MOMENT_ROWS];
+    at[AT_MIDDLE / CW_LANES] = claim_place(c, p, query, AT_MIDDLE / CW_LANES);
+    const placement halfway = placement_in_lane(&at[AT_MIDDLE / CW_LANES], AT_MIDDLE % CW_LANES);
+    const convex placed = convex_place(&ours, &halfway);
+
+    leaf_outcome out = {LEAF_PUT_OFF, 0, false, false, *c, *c};
+    separation apart;
+    if (!guess_face(&apart, &placed, &theirs, g, near)) {
+        if (effort == EFFORT_GUESS && sizeof(real) == sizeof(float))
+            return out;
+        apart = find_separation(&placed, &theirs,
+                                effort == EFFORT_EXACT ? 0 : g->keep + (real)query->slack / 2,
+                                g->error / 32, (real)query->slack / 8);
+    }
+    out.distance = apart.distance;
+    out.kind = apart.distance <= near ? LEAF_CONTACT : LEAF_UNCLEAR;
+    if (!(apart.gap > g->keep + 2 * g->error))
+        return out;
+
+    const bends bent = pairing_bends(p, query, c->from, real_max(middle - c->from, c->to - middle));
+    real share[2] = {0, 0};
+    CW_UNROLL
+    for (int row = 0; row < AT_MIDDLE / CW_LANES; row++)
+        at[row] = claim_place(c, p, query, row);
+    prove_by_face(share, &theirs, &ours, at, apart.normal, &bent.robot, g);
+    if (!(share[0] > 1 && share[1] > 1)) {
+        CW_UNROLL
+        for (int row = 0; row < MOMENT_ROWS; row++)
+            at[row] = lane_inverse(&at[row]);
+        const vec normal = unplace_direction(&halfway, apart.normal);
+        prove_by_face(share, &ours, &theirs, at, vec_scale(normal, -1 / vec_length(normal)),
+                      &bent.other, g);
+    }
+
+    out.has_before = !(share[0] > 1);
+    out.has_after = !(share[1] > 1);
+    if ((out.has_before || out.has_after) && (out.kind == LEAF_CONTACT || !claim_can_halve(c)))
+        return out;
+    out.kind = LEAF_SPLIT;
+    out.before.to = out.after.from = middle;
+    out.before = claim_clipped(out.before, 0, real_min(share[0], 1));
+    out.after = claim_clipped(out.after, real_min(share[1], 1), 0);
+    return out;
+}
+
+#endif

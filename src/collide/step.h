@@ -1,0 +1,68 @@
+/* The steps of a proof. Each takes one claim and proves it, refutes it, or replaces it by smaller
+ * claims that together cover it. The serial walk and the GPU's differ only in how they store and
+ * order claims. */
+#ifndef CW_COLLIDE_STEP_H
+#define CW_COLLIDE_STEP_H
+
+#include "collide/box_test.h"
+#include "collide/leaf_test.h"
+#include "collide/task.h"
+
+/* Time is halved while the robot's bend exceeds this share of the size of the box to be opened. */
+#define HALVING_BEND ((real)0.0625)
+
+/* Halving proves nothing, so for it no box counts as smaller than this share of the robot's reach.
+ */
+#define LEAST_SIZE ((real)0x1p-10)
+
+/* The robot's box is opened unless the other is this much stouter. */
+#define OPENING_BIAS 1.25F
+
+typedef enum step_kind {
+    STEP_ENTER, /* the other box is a leaf of the scene's tree: go on in that object's */
+    STEP_HALVE,
+    STEP_OPEN_ROBOT,
+    STEP_OPEN_OTHER,
+    STEP_LEAVES
+} step_kind;
+
+/* Any choice is sound; these are the quick ones. */
+CW_INLINE step_kind step_choose(const claim *c, const cw_box *ours, const cw_box *theirs,
+                                const bends *bent, const glide *g, const cw_query *query)
+{
+    const bool our_leaf = box_count(ours) == 0;
+    const bool their_leaf = box_count(theirs) == 0;
+    if (their_leaf && c->object == WHOLE_SCENE)
+        return STEP_ENTER;
+    if (their_leaf && our_leaf)
+        return STEP_LEAVES;
+    const bool open_ours =
+        their_leaf || (!our_leaf && OPENING_BIAS * box_girth(ours) > box_girth(theirs));
+    const real size =
+        real_max(box_size(open_ours ? ours : theirs), LEAST_SIZE * (real)query->robot.reach);
+    const real bend_size =
+        real_max(bent->robot.across + bent->robot.anywhere, bent->other.anywhere / 2);
+    if (bend_size > HALVING_BEND * size + g->error && claim_can_halve(c))
+        return STEP_HALVE;
+    return open_ours ? STEP_OPEN_ROBOT : STEP_OPEN_OTHER;
+}
+
+/* Makes a visitor of the box that is not being opened. */
+CW_INLINE void step_visit(visitor *v, const claim *c, const cw_box *box, bool open_ours,
+                          const bends *bent, pairing *p, const cw_query *query)
+{
+    lane_placement ends[END_ROWS];
+    CW_UNROLL
+    for (int row = 0; row < END_ROWS; row++) {
+        ends[row] = claim_place(c, p, query, row);
+        if (open_ours)
+            ends[row] = lane_inverse(&ends[row]);
+    }
+    const bend own = open_ours ? bent->other : bent->robot;
+    const bend others = open_ours ? bent->robot : bent->other;
+    const cw_piece *pieces = open_ours ? p->pieces : pairing_ours(p, query)->pieces;
+    const cw_piece *piece = box_count(box) == 0 ? &pieces[box_first(box)] : NULL;
+    visitor_make(v, box, piece, ends, &p->motion, &own, &others);
+}
+
+#endif

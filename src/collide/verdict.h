@@ -1,0 +1,197 @@
+/* From what walks found to a verdict. Doubles only.
+ *
+ * A quick walk in float settles nearly every motion. Its witness is confirmed here, and the times
+ * that it left open are walked again in double. */
+#ifndef CW_COLLIDE_VERDICT_H
+#define CW_COLLIDE_VERDICT_H
+
+#include "collide/contain.h"
+#include "collide/traversal.h"
+#include "motion/segment.h"
+#include "shape/crossing.h"
+
+enum {
+    MOST_HALF_TURNS = 8 /* in one motion; more would take too many ways round */
+};
+
+/* One motion, and where its answer goes. */
+typedef struct inquiry {
+    const cw_query *query;
+    const double *from, *to;
+    cw_goal goal;
+    claim *stack;
+    uint32_t capacity;
+    cw_work *work;
+    cw_result *result;
+    double free_until; /* for CW_GOAL_FIRST */
+    double clearance;  /* for CW_GOAL_NEAREST */
+} inquiry;
+
+CW_INLINE void result_clear(cw_result *result, cw_verdict verdict, cw_reason reason)
+{
+    const cw_result blank = CW_RESULT_INIT;
+    *result = blank;
+    result->verdict = verdict;
+    result->reason = reason;
+}
+
+/* The findings of a walk that was not made. */
+CW_INLINE cw_findings findings_none(void)
+{
+    const cw_findings none = {{0, CW_NO_INDEX, 0, 0, 0}, 0, 1, 0, false};
+    return none;
+}
+
+CW_INLINE bool findings_prove(const cw_findings *found)
+{
+    return found->open_from > found->open_to;
+}
+
+CW_INLINE cw_reason contact_reason(uint32_t piece_kind)
+{
+    if (piece_kind == CW_PIECE_OCCUPIED)
+        return CW_REASON_OCCUPIED;
+    return piece_kind == CW_PIECE_UNKNOWN ? CW_REASON_UNKNOWN : CW_REASON_CONTACT;
+}
+
+/* Measures a hit in double, and writes it to `result` if it is a witness. */
+CW_OUTLINE bool confirm_hit(const cw_query *query, const cw_course *course, const cw_hit *hit,
+                            cw_result *result)
+{
+    const glide in_scene = glide_make(course, query, query->margin);
+    pairing p;
+    pairing_make(&p, query, course, &in_scene, hit->pair, hit->object);
+    const glide *g = &p.motion;
+    const cw_tree *trees[2] = {pairing_ours(&p, query), other_tree(query, hit->pair, hit->object)};
+    const placement at = pairing_at(&p, query, hit->time);
+    const convex ours = convex_load(trees[0], hit->robot_piece);
+    const convex placed = convex_place(&ours, &at);
+    const convex theirs = convex_load(trees[1], hit->other_piece);
+    const separation apart = find_nearest(&placed, &theirs, g->error / 32, query->slack / 8);
+    /* The slack is half of what the tolerance leaves, so this keeps the witness within it. */
+    if (!(apart.distance + g->error + 2 * course->error <= g->keep + 2 * query->slack))
+        return false;
+
+    placed_tree other =
+        hit->object == OWN_PART
+            ? place_part(query, course, pair_at(query, hit->pair).other_part, hit->time)
+            : place_object(&query->scene.objects[hit->object]);
+    other.at.origin = vec_add(other.at.origin, vec_from_doubles(query->scene.origin));
+    result_clear(result, CW_VERDICT_BLOCKED, contact_reason(theirs.kind));
+    result->time = hit->time;
+    result->distance = apart.distance;
+    vec_store(result->robot_point, place_point(&other.at, apart.on_first));
+    vec_store(result->other_point, place_point(&other.at, apart.on_second));
+    name_bodies(result, query, hit->pair, hit->object);
+    result->robot_piece = trees[0]->pieces[hit->robot_piece].source;
+    result->other_piece = trees[1]->pieces[hit->other_piece].source;
+    return true;
+}
+
+CW_INLINE bool course_is_still(const cw_query *query, const cw_course *course)
+{
+    bool still = course->rate == 0 && vec_length(vec_from_doubles(course->shift)) == 0;
+    for (uint32_t j = 0; j < query->arm.joint_count; j++)
+        still &= course->ramps[j].change == 0;
+    return still;
+}
+
+CW_INLINE bool confirm_findings(const cw_query *query, const cw_course *course,
+                                const cw_findings *found, cw_result *result)
+{
+    if (found->hit.object == CW_NO_INDEX || !confirm_hit(query, course, &found->hit, result))
+        return false;
+    if (course_is_still(query, course))
+        result->time = 0;
+    return true;
+}
+
+/* For a course that starts with its surfaces apart. Leaves `result` alone and returns true if the
+ * start is outside every solid. */
+CW_INLINE bool start_is_outside(const cw_query *query, const cw_course *course, cw_result *result)
+{
+    if (!query->scene.has_solids && query->robot.tree.solid_count == 0)
+        return true;
+    cw_result inside;
+    result_clear(&inside, CW_VERDICT_BLOCKED, CW_REASON_NONE);
+    const cw_side side = contain_start(
+        query, course, result->verdict == CW_VERDICT_FREE ? CW_ALL_SLICES : 1, &inside);
+    if (side == CW_SIDE_INSIDE)
+        *result = inside;
+    else if (side != CW_SIDE_OUTSIDE && result->verdict != CW_VERDICT_BLOCKED)
+        result_clear(result, CW_VERDICT_UNDECIDED, CW_REASON_PRECISION_LIMIT);
+    return side == CW_SIDE_OUTSIDE;
+}
+
+/* Gives the verdict, for CW_GOAL_ANY, if a quick walk's findings are enough. */
+CW_INLINE bool settle_quickly(const cw_query *query, const cw_course *course,
+                              const cw_findings *quick, cw_result *result)
+{
+    if (!findings_prove(quick) || course->half_turns > 0)
+        return confirm_findings(query, course, quick, result);
+    result_clear(result, CW_VERDICT_FREE, CW_REASON_NONE);
+    start_is_outside(query, course, result);
+    return true;
+}
+
+/* Walks in double what `quick` left open of one way round, and lowers the inquiry's answer to what
+ * this way allows. */
+CW_OUTLINE void settle_way(inquiry *q, const cw_course *course, const cw_findings *quick,
+                           bool long_way)
+{
+    if (findings_prove(quick))
+        return;
+    cw_result result;
+    bool blocked = q->goal == CW_GOAL_FIRST && confirm_findings(q->query, course, quick, &result);
+    const double to = blocked ? quick->hit.time : quick->open_to;
+    const cw_findings found = quick->exhausted
+                                  ? *quick
+                                  : walk_course(q->query, course, q->goal, quick->open_from, to,
+                                                q->stack, q->capacity, q->work);
+    q->clearance = fmin(q->clearance, findings_prove(&found) ? found.margin : 0);
+    if (findings_prove(&found) && !blocked)
+        return;
+
+    blocked |= q->goal != CW_GOAL_NEAREST && confirm_findings(q->query, course, &found, &result);
+    if (!blocked)
+        result_clear(&result, CW_VERDICT_UNDECIDED,
+                     found.exhausted ? CW_REASON_WORK_LIMIT : CW_REASON_PRECISION_LIMIT);
+    result.long_way = blocked && long_way;
+    if (q->result->verdict != CW_VERDICT_BLOCKED || (blocked && result.time < q->result->time))
+        *q->result = result;
+    /* The first open time is itself unproved. */
+    const double until = fmin(found.open_from, to) * (1 - 2 * CW_ROUNDOFF);
+    q->free_until = course->rate > CW_ABRUPT_GAMMA ? 0 : fmin(q->free_until, until);
+}
+
+/* Answers an inquiry in full, given its course the short way and what a quick walk found on it. */
+CW_INLINE void settle(inquiry *q, const cw_course *course, const cw_findings *quick)
+{
+    result_clear(q->result, CW_VERDICT_FREE, CW_REASON_NONE);
+    q->free_until = 1;
+    q->clearance = q->query->margin;
+    settle_way(q, course, quick, false);
+    if (course->half_turns > MOST_HALF_TURNS && q->result->verdict != CW_VERDICT_BLOCKED)
+        result_clear(q->result, CW_VERDICT_UNDECIDED, CW_REASON_WORK_LIMIT);
+    if (course->half_turns > MOST_HALF_TURNS)
+        q->free_until = 0;
+    /* The other ways reuse an arm's ramps, and leave where each starts as it is. */
+    for (uint32_t ways = 1;
+         course->half_turns <= MOST_HALF_TURNS && ways < 1U << course->half_turns &&
+         (q->goal == CW_GOAL_FIRST || q->result->verdict != CW_VERDICT_BLOCKED);
+         ways++) {
+        const cw_findings none = findings_none();
+        cw_course other_way = *course;
+        CW_IN_STEP();
+        course_make(&other_way, q->query, q->from, q->to, ways);
+        CW_IN_STEP();
+        settle_way(q, &other_way, &none, true);
+    }
+
+    const bool starts_apart =
+        q->result->verdict == CW_VERDICT_FREE || (q->goal == CW_GOAL_FIRST && q->free_until > 0);
+    if (!starts_apart || !start_is_outside(q->query, course, q->result))
+        q->free_until = q->clearance = 0;
+}
+
+#endif

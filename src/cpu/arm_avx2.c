@@ -1,3 +1,0 @@
-#define CW_ARM
-#define CW_AVX2
-#include "cpu/quick_walk.h"

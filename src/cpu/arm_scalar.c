@@ -1,2 +1,0 @@
-#define CW_ARM
-#include "cpu/quick_walk.h"

@@ -1,2 +1,0 @@
-#define CW_AVX2
-#include "cpu/quick_walk.h"

@@ -1,1 +1,0 @@
-#include "cpu/quick_walk.h"

@@ -1,6 +1,0 @@
-#include "depth/row_loops.h"
-
-void cw_stage_rows_scalar(void *stage, size_t begin, size_t end)
-{
-    stage_rows(stage, begin, end);
-}

@@ -1,0 +1,123 @@
+/* Arms made from other arms. */
+#include "base/fail.h"
+#include "model/robot/robot.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A robot's definition, in arrays that may be changed. */
+typedef struct draft {
+    cw_link_def *links;
+    cw_allowed_pair *allowed;
+    size_t link_count, allowed_count;
+} draft;
+
+static cw_status require_arm(const cw_robot *robot, cw_robot **out, cw_error *error)
+{
+    if (out)
+        *out = NULL;
+    if (!robot || robot->body.motion != CW_MOTION_JOINTS)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the robot is not an arm");
+    return CW_OK;
+}
+
+static cw_status find_link(const cw_robot *robot, const char *name, uint32_t *index,
+                           cw_error *error)
+{
+    *index = name ? cw_blueprint_find(&robot->blueprint, name) : CW_NO_INDEX;
+    if (*index == CW_NO_INDEX)
+        return CW_FAIL(error, CW_ERROR_NOT_FOUND, "the robot has no link named '%s'",
+                       name ? name : "");
+    return CW_OK;
+}
+
+/* Leaves room for one more link and `more_pairs` more pairs. */
+static cw_status draft_begin(draft *d, const cw_robot *robot, const void *names, size_t more_pairs,
+                             cw_error *error)
+{
+    if (more_pairs > 0 && !names)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the names of what may touch are NULL");
+    if (more_pairs > (size_t)CW_MAX_LINKS * CW_MAX_LINKS)
+        return CW_FAIL(error, CW_ERROR_LIMIT, "%zu allowed pairs are too many", more_pairs);
+    const cw_blueprint *b = &robot->blueprint;
+    d->links = malloc((b->link_count + 1) * sizeof *d->links +
+                      (b->allowed_count + more_pairs) * sizeof *d->allowed);
+    if (!d->links)
+        return CW_OUT_OF_MEMORY(error, "making a robot");
+    d->allowed = (cw_allowed_pair *)(d->links + b->link_count + 1);
+    d->link_count = b->link_count;
+    d->allowed_count = b->allowed_count;
+    memcpy(d->links, b->links, b->link_count * sizeof *d->links);
+    memcpy(d->allowed, b->allowed, b->allowed_count * sizeof *d->allowed);
+    return CW_OK;
+}
+
+static cw_status draft_end(draft *d, cw_robot **out, cw_error *error)
+{
+    const cw_arm_def def = {sizeof def, d->links, d->link_count, d->allowed, d->allowed_count};
+    const cw_status status = cw_robot_create_arm(&def, out, error);
+    free(d->links);
+    return status;
+}
+
+cw_status cw_robot_attach(const cw_robot *robot, const cw_link_def *link,
+                          const char *const *touches, size_t touch_count, cw_robot **out,
+                          cw_error *error)
+{
+    cw_link_def added;
+    draft d;
+    CW_TRY(require_arm(robot, out, error));
+    CW_TRY(cw_link_read(&added, link, error));
+    CW_TRY(draft_begin(&d, robot, touches, touch_count, error));
+    const uint32_t parent =
+        added.parent ? cw_blueprint_find(&robot->blueprint, added.parent) : CW_NO_INDEX;
+    if (parent != CW_NO_INDEX && added.padding == 0)
+        added.padding = d.links[parent].padding;
+    d.links[d.link_count++] = added;
+    for (size_t i = 0; i < touch_count; i++)
+        d.allowed[d.allowed_count++] = (cw_allowed_pair){added.name, touches[i]};
+    return draft_end(&d, out, error);
+}
+
+cw_status cw_robot_detach(const cw_robot *robot, const char *link, cw_robot **out, cw_error *error)
+{
+    uint32_t index;
+    draft d;
+    CW_TRY(require_arm(robot, out, error));
+    CW_TRY(find_link(robot, link, &index, error));
+    for (size_t i = 0; i < robot->blueprint.link_count; i++)
+        if (robot->limbs[i].parent == index)
+            return CW_FAIL(error, CW_ERROR_ARGUMENT, "link '%s' carries '%s'", link,
+                           robot->blueprint.links[i].name);
+    CW_TRY(draft_begin(&d, robot, NULL, 0, error));
+    memmove(d.links + index, d.links + index + 1, (--d.link_count - index) * sizeof *d.links);
+    size_t kept = 0;
+    for (size_t i = 0; i < d.allowed_count; i++)
+        if (strcmp(d.allowed[i].first, link) != 0 && strcmp(d.allowed[i].second, link) != 0)
+            d.allowed[kept++] = d.allowed[i];
+    d.allowed_count = kept;
+    return draft_end(&d, out, error);
+}
+
+cw_status cw_robot_allow(const cw_robot *robot, const cw_allowed_pair *pairs, size_t count,
+                         cw_robot **out, cw_error *error)
+{
+    draft d;
+    CW_TRY(require_arm(robot, out, error));
+    CW_TRY(draft_begin(&d, robot, pairs, count, error));
+    for (size_t i = 0; i < count; i++)
+        d.allowed[d.allowed_count++] = pairs[i];
+    return draft_end(&d, out, error);
+}
+
+cw_status cw_robot_with_margin(const cw_robot *robot, const char *link, double margin,
+                               cw_robot **out, cw_error *error)
+{
+    uint32_t index;
+    draft d;
+    CW_TRY(require_arm(robot, out, error));
+    CW_TRY(find_link(robot, link, &index, error));
+    CW_TRY(draft_begin(&d, robot, NULL, 0, error));
+    d.links[index].margin = margin;
+    return draft_end(&d, out, error);
+}

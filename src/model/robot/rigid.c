@@ -1,0 +1,70 @@
+#define CW_DOUBLE
+#include "math/validate.h"
+#include "model/robot/robot.h"
+
+#include "base/checksum.h"
+#include "base/sized.h"
+#include "math/vector.h"
+
+#include <stdlib.h>
+
+static cw_coordinate coordinate_of(const cw_body *body, size_t index)
+{
+    static const char *const names[] = {"x", "y", "z", "qx", "qy", "qz", "qw"};
+    const size_t size = sizeof(cw_coordinate);
+    if (body->motion == CW_MOTION_PLANAR && index == 2)
+        return (cw_coordinate){size, "yaw", CW_COORDINATE_CIRCULAR, -M_PI, M_PI, body->reach};
+    if (index >= 3)
+        return (cw_coordinate){size, names[index], CW_COORDINATE_QUATERNION, -1, 1, body->reach};
+    return (cw_coordinate){size, names[index], CW_COORDINATE_POSITION, -INFINITY, INFINITY, 1};
+}
+
+static cw_status read_def(cw_rigid_def *rigid, const cw_rigid_def *def, cw_error *error)
+{
+    CW_TRY(cw_sized_read(rigid, def, CW_SIZE_THROUGH(cw_rigid_def, origin), "cw_rigid_def", error));
+    if (!rigid->shape)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the robot's shape is NULL");
+    if (rigid->shape->tree.cells || rigid->shape->piece_count == 0)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "a map cannot be a robot");
+    if ((unsigned)rigid->motion > CW_MOTION_PLANAR)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "%d is no motion of a rigid robot",
+                       (int)rigid->motion);
+    return cw_validate_numbers(rigid->origin, 3, "the robot's origin", error);
+}
+
+cw_status cw_robot_create_rigid(const cw_rigid_def *def, cw_robot **out, cw_error *error)
+{
+    if (!out)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the place for the robot is NULL");
+    *out = NULL;
+    cw_rigid_def rigid = CW_RIGID_DEF_INIT;
+    CW_TRY(read_def(&rigid, def, error));
+
+    const double *origin = rigid.origin;
+    const cw_part part = {rigid.shape, {-origin[0], -origin[1], -origin[2], 0, 0, 0, 1}};
+    cw_link_def link = CW_LINK_DEF_INIT;
+    link.name = "body";
+    link.parts = &part;
+    link.part_count = 1;
+    cw_robot *robot;
+    CW_TRY(cw_robot_begin(&link, 1, NULL, 0, &robot, error));
+    robot->dof = rigid.motion == CW_MOTION_PLANAR ? 3 : 7;
+    robot->coordinates = malloc(robot->dof * sizeof *robot->coordinates);
+    if (!robot->coordinates) {
+        cw_robot_release(robot);
+        return CW_OUT_OF_MEMORY(error, "making a robot");
+    }
+
+    cw_body *body = &robot->body;
+    body->tree = rigid.shape->tree;
+    body->motion = rigid.motion;
+    body->reach = cw_shape_reach(rigid.shape, origin);
+    vec_store(body->offset, vec_between(body->tree.centre, origin));
+    for (size_t i = 0; i < robot->dof; i++)
+        robot->coordinates[i] = coordinate_of(body, i);
+    robot->size = fmin(body->reach, rigid.shape->reach);
+    robot->fingerprint =
+        cw_checksum(rigid.shape->fingerprint + rigid.motion, origin, sizeof rigid.origin);
+    *out = robot;
+    return CW_OK;
+}

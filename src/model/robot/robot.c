@@ -1,0 +1,164 @@
+/* What all kinds of robot share. */
+#include "model/robot/robot.h"
+
+#include "base/sized.h"
+#include "math/validate.h"
+
+#include <stdlib.h>
+
+static size_t text_size(const char *text)
+{
+    return text ? strlen(text) + 1 : 0;
+}
+
+static const char *keep_text(char **room, const char *text)
+{
+    const size_t size = text_size(text);
+    *room += size;
+    return text ? memcpy(*room - size, text, size) : NULL;
+}
+
+static void fill_blueprint(cw_blueprint *b, const cw_link_def *links,
+                           const cw_allowed_pair *allowed)
+{
+    b->parts = (cw_part *)(b->links + b->link_count);
+    b->allowed = (cw_allowed_pair *)(b->parts + b->part_count);
+    char *room = (char *)(b->allowed + b->allowed_count);
+    cw_part *part = b->parts;
+    for (size_t i = 0; i < b->link_count; i++) {
+        cw_link_def *link = &b->links[i];
+        *link = links[i];
+        link->name = keep_text(&room, link->name);
+        link->parent = keep_text(&room, link->parent);
+        link->joint = link->joint ? keep_text(&room, link->joint) : link->name;
+        link->mimics = keep_text(&room, link->mimics);
+        link->parts = part;
+        for (size_t k = 0; k < link->part_count; k++, part++) {
+            *part = links[i].parts[k];
+            cw_retain(&part->shape->references);
+        }
+    }
+    for (size_t i = 0; i < b->allowed_count; i++) {
+        b->allowed[i].first = keep_text(&room, allowed[i].first);
+        b->allowed[i].second = keep_text(&room, allowed[i].second);
+    }
+}
+
+cw_status cw_robot_begin(const cw_link_def *links, size_t link_count,
+                         const cw_allowed_pair *allowed, size_t allowed_count, cw_robot **out,
+                         cw_error *error)
+{
+    cw_blueprint b = {.link_count = link_count, .allowed_count = allowed_count};
+    size_t bytes = link_count * sizeof *links + allowed_count * sizeof *allowed;
+    for (const cw_link_def *link = links; link < links + link_count; link++) {
+        b.part_count += link->part_count;
+        bytes += link->part_count * sizeof(cw_part) + text_size(link->name) +
+                 text_size(link->parent) + text_size(link->joint) + text_size(link->mimics);
+    }
+    for (size_t i = 0; i < allowed_count; i++)
+        bytes += text_size(allowed[i].first) + text_size(allowed[i].second);
+
+    cw_robot *robot = calloc(1, sizeof *robot);
+    b.links = malloc(bytes);
+    if (!robot || !b.links) {
+        free(robot);
+        free(b.links);
+        return CW_OUT_OF_MEMORY(error, "making a robot");
+    }
+    fill_blueprint(&b, links, allowed);
+    atomic_init(&robot->references, 1);
+    robot->blueprint = b;
+    *out = robot;
+    return CW_OK;
+}
+
+void cw_robot_release(cw_robot *robot)
+{
+    if (!robot || !cw_drop(&robot->references))
+        return;
+    for (size_t i = 0; i < robot->blueprint.part_count; i++)
+        cw_shape_release(robot->blueprint.parts[i].shape);
+    free(robot->blueprint.links);
+    free((void *)robot->arm.joints);
+    free((void *)robot->arm.parts);
+    free((void *)robot->arm.pairs);
+    free(robot->limbs);
+    free(robot->order);
+    free(robot->coordinates);
+    free(robot);
+}
+
+uint32_t cw_blueprint_find(const cw_blueprint *blueprint, const char *name)
+{
+    for (uint32_t i = 0; i < blueprint->link_count; i++)
+        if (strcmp(blueprint->links[i].name, name) == 0)
+            return i;
+    return CW_NO_INDEX;
+}
+
+size_t cw_robot_dof(const cw_robot *robot)
+{
+    return robot->dof;
+}
+
+uint64_t cw_robot_fingerprint(const cw_robot *robot)
+{
+    return robot->fingerprint;
+}
+
+cw_motion cw_robot_motion(const cw_robot *robot)
+{
+    return robot->body.motion;
+}
+
+size_t cw_robot_link_count(const cw_robot *robot)
+{
+    return robot->blueprint.link_count;
+}
+
+const char *cw_robot_link_name(const cw_robot *robot, size_t index)
+{
+    return index < robot->blueprint.link_count ? robot->blueprint.links[index].name : NULL;
+}
+
+const cw_allowed_pair *cw_robot_allowed_pairs(const cw_robot *robot, size_t *count)
+{
+    *count = robot->blueprint.allowed_count;
+    return robot->blueprint.allowed;
+}
+
+cw_status cw_robot_get_link(const cw_robot *robot, size_t index, cw_link_def *link, cw_error *error)
+{
+    if (!robot)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the robot is NULL");
+    CW_TRY(cw_sized_check(link, CW_SIZE_THROUGH(cw_link_def, offset), sizeof *link, "cw_link_def",
+                          error));
+    if (index >= robot->blueprint.link_count)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "link %zu is out of range: the robot has %zu",
+                       index, robot->blueprint.link_count);
+    cw_sized_write(link, &robot->blueprint.links[index]);
+    return CW_OK;
+}
+
+cw_status cw_robot_get_coordinate(const cw_robot *robot, size_t index, cw_coordinate *coordinate,
+                                  cw_error *error)
+{
+    if (!robot)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the robot is NULL");
+    CW_TRY(cw_sized_check(coordinate, CW_SIZE_THROUGH(cw_coordinate, lever), sizeof *coordinate,
+                          "cw_coordinate", error));
+    if (index >= robot->dof)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "coordinate %zu is out of range: a state has %zu",
+                       index, robot->dof);
+    cw_sized_write(coordinate, &robot->coordinates[index]);
+    return CW_OK;
+}
+
+cw_status cw_robot_validate_state(const cw_robot *robot, const double *state, cw_error *error)
+{
+    if (!robot)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the robot is NULL");
+    if (robot->body.motion == CW_MOTION_JOINTS || robot->body.motion == CW_MOTION_PLANAR)
+        return cw_validate_numbers(state, robot->dof, "the state", error);
+    return cw_validate_pose(state, "the state", error);
+}

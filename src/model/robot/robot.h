@@ -1,0 +1,61 @@
+#ifndef CW_MODEL_ROBOT_ROBOT_H
+#define CW_MODEL_ROBOT_ROBOT_H
+
+#include "shape/shape.h"
+
+#include <clearway/arm.h>
+
+/* The definition of a robot, in memory of its own, with its shapes retained. A rigid one has one
+ * link. */
+typedef struct cw_blueprint {
+    cw_link_def *links; /* heads the one allocation */
+    size_t link_count;
+    cw_part *parts; /* those of all links, in order */
+    size_t part_count;
+    cw_allowed_pair *allowed;
+    size_t allowed_count;
+} cw_blueprint;
+
+/* Where a link stands in its tree. */
+typedef struct cw_limb {
+    uint32_t parent;     /* a link, or CW_NO_INDEX */
+    uint32_t coordinate; /* its joint's value is multiplier times this one plus offset; with
+                            CW_NO_INDEX, just the offset */
+    double multiplier, offset;
+} cw_limb;
+
+struct cw_robot {
+    cw_references references;
+    cw_blueprint blueprint;
+    cw_body body;
+    cw_arm arm; /* its parts are in the blueprint's order */
+    cw_limb *limbs;
+    uint32_t *order; /* the links, parents first */
+    cw_coordinate *coordinates;
+    size_t dof;
+    uint64_t fingerprint;
+    double size; /* the length that the default tolerance is a share of */
+};
+
+/* Makes a robot that has only its blueprint, of links with a full struct_size. */
+cw_status cw_robot_begin(const cw_link_def *links, size_t link_count,
+                         const cw_allowed_pair *allowed, size_t allowed_count, cw_robot **out,
+                         cw_error *error);
+
+/* The number of the link with this name, or CW_NO_INDEX. */
+uint32_t cw_blueprint_find(const cw_blueprint *blueprint, const char *name);
+
+/* Copies the caller's link, at its full size, and checks its pointers. */
+cw_status cw_link_read(cw_link_def *link, const cw_link_def *def, cw_error *error);
+
+/* Fills in an arm's limbs, order and dof from its blueprint, which it checks. */
+cw_status cw_arm_resolve(cw_robot *robot, cw_error *error);
+
+/* Then its joints, parts and coordinates, and the body that stands for it. `joint_of` gets the
+ * joint that carries each link. */
+cw_status cw_arm_assemble(cw_robot *robot, uint32_t *joint_of, cw_error *error);
+
+/* Then its pairs. */
+cw_status cw_arm_pair(cw_robot *robot, const uint32_t *joint_of, cw_error *error);
+
+#endif

@@ -1,0 +1,248 @@
+#include "model/world/world.h"
+
+#include "base/checksum.h"
+#include "base/sized.h"
+#include "math/validate.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const double IDENTITY[7] = CW_POSE_IDENTITY;
+
+/* Readers take the lock too. */
+static void lock(const cw_world *world)
+{
+    pthread_mutex_lock((pthread_mutex_t *)&world->lock);
+}
+
+static void unlock(const cw_world *world)
+{
+    pthread_mutex_unlock((pthread_mutex_t *)&world->lock);
+}
+
+cw_status cw_world_create(cw_world **out, cw_error *error)
+{
+    if (!out)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the place for the world is NULL");
+    cw_world *world = *out = calloc(1, sizeof *world);
+    if (!world)
+        return CW_OUT_OF_MEMORY(error, "making a world");
+    atomic_init(&world->references, 1);
+    atomic_init(&world->current, NULL);
+    pthread_mutex_init(&world->lock, NULL);
+    return CW_OK;
+}
+
+void cw_world_release(cw_world *world)
+{
+    if (!world || !cw_drop(&world->references))
+        return;
+    for (size_t i = 0; i < world->count; i++)
+        cw_entry_clear(&world->entries[i]);
+    cw_snapshot_release(world->current);
+    pthread_mutex_destroy(&world->lock);
+    free(world->entries);
+    free(world);
+}
+
+/* Whether an entry has the name; `place` is where it is or belongs. */
+static bool find(const cw_world *world, const char *name, size_t *place)
+{
+    size_t low = 0;
+    for (size_t high = world->count; low < high;) {
+        const size_t middle = (low + high) / 2;
+        if (strcmp(world->entries[middle].name, name) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    *place = low;
+    return low < world->count && strcmp(world->entries[low].name, name) == 0;
+}
+
+static cw_status insert(cw_world *world, const cw_entry *entry, cw_error *error)
+{
+    size_t place;
+    if (find(world, entry->name, &place))
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the world already has an object named '%s'",
+                       entry->name);
+    if (world->count == CW_MAX_OBJECTS)
+        return CW_FAIL(error, CW_ERROR_LIMIT, "a world holds at most %d objects", CW_MAX_OBJECTS);
+    if (world->count == world->capacity) {
+        const size_t capacity = 2 * world->capacity + 8;
+        cw_entry *entries = realloc(world->entries, capacity * sizeof *entries);
+        if (!entries)
+            return CW_OUT_OF_MEMORY(error, "adding an object");
+        world->entries = entries;
+        world->capacity = capacity;
+    }
+    cw_entry copy;
+    if (!cw_entry_copy(&copy, entry))
+        return CW_OUT_OF_MEMORY(error, "adding an object");
+    cw_entry *slot = world->entries + place;
+    memmove(slot + 1, slot, (world->count++ - place) * sizeof *slot);
+    *slot = copy;
+    return CW_OK;
+}
+
+/* Ends a change that was made under the lock. */
+static cw_status finish_change(cw_world *world, cw_status status)
+{
+    cw_snapshot *stale = status == CW_OK ? atomic_exchange(&world->current, NULL) : NULL;
+    unlock(world);
+    cw_snapshot_release(stale);
+    return status;
+}
+
+cw_status cw_world_copy(const cw_world *world, cw_world **out, cw_error *error)
+{
+    CW_TRY(cw_world_create(out, error));
+    cw_status status = CW_OK;
+    if (world) {
+        lock(world);
+        for (size_t i = 0; i < world->count && status == CW_OK; i++)
+            status = insert(*out, &world->entries[i], error);
+        unlock(world);
+    } else {
+        status = CW_FAIL(error, CW_ERROR_ARGUMENT, "the world is NULL");
+    }
+    if (status != CW_OK) {
+        cw_world_release(*out);
+        *out = NULL;
+    }
+    return status;
+}
+
+cw_status cw_world_add(cw_world *world, const char *name, cw_shape *shape, const double pose[7],
+                       cw_error *error)
+{
+    if (!world || !shape)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the world or the shape is NULL");
+    if (!name || !name[0])
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "an object needs a name");
+    cw_entry entry = {.name = (char *)name, .shape = shape};
+    memcpy(entry.pose, pose ? pose : IDENTITY, sizeof entry.pose);
+    CW_TRY(cw_validate_pose(entry.pose, "the object's pose", error));
+    lock(world);
+    return finish_change(world, insert(world, &entry, error));
+}
+
+/* On success, the world is left locked. */
+static cw_status lock_entry(cw_world *world, const char *name, cw_entry **entry, cw_error *error)
+{
+    if (!world || !name)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the world or the name is NULL");
+    lock(world);
+    size_t place;
+    if (!find(world, name, &place))
+        return finish_change(
+            world, CW_FAIL(error, CW_ERROR_NOT_FOUND, "the world has no object named '%s'", name));
+    *entry = world->entries + place;
+    return CW_OK;
+}
+
+cw_status cw_world_move(cw_world *world, const char *name, const double pose[7], cw_error *error)
+{
+    cw_entry *entry;
+    pose = pose ? pose : IDENTITY;
+    CW_TRY(cw_validate_pose(pose, "the object's pose", error));
+    CW_TRY(lock_entry(world, name, &entry, error));
+    memcpy(entry->pose, pose, sizeof entry->pose);
+    return finish_change(world, CW_OK);
+}
+
+cw_status cw_world_replace(cw_world *world, const char *name, cw_shape *shape, cw_error *error)
+{
+    if (!shape)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the shape is NULL");
+    cw_entry *entry;
+    CW_TRY(lock_entry(world, name, &entry, error));
+    cw_shape *former = entry->shape;
+    cw_retain(&shape->references);
+    entry->shape = shape;
+    finish_change(world, CW_OK);
+    cw_shape_release(former);
+    return CW_OK;
+}
+
+cw_status cw_world_remove(cw_world *world, const char *name, cw_error *error)
+{
+    cw_entry *entry;
+    CW_TRY(lock_entry(world, name, &entry, error));
+    cw_entry_clear(entry);
+    world->count--;
+    memmove(entry, entry + 1, (size_t)(world->entries + world->count - entry) * sizeof *entry);
+    return finish_change(world, CW_OK);
+}
+
+bool cw_world_get_bounds(const cw_world *world, double lower[3], double upper[3])
+{
+    lock(world);
+    const bool any = world->count > 0;
+    if (any)
+        cw_entries_bounds(world->entries, world->count, lower, upper);
+    unlock(world);
+    return any;
+}
+
+bool cw_world_get_enclosure(const cw_world *world, double lower[3], double upper[3])
+{
+    bool any = false;
+    lock(world);
+    for (const cw_entry *entry = world->entries; entry < world->entries + world->count; entry++) {
+        if (!entry->shape->tree.cells)
+            continue;
+        double low[3];
+        double high[3];
+        cw_entries_bounds(entry, 1, low, high);
+        for (int k = 0; k < 3; k++) {
+            lower[k] = any ? fmax(lower[k], low[k]) : low[k];
+            upper[k] = fmax(lower[k], any ? fmin(upper[k], high[k]) : high[k]);
+        }
+        any = true;
+    }
+    unlock(world);
+    return any;
+}
+
+bool cw_world_get_object(const cw_world *world, size_t index, cw_object_info *object)
+{
+    lock(world);
+    const bool exists = index < world->count;
+    if (exists) {
+        const cw_entry *entry = &world->entries[index];
+        cw_object_info ours = {sizeof ours, entry->name, entry->shape, {0}};
+        memcpy(ours.pose, entry->pose, sizeof ours.pose);
+        cw_sized_write(object, &ours);
+    }
+    unlock(world);
+    return exists;
+}
+
+uint64_t cw_world_fingerprint(const cw_world *world)
+{
+    uint64_t sum = 0;
+    lock(world);
+    for (size_t i = 0; i < world->count; i++) {
+        const cw_entry *entry = &world->entries[i];
+        sum += cw_checksum(entry->shape->fingerprint, entry->pose, sizeof entry->pose);
+    }
+    unlock(world);
+    return sum;
+}
+
+cw_status cw_world_snapshot(cw_world *world, cw_snapshot **out, cw_error *error)
+{
+    lock(world);
+    cw_snapshot *snapshot = world->current;
+    const cw_status status =
+        snapshot ? CW_OK : cw_snapshot_create(world->entries, world->count, &snapshot, error);
+    if (status == CW_OK) {
+        cw_retain(&snapshot->references);
+        atomic_store(&world->current, snapshot);
+        *out = snapshot;
+    }
+    unlock(world);
+    return status;
+}

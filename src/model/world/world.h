@@ -1,0 +1,25 @@
+#ifndef CW_MODEL_WORLD_WORLD_H
+#define CW_MODEL_WORLD_WORLD_H
+
+#include "model/world/snapshot.h"
+
+#include <pthread.h>
+
+struct cw_world {
+    cw_references references;
+    pthread_mutex_t lock; /* guards all below; `current` may be compared without it */
+    cw_entry *entries;    /* sorted by name */
+    size_t count, capacity;
+    _Atomic(cw_snapshot *) current; /* NULL from a change until the next query */
+};
+
+/* Whether a snapshot that the caller holds is still the world's. */
+static inline bool cw_world_is_as(cw_world *world, const cw_snapshot *snapshot)
+{
+    return snapshot && atomic_load_explicit(&world->current, memory_order_acquire) == snapshot;
+}
+
+/* The world as it now is. The caller releases the snapshot. Fails only with CW_ERROR_MEMORY. */
+cw_status cw_world_snapshot(cw_world *world, cw_snapshot **out, cw_error *error);
+
+#endif

@@ -1,0 +1,42 @@
+#ifndef CW_PERCEPTION_MAP_MAP_H
+#define CW_PERCEPTION_MAP_MAP_H
+
+#include "perception/map/gpu.h"
+#include "perception/map/store.h"
+
+#include <clearway/map.h>
+
+#include <pthread.h>
+
+struct cw_map {
+    cw_map_def def;
+
+    pthread_mutex_t fusing; /* guards the next three, and is taken before `lock` */
+    void *scratch;
+    size_t scratch_bytes;
+    cw_gpu_carver *gpu;
+
+    pthread_mutex_t lock; /* guards the rest */
+    cw_store store;
+    size_t working_bytes;
+};
+
+/* Readers take the lock too. */
+static inline void cw_map_lock(const cw_map *map)
+{
+    pthread_mutex_lock((pthread_mutex_t *)&map->lock);
+}
+
+static inline void cw_map_unlock(const cw_map *map)
+{
+    pthread_mutex_unlock((pthread_mutex_t *)&map->lock);
+}
+
+/* The bricks that hold a box, which `what` names in the message. Fails with CW_ERROR_LIMIT. */
+cw_status cw_map_window(const cw_map *map, const double lower[3], const double upper[3],
+                        const char *what, int32_t first[3], int32_t bricks[3], cw_error *error);
+
+/* Copies out which cells are free and which occupied, for the caller to free. */
+cw_status cw_map_copy_bits(const cw_map *map, cw_brick **bricks, size_t *count, cw_error *error);
+
+#endif

@@ -1,3 +1,0 @@
-#define CW_ARM
-#define CW_DOUBLE
-#include "proof/recording.h"

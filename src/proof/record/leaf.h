@@ -1,0 +1,109 @@
+/* Finding a direction that keeps two convex sets apart for a whole stretch of time. */
+#ifndef CW_PROOF_RECORD_LEAF_H
+#define CW_PROOF_RECORD_LEAF_H
+
+#include "collide/step.h"
+
+/* A leaf has room for this many times the bend, since a verifier's own bound may be looser. */
+#define BEND_ROOM 1.5
+
+/* Two sets, each in its own tree's frame, over a stretch of time. */
+typedef struct encounter {
+    convex ours, theirs;
+    placement at[3]; /* of ours in the frame of theirs, at each moment */
+    bends bent;      /* of all their points */
+    double keep;     /* with the rounding error and the room to spare */
+} encounter;
+
+typedef struct leaf {
+    vec normal;   /* from theirs towards ours */
+    bool in_ours; /* the frame that it is fixed in */
+} leaf;
+
+/* What a box holds: its piece, or else the hull of its corners. */
+static convex contents_of(const cw_tree *tree, const cw_box *box)
+{
+    if (box_count(box) == 0)
+        return convex_load(tree, box_first(box));
+    convex c = {.kind = CW_PIECE_BOX};
+    for (int k = 0; k < 3; k++)
+        c.v[k] = vec_scale(vec_from_floats(box->side[k].axis), box->side[k].half);
+    c.v[3] = vec_from_floats(box->centre);
+    return c;
+}
+
+/* The engine bounds the bend of only those points of the other body that come within the distance
+ * to keep. A leaf speaks of all in a box, so they are bounded as for a distance that reaches them.
+ */
+static bends bends_of_all(const pairing *p, const cw_query *query, const claim *c,
+                          const cw_box *ours, const cw_box *theirs, const placement *middle)
+{
+    const vec between = vec_sub(place_point(middle, vec_from_floats(ours->centre)),
+                                vec_from_floats(theirs->centre));
+    pairing reaching = *p;
+    reaching.motion.keep = CW_UPPER * (vec_length(between) + box_size(ours) + box_size(theirs));
+    return pairing_bends(&reaching, query, c->from, c->to - c->from);
+}
+
+/* How much more than enough a direction proves at one end of the stretch. */
+static double surplus_at(const encounter *e, leaf l, moment when)
+{
+    const vec normal = vec_scale(l.normal, (l.in_ours ? -1 : 1) / vec_length(l.normal));
+    const bend *b = l.in_ours ? &e->bent.other : &e->bent.robot;
+    const double face =
+        convex_extent(l.in_ours ? &e->ours : &e->theirs, normal) + e->keep +
+        BEND_ROOM * (b->anywhere + b->across * vec_length(vec_cross(normal, b->axis)));
+    lane_placement at = lane_placement_of(&e->at[when]);
+    at = l.in_ours ? lane_inverse(&at) : at;
+    return face_gap(l.in_ours ? &e->theirs : &e->ours, &at, normal, face);
+}
+
+/* The least gap of the chords is concave in time, so the two ends decide. */
+static bool leaf_holds(const encounter *e, leaf l)
+{
+    return surplus_at(e, l, AT_START) > 0 && surplus_at(e, l, AT_END) > 0;
+}
+
+/* Tries a direction that was found at one moment, fixed in each body in turn. */
+static bool leaf_try(const encounter *e, vec normal, moment when, leaf *out)
+{
+    *out = (leaf){normal, false};
+    if (leaf_holds(e, *out))
+        return true;
+    *out = (leaf){unplace_direction(&e->at[when], normal), true};
+    return leaf_holds(e, *out);
+}
+
+static separation separation_at(const encounter *e, moment when, const glide *g)
+{
+    const convex placed = convex_place(&e->ours, &e->at[when]);
+    return find_separation(&placed, &e->theirs, g->keep, g->error / 32, 0);
+}
+
+/* How much the gap along a direction grows over the stretch. */
+static double opening_along(const encounter *e, vec normal)
+{
+    const leaf l = {normal, false};
+    return surplus_at(e, l, AT_END) - surplus_at(e, l, AT_START);
+}
+
+/* Tries `normal`, the best direction at the middle; then the best at the end where the sets are
+ * nearer; then, if they pass each other in between, the blend that is square to their motion. */
+static bool leaf_find(const encounter *e, vec normal, const glide *g, leaf *out)
+{
+    if (leaf_try(e, normal, AT_MIDDLE, out))
+        return true;
+    const double opening = opening_along(e, normal);
+    const moment nearer = opening > 0 ? AT_START : AT_END;
+    const separation there = separation_at(e, nearer, g);
+    if (!(there.gap > e->keep))
+        return false;
+    if (leaf_try(e, there.normal, nearer, out))
+        return true;
+    const double other = opening_along(e, there.normal);
+    const double share = opening / (opening - other);
+    return opening * other < 0 &&
+           leaf_try(e, vec_step(vec_scale(normal, 1 - share), share, there.normal), AT_MIDDLE, out);
+}
+
+#endif

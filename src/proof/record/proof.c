@@ -1,0 +1,87 @@
+#include "base/clock.h"
+#include "base/sized.h"
+#include "model/robot/robot.h"
+#include "proof/record/segment.h"
+
+#include <stdlib.h>
+
+enum {
+    FORMAT_VERSION = 2,
+    NODES_A_LOOK = 256 /* at the clock */
+};
+
+static const double call_interval = 0.02; /* seconds */
+
+cw_status cw_segment_note_node(const cw_segment *segment, const cw_proof *proof, cw_error *error)
+{
+    cw_progress *progress = segment->progress;
+    const cw_proof_def *def = progress->def;
+    if (!def->callback || progress->nodes++ % NODES_A_LOOK != 0 || cw_clock() < progress->next_call)
+        return CW_OK;
+    if (!def->callback(def->context, segment->number, proof->size))
+        return CW_FAIL(error, CW_ERROR_CANCELLED, "recording the proof was stopped");
+    progress->next_call = cw_clock() + call_interval;
+    return CW_OK;
+}
+
+static cw_status write_path(cw_checker *checker, const cw_proof_def *def, cw_bodies *bodies,
+                            cw_proof *proof, cw_error *error)
+{
+    for (const char *letter = "CWPROOF\n"; *letter; letter++)
+        cw_proof_put(proof, (uint8_t)*letter, 1);
+    cw_proof_put(proof, FORMAT_VERSION, 4);
+    CW_TRY(cw_bodies_write(bodies, checker, proof, error));
+
+    const size_t moves = def->count > 1, segments = def->count - moves;
+    const cw_query query = cw_checker_whole_query(checker);
+    cw_progress progress = {.def = def};
+    cw_segment segment = {
+        .query = &query, .bodies = bodies, .dof = checker->robot->dof, .progress = &progress};
+    cw_proof_put(proof, segments, 4);
+    for (; segment.number < segments; segment.number++) {
+        segment.from = def->states + segment.number * segment.dof;
+        segment.to = segment.from + moves * segment.dof;
+        segment.long_step = !def->short_way && cw_robot_long_step(checker->robot, segment.from,
+                                                                  segment.to) != CW_NO_INDEX;
+        CW_TRY(query.robot.motion == CW_MOTION_JOINTS
+                   ? cw_segment_record_arm(&segment, proof, error)
+                   : cw_segment_record_rigid(&segment, proof, error));
+    }
+    return proof->out_of_memory ? CW_OUT_OF_MEMORY(error, "recording a proof") : CW_OK;
+}
+
+cw_status cw_proof_create(cw_checker *checker, const cw_proof_def *def, cw_proof **out,
+                          cw_error *error)
+{
+    if (!out)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the place for the proof is NULL");
+    *out = NULL;
+    CW_TRY(cw_sized_check(def, sizeof *def, sizeof *def, "cw_proof_def", error));
+    cw_result result = CW_RESULT_INIT;
+    CW_TRY(cw_checker_check_path(checker, def->states, def->count, !def->short_way, NULL, &result,
+                                 error));
+    if (result.verdict != CW_VERDICT_FREE)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the path has no proof: segment %zu is %s",
+                       result.segment, cw_verdict_name(result.verdict));
+
+    cw_proof *proof = calloc(1, sizeof *proof);
+    if (!proof)
+        return CW_OUT_OF_MEMORY(error, "recording a proof");
+    cw_bodies bodies = {0};
+    const cw_status status = write_path(checker, def, &bodies, proof, error);
+    cw_bodies_clear(&bodies);
+    if (status == CW_OK)
+        *out = proof;
+    else
+        cw_proof_destroy(proof);
+    return status;
+}
+
+cw_status cw_proof_record(cw_checker *checker, const double *states, size_t count, cw_proof **out,
+                          cw_error *error)
+{
+    cw_proof_def def = CW_PROOF_DEF_INIT;
+    def.states = states;
+    def.count = count;
+    return cw_proof_create(checker, &def, out, error);
+}

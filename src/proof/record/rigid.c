@@ -1,0 +1,2 @@
+#define CW_DOUBLE
+#include "proof/record/recording.h"

@@ -1,0 +1,145 @@
+/* That a leaf's direction separates its two ranges throughout its interval.
+ *
+ * In the frame that the direction is fixed in, each point of the other body has a height along it.
+ * If no height's second derivative exceeds `bend` in size, then between two times h apart none sags
+ * more than bend h^2 / 8 below the lower of its two ends. */
+#include "proof/verify/run.h"
+
+enum {
+    MOST_HALVINGS = 1 << 17, /* of one leaf */
+    MOST_LEVELS = 48
+};
+
+typedef struct leaf {
+    run *run;
+    const body *fixed, *moving;
+    range pieces; /* of the moving body */
+    vector direction;
+    real bend;
+    real floor; /* every height must stay above it */
+    int halvings;
+} leaf;
+
+/* Lists the joints on the way from the moving body to the fixed one. */
+static int joints_between(const leaf *l, int chain[CW_MAX_JOINTS])
+{
+    int down[CW_MAX_JOINTS], ups = 0, downs = 0;
+    for (int a = l->moving->parent, b = l->fixed->parent; a != b;)
+        if (a > b) {
+            chain[ups++] = a;
+            a = l->run->joints[a].parent;
+        } else {
+            down[downs++] = b;
+            b = l->run->joints[b].parent;
+        }
+    while (downs > 0)
+        chain[ups++] = down[--downs];
+    return ups;
+}
+
+/* The most that a joint slides or turns per unit of time, from `time` on. */
+static real rate_of(const joint *j, double time)
+{
+    const real rate = apply(mpfi_abs, j->change);
+    if (j->slides)
+        return mul(rate, length(j->axis));
+    if (!j->rational)
+        return rate;
+    return over(add(rate, rate), add(exact(1), apply(mpfi_sqr, mul(rate, exact(time)))));
+}
+
+/* Sees the points from one frame after another, each a joint farther from their body. A slide adds
+ * to their speed. A turn of rate w, about a pivot at most `lever` away, adds w lever to it, and
+ * 2 w speed + (w^2 + |w'|) lever to their acceleration. That addition is square to the axis, which
+ * the joints still to come turn against the direction by at most the sum of their angles.
+ * Only upper ends count here. */
+static real bend_of(const leaf *l, double from, double until)
+{
+    run *r = l->run;
+    int chain[CW_MAX_JOINTS];
+    const int count = joints_between(l, chain);
+    const frame fixed = place_body(r, l->fixed, from), moving = place_body(r, l->moving, from);
+    const box bounds = box_round(l->moving, (range){0, l->moving->count}, l->pieces);
+    const vector points = carry(&moving, box_points(&bounds)),
+                 direction = turn(&fixed, l->direction);
+    const real span = sub(exact(until), exact(from)), size = length(direction);
+    real speed = exact(0), bend = speed, added = speed, carried = speed;
+    for (int i = 0; i < count; i++) {
+        const joint *j = &r->joints[chain[i]];
+        const real rate = rate_of(j, from);
+        if (j->slides) {
+            speed = add(speed, rate);
+            continue;
+        }
+        const frame pivot = place_joint(r, chain[i], from);
+        const real lever = add(length(minus(points, pivot.shift)), mul(speed, span));
+        const real gain = mul(rate, lever); /* of speed */
+        real term = mul(rate, add(add(speed, speed), gain));
+        if (j->rational) /* |w'| = w^2 gamma t */
+            term = add(term, mul(mul(rate, gain), mul(j->change, exact(until))));
+        bend = add(bend, mul(term, length(cross(direction, turn(&pivot, j->axis)))));
+        carried = add(carried, mul(added, rate));
+        added = add(added, term);
+        speed = add(speed, gain);
+    }
+    bend = add(bend, mul(mul(carried, span), size));
+    return exact(fmin(upper(bend), upper(mul(added, size))));
+}
+
+static real sag_of(const leaf *l, double from, double until)
+{
+    return mul(mul(l->bend, exact(0.125)), apply(mpfi_sqr, sub(exact(until), exact(from))));
+}
+
+/* No moving point is lower at this time. The bound is tight, or is above `enough`. */
+static double height_lower(const leaf *l, double time, real enough)
+{
+    const frame fixed = place_body(l->run, l->fixed, time),
+                moving = place_body(l->run, l->moving, time);
+    const vector up = turn(&fixed, l->direction), down = times(exact(-1), turn_back(&moving, up));
+    const real origin = dot(up, minus(moving.shift, fixed.shift));
+    const double depth = extent_upper(l->moving, l->pieces, &down, lower(sub(origin, enough)));
+    const double height = lower(sub(origin, exact(depth)));
+    return isnan(height) ? -HUGE_VAL : height;
+}
+
+static bool stays_above(leaf *l, const double times[2], const double heights[2], int level)
+{
+    const double least = fmin(heights[0], heights[1]), middle = (times[0] + times[1]) / 2;
+    if (least > upper(add(l->floor, sag_of(l, times[0], times[1]))))
+        return true;
+    if (!(least > upper(l->floor)) || level == MOST_LEVELS || ++l->halvings > MOST_HALVINGS)
+        return false;
+    const double height = height_lower(l, middle, add(l->floor, sag_of(l, times[0], middle)));
+    return stays_above(l, (double[]){times[0], middle}, (double[]){heights[0], height},
+                       level + 1) &&
+           stays_above(l, (double[]){middle, times[1]}, (double[]){height, heights[1]}, level + 1);
+}
+
+bool leaf_holds(run *r, const region *where, int fixed, const double direction[3])
+{
+    leaf l = {.run = r,
+              .fixed = where->bodies[fixed],
+              .moving = where->bodies[!fixed],
+              .pieces = where->ranges[!fixed],
+              .direction = vector_of(direction)};
+    real keep = add(exact(r->claim->margin), add(l.fixed->keep, l.moving->keep));
+    if (l.fixed->is_object || l.moving->is_object)
+        keep = add(keep, add(exact(l.fixed->padding), exact(l.moving->padding)));
+    keep = mul(length(l.direction), keep);
+    l.bend = bend_of(&l, where->from, where->until);
+    const real room = add(keep, sag_of(&l, where->from, where->until));
+
+    /* The shorter range is measured tightly, and the longer only as finely as that calls for. */
+    const range still = where->ranges[fixed];
+    const bool shorter = still.end - still.begin <= l.pieces.end - l.pieces.begin;
+    double top = extent_upper(l.fixed, still, &l.direction, shorter ? -HUGE_VAL : HUGE_VAL);
+    const real enough = add(exact(top), room);
+    const double heights[2] = {height_lower(&l, where->from, enough),
+                               height_lower(&l, where->until, enough)};
+    const double allowed = lower(sub(exact(fmin(heights[0], heights[1])), room));
+    if (!shorter && !(top < allowed))
+        top = extent_upper(l.fixed, still, &l.direction, allowed);
+    l.floor = add(exact(top), keep);
+    return stays_above(&l, (double[]){where->from, where->until}, heights, 0);
+}

@@ -1,0 +1,274 @@
+/* Where each body is at each time. Every robot becomes a tree of joints that move: a rigid one is a
+ * slide that carries a turn. */
+#include "proof/verify/run.h"
+
+enum {
+    PLACEMENT_BITS = 14,
+    QW = 6 /* its place in a rigid state */
+};
+
+/* How near to a half turn, relative to the numbers given, a turn has no shorter side. */
+#define HALF_TURN_ROUNDING 0x1p-52
+
+typedef struct placement {
+    const void *of;
+    uint64_t way;
+    double time;
+    frame frame;
+} placement;
+
+/* A link, and its frame in that of the nearest joint above it that moves. */
+typedef struct limb {
+    cw_link_def def;
+    int above, coordinate, carrier;
+    int welded; /* the nearest link, from this one up, whose joint is not fixed */
+    bool placed;
+    frame frame;
+} limb;
+
+static const double identity[7] = CW_POSE_IDENTITY;
+
+/* The joint's frame in its parent's. */
+static frame moved(const joint *j, real value)
+{
+    frame f = j->origin;
+    if (j->slides) {
+        f.shift = carry(&f, times(value, j->axis));
+        return f;
+    }
+    const real half = mul(value, exact(0.5));
+    const frame turned = frame_from(times(apply(mpfi_sin, half), j->axis), apply(mpfi_cos, half),
+                                    vector_of(identity));
+    return compose(&f, &turned);
+}
+
+/* Follows mimics to the number of the state that drives a joint, if any does. */
+static void find_driver(joint *j, const limb *limbs, size_t count, const limb *l)
+{
+    j->multiplier = exact(1);
+    j->offset = exact(0);
+    while (l && l->coordinate == NONE) {
+        j->offset = add(j->offset, mul(j->multiplier, exact(l->def.offset)));
+        j->multiplier = mul(j->multiplier, exact(l->def.multiplier));
+        const char *leader = l->def.held ? NULL : l->def.mimics;
+        l = NULL;
+        for (size_t i = 0; leader && i < count; i++)
+            if (limbs[i].def.kind != CW_JOINT_FIXED && strcmp(limbs[i].def.joint, leader) == 0)
+                l = &limbs[i];
+    }
+    j->coordinate = l ? l->coordinate : NONE;
+}
+
+static void place_limb(run *r, const limb *limbs, size_t count, limb *l)
+{
+    l->placed = true;
+    l->frame = frame_of(l->def.origin);
+    l->carrier = cw_robot_motion(r->claim->robot) == CW_MOTION_JOINTS ? NONE : 1;
+    l->welded = NONE;
+    if (l->above != NONE) {
+        l->welded = limbs[l->above].welded;
+        l->frame = compose(&limbs[l->above].frame, &l->frame);
+        l->carrier = limbs[l->above].carrier;
+    }
+    if (l->def.kind == CW_JOINT_FIXED)
+        return;
+    l->welded = (int)(l - limbs);
+    const vector axis = vector_of(l->def.axis);
+    joint j = {.parent = l->carrier,
+               .origin = l->frame,
+               .slides = l->def.kind == CW_JOINT_PRISMATIC,
+               .axis = times(over(exact(1), length(axis)), axis)};
+    find_driver(&j, limbs, count, l);
+    if (j.coordinate == NONE) {
+        l->frame = moved(&j, j.offset);
+        return;
+    }
+    l->frame = frame_of(identity);
+    l->carrier = r->joint_count;
+    r->joints[r->joint_count++] = j;
+}
+
+static limb *read_limbs(run *r, size_t count)
+{
+    limb *limbs = allocate(r, count, sizeof *limbs);
+    int coordinates = 0;
+    for (size_t i = 0; i < count; i++) {
+        cw_link_def *def = &limbs[i].def;
+        def->struct_size = sizeof *def;
+        (void)cw_robot_get_link(r->claim->robot, i, def, NULL);
+        const bool driven = def->kind != CW_JOINT_FIXED && !def->held && !def->mimics;
+        limbs[i].coordinate = driven ? coordinates++ : NONE;
+        limbs[i].above = NONE;
+        if (def->geometry == CW_LINK_VISUAL && def->part_count > 0 && r->result->version == 1) {
+            note_missing(r, "pieces", "it leaves out the visual shape of '%s'", def->name);
+            def->part_count = 0;
+        }
+        r->part_count += def->part_count;
+    }
+    for (limb *l = limbs; l < limbs + count; l++)
+        for (size_t i = 0; l->def.parent && i < count; i++)
+            if (strcmp(limbs[i].def.name, l->def.parent) == 0)
+                l->above = (int)i;
+    for (size_t pass = 0; pass < count; pass++)
+        for (limb *l = limbs; l < limbs + count; l++)
+            if (!l->placed && (l->above == NONE || limbs[l->above].placed))
+                place_limb(r, limbs, count, l);
+    return limbs;
+}
+
+static void add_body(run *r, body b, double margin)
+{
+    cw_shape_info info = CW_SHAPE_INFO_INIT;
+    cw_shape_get_info(b.shape, &info);
+    b.keep = add(exact(margin), exact(info.uncertainty));
+    b.contents.struct_size = sizeof b.contents;
+    cw_shape_get_contents(b.shape, &b.contents);
+    r->bodies[r->body_count++] = b;
+}
+
+void build_model(run *r)
+{
+    const size_t links = cw_robot_link_count(r->claim->robot);
+    r->placements = allocate(r, 1U << PLACEMENT_BITS, sizeof(placement));
+    r->joints = allocate(r, links + 2, sizeof(joint));
+    r->joint_count = cw_robot_motion(r->claim->robot) == CW_MOTION_JOINTS ? 0 : 2;
+    const limb *limbs = read_limbs(r, links);
+
+    cw_object_info object = CW_OBJECT_INFO_INIT;
+    size_t objects = 0;
+    while (cw_world_get_object(r->claim->world, objects, &object))
+        objects++;
+    r->bodies = allocate(r, r->part_count + objects, sizeof(body));
+    for (const limb *l = limbs; l < limbs + links; l++)
+        for (size_t i = 0; i < l->def.part_count; i++) {
+            const frame pose = frame_of(l->def.parts[i].pose);
+            add_body(r,
+                     (body){.name = l->def.name,
+                            .shape = l->def.parts[i].shape,
+                            .parent = l->carrier,
+                            .padding = l->def.padding,
+                            .visual = l->def.geometry == CW_LINK_VISUAL,
+                            .welded = l->welded,
+                            .origin = compose(&l->frame, &pose)},
+                     l->def.margin);
+        }
+    for (size_t i = 0; i < objects && cw_world_get_object(r->claim->world, i, &object); i++)
+        add_body(r,
+                 (body){.name = object.name,
+                        .shape = object.shape,
+                        .parent = NONE,
+                        .is_object = true,
+                        .origin = frame_of(object.pose)},
+                 0);
+}
+
+static real change_of(double from, double to, int64_t winding)
+{
+    return add(sub(exact(to), exact(from)), mul(real_pi(), exact(2 * (double)winding)));
+}
+
+static real quaternion_dot(const double *from, const double *to)
+{
+    return add(dot(vector_of(from + 3), vector_of(to + 3)), mul(exact(from[QW]), exact(to[QW])));
+}
+
+/* Whether number k of the state may go this way round. At a half turn, two windings may. */
+bool is_short_way(const run *r, const double *from, const double *to, size_t k, int64_t winding)
+{
+    cw_coordinate coordinate = CW_COORDINATE_INIT;
+    (void)cw_robot_get_coordinate(r->claim->robot, k, &coordinate, NULL);
+    if (coordinate.kind == CW_COORDINATE_QUATERNION && k == QW)
+        return (winding == 1 || winding == -1) &&
+               upper(mul(exact((double)winding), quaternion_dot(from, to))) >= -HALF_TURN_ROUNDING;
+    if (coordinate.kind != CW_COORDINATE_CIRCULAR)
+        return winding == 0;
+    const real excess = sub(apply(mpfi_abs, change_of(from[k], to[k], winding)), real_pi());
+    return lower(excess) <= HALF_TURN_ROUNDING * M_PI;
+}
+
+/* The turn is that of the quaternion conj(from) sign to = (v, w). */
+static void set_attitude(run *r, joint *j, const double *from, const double *to, real sign)
+{
+    const vector a = vector_of(from + 3), b = vector_of(to + 3);
+    const vector v =
+        times(sign, minus(minus(times(exact(from[QW]), b), times(exact(to[QW]), a)), cross(a, b)));
+    const real w = mul(sign, quaternion_dot(from, to)), size = length(v), any = between(-1, 1);
+    j->origin = frame_from(a, exact(from[QW]), vector_of(identity));
+    j->axis = lower(size) > 0 ? times(over(exact(1), size), v) : (vector){{any, any, any}};
+    j->rational = cw_robot_motion(r->claim->robot) == CW_MOTION_RATIONAL;
+    if (j->rational && !(lower(w) > 0))
+        reject(r, "ways", "a rational half turn has no bounded rate, so it cannot be verified");
+    j->change = j->rational ? over(size, w) : mul(exact(2), angle_of(size, w));
+}
+
+void set_motion(run *r, const double *from, const double *to, const int64_t *windings)
+{
+    r->way++;
+    const cw_motion motion = cw_robot_motion(r->claim->robot);
+    if (motion == CW_MOTION_JOINTS) {
+        for (joint *j = r->joints; j < r->joints + r->joint_count; j++) {
+            const int k = j->coordinate;
+            j->start = add(mul(j->multiplier, exact(from[k])), j->offset);
+            j->change = mul(j->multiplier, change_of(from[k], to[k], windings[k]));
+        }
+        return;
+    }
+    const bool planar = motion == CW_MOTION_PLANAR;
+    const double start[7] = {from[0], from[1], planar ? 0 : from[2], 0, 0, 0, 1};
+    const double end[3] = {to[0], to[1], planar ? 0 : to[2]}, up[3] = {0, 0, 1};
+    r->joints[0] = (joint){.parent = NONE,
+                           .origin = frame_of(start),
+                           .slides = true,
+                           .axis = minus(vector_of(end), vector_of(start)),
+                           .start = exact(0),
+                           .change = exact(1)};
+    r->joints[1] = (joint){.parent = 0,
+                           .origin = frame_of(identity),
+                           .axis = vector_of(up),
+                           .start = exact(planar ? from[2] : 0)};
+    if (planar)
+        r->joints[1].change = change_of(from[2], to[2], windings[2]);
+    else
+        set_attitude(r, &r->joints[1], from, to, exact((double)windings[QW]));
+}
+
+/* The one place where a joint's or a body's frame at this time may be remembered. */
+static placement *slot_for(run *r, const void *of, double time, bool *known)
+{
+    const uint64_t mixer = 0x9e3779b97f4a7c15U;
+    const uint64_t key = ((uint64_t)(time * 0x1p40) + (uintptr_t)of * mixer) * mixer;
+    placement *slot = &r->placements[(key ^ key >> 32) * mixer >> (64 - PLACEMENT_BITS)];
+    *known = slot->of == of && slot->way == r->way && slot->time == time;
+    return slot;
+}
+
+static frame remember(run *r, placement *slot, const void *of, double time, int parent, frame f)
+{
+    if (parent != NONE) {
+        const frame above = place_joint(r, parent, time);
+        f = compose(&above, &f);
+    }
+    *slot = (placement){of, r->way, time, f};
+    return f;
+}
+
+frame place_joint(run *r, int index, double time)
+{
+    const joint *j = &r->joints[index];
+    bool known;
+    placement *slot = slot_for(r, j, time, &known);
+    if (known)
+        return slot->frame;
+    const real gone = mul(exact(time), j->change);
+    const real value = j->rational ? mul(exact(2), apply(mpfi_atan, gone)) : add(j->start, gone);
+    return remember(r, slot, j, time, j->parent, moved(j, value));
+}
+
+frame place_body(run *r, const body *b, double time)
+{
+    if (b->parent == NONE)
+        return b->origin;
+    bool known;
+    placement *slot = slot_for(r, b, time, &known);
+    return known ? slot->frame : remember(r, slot, b, time, b->parent, b->origin);
+}

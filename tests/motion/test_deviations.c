@@ -1,0 +1,111 @@
+/* An arm's bends, against how far its points really stray from their chords. The arms are flat and
+ * nearly stretched, so that each term of the bounds is all but attained by some of them. */
+#define CW_ARM
+#define CW_DOUBLE
+#include "collide/checker.h"
+#include "collide/pairing.h"
+#include "motion/segment.h"
+#include "support/queries.h"
+#include "support/random.h"
+
+enum {
+    LINKS = 4,
+    SAMPLES = 16
+};
+
+/* Links 0 and 1 are one branch, and 2 and 3 another or its continuation. Each carries a point. */
+static cw_checker *random_flat_arm(uint64_t *seed, double margin)
+{
+    static const char *const names[LINKS] = {"a", "b", "c", "d"};
+    const cw_primitive point = {CW_PRIMITIVE_SPHERE, {0}, {0, 0, 0, 0, 0, 0, 1}};
+    cw_shape *shape;
+    ASSERT_OK(cw_shape_create_primitives(&point, 1, &shape, &error));
+    cw_part parts[LINKS];
+    cw_link_def links[LINKS];
+    const bool forks = random_bits(seed) % 2;
+    for (int i = 0; i < LINKS; i++) {
+        parts[i] = (cw_part){shape, {pow(10, random_between(seed, -2, 0)), 0, 0, 0, 0, 0, 1}};
+        links[i] = (cw_link_def)CW_LINK_DEF_INIT;
+        links[i].name = names[i];
+        links[i].parent = i == 0 || (i == 2 && forks) ? NULL : names[i - 1];
+        links[i].origin[0] =
+            (random_bits(seed) % 4 ? 1 : -1) * pow(10, random_between(seed, -2, 0));
+        links[i].kind = random_bits(seed) % 4 ? CW_JOINT_REVOLUTE : CW_JOINT_PRISMATIC;
+        links[i].axis[0] = links[i].kind == CW_JOINT_PRISMATIC;
+        links[i].axis[2] = links[i].kind == CW_JOINT_REVOLUTE;
+        links[i].parts = &parts[i];
+        links[i].part_count = 1;
+    }
+    const cw_arm_def def = {sizeof def, links, LINKS, NULL, 0};
+    cw_robot *robot;
+    cw_world *world;
+    ASSERT_OK(cw_robot_create_arm(&def, &robot, &error));
+    ASSERT_OK(cw_world_create(&world, &error));
+    ASSERT_OK(cw_world_add(world, "point", shape, NULL, &error));
+    cw_checker *checker = checker_for(robot, world, margin, 0);
+    cw_shape_release(shape);
+    cw_robot_release(robot);
+    cw_world_release(world);
+    return checker;
+}
+
+static double stray(const vec path[SAMPLES + 1])
+{
+    double most = 0;
+    for (int k = 0; k <= SAMPLES; k++) {
+        const vec chord = vec_step(path[0], (double)k / SAMPLES, vec_sub(path[SAMPLES], path[0]));
+        most = real_max(vec_length(vec_sub(path[k], chord)), most);
+    }
+    return most;
+}
+
+/* Raises `shares` to how much of each bend a pair uses. The other's point is one that is the margin
+ * from ours at some moment. */
+static void measure(uint64_t *seed, const cw_query *query, const cw_course *course, uint32_t pair,
+                    double shares[2])
+{
+    const glide g = glide_make(course, query, query->margin);
+    pairing p;
+    pairing_make(&p, query, course, &g, pair, pair < query->arm.own_pair_count ? OWN_PART : 0);
+    const double span = random_between(seed, 0.05, 1);
+    const placement then = pairing_at(&p, query, random_between(seed, 0, span));
+    const vec near =
+        place_point(&then, vec_of(random_bits(seed) % 2 ? query->margin : -query->margin, 0, 0));
+    vec ours[SAMPLES + 1], theirs[SAMPLES + 1];
+    for (int k = 0; k <= SAMPLES; k++) {
+        const placement at = pairing_at(&p, query, span * k / SAMPLES);
+        ours[k] = at.origin;
+        theirs[k] = unplace_point(&at, near);
+    }
+    const bends bent = pairing_bends(&p, query, 0, span);
+    shares[0] = fmax(shares[0], stray(ours) / (bent.robot.anywhere + 1e-12));
+    shares[1] = fmax(shares[1], stray(theirs) / (bent.other.anywhere + 1e-12));
+}
+
+START_TEST(no_point_strays_farther_than_its_bend_and_some_nearly_as_far)
+{
+    uint64_t seed = 1;
+    double shares[2] = {0, 0};
+    for (int n = 0; n < 2000; n++) {
+        cw_checker *checker = random_flat_arm(&seed, n % 2 ? 0 : 0.5);
+        double from[LINKS], to[LINKS];
+        for (int i = 0; i < LINKS; i++) {
+            from[i] = random_bits(&seed) % 2 ? random_between(&seed, -3, 3) : 0;
+            to[i] = from[i] + (random_bits(&seed) % 3 ? random_between(&seed, -1, 1) : 0);
+        }
+        cw_ramp ramps[LINKS];
+        cw_course course = {.ramps = ramps};
+        course_make(&course, &checker->query, from, to, 0);
+        for (uint32_t pair = 0; pair < pair_count(&checker->query); pair++)
+            measure(&seed, &checker->query, &course, pair, shares);
+        cw_checker_destroy(checker);
+    }
+    for (int i = 0; i < 2; i++)
+        ck_assert_msg(shares[i] <= 1 && shares[i] > 0.95, "bend %d is used %g times", i, shares[i]);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, no_point_strays_farther_than_its_bend_and_some_nearly_as_far);
+}

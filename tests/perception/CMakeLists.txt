@@ -1,0 +1,1 @@
+clearway_add_subfolders()
