@@ -111,8 +111,8 @@ cw_status cw_gpu_make_job(cw_gpu *gpu, const cw_query *query, const cw_batch &ba
                           cw_error *error)
 {
     carver parts = {0};
-    const size_t courses = parts.take(batch.count * sizeof(cw_course));
-    const size_t ramps = parts.take(batch.count * query->arm.joint_count * sizeof(cw_ramp));
+    const size_t segments = parts.take(batch.count * sizeof(cw_segment));
+    const size_t curves = parts.take(batch.count * query->arm.joint_count * sizeof(cw_curve));
     const size_t slices = parts.take(batch.count * cw_slices_size(query->arm));
     const size_t records = parts.take(batch.count * sizeof(cw_record));
     const size_t shelves =
@@ -124,8 +124,8 @@ cw_status cw_gpu_make_job(cw_gpu *gpu, const cw_query *query, const cw_batch &ba
     uint32_t *queue = (uint32_t *)(scratch + queues);
     *job = cw_job{*query,
                   batch,
-                  (cw_course *)(scratch + courses),
-                  (cw_ramp *)(scratch + ramps),
+                  (cw_segment *)(scratch + segments),
+                  (cw_curve *)(scratch + curves),
                   (uint8_t *)(scratch + slices),
                   (cw_record *)(scratch + records),
                   (cw_shelf *)(scratch + shelves),
@@ -183,7 +183,7 @@ cw_status cw_gpu_run(cw_gpu *gpu, const cw_query *query, const cw_batch *batch, 
                      cw_error *error)
 {
     CW_TRY(require_own_device(gpu, error));
-    const size_t arm_bytes = query->arm.joint_count * sizeof(cw_ramp) + cw_slices_size(query->arm);
+    const size_t arm_bytes = query->arm.joint_count * sizeof(cw_curve) + cw_slices_size(query->arm);
     const size_t most = min((size_t)DEVICE_CHUNK, ARM_BYTES / (arm_bytes + 1));
     if (batch->memory == CW_MEMORY_HOST) {
         for (size_t first = 0; first < batch->count; first += min(most, (size_t)HOST_CHUNK))

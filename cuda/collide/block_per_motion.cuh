@@ -1,7 +1,7 @@
-/* The walk for few motions, in the including file's number type: a processor for a handful.
+/* The traversal for few motions, in the including file's number type: a processor for a handful.
  *
  * A small batch takes as long as its hardest motion, which may have hundreds of steps. So in each
- * round a block takes many claims at once, shared fairly among its motions, and the last of them to
+ * round a block takes many tasks at once, shared fairly among its motions, and the last of them to
  * finish has the whole block. A team of eight threads opens a box, with a thread for each child.
  * The last warp tests leaves. */
 #ifndef CW_CUDA_COLLIDE_BLOCK_PER_MOTION_CUH
@@ -10,11 +10,11 @@
 #include "cuda/collide/traversal.cuh"
 
 enum {
-    CROWD = sizeof(real) == sizeof(float) ? 384 : 256, /* threads, as registers allow */
-    TEAMS = (CROWD - WARP) / CW_TREE_WIDTH,
+    BLOCK_PER_MOTION = sizeof(real) == sizeof(float) ? 384 : 256, /* threads, as registers allow */
+    TEAMS = (BLOCK_PER_MOTION - WARP) / CW_TREE_WIDTH,
     SEATS = 8,         /* motions at a time */
-    PILES = 2 * SEATS, /* a stack of claims on boxes for each, and then one on leaves */
-    PILE_ROOM = SHELVES_A_CROWD / PILES,
+    PILES = 2 * SEATS, /* a stack of tasks on boxes for each, and then one on leaves */
+    PILE_ROOM = SHELVES_A_BLOCK_PER_MOTION / PILES,
     PATIENCE = 32 /* leaves of a motion that are put off, or a few more */
 };
 
@@ -34,7 +34,7 @@ struct hall {
     seat seats[SEATS];
     uint32_t height[PILES];
     /* In this round, pile p serves the workers of its kind that are before end[p] and that no
-     * earlier pile serves. Worker i has the claim at top[p] - i. */
+     * earlier pile serves. Worker i has the task at top[p] - i. */
     alignas(16) uint32_t end[PILES];
     uint32_t top[PILES];
 };
@@ -45,22 +45,22 @@ static __device__ cw_shelf *pile_of(const cw_job &job, uint32_t pile)
 }
 
 static __device__ void pile_put(const cw_job &job, const hall &h, uint32_t pile, uint32_t place,
-                                const claim &c)
+                                const task &c)
 {
     if (place < PILE_ROOM)
-        claim_store(pile_of(job, pile) + place, c);
+        task_store(pile_of(job, pile) + place, c);
     else
         leave_open(&job.records[h.seats[pile % SEATS].motion], c.from, c.to);
 }
 
-static __device__ void pile_push(const cw_job &job, hall &h, uint32_t pile, const claim &c)
+static __device__ void pile_push(const cw_job &job, hall &h, uint32_t pile, const task &c)
 {
     pile_put(job, h, pile, atomicAdd(&h.height[pile], 1), c);
 }
 
 static __device__ void seat_motion(const cw_job &job, seat &s, uint32_t motion)
 {
-    s.in_scene = glide_make(&job.courses[motion], &job.query, job.query.margin);
+    s.in_scene = glide_make(&job.segments[motion], &job.query, job.query.margin);
     s.from = (real)job.records[motion].from;
     s.to = (real)job.records[motion].to;
     s.motion = motion;
@@ -70,18 +70,18 @@ static __device__ void seat_motion(const cw_job &job, seat &s, uint32_t motion)
     s.steps = 0;
 }
 
-/* Leaves a seat with claims to take, unless no motion is left for it. Its next is at `place`. */
+/* Leaves a seat with tasks to take, unless no motion is left for it. Its next is at `place`. */
 static __device__ void tend_seat(const cw_job &job, hall &h, uint32_t own, uint32_t &place,
                                  uint32_t queued)
 {
     seat &s = h.seats[own];
     for (;; place += SEATS * gridDim.x) {
         if (s.motion != CW_NO_INDEX) {
-            claim roots;
+            task roots;
             while (s.cursor > 0 && h.height[own] < TEAMS / SEATS &&
-                   claim_next_pair(&roots, &job.query, &job.courses[s.motion], &s.cursor, s.from,
-                                   s.to))
-                claim_store(pile_of(job, own) + h.height[own]++, roots);
+                   task_next_pair(&roots, &job.query, &job.segments[s.motion], &s.cursor, s.from,
+                                  s.to))
+                task_store(pile_of(job, own) + h.height[own]++, roots);
             s.patient = s.put_off == 0 || (s.put_off < PATIENCE && h.height[own] > 0);
             const bool unfinished = h.height[own] + h.height[SEATS + own] > 0;
             const bool exhausted = unfinished && !s.given_up && s.steps >= job.query.work_limit;
@@ -153,34 +153,34 @@ static __device__ uint32_t ranks_above(real rank, bool member)
     return above;
 }
 
-static __device__ void pair_in_seat(pairing *p, const cw_job &job, const seat &s, const claim &c)
+static __device__ void pair_in_seat(pairing *p, const cw_job &job, const seat &s, const task &c)
 {
-    pairing_make(p, &job.query, &job.courses[s.motion], &s.in_scene, c.pair, c.object);
+    pairing_make(p, &job.query, &job.segments[s.motion], &s.in_scene, c.pair, c.object);
 }
 
-/* Replaces a team's claim by that on this thread's child. Returns false if that is proved, or has
+/* Replaces a team's task by that on this thread's child. Returns false if that is proved, or has
  * gone to the pile of leaves. */
-static __device__ bool open_as_team(const cw_job &job, hall &h, uint32_t pile, claim &c, real &rank)
+static __device__ bool open_as_team(const cw_job &job, hall &h, uint32_t pile, task &c, real &rank)
 {
     const uint32_t own = threadIdx.x % CW_TREE_WIDTH;
     pairing p;
-    bends bent;
+    deviations strays;
     const auto pair_up = [&] { pair_in_seat(&p, job, h.seats[pile], c); };
-    const auto push_half = [&](const claim &half) {
+    const auto push_half = [&](const task &half) {
         if (own == 0)
             pile_push(job, h, pile, half);
     };
-    const step_kind kind = advance(&job.query, c, &p, bent, pair_up, push_half);
+    const step_kind kind = advance(&job.query, c, &p, strays, pair_up, push_half);
     bool at_leaves = kind == STEP_LEAVES;
     bool unproved = at_leaves && own == 0;
     if (kind == STEP_OPEN_ROBOT || kind == STEP_OPEN_OTHER) {
-        visitor v;
-        const brood children = open_box(&v, job, c, &p, kind == STEP_OPEN_ROBOT, bent);
+        moving_box v;
+        const child_batch children = open_box(&v, job, c, &p, kind == STEP_OPEN_ROBOT, strays);
         const lane_box box = lane_box_load(children.boxes + own);
         const cw_box child = box_read(children.boxes + own);
         const clipping clip = clip_boxes(&v, &box, 1);
-        c = claim_clipped(claim_on_child(c, kind == STEP_OPEN_ROBOT, children.first + own),
-                          clip.early, clip.late);
+        c = task_clipped(task_on_child(c, kind == STEP_OPEN_ROBOT, children.first + own),
+                         clip.early, clip.late);
         rank = clip.rank;
         unproved = own < children.count && !clipping_proved(&clip);
         at_leaves = children.meet_leaf && box_count(&child) == 0 && c.object != WHOLE_SCENE;
@@ -193,7 +193,7 @@ static __device__ bool open_as_team(const cw_job &job, hall &h, uint32_t pile, c
 /* A warp's teams push their children in order of rank, but for each one's likeliest to collide:
  * that thread returns true, with the child in `c`. */
 static __device__ bool step_at_boxes(const cw_job &job, hall &h, uint32_t pile, bool working,
-                                     claim &c)
+                                     task &c)
 {
     real rank = 0;
     const bool member = working && open_as_team(job, h, pile, c, rank);
@@ -208,7 +208,7 @@ static __device__ bool step_at_boxes(const cw_job &job, hall &h, uint32_t pile, 
     return member && order + 1 == members;
 }
 
-static __device__ void step_at_leaves(const cw_job &job, hall &h, uint32_t pile, const claim &c)
+static __device__ void step_at_leaves(const cw_job &job, hall &h, uint32_t pile, const task &c)
 {
     seat &s = h.seats[pile % SEATS];
     pairing p;
@@ -228,9 +228,9 @@ static __device__ void step_at_leaves(const cw_job &job, hall &h, uint32_t pile,
 }
 
 /* Returns false if there was nothing to do. */
-static __device__ bool crowd_round(const cw_job &job, hall &h)
+static __device__ bool block_per_motion_round(const cw_job &job, hall &h)
 {
-    const bool at_leaves = threadIdx.x >= CROWD - WARP;
+    const bool at_leaves = threadIdx.x >= BLOCK_PER_MOTION - WARP;
     const uint32_t worker = at_leaves ? threadIdx.x % WARP : threadIdx.x / CW_TREE_WIDTH;
     const uint32_t *end = h.end + (at_leaves ? SEATS : 0);
     uint32_t pile = at_leaves ? SEATS : 0;
@@ -238,9 +238,9 @@ static __device__ bool crowd_round(const cw_job &job, hall &h)
     for (int i = 0; i < SEATS - 1; i++)
         pile += worker >= end[i];
     const bool working = worker < end[SEATS - 1];
-    claim c = {};
+    task c = {};
     if (working)
-        c = claim_load(pile_of(job, pile) + (h.top[pile] - worker));
+        c = task_load(pile_of(job, pile) + (h.top[pile] - worker));
     if (!__syncthreads_or(working))
         return false;
 
@@ -255,7 +255,8 @@ static __device__ bool crowd_round(const cw_job &job, hall &h)
     return true;
 }
 
-static __global__ void __launch_bounds__(CROWD, 1) crowd(const __grid_constant__ cw_job job)
+static __global__ void __launch_bounds__(BLOCK_PER_MOTION, 1)
+    block_per_motion(const __grid_constant__ cw_job job)
 {
     __shared__ hall h;
     const uint32_t queued = job.counters->queued[PASS];
@@ -270,12 +271,13 @@ static __global__ void __launch_bounds__(CROWD, 1) crowd(const __grid_constant__
         if (threadIdx.x < WARP)
             share_workers(h);
         __syncthreads();
-    } while (crowd_round(job, h));
+    } while (block_per_motion_round(job, h));
 }
 
-static void launch_crowd(const cw_job &job, cudaStream_t stream)
+static void launch_block_per_motion(const cw_job &job, cudaStream_t stream)
 {
-    CW_LAUNCH(crowd, min((size_t)job.processors, job.batch.count), CROWD, job);
+    CW_LAUNCH(block_per_motion, min((size_t)job.processors, job.batch.count), BLOCK_PER_MOTION,
+              job);
 }
 
 #endif

@@ -14,7 +14,7 @@ enum {
 
 /* An odd number of rows long, so that neighbours' are in different banks. */
 struct alignas(16) opening {
-    visitor v;
+    moving_box v;
     const cw_box *children;
     float radius;
     float from, to;
@@ -22,8 +22,8 @@ struct alignas(16) opening {
 };
 static_assert(sizeof(opening) / 16 % 2 == 1, "openings would share banks");
 
-/* A warp's shared memory. A child's number is its place in its brood times WARP, plus the lane that
- * opened it. */
+/* A warp's shared memory. A child's number is its place in its child batch times WARP, plus the
+ * lane that opened it. */
 struct nursery {
     opening openings[WARP];
     float2 times[MOST_CHILDREN];
@@ -75,7 +75,7 @@ static __device__ uint32_t cull_children(nursery &n, uint32_t total)
 
 /* Tests the `count` children of this thread's opening, along with those of the whole warp. Returns
  * a bit for each that is not proved, whose times and rank are then in the nursery. */
-static __device__ uint32_t clip_broods(nursery &n, uint32_t count)
+static __device__ uint32_t clip_child_batches(nursery &n, uint32_t count)
 {
     const uint32_t total = cull_children(n, queue_children(n, count));
     for (uint32_t place = threadIdx.x % WARP; place < total; place += WARP) {
@@ -85,7 +85,7 @@ static __device__ uint32_t clip_broods(nursery &n, uint32_t count)
         const clipping clip = clip_boxes(&o.v, &box, 1);
         if (clipping_proved(&clip))
             continue;
-        const claim left = claim_clipped(claim{o.from, o.to, 0, 0, 0, 0}, clip.early, clip.late);
+        const task left = task_clipped(task{o.from, o.to, 0, 0, 0, 0}, clip.early, clip.late);
         n.times[child] = make_float2(left.from, left.to);
         n.rank[child] = clip.rank;
         atomicOr(&n.unproved[child % WARP], 1U << child / WARP);

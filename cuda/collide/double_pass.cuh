@@ -1,4 +1,4 @@
-/* The kernels before and after the walk in float. All work in double. */
+/* The kernels before and after the traversal in float. All work in double. */
 #ifndef CW_CUDA_COLLIDE_DOUBLE_PASS_CUH
 #define CW_CUDA_COLLIDE_DOUBLE_PASS_CUH
 
@@ -36,8 +36,8 @@ static __device__ cw_findings findings_of(const cw_record &record)
     return found;
 }
 
-/* Queues a motion of which `found` is known. A walk starts with nothing open, and the times that
- * were; the finish takes the findings as they are. */
+/* Queues a motion of which `found` is known. A traversal starts with nothing open, and the times
+ * that were; the finish takes the findings as they are. */
 static __device__ void enqueue(const cw_job &job, uint32_t motion, cw_pass pass,
                                const cw_findings &found)
 {
@@ -60,7 +60,7 @@ static __device__ void enqueue(const cw_job &job, uint32_t motion, cw_pass pass,
     job.queues[pass][__shfl_sync(mates, first, leader) + __popc(mates & lower_lanes())] = motion;
 }
 
-static __device__ void prepare_motion(const cw_job &job, uint32_t motion, cw_course *course)
+static __device__ void prepare_motion(const cw_job &job, uint32_t motion, cw_segment *segment)
 {
     const double *from = state_of(job.batch.from, job, motion);
     const double *to = state_of(job.batch.to, job, motion);
@@ -70,27 +70,29 @@ static __device__ void prepare_motion(const cw_job &job, uint32_t motion, cw_cou
         write_answer(job.batch, motion, result, 0);
         return;
     }
-    course->ramps = job.ramps + (size_t)motion * job.query.arm.joint_count;
-    course->slices = job.slices + motion * cw_slices_size(job.query.arm);
-    course_make(course, &job.query, from, to, 0);
+    segment->curves = job.curves + (size_t)motion * job.query.arm.joint_count;
+    segment->slices = job.slices + motion * cw_slices_size(job.query.arm);
+    segment_make(segment, &job.query, from, to, 0);
     job.batch.verdicts[motion] = CW_VERDICT_UNDECIDED;
-    const cw_pass walk = course_suits_float(course, &job.query) ? CW_PASS_FLOAT : CW_PASS_DOUBLE;
+    const cw_pass traversal =
+        segment_suits_float(segment, &job.query) ? CW_PASS_FLOAT : CW_PASS_DOUBLE;
     enqueue(job, motion,
-            job.batch.free_until || pair_count(&job.query) == 0 ? CW_PASS_FINISH : walk,
+            job.batch.free_until || pair_count(&job.query) == 0 ? CW_PASS_FINISH : traversal,
             findings_none());
 }
 
-/* The courses are made in shared memory, so that they can be written in whole lines. */
+/* The segments are made in shared memory, so that they can be written in whole lines. */
 static __global__ void __launch_bounds__(BLOCK) prepare(const __grid_constant__ cw_job job)
 {
-    __shared__ cw_course courses[BLOCK];
+    __shared__ cw_segment segments[BLOCK];
     const uint32_t first = blockIdx.x * blockDim.x;
     const uint32_t count = min((uint32_t)job.batch.count - first, blockDim.x);
     if (threadIdx.x < count)
-        prepare_motion(job, first + threadIdx.x, &courses[threadIdx.x]);
+        prepare_motion(job, first + threadIdx.x, &segments[threadIdx.x]);
     __syncthreads();
-    for (uint32_t i = threadIdx.x; i < count * (sizeof(cw_course) / sizeof(uint4)); i += blockDim.x)
-        ((uint4 *)(job.courses + first))[i] = ((const uint4 *)courses)[i];
+    for (uint32_t i = threadIdx.x; i < count * (sizeof(cw_segment) / sizeof(uint4));
+         i += blockDim.x)
+        ((uint4 *)(job.segments + first))[i] = ((const uint4 *)segments)[i];
 }
 
 static __global__ void __launch_bounds__(BLOCK)
@@ -102,7 +104,7 @@ static __global__ void __launch_bounds__(BLOCK)
     const uint32_t motion = job.queues[pass][place];
     const cw_findings found = findings_of(job.records[motion]);
     cw_result result;
-    if (settle_quickly(&job.query, &job.courses[motion], &found, &result))
+    if (settle_quickly(&job.query, &job.segments[motion], &found, &result))
         write_answer(job.batch, motion, result, 0);
     else
         enqueue(job, motion,
@@ -114,24 +116,24 @@ static __global__ void __launch_bounds__(BLOCK)
 
 static __global__ void __launch_bounds__(WARP) finish(const __grid_constant__ cw_job job)
 {
-    __shared__ claim stack[FINISH_STACK];
+    __shared__ task stack[FINISH_STACK];
     const uint32_t queued = job.counters->queued[CW_PASS_FINISH];
     for (uint32_t place = blockIdx.x; place < queued;) {
         const size_t motion = job.queues[CW_PASS_FINISH][place];
         const cw_findings quick = findings_of(job.records[motion]);
         cw_work work = {0, 0};
         cw_result result;
-        inquiry q = {&job.query,
-                     state_of(job.batch.from, job, motion),
-                     state_of(job.batch.to, job, motion),
-                     job.batch.free_until ? CW_GOAL_FIRST : CW_GOAL_ANY,
-                     stack,
-                     FINISH_STACK,
-                     &work,
-                     &result,
-                     0,
-                     0};
-        settle(&q, &job.courses[motion], &quick);
+        query_context q = {&job.query,
+                           state_of(job.batch.from, job, motion),
+                           state_of(job.batch.to, job, motion),
+                           job.batch.free_until ? CW_GOAL_FIRST : CW_GOAL_ANY,
+                           stack,
+                           FINISH_STACK,
+                           &work,
+                           &result,
+                           0,
+                           0};
+        settle(&q, &job.segments[motion], &quick);
         if (threadIdx.x == 0) {
             write_answer(job.batch, motion, result, q.free_until);
             place = gridDim.x + atomicAdd(&job.counters->taken[CW_PASS_FINISH], 1);
@@ -166,7 +168,7 @@ void CW_FOR_ROBOT(cw_launch_conclude)(const cw_job &job, cudaStream_t stream)
 
 void CW_FOR_ROBOT(cw_launch_rest)(const cw_job &job, cudaStream_t stream)
 {
-    launch_crowd(job, stream);
+    launch_block_per_motion(job, stream);
     launch_conclude(job, CW_PASS_DOUBLE, stream);
     CW_LAUNCH(finish, min((size_t)job.processors * FINISH_WARPS, job.batch.count), WARP, job);
 }

@@ -2,5 +2,5 @@
 
 void cw_launch_float_rigid(const cw_job &job, cudaStream_t stream)
 {
-    launch_quick_walk(job, stream);
+    launch_float_traversal(job, stream);
 }

@@ -1,9 +1,9 @@
-/* The walk for many motions, in float: a thread a motion.
+/* The traversal for many motions, in float: a thread a motion.
  *
  * Each thread goes depth first through a stack of its own, since a blocked motion ends at its first
  * contact and any breadth is wasted. The threads of a block vote on whether to open boxes or to
  * test leaves, so that they run one kind of step together, and fetch its instructions once. One
- * that runs out of claims takes a new motion, or the oldest claim of a neighbour whose motion is
+ * that runs out of tasks takes a new motion, or the oldest task of a neighbour whose motion is
  * proving hard. */
 #ifndef CW_CUDA_COLLIDE_THREAD_PER_MOTION_CUH
 #define CW_CUDA_COLLIDE_THREAD_PER_MOTION_CUH
@@ -12,51 +12,51 @@
 
 enum {
     SPREAD_BLOCKS = 4, /* on each processor, as registers allow */
-    HARD_STEPS = 128,  /* past this, a motion's claims are shared before new ones are taken */
+    HARD_STEPS = 128,  /* past this, a motion's tasks are shared before new ones are taken */
     MOST_PUT_OFF = 4,  /* leaves of a motion that go to the bottom of the stack */
     STOCK = 16,        /* motions that a warp takes from the queue at a time */
     WARPS = BLOCK / WARP,
-    STACK = 64 /* a power of two: the stack is a ring, so that it can lose its oldest claim */
+    STACK = 64 /* a power of two: the stack is a ring, so that it can lose its oldest task */
 };
 
 static_assert(SPREAD_BLOCKS * BLOCK * STACK <= SHELVES_A_PROCESSOR, "the stacks need room");
 
 /* What a thread is working on. */
-struct walker {
+struct traverser {
     uint32_t motion; /* CW_NO_INDEX if nothing */
-    claim next;
+    task next;
     uint32_t bottom, top;
     uint32_t unclear, put_off; /* of its leaves */
-    bool shared;               /* other threads of the warp may have claims of this motion */
+    bool shared;               /* other threads of the warp may have tasks of this motion */
     uint64_t steps;            /* spent on the motion, by all threads */
     uint32_t cursor; /* of the pairs that are left; only the thread that took the motion has any */
-    claim paired;    /* one of those that `pair` is for */
+    task paired;     /* one of those that `pair` is for */
     pairing pair;
 };
 
-static __device__ bool is_busy(const walker &w)
+static __device__ bool is_busy(const traverser &w)
 {
     return w.motion != CW_NO_INDEX;
 }
 
-static __device__ void push(const cw_job &job, walker &w, cw_shelf *stack, const claim &c)
+static __device__ void push(const cw_job &job, traverser &w, cw_shelf *stack, const task &c)
 {
     if (w.top - w.bottom < STACK)
-        claim_store(stack + w.top++ % STACK, c);
+        task_store(stack + w.top++ % STACK, c);
     else
         leave_open(&job.records[w.motion], c.from, c.to);
 }
 
-static __device__ void pop(const cw_job &job, walker &w, const cw_shelf *stack)
+static __device__ void pop(const cw_job &job, traverser &w, const cw_shelf *stack)
 {
     if (w.top != w.bottom)
-        w.next = claim_load(stack + --w.top % STACK);
+        w.next = task_load(stack + --w.top % STACK);
     else if (w.cursor == 0 ||
-             !claim_next_pair(&w.next, &job.query, &job.courses[w.motion], &w.cursor, 0, 1))
+             !task_next_pair(&w.next, &job.query, &job.segments[w.motion], &w.cursor, 0, 1))
         w.motion = CW_NO_INDEX;
 }
 
-static __device__ void begin(walker &w, uint32_t motion, const claim &c, uint64_t steps)
+static __device__ void begin(traverser &w, uint32_t motion, const task &c, uint64_t steps)
 {
     w.motion = motion;
     w.next = c;
@@ -67,22 +67,22 @@ static __device__ void begin(walker &w, uint32_t motion, const claim &c, uint64_
     w.paired.object = CW_NO_INDEX;
 }
 
-/* Gives idle threads the oldest claims of those that are `offering`. */
-static __device__ void share_claims(walker &w, const cw_shelf *stack, bool offering)
+/* Gives idle threads the oldest tasks of those that are `offering`. */
+static __device__ void share_tasks(traverser &w, const cw_shelf *stack, bool offering)
 {
     const unsigned idle = __ballot_sync(ALL, !is_busy(w));
     const unsigned offers = __ballot_sync(ALL, offering);
     if (!idle || !offers)
         return;
-    claim c = w.next;
+    task c = w.next;
     if (offering && __popc(offers & lower_lanes()) < __popc(idle))
-        c = claim_load(stack + w.bottom++ % STACK);
+        c = task_load(stack + w.bottom++ % STACK);
     const int turn = __popc(idle & lower_lanes());
     const bool taking = !is_busy(w) && turn < __popc(offers);
     const int giver = taking ? __fns(offers, 0, turn + 1) : 0;
-    const claim given = {__shfl_sync(ALL, c.from, giver),      __shfl_sync(ALL, c.to, giver),
-                         __shfl_sync(ALL, c.robot_box, giver), __shfl_sync(ALL, c.other_box, giver),
-                         __shfl_sync(ALL, c.object, giver),    __shfl_sync(ALL, c.pair, giver)};
+    const task given = {__shfl_sync(ALL, c.from, giver),      __shfl_sync(ALL, c.to, giver),
+                        __shfl_sync(ALL, c.robot_box, giver), __shfl_sync(ALL, c.other_box, giver),
+                        __shfl_sync(ALL, c.object, giver),    __shfl_sync(ALL, c.pair, giver)};
     const uint32_t motion = __shfl_sync(ALL, w.motion, giver);
     const uint64_t steps = __shfl_sync(ALL, w.steps, giver);
     if (taking)
@@ -90,8 +90,8 @@ static __device__ void share_claims(walker &w, const cw_shelf *stack, bool offer
     w.shared |= taking || offering;
 }
 
-/* Motions that a warp has taken from the queue, a thread's each, and whose courses are on their way
- * to the cache. */
+/* Motions that a warp has taken from the queue, a thread's each, and whose segments are on their
+ * way to the cache. */
 struct stock {
     uint32_t motion;
     uint32_t used, count;
@@ -109,13 +109,13 @@ static __device__ void restock(const cw_job &job, stock &s, uint32_t queued, uin
     s.more = first + wanted < queued;
     if (threadIdx.x % WARP < s.count) {
         s.motion = job.queues[PASS][first + threadIdx.x % WARP];
-        prefetch(&job.courses[s.motion]);
-        prefetch(&job.courses[s.motion].half_turns);
+        prefetch(&job.segments[s.motion]);
+        prefetch(&job.segments[s.motion].half_turns);
     }
 }
 
 /* Gives idle threads new motions, until `quota` threads are busy. */
-static __device__ void take_motions(const cw_job &job, walker &w, stock &s, uint32_t queued,
+static __device__ void take_motions(const cw_job &job, traverser &w, stock &s, uint32_t queued,
                                     int quota)
 {
     const unsigned idle = __ballot_sync(ALL, !is_busy(w));
@@ -133,19 +133,20 @@ static __device__ void take_motions(const cw_job &job, walker &w, stock &s, uint
 }
 
 /* Returns the costly step that comes next, unless the thread is then idle. */
-static __device__ step_kind next_step(const cw_job &job, walker &w, cw_shelf *stack, bends &bent)
+static __device__ step_kind next_step(const cw_job &job, traverser &w, cw_shelf *stack,
+                                      deviations &strays)
 {
     const auto pair_up = [&] {
-        if (claims_are_akin(&w.paired, &w.next))
+        if (tasks_share_pairing(&w.paired, &w.next))
             return;
-        const cw_course *course = &job.courses[w.motion];
-        const glide in_scene = glide_make(course, &job.query, job.query.margin);
-        pairing_make(&w.pair, &job.query, course, &in_scene, w.next.pair, w.next.object);
+        const cw_segment *segment = &job.segments[w.motion];
+        const glide in_scene = glide_make(segment, &job.query, job.query.margin);
+        pairing_make(&w.pair, &job.query, segment, &in_scene, w.next.pair, w.next.object);
         w.paired = w.next;
     };
-    const auto push_half = [&](const claim &half) { push(job, w, stack, half); };
+    const auto push_half = [&](const task &half) { push(job, w, stack, half); };
     for (; is_busy(w); pop(job, w, stack)) {
-        const step_kind kind = advance(&job.query, w.next, &w.pair, bent, pair_up, push_half);
+        const step_kind kind = advance(&job.query, w.next, &w.pair, strays, pair_up, push_half);
         if (kind != STEP_ENTER)
             return kind;
     }
@@ -154,30 +155,30 @@ static __device__ step_kind next_step(const cw_job &job, walker &w, cw_shelf *st
 
 /* The whole warp calls this, whatever each thread's step. The child that is likeliest to collide is
  * walked next. */
-static __device__ void step_at_boxes(const cw_job &job, walker &w, cw_shelf *stack, nursery &n,
-                                     step_kind kind, const bends &bent)
+static __device__ void step_at_boxes(const cw_job &job, traverser &w, cw_shelf *stack, nursery &n,
+                                     step_kind kind, const deviations &strays)
 {
     const uint32_t lane = threadIdx.x % WARP;
     const bool open_ours = kind == STEP_OPEN_ROBOT;
-    const claim c = w.next;
-    brood children = {NULL, 0, 0, false};
+    const task c = w.next;
+    child_batch children = {NULL, 0, 0, false};
     if (open_ours || kind == STEP_OPEN_OTHER) {
         opening o;
-        children = open_box(&o.v, job, c, &w.pair, open_ours, bent);
+        children = open_box(&o.v, job, c, &w.pair, open_ours, strays);
         n.openings[lane].v = o.v;
         n.openings[lane].children = children.boxes;
         n.openings[lane].from = c.from;
         n.openings[lane].to = c.to;
         n.openings[lane].radius = box_radius(o.v.half);
     }
-    const uint32_t unproved = clip_broods(n, children.count);
+    const uint32_t unproved = clip_child_batches(n, children.count);
     if (children.count > 0 && !unproved)
         pop(job, w, stack);
     if (!unproved)
         return;
 
-    const auto claim_on = [&](uint32_t i) {
-        claim child = claim_on_child(c, open_ours, children.first + i);
+    const auto task_on = [&](uint32_t i) {
+        task child = task_on_child(c, open_ours, children.first + i);
         child.from = n.times[i * WARP + lane].x;
         child.to = n.times[i * WARP + lane].y;
         return child;
@@ -186,20 +187,20 @@ static __device__ void step_at_boxes(const cw_job &job, walker &w, cw_shelf *sta
     for (uint32_t left = unproved; left &= left - 1;) {
         const uint32_t i = lowest_bit(left);
         const bool better = n.rank[i * WARP + lane] < n.rank[best * WARP + lane];
-        push(job, w, stack, claim_on(better ? best : i));
+        push(job, w, stack, task_on(better ? best : i));
         best = better ? i : best;
     }
-    w.next = claim_on(best);
+    w.next = task_on(best);
 }
 
-/* Returns false if the walk of this motion is over. */
-static __device__ bool step_at_leaves(const cw_job &job, walker &w, cw_shelf *stack)
+/* Returns false if the traversal of this motion is over. */
+static __device__ bool step_at_leaves(const cw_job &job, traverser &w, cw_shelf *stack)
 {
     const uint32_t height = w.top - w.bottom;
     const leaf_outcome out = test_leaves(job, w.motion, w.next, &w.pair,
                                          w.put_off < MOST_PUT_OFF && height > 0 && height < STACK);
     if (out.kind == LEAF_PUT_OFF) {
-        claim_store(stack + --w.bottom % STACK, w.next);
+        task_store(stack + --w.bottom % STACK, w.next);
         w.put_off++;
     }
     if (out.kind == LEAF_CONTACT || (out.kind == LEAF_UNCLEAR && ++w.unclear >= UNCLEAR_LIMIT))
@@ -215,11 +216,11 @@ static __device__ bool step_at_leaves(const cw_job &job, walker &w, cw_shelf *st
 }
 
 /* One step for the threads that win the vote. Returns false if the block has none left to take. */
-static __device__ bool step_together(const cw_job &job, walker &w, cw_shelf *stack, nursery &n,
+static __device__ bool step_together(const cw_job &job, traverser &w, cw_shelf *stack, nursery &n,
                                      bool more)
 {
-    bends bent;
-    const step_kind kind = next_step(job, w, stack, bent);
+    deviations strays;
+    const step_kind kind = next_step(job, w, stack, strays);
     const bool busy = is_busy(w);
     const bool at_leaves = kind == STEP_LEAVES;
     const bool at_box = busy && !at_leaves;
@@ -236,7 +237,7 @@ static __device__ bool step_together(const cw_job &job, walker &w, cw_shelf *sta
     if (over)
         job.records[w.motion].exhausted = true;
     if (!leaves)
-        step_at_boxes(job, w, stack, n, over ? STEP_ENTER : kind, bent);
+        step_at_boxes(job, w, stack, n, over ? STEP_ENTER : kind, strays);
     else if (at_leaves && !over)
         over = !step_at_leaves(job, w, stack);
 
@@ -252,19 +253,19 @@ static __global__ void __launch_bounds__(BLOCK, SPREAD_BLOCKS)
     spread(const __grid_constant__ cw_job job)
 {
     __shared__ nursery nurseries[WARPS];
-    /* A short queue is spread thinly, so that its motions have threads to share claims with. */
+    /* A short queue is spread thinly, so that its motions have threads to share tasks with. */
     const uint32_t count = job.counters->queued[PASS];
     const uint32_t warps = gridDim.x * WARPS;
     const int quota = (int)min((uint32_t)WARP, (count + warps - 1) / warps);
     cw_shelf *stack = job.shelves + (blockIdx.x * BLOCK + threadIdx.x) * STACK;
-    walker w = {};
+    traverser w = {};
     w.motion = CW_NO_INDEX;
     stock s = {0, 0, 0, count > 0};
     bool more = s.more;
     do {
-        share_claims(w, stack,
-                     is_busy(w) && w.top != w.bottom &&
-                         (quota < WARP || !more || w.steps > HARD_STEPS));
+        share_tasks(w, stack,
+                    is_busy(w) && w.top != w.bottom &&
+                        (quota < WARP || !more || w.steps > HARD_STEPS));
         take_motions(job, w, s, count, quota);
         more = s.more || s.used < s.count;
     } while (step_together(job, w, stack, nurseries[threadIdx.x / WARP], more));

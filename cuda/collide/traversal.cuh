@@ -1,6 +1,6 @@
-/* What the device's two walks share, in the including file's number type. spread.cuh gives each
- * motion a thread, for the most motions a second; crowd.cuh gives each many, for the soonest
- * answer. */
+/* What the device's two traversals share, in the including file's number type. spread.cuh gives
+ * each motion a thread, for the most motions a second; block-per-motion traversal.cuh gives each
+ * many, for the soonest answer. */
 #ifndef CW_CUDA_COLLIDE_TRAVERSAL_CUH
 #define CW_CUDA_COLLIDE_TRAVERSAL_CUH
 
@@ -37,9 +37,9 @@ static __device__ void prefetch(const void *at)
     asm volatile("prefetch.global.L1 [%0];" : : "l"(at));
 }
 
-/* Stacks are in device memory. A claim is read once, so it would only push boxes out of the cache.
+/* Stacks are in device memory. A task is read once, so it would only push boxes out of the cache.
  */
-static __device__ void claim_store(cw_shelf *to, const claim &c)
+static __device__ void task_store(cw_shelf *to, const task &c)
 {
     uint4 rows[2] = {};
     static_assert(sizeof c <= sizeof rows && sizeof rows == sizeof *to, "a claim fills a shelf");
@@ -48,64 +48,65 @@ static __device__ void claim_store(cw_shelf *to, const claim &c)
     __stcg(to->rows + 1, rows[1]);
 }
 
-static __device__ claim claim_load(const cw_shelf *from)
+static __device__ task task_load(const cw_shelf *from)
 {
     const uint4 rows[2] = {__ldcg(from->rows), __ldcg(from->rows + 1)};
-    claim c;
+    task c;
     memcpy(&c, rows, sizeof c);
     return c;
 }
 
-/* Takes a claim's cheap steps, and returns the costly one that comes next; or STEP_ENTER, if it is
- * about an object that may be touched. `pair_up` makes `p` the claim's pairing, and the halves that
+/* Takes a task's cheap steps, and returns the costly one that comes next; or STEP_ENTER, if it is
+ * about an object that may be touched. `pair_up` makes `p` the task's pairing, and the halves that
  * must wait go to `push`. */
 template <typename PairUp, typename Push>
-static __device__ step_kind advance(const cw_query *query, claim &c, const pairing *p, bends &bent,
-                                    PairUp pair_up, Push push)
+static __device__ step_kind advance(const cw_query *query, task &c, const pairing *p,
+                                    deviations &strays, PairUp pair_up, Push push)
 {
     for (;;) {
         pair_up();
         const cw_box ours = box_read(pairing_ours(p, query)->boxes + c.robot_box);
         const cw_box theirs = box_read(p->boxes + c.other_box);
-        for (;; push(claim_halve(&c, true))) {
-            bent = pairing_bends(p, query, c.from, c.to - c.from);
-            const step_kind kind = step_choose(&c, &ours, &theirs, &bent, &p->motion, query);
+        for (;; push(task_halve(&c, true))) {
+            strays = pairing_deviations(p, query, c.from, c.to - c.from);
+            const step_kind kind = step_choose(&c, &ours, &theirs, &strays, &p->motion, query);
             if (kind == STEP_ENTER && !pair_may_touch(query, c.pair, box_first(&theirs)))
                 break;
             if (kind != STEP_HALVE)
                 return kind;
         }
-        c = claim_entered(c, &theirs);
+        c = task_entered(c, &theirs);
     }
 }
 
 /* The children of the box that a step opens. */
-struct brood {
+struct child_batch {
     const cw_box *boxes; /* from the first child on */
     uint32_t first, count;
     bool meet_leaf; /* the other box is one */
 };
 
-/* Makes a visitor of the other box. */
-static __device__ brood open_box(visitor *v, const cw_job &job, const claim &c, pairing *p,
-                                 bool open_ours, const bends &bent)
+/* Makes a moving box of the other box. */
+static __device__ child_batch open_box(moving_box *v, const cw_job &job, const task &c, pairing *p,
+                                       bool open_ours, const deviations &strays)
 {
     const cw_box *ours = pairing_ours(p, &job.query)->boxes;
     const cw_box *opened = open_ours ? ours : p->boxes;
     const cw_box parent = box_read(opened + (open_ours ? c.robot_box : c.other_box));
     const cw_box other = box_read(open_ours ? p->boxes + c.other_box : ours + c.robot_box);
-    step_visit(v, &c, &other, open_ours, &bent, p, &job.query);
-    return brood{opened + box_first(&parent), box_first(&parent), box_count(&parent),
-                 box_count(&other) == 0};
+    step_visit(v, &c, &other, open_ours, &strays, p, &job.query);
+    return child_batch{opened + box_first(&parent), box_first(&parent), box_count(&parent),
+                       box_count(&other) == 0};
 }
 
 /* Tests two leaves, and records a contact or what is unclear. A search holds up the whole block,
- * and a blocked motion seldom needs one, so the walks put it off while they have other claims. */
-static __device__ leaf_outcome test_leaves(const cw_job &job, uint32_t motion, const claim &c,
+ * and a blocked motion seldom needs one, so the traversals put it off while they have other tasks.
+ */
+static __device__ leaf_outcome test_leaves(const cw_job &job, uint32_t motion, const task &c,
                                            pairing *p, bool put_off)
 {
     cw_record *record = &job.records[motion];
-    const cw_hit hit = claim_hit(&c, p, &job.query);
+    const cw_hit hit = task_hit(&c, p, &job.query);
     const leaf_outcome out =
         step_leaves(&c, &hit, p, &job.query, put_off ? EFFORT_GUESS : EFFORT_SEARCH);
     if (out.kind == LEAF_CONTACT &&

@@ -54,7 +54,7 @@ static __device__ __forceinline__ double sum_own_pixels(const cw_icp_job &job,
                                                         const cw_icp_course &course)
 {
     const cw_icp_stage &stage = job.stages[course.stage];
-    const placement pose = placement_of(course.turn, course.shift);
+    const transform pose = transform_of(course.turn, course.shift);
     int32_t *matches = cw_icp_matches(&job, &course);
     float sums[CW_SUMS] = {};
     /* Warps are dealt to the blocks in turn, so that a small image is spread over all of them. */

@@ -7,52 +7,54 @@
 /* Searches wait until the graph has grown by this factor, so that they cost little beside it. */
 static const double growth_between_searches = 1.2;
 
-static void look_for_path(cw_search *search, cw_network *network, const uint32_t ends[2])
+static void look_for_path(cw_search *search, cw_roadmap_graph *roadmap_graph,
+                          const uint32_t ends[2])
 {
     cw_states path = {.dof = search->space.dof};
-    if (cw_network_route(search, network, ends, &path) &&
+    if (cw_roadmap_graph_route(search, roadmap_graph, ends, &path) &&
         (!search->path.count || cw_space_path_length(&search->space, &path) < search->info.length))
         cw_search_set_path(search, path.values, path.count);
     cw_states_free(&path);
 }
 
-static void grow_and_look(cw_search *search, cw_network *network, bool improving)
+static void grow_and_look(cw_search *search, cw_roadmap_graph *roadmap_graph, bool improving)
 {
     const double samples = cw_search_parameter(search, "samples");
     const size_t most = samples > 0 ? (size_t)samples : SIZE_MAX;
-    const size_t *count = &network->graph.states.count;
-    const double narrow = network->narrow;
+    const size_t *count = &roadmap_graph->graph.states.count;
+    const double narrow = roadmap_graph->narrow;
     uint32_t ends[2];
-    if (!cw_network_add_ends(search, network, ends))
+    if (!cw_roadmap_graph_add_ends(search, roadmap_graph, ends))
         return;
     for (;;) {
-        look_for_path(search, network, ends);
+        look_for_path(search, roadmap_graph, ends);
         const bool solved = search->path.count > 0;
         if ((solved && !improving) || *count >= most || !cw_search_goes_on(search))
             return;
-        network->narrow = solved ? 0 : narrow;
-        const double due = solved || network->lazy ? growth_between_searches * (double)*count : 0;
+        roadmap_graph->narrow = solved ? 0 : narrow;
+        const double due =
+            solved || roadmap_graph->lazy ? growth_between_searches * (double)*count : 0;
         do
-            cw_network_extend(search, network, most - *count);
+            cw_roadmap_graph_extend(search, roadmap_graph, most - *count);
         while ((double)*count < due && *count < most && cw_search_goes_on(search));
     }
 }
 
-static void solve_on(cw_search *search, cw_network *network)
+static void solve_on(cw_search *search, cw_roadmap_graph *roadmap_graph)
 {
     const bool star = search->planner == &cw_prm_star;
-    network->neighbours = (size_t)cw_search_parameter(search, "neighbours");
-    network->narrow = cw_search_parameter(search, "narrow");
-    network->index.threads = (uint32_t)cw_search_parameter(search, "threads");
-    network->lazy = search->planner == &cw_lazy_prm;
-    network->hurried = true;
+    roadmap_graph->neighbours = (size_t)cw_search_parameter(search, "neighbours");
+    roadmap_graph->narrow = cw_search_parameter(search, "narrow");
+    roadmap_graph->index.threads = (uint32_t)cw_search_parameter(search, "threads");
+    roadmap_graph->lazy = search->planner == &cw_lazy_prm;
+    roadmap_graph->hurried = true;
     if (star)
-        network->prover = cw_prover_create(
+        roadmap_graph->prover = cw_prover_create(
             search, (cw_certificate_use)cw_search_parameter(search, "certificates"));
-    grow_and_look(search, network, star);
-    cw_search_set_figure(search, "edges", (double)network->graph.edge_count);
-    cw_prover_destroy(network->prover);
-    network->prover = NULL;
+    grow_and_look(search, roadmap_graph, star);
+    cw_search_set_figure(search, "edges", (double)roadmap_graph->graph.edge_count);
+    cw_prover_destroy(roadmap_graph->prover);
+    roadmap_graph->prover = NULL;
 }
 
 static void solve(cw_search *search)
@@ -61,12 +63,12 @@ static void solve(cw_search *search)
     if (roadmap) {
         /* Its random numbers are continued, so that no two plans draw the same nodes. */
         search->random = roadmap->random;
-        solve_on(search, &roadmap->network);
+        solve_on(search, &roadmap->roadmap_graph);
         roadmap->random = search->random;
     } else {
-        cw_network network = CW_NETWORK(&search->space);
-        solve_on(search, &network);
-        cw_network_free(&network);
+        cw_roadmap_graph roadmap_graph = CW_ROADMAP_GRAPH(&search->space);
+        solve_on(search, &roadmap_graph);
+        cw_roadmap_graph_free(&roadmap_graph);
     }
 }
 

@@ -58,7 +58,7 @@ cw_status cw_roadmap_create(cw_checker *checker, const cw_roadmap_def *def, cw_r
                             .random = {asked.seed},
                             .world = cw_world_fingerprint(cw_checker_world(checker))};
     cw_status status = cw_space_init(&roadmap->space, cw_checker_robot(checker), error);
-    roadmap->network = CW_NETWORK(&roadmap->space);
+    roadmap->roadmap_graph = CW_ROADMAP_GRAPH(&roadmap->space);
     if (status == CW_OK)
         status = set_volume(roadmap, &asked, error);
     if (status == CW_OK)
@@ -72,7 +72,7 @@ void cw_roadmap_destroy(cw_roadmap *roadmap)
 {
     if (!roadmap)
         return;
-    cw_network_free(&roadmap->network);
+    cw_roadmap_graph_free(&roadmap->roadmap_graph);
     cw_space_free(&roadmap->space);
     free(roadmap);
 }
@@ -80,8 +80,8 @@ void cw_roadmap_destroy(cw_roadmap *roadmap)
 void cw_roadmap_get_info(const cw_roadmap *roadmap, cw_roadmap_info *info)
 {
     cw_roadmap_info ours = CW_ROADMAP_INFO_INIT;
-    ours.nodes = roadmap->network.graph.states.count;
-    ours.edges = roadmap->network.graph.edge_count;
+    ours.nodes = roadmap->roadmap_graph.graph.states.count;
+    ours.edges = roadmap->roadmap_graph.graph.edge_count;
     memcpy(ours.volume_lower, roadmap->lower, sizeof roadmap->lower);
     memcpy(ours.volume_upper, roadmap->upper, sizeof roadmap->upper);
     cw_sized_write(info, &ours);
@@ -91,21 +91,21 @@ void cw_roadmap_get_info(const cw_roadmap *roadmap, cw_roadmap_info *info)
 static void follow_world(cw_roadmap *roadmap)
 {
     const uint64_t world = cw_world_fingerprint(cw_checker_world(roadmap->checker));
-    const cw_graph *graph = &roadmap->network.graph;
+    const cw_graph *graph = &roadmap->roadmap_graph.graph;
     for (size_t i = 0; world != roadmap->world && i < graph->edge_count; i++)
         memset(graph->edges[i].marks, CW_MARK_UNKNOWN, sizeof graph->edges[i].marks);
     roadmap->world = world;
 }
 
-static void add_nodes(cw_search *search, cw_network *network, size_t wanted)
+static void add_nodes(cw_search *search, cw_roadmap_graph *roadmap_graph, size_t wanted)
 {
-    const size_t *count = &network->graph.states.count;
+    const size_t *count = &roadmap_graph->graph.states.count;
     const size_t goal = *count + wanted;
     for (size_t in_vain = 0; *count < goal && search->status == CW_OK;) {
         const size_t before = *count;
         const size_t hoped = FEWEST_TRIES + 2 * (goal - before);
         const size_t tries = hoped < MOST_TRIES ? hoped : MOST_TRIES;
-        cw_network_sample(search, network, tries, goal - before);
+        cw_roadmap_graph_sample(search, roadmap_graph, tries, goal - before);
         in_vain = *count > before ? 0 : in_vain + tries;
         if (in_vain >= MOST_TRIES_IN_VAIN && search->status == CW_OK)
             search->status = CW_FAIL(search->error, CW_ERROR_LIMIT,
@@ -118,7 +118,7 @@ static cw_status read_growth(const cw_roadmap *roadmap, const cw_roadmap_growth 
 {
     CW_TRY(cw_sized_read(asked, growth, CW_SIZE_THROUGH(cw_roadmap_growth, threads),
                          "cw_roadmap_growth", error));
-    if (asked->nodes > INT32_MAX - roadmap->network.graph.states.count)
+    if (asked->nodes > INT32_MAX - roadmap->roadmap_graph.graph.states.count)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "a roadmap holds at most %d nodes", INT32_MAX);
     if (asked->neighbours < 1 || asked->neighbours > CW_MOST_NEIGHBOURS)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "neighbours must be from 1 to %d, not %u",
@@ -136,11 +136,11 @@ cw_status cw_roadmap_grow(cw_roadmap *roadmap, const cw_roadmap_growth *growth, 
     cw_roadmap_growth asked = CW_ROADMAP_GROWTH_INIT;
     CW_TRY(read_growth(roadmap, growth, &asked, error));
     follow_world(roadmap);
-    cw_network *network = &roadmap->network;
-    network->neighbours = asked.neighbours;
-    network->narrow = asked.narrow;
-    network->index.threads = asked.threads;
-    network->lazy = network->hurried = false;
+    cw_roadmap_graph *roadmap_graph = &roadmap->roadmap_graph;
+    roadmap_graph->neighbours = asked.neighbours;
+    roadmap_graph->narrow = asked.narrow;
+    roadmap_graph->index.threads = asked.threads;
+    roadmap_graph->lazy = roadmap_graph->hurried = false;
 
     cw_plan_request endless = CW_PLAN_REQUEST_INIT;
     endless.time_limit = INFINITY;
@@ -152,10 +152,10 @@ cw_status cw_roadmap_grow(cw_roadmap *roadmap, const cw_roadmap_growth *growth, 
                         .scratch = calloc(roadmap->space.dof, CW_SCRATCH_STATES * sizeof(double)),
                         .error = error};
     if (cw_search_allocated(&search, search.scratch != NULL))
-        add_nodes(&search, network, asked.nodes);
-    cw_network_connect(&search, network);
+        add_nodes(&search, roadmap_graph, asked.nodes);
+    cw_roadmap_graph_connect(&search, roadmap_graph);
     roadmap->random = search.random;
-    cw_queue_free(&network->queue);
+    cw_queue_free(&roadmap_graph->queue);
     free(search.scratch);
     return search.status;
 }

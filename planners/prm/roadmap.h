@@ -11,7 +11,7 @@ struct cw_roadmap {
     double lower[3]; /* the volume; 0 past the robot's position coordinates */
     double upper[3];
     cw_random random;
-    cw_network network;
+    cw_roadmap_graph roadmap_graph;
     uint64_t world; /* the fingerprint of the world that the marks describe */
 };
 

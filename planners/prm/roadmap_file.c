@@ -104,14 +104,14 @@ static uint64_t edge_word(const cw_edge *edge, bool with_marks)
 /* Fills all but the checksum, in the host's byte order. */
 static void describe(const cw_roadmap *roadmap, uint64_t *words)
 {
-    const cw_graph *graph = &roadmap->network.graph;
+    const cw_graph *graph = &roadmap->roadmap_graph.graph;
     const size_t reals = graph->states.count * graph->states.dof;
     const double margin = margin_of(roadmap->checker);
     words[AT_VERSION] = FORMAT_VERSION;
     words[AT_DOF] = graph->states.dof;
     words[AT_NODES] = graph->states.count;
     words[AT_EDGES] = graph->edge_count;
-    words[AT_CONNECTED] = roadmap->network.connected;
+    words[AT_CONNECTED] = roadmap->roadmap_graph.connected;
     words[AT_ROBOT] = cw_robot_fingerprint(roadmap->space.robot);
     words[AT_WORLD] = cw_world_fingerprint(cw_checker_world(roadmap->checker));
     words[AT_JOINTS] = joints_fingerprint(roadmap->space.robot);
@@ -129,7 +129,7 @@ static void describe(const cw_roadmap *roadmap, uint64_t *words)
 static cw_status write_roadmap(FILE *stream, const void *context, cw_error *error)
 {
     const cw_roadmap *roadmap = context;
-    const cw_graph *graph = &roadmap->network.graph;
+    const cw_graph *graph = &roadmap->roadmap_graph.graph;
     const size_t count = HEADER_WORDS + graph->states.count * graph->states.dof + graph->edge_count;
     const image content = {.words = calloc(count + 1, sizeof(uint64_t)),
                            .size = (count + 1) * sizeof(uint64_t)};
@@ -294,10 +294,10 @@ static cw_status read_nodes(const image *content, cw_roadmap *roadmap, double *s
             return word_at(content, AT_ROBOT) == cw_robot_fingerprint(space->robot)
                        ? damaged(content, "a node is not a state in its volume", error)
                        : refuse_robot(content, error);
-        if (!cw_graph_add_nodes(&roadmap->network.graph, state, 1))
+        if (!cw_graph_add_nodes(&roadmap->roadmap_graph.graph, state, 1))
             return CW_OUT_OF_MEMORY(error, "loading a roadmap");
     }
-    roadmap->network.connected = word_at(content, AT_CONNECTED);
+    roadmap->roadmap_graph.connected = word_at(content, AT_CONNECTED);
     return CW_OK;
 }
 
@@ -305,7 +305,7 @@ static cw_status read_nodes(const image *content, cw_roadmap *roadmap, double *s
  * be free for these. */
 static cw_status read_edges(const image *content, cw_roadmap *roadmap, cw_error *error)
 {
-    cw_graph *graph = &roadmap->network.graph;
+    cw_graph *graph = &roadmap->roadmap_graph.graph;
     const cw_states *states = &graph->states;
     const bool same = word_at(content, AT_ROBOT) == cw_robot_fingerprint(roadmap->space.robot) &&
                       word_at(content, AT_WORLD) == roadmap->world;

@@ -1,5 +1,5 @@
 /* A roadmap as it is built and searched: what the PRMs and cw_roadmap share.
- * Failures are kept in the search, and leave the network fit for use. */
+ * Failures are kept in the search, and leave the roadmap graph fit for use. */
 #ifndef CW_PLANNERS_PRM_ROADMAP_GRAPH_H
 #define CW_PLANNERS_PRM_ROADMAP_GRAPH_H
 
@@ -10,8 +10,8 @@
 
 #define CW_MOST_NEIGHBOURS 1000
 
-/* Starts as CW_NETWORK(space), with any settings changed afterwards. */
-typedef struct cw_network {
+/* Starts as CW_ROADMAP_GRAPH(space), with any settings changed afterwards. */
+typedef struct cw_roadmap_graph {
     size_t neighbours; /* of each new node; 0 grows with the nodes, as PRM* needs */
     double narrow;     /* the share of tries spent on narrow passages */
     bool lazy;         /* new edges are not checked */
@@ -21,27 +21,29 @@ typedef struct cw_network {
     size_t connected; /* nodes whose neighbours have been tried */
     cw_neighbours index;
     cw_queue queue;
-} cw_network;
+} cw_roadmap_graph;
 
-#define CW_NETWORK(its_space)                                                                      \
-    ((cw_network){.graph.states.dof = (its_space)->dof, .index.space = (its_space)})
+#define CW_ROADMAP_GRAPH(its_space)                                                                \
+    ((cw_roadmap_graph){.graph.states.dof = (its_space)->dof, .index.space = (its_space)})
 
 /* Makes about `tries` tries, and adds at most `most` free nodes, as yet without edges. */
-void cw_network_sample(cw_search *search, cw_network *network, size_t tries, size_t most);
+void cw_roadmap_graph_sample(cw_search *search, cw_roadmap_graph *roadmap_graph, size_t tries,
+                             size_t most);
 
 /* Joins the nodes that have no edges yet to their neighbours, unless the search must stop. */
-void cw_network_connect(cw_search *search, cw_network *network);
+void cw_roadmap_graph_connect(cw_search *search, cw_roadmap_graph *roadmap_graph);
 
 /* Adds a round of at most `most` nodes, and their edges. */
-void cw_network_extend(cw_search *search, cw_network *network, size_t most);
+void cw_roadmap_graph_extend(cw_search *search, cw_roadmap_graph *roadmap_graph, size_t most);
 
 /* Writes the nodes of the search's start and goal, adding and connecting them if they are new. */
-bool cw_network_add_ends(cw_search *search, cw_network *network, uint32_t ends[2]);
+bool cw_roadmap_graph_add_ends(cw_search *search, cw_roadmap_graph *roadmap_graph,
+                               uint32_t ends[2]);
 
 /* Replaces `path` by the shortest between two nodes, whose motions it has just proved in the
  * direction of travel. False, with `path` as it was, if there is none or the search must stop. */
-bool cw_network_route(cw_search *search, cw_network *network, const uint32_t ends[2],
-                      cw_states *path);
+bool cw_roadmap_graph_route(cw_search *search, cw_roadmap_graph *roadmap_graph,
+                            const uint32_t ends[2], cw_states *path);
 
 /* How many directions of an edge need a check of their own. */
 static inline size_t cw_directions(const cw_space *space)
@@ -50,11 +52,12 @@ static inline size_t cw_directions(const cw_space *space)
 }
 
 /* Puts an edge's motions in the queue, from item `index` times cw_directions. */
-void cw_network_queue_edge(cw_network *network, size_t index, const uint32_t ends[2]);
+void cw_roadmap_graph_queue_edge(cw_roadmap_graph *roadmap_graph, size_t index,
+                                 const uint32_t ends[2]);
 
 /* Marks the edge by the verdicts on those motions. Returns how many of its arcs are free. */
-int cw_network_mark_edge(cw_network *network, size_t index, cw_edge *edge);
+int cw_roadmap_graph_mark_edge(cw_roadmap_graph *roadmap_graph, size_t index, cw_edge *edge);
 
-void cw_network_free(cw_network *network);
+void cw_roadmap_graph_free(cw_roadmap_graph *roadmap_graph);
 
 #endif

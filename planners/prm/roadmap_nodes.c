@@ -1,4 +1,4 @@
-/* Choosing a network's nodes. */
+/* Choosing a roadmap graph's nodes. */
 #include "planners/prm/roadmap_graph.h"
 
 #include "planners/prm/sampler.h"
@@ -17,69 +17,72 @@ static double hardship(const cw_node *node)
     return node->refused / (node->tried + 1.0);
 }
 
-static void sample_hard_places(cw_search *search, cw_network *network, size_t tries, cw_states *out)
+static void sample_hard_places(cw_search *search, cw_roadmap_graph *roadmap_graph, size_t tries,
+                               cw_states *out)
 {
-    const cw_graph *graph = &network->graph;
-    if (network->connected == 0 || !cw_queue_resize(search, &network->queue, tries, 1))
+    const cw_graph *graph = &roadmap_graph->graph;
+    if (roadmap_graph->connected == 0 || !cw_queue_resize(search, &roadmap_graph->queue, tries, 1))
         return;
     for (size_t i = 0; i < tries; i++) {
-        size_t best = cw_random_index(&search->random, network->connected);
+        size_t best = cw_random_index(&search->random, roadmap_graph->connected);
         for (int round = 1; round < RIVALS; round++) {
-            const size_t rival = cw_random_index(&search->random, network->connected);
+            const size_t rival = cw_random_index(&search->random, roadmap_graph->connected);
             if (hardship(&graph->nodes[rival]) > hardship(&graph->nodes[best]))
                 best = rival;
         }
-        memcpy(cw_queue_at(&network->queue, i), cw_states_at(&graph->states, best),
+        memcpy(cw_queue_at(&roadmap_graph->queue, i), cw_states_at(&graph->states, best),
                search->space.dof * sizeof(double));
     }
-    cw_sample_around(search, &network->queue, out);
+    cw_sample_around(search, &roadmap_graph->queue, out);
 }
 
-void cw_network_sample(cw_search *search, cw_network *network, size_t tries, size_t most)
+void cw_roadmap_graph_sample(cw_search *search, cw_roadmap_graph *roadmap_graph, size_t tries,
+                             size_t most)
 {
-    const size_t narrow = (size_t)(network->narrow * (double)tries);
+    const size_t narrow = (size_t)(roadmap_graph->narrow * (double)tries);
     cw_states drawn = {.dof = search->space.dof};
-    cw_sample_bridges(search, &network->queue, narrow, &drawn);
-    sample_hard_places(search, network, narrow, &drawn);
-    cw_sample_uniform(search, &network->queue, tries - narrow, &drawn);
-    cw_search_allocated(search, cw_graph_add_nodes(&network->graph, drawn.values,
+    cw_sample_bridges(search, &roadmap_graph->queue, narrow, &drawn);
+    sample_hard_places(search, roadmap_graph, narrow, &drawn);
+    cw_sample_uniform(search, &roadmap_graph->queue, tries - narrow, &drawn);
+    cw_search_allocated(search, cw_graph_add_nodes(&roadmap_graph->graph, drawn.values,
                                                    drawn.count < most ? drawn.count : most));
     cw_states_free(&drawn);
 }
 
-void cw_network_extend(cw_search *search, cw_network *network, size_t most)
+void cw_roadmap_graph_extend(cw_search *search, cw_roadmap_graph *roadmap_graph, size_t most)
 {
-    const size_t tries = FEWEST_TRIES + network->graph.states.count / 4;
-    cw_network_sample(search, network, tries < MOST_TRIES ? tries : MOST_TRIES, most);
-    cw_network_connect(search, network);
-    search->info.nodes = network->graph.states.count;
+    const size_t tries = FEWEST_TRIES + roadmap_graph->graph.states.count / 4;
+    cw_roadmap_graph_sample(search, roadmap_graph, tries < MOST_TRIES ? tries : MOST_TRIES, most);
+    cw_roadmap_graph_connect(search, roadmap_graph);
+    search->info.nodes = roadmap_graph->graph.states.count;
 }
 
-static bool find_or_add(cw_network *network, const double *state, uint32_t *node)
+static bool find_or_add(cw_roadmap_graph *roadmap_graph, const double *state, uint32_t *node)
 {
-    const cw_states *states = &network->graph.states;
-    if (!cw_neighbours_find(&network->index, states, state, 1, 1, node))
+    const cw_states *states = &roadmap_graph->graph.states;
+    if (!cw_neighbours_find(&roadmap_graph->index, states, state, 1, 1, node))
         return false;
     if (*node != CW_NO_NEIGHBOUR &&
         memcmp(cw_states_at(states, *node), state, states->dof * sizeof *state) == 0)
         return true;
     *node = (uint32_t)states->count;
-    return cw_graph_add_nodes(&network->graph, state, 1);
+    return cw_graph_add_nodes(&roadmap_graph->graph, state, 1);
 }
 
-bool cw_network_add_ends(cw_search *search, cw_network *network, uint32_t ends[2])
+bool cw_roadmap_graph_add_ends(cw_search *search, cw_roadmap_graph *roadmap_graph, uint32_t ends[2])
 {
-    if (!cw_search_allocated(search, find_or_add(network, search->request->start, &ends[0]) &&
-                                         find_or_add(network, search->request->goal, &ends[1])))
+    if (!cw_search_allocated(search,
+                             find_or_add(roadmap_graph, search->request->start, &ends[0]) &&
+                                 find_or_add(roadmap_graph, search->request->goal, &ends[1])))
         return false;
-    cw_network_connect(search, network);
-    search->info.nodes = network->graph.states.count;
+    cw_roadmap_graph_connect(search, roadmap_graph);
+    search->info.nodes = roadmap_graph->graph.states.count;
     return search->status == CW_OK;
 }
 
-void cw_network_free(cw_network *network)
+void cw_roadmap_graph_free(cw_roadmap_graph *roadmap_graph)
 {
-    cw_graph_free(&network->graph);
-    cw_neighbours_free(&network->index);
-    cw_queue_free(&network->queue);
+    cw_graph_free(&roadmap_graph->graph);
+    cw_neighbours_free(&roadmap_graph->index);
+    cw_queue_free(&roadmap_graph->queue);
 }

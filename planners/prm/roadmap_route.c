@@ -1,4 +1,4 @@
-/* Finding a proved path in a network, whatever its marks say.
+/* Finding a proved path in a roadmap graph, whatever its marks say.
  *
  * The shortest way is proved afresh. Where it is blocked, the edges nearby probably are too, and
  * learning that one search at a time would be slow. So checks spread along the obstacle, for about
@@ -13,7 +13,7 @@ enum {
 
 typedef struct routing {
     cw_search *search;
-    cw_network *network;
+    cw_roadmap_graph *roadmap_graph;
     cw_numbers arcs;     /* of the way, the last first */
     cw_numbers suspects; /* nodes at which an arc has turned out to be blocked */
     cw_numbers edges;    /* being checked */
@@ -28,7 +28,7 @@ static void suspect(routing *route, const cw_edge *edge)
 
 static bool list_states(routing *route, uint32_t start)
 {
-    const cw_graph *graph = &route->network->graph;
+    const cw_graph *graph = &route->roadmap_graph->graph;
     route->way.count = 0;
     bool has_room = cw_states_append(&route->way, cw_states_at(&graph->states, start));
     for (size_t i = route->arcs.count; has_room && i-- > 0;)
@@ -40,8 +40,8 @@ static bool list_states(routing *route, uint32_t start)
 static bool way_is_free(routing *route)
 {
     cw_search *search = route->search;
-    cw_graph *graph = &route->network->graph;
-    cw_queue *queue = &route->network->queue;
+    cw_graph *graph = &route->roadmap_graph->graph;
+    cw_queue *queue = &route->roadmap_graph->queue;
     const size_t count = route->arcs.count;
     if (!cw_queue_resize(search, queue, count, 0))
         return false;
@@ -66,7 +66,7 @@ static bool way_is_free(routing *route)
 /* Lists up to `most` unchecked edges at the suspects, which it forgets. */
 static void list_edges(routing *route, size_t most)
 {
-    const cw_graph *graph = &route->network->graph;
+    const cw_graph *graph = &route->roadmap_graph->graph;
     route->edges.count = 0;
     for (size_t i = 0; i < route->suspects.count && route->edges.count < most; i++) {
         for (uint32_t arc = graph->nodes[route->suspects.items[i]].first; arc != CW_NO_ARC;
@@ -83,20 +83,22 @@ static void list_edges(routing *route, size_t most)
 static void check_around(routing *route, size_t budget)
 {
     cw_search *search = route->search;
-    cw_network *network = route->network;
+    cw_roadmap_graph *roadmap_graph = route->roadmap_graph;
     for (size_t spent = 0; spent < budget && route->suspects.count && cw_search_goes_on(search);
          spent += route->edges.count) {
         list_edges(route, budget - spent);
         const size_t count = route->edges.count;
-        if (!cw_queue_resize(search, &network->queue, count * cw_directions(&search->space), 2))
+        if (!cw_queue_resize(search, &roadmap_graph->queue, count * cw_directions(&search->space),
+                             2))
             return;
         for (size_t i = 0; i < count; i++)
-            cw_network_queue_edge(network, i, network->graph.edges[route->edges.items[i]].ends);
-        if (!cw_queue_check(search, &network->queue))
+            cw_roadmap_graph_queue_edge(roadmap_graph, i,
+                                        roadmap_graph->graph.edges[route->edges.items[i]].ends);
+        if (!cw_queue_check(search, &roadmap_graph->queue))
             return;
         for (size_t i = 0; i < count; i++) {
-            cw_edge *edge = &network->graph.edges[route->edges.items[i]];
-            if (cw_network_mark_edge(network, i, edge) < 2)
+            cw_edge *edge = &roadmap_graph->graph.edges[route->edges.items[i]];
+            if (cw_roadmap_graph_mark_edge(roadmap_graph, i, edge) < 2)
                 suspect(route, edge);
         }
     }
@@ -107,7 +109,7 @@ static bool find_way(routing *route, const uint32_t ends[2])
     cw_search *search = route->search;
     do {
         size_t work = 0;
-        const bool searched = cw_graph_search(&route->network->graph, &search->space, ends[0],
+        const bool searched = cw_graph_search(&route->roadmap_graph->graph, &search->space, ends[0],
                                               ends[1], &route->arcs, &work);
         if (!cw_search_allocated(search, searched) || route->arcs.count == 0 ||
             !list_states(route, ends[0]))
@@ -119,12 +121,12 @@ static bool find_way(routing *route, const uint32_t ends[2])
     return false;
 }
 
-bool cw_network_route(cw_search *search, cw_network *network, const uint32_t ends[2],
-                      cw_states *path)
+bool cw_roadmap_graph_route(cw_search *search, cw_roadmap_graph *roadmap_graph,
+                            const uint32_t ends[2], cw_states *path)
 {
-    if (search->status != CW_OK || !cw_graph_joins(&network->graph, ends[0], ends[1]))
+    if (search->status != CW_OK || !cw_graph_joins(&roadmap_graph->graph, ends[0], ends[1]))
         return false;
-    routing route = {.search = search, .network = network, .way.dof = path->dof};
+    routing route = {.search = search, .roadmap_graph = roadmap_graph, .way.dof = path->dof};
     const bool found = find_way(&route, ends);
     cw_states_free(found ? path : &route.way);
     if (found)

@@ -91,16 +91,16 @@ struct cw_assumptions {
     size_t count;
 };
 
-static bool has_shape(const cw_blueprint *robot, uint32_t link)
+static bool has_shape(const cw_definition *robot, uint32_t link)
 {
     return link != CW_NO_INDEX && robot->links[link].part_count > 0;
 }
 
 /* `listed` has a flag for every two links. An object may join the world later, so it counts whether
  * or not it is there. */
-static void name_pair(list *names, const cw_blueprint *robot, cw_allowed_pair pair, bool *listed)
+static void name_pair(list *names, const cw_definition *robot, cw_allowed_pair pair, bool *listed)
 {
-    uint32_t a = cw_blueprint_find(robot, pair.first), b = cw_blueprint_find(robot, pair.second);
+    uint32_t a = cw_definition_find(robot, pair.first), b = cw_definition_find(robot, pair.second);
     if (a == CW_NO_INDEX) {
         pair = (cw_allowed_pair){pair.second, pair.first};
         a = b;
@@ -118,7 +118,7 @@ static void name_pair(list *names, const cw_blueprint *robot, cw_allowed_pair pa
     }
 }
 
-static void name_pairs(list *names, const cw_blueprint *robot)
+static void name_pairs(list *names, const cw_definition *robot)
 {
     bool *listed = calloc(robot->link_count * robot->link_count, sizeof *listed);
     names[EXEMPT_LINKS].out_of_memory = !listed;
@@ -176,7 +176,7 @@ static void name_link(list *names, const cw_link_def *link, const char *name, do
 
 static void name_all(list *names, const cw_checker *checker)
 {
-    const cw_blueprint *robot = &checker->robot->blueprint;
+    const cw_definition *robot = &checker->robot->definition;
     const bool arm = cw_robot_motion(checker->robot) == CW_MOTION_JOINTS;
     name_pairs(names, robot);
     for (size_t i = 0; i < robot->link_count; i++)

@@ -5,9 +5,9 @@
 #include "base/parallel.h"
 
 /* Microseconds, as bench_choice measures them. */
-#define STEP_TIME 0.25         /* of a walk on the CPU, with its share of the motion's other work */
-#define THREAD_TIME 45.0       /* to start and join one */
-#define TRIP_TIME 60.0         /* to the device and back, with a few motions */
+#define STEP_TIME 0.25   /* of a traversal on the CPU, with its share of the motion's other work */
+#define THREAD_TIME 45.0 /* to start and join one */
+#define TRIP_TIME 60.0   /* to the device and back, with a few motions */
 #define DEVICE_SPEEDUP 100.0   /* over one thread, for each further motion from host memory */
 #define RESENDING_TIME 1000.0  /* for a world that has changed */
 #define STARTING_TIME 300000.0 /* for the driver */
@@ -41,9 +41,10 @@ bool cw_checker_wants_device(cw_checker *checker, const cw_batch *batch)
     if (saving <= 0)
         return false;
     checker->forgone += saving;
-    if (checker->forgone < (checker->mirror ? RESENDING_TIME * !checker->mirrored : STARTING_TIME))
+    if (checker->forgone <
+        (checker->device_copy ? RESENDING_TIME * !checker->device_copy_current : STARTING_TIME))
         return false;
     checker->forgone = 0;
-    checker->no_device = !checker->mirror && cw_backend_probe(CW_BACKEND_CUDA, NULL) != CW_OK;
+    checker->no_device = !checker->device_copy && cw_backend_probe(CW_BACKEND_CUDA, NULL) != CW_OK;
     return !checker->no_device;
 }

@@ -29,7 +29,7 @@ static void answer_on_cpu(const cw_checker *checker, const cw_batch *batch, size
 {
     cw_result result;
     const double free_until =
-        checker->cpu->answer(&checker->query, checker->quick_walk, batch->from + i * batch->stride,
+        checker->cpu->answer(&checker->query, checker->float_pass, batch->from + i * batch->stride,
                              batch->to + i * batch->stride,
                              batch->free_until ? CW_GOAL_FIRST : CW_GOAL_ANY, &result, work);
     write_answer(batch, i, &result, free_until);
@@ -65,14 +65,14 @@ static size_t next_with(const cw_batch *batch, size_t first, uint8_t verdict)
 
 static cw_status run_on_device(cw_checker *checker, const cw_batch *batch, cw_error *error)
 {
-    if (!checker->mirror)
+    if (!checker->device_copy)
         CW_TRY(cw_backend_probe(CW_BACKEND_CUDA, error));
     checker->motions += batch->count;
     checker->latest_backend = CW_BACKEND_CUDA;
 #ifdef CW_WITH_CUDA
-    CW_TRY(cw_mirror_run(&checker->mirror, checker->robot, checker->snapshot, &checker->query,
-                         batch, error));
-    checker->mirrored = true;
+    CW_TRY(cw_device_copy_run(&checker->device_copy, checker->robot, checker->snapshot,
+                              &checker->query, batch, error));
+    checker->device_copy_current = true;
 #endif
     cw_work uncounted = {0, 0};
     if (batch->memory == CW_MEMORY_HOST)

@@ -17,19 +17,19 @@ typedef struct lane_box {
 } lane_box;
 
 /* A box at both ends of a stretch, in the frame of the boxes that it is tested against. */
-typedef struct visitor {
+typedef struct moving_box {
     lane_vec centre[END_ROWS];
     lane_vec axis[END_ROWS][3];
     real half[3];
     real face[3]; /* how far out each pair of its faces is pushed, from its centre */
-    vec sway;     /* its bend across the axis, times the axis */
+    vec sway;     /* its deviation across the axis, times the axis */
     real across;
     real pad; /* what the others' faces are pushed out by in any direction */
     bool is_cut;
     struct {
         real mix[2], middle, face;
     } cut[CW_CUTS];
-} visitor;
+} moving_box;
 
 /* The shares of the stretch that are proved from its start and from its end. */
 typedef struct clipping {
@@ -79,18 +79,18 @@ CW_INLINE lane_box lane_box_load(const cw_box *boxes)
 }
 
 /* What a box's faces are pushed out by in any direction. The last term allows for float axes
- * being taken as orthonormal when the bend across each is worked out. */
-CW_INLINE real box_pad(const glide *g, const bend *b)
+ * being taken as orthonormal when the deviation across each is worked out. */
+CW_INLINE real box_pad(const glide *g, const deviation *b)
 {
     return g->keep * CW_UPPER + g->error + b->anywhere + (real)0x1p-20 * b->across;
 }
 
-/* `ends` place the box in the others' frame. `ours` is its bend there, and `theirs` is the others'
- * bend in its own. `piece` is NULL unless the box holds just that one.
- * For orthonormal axes, |axis 0 x a| <= |axis 1 . a| + |axis 2 . a|. */
-CW_INLINE void visitor_make(visitor *v, const cw_box *box, const cw_piece *piece,
-                            const lane_placement ends[END_ROWS], const glide *g, const bend *ours,
-                            const bend *theirs)
+/* `ends` place the box in the others' frame. `ours` is its deviation there, and `theirs` is the
+ * others' deviation in its own. `piece` is NULL unless the box holds just that one. For orthonormal
+ * axes, |axis 0 x a| <= |axis 1 . a| + |axis 2 . a|. */
+CW_INLINE void moving_box_make(moving_box *v, const cw_box *box, const cw_piece *piece,
+                               const lane_transform ends[END_ROWS], const glide *g,
+                               const deviation *ours, const deviation *theirs)
 {
     real along[3];
     real across[3];
@@ -158,13 +158,14 @@ CW_INLINE lanes slab_rank(const slab *s, lanes at)
                              s->room[0] + s->room[1]);
 }
 
-/* How the two boxes lie at one end of the stretch. Index 0 is the lanes' box and 1 the visitor. */
+/* How the two boxes lie at one end of the stretch. Index 0 is the lanes' box and 1 the moving box.
+ */
 typedef struct bearing {
-    lanes offset[2][3]; /* from the visitor's centre to the other, along each axis */
-    lanes cosine[3][3]; /* between axis i of the lanes' box and axis j of the visitor */
+    lanes offset[2][3]; /* from the moving box's centre to the other, along each axis */
+    lanes cosine[3][3]; /* between axis i of the lanes' box and axis j of the moving box */
 } bearing;
 
-CW_INLINE void bearing_make(bearing *at, const visitor *v, int end, const lane_box *b)
+CW_INLINE void bearing_make(bearing *at, const moving_box *v, int end, const lane_box *b)
 {
     const lane_vec centre = lane_vec_of(vec_in_lane(&v->centre[end / CW_LANES], end % CW_LANES));
     const lane_vec apart = lane_sub(b->centre, centre);
@@ -186,19 +187,20 @@ CW_INLINE lanes add_extent(lanes room, const lanes half[3], lanes c0, lanes c1, 
 }
 
 /* The faces across axis i of the lanes' box, `face` from its centre. */
-CW_INLINE slab slab_of_lanes(const bearing at[2], int i, lanes face, const lanes visitor_half[3])
+CW_INLINE slab slab_of_lanes(const bearing at[2], int i, lanes face, const lanes moving_box_half[3])
 {
     slab s;
     CW_UNROLL
     for (int end = 0; end < 2; end++) {
         const lanes *c = at[end].cosine[i];
         s.offset[end] = at[end].offset[0][i];
-        s.room[end] = add_extent(face, visitor_half, c[0], c[1], c[2]);
+        s.room[end] = add_extent(face, moving_box_half, c[0], c[1], c[2]);
     }
     return s;
 }
 
-CW_INLINE slab slab_of_visitor(const bearing at[2], int j, const visitor *v, const lane_box *b)
+CW_INLINE slab slab_of_moving_box(const bearing at[2], int j, const moving_box *v,
+                                  const lane_box *b)
 {
     slab s;
     CW_UNROLL
@@ -210,7 +212,7 @@ CW_INLINE slab slab_of_visitor(const bearing at[2], int j, const visitor *v, con
     return s;
 }
 
-CW_INLINE slab slab_of_cut(const bearing at[2], int cut, const visitor *v, const lane_box *b)
+CW_INLINE slab slab_of_cut(const bearing at[2], int cut, const moving_box *v, const lane_box *b)
 {
     const lanes m0 = lanes_of(v->cut[cut].mix[0]);
     const lanes m1 = lanes_of(v->cut[cut].mix[1]);
@@ -228,11 +230,11 @@ CW_INLINE slab slab_of_cut(const bearing at[2], int cut, const visitor *v, const
     return s;
 }
 
-/* Faces along the longest edges of the lanes' box, turned to lie along axis j of the visitor too.
- * They part long thin boxes that cross. Their normal is fixed in the lanes' box, and no longer than
- * 1 but for rounding; a shorter one only asks for more of a gap. */
-CW_INLINE slab slab_of_edges(const bearing at[2], int j, const visitor *v, const lane_box *b,
-                             const lanes visitor_half[3])
+/* Faces along the longest edges of the lanes' box, turned to lie along axis j of the moving box
+ * too. They part long thin boxes that cross. Their normal is fixed in the lanes' box, and no longer
+ * than 1 but for rounding; a shorter one only asks for more of a gap. */
+CW_INLINE slab slab_of_edges(const bearing at[2], int j, const moving_box *v, const lane_box *b,
+                             const lanes moving_box_half[3])
 {
     const lanes c1 = at[0].cosine[1][j] + at[1].cosine[1][j];
     const lanes c2 = at[0].cosine[2][j] + at[1].cosine[2][j];
@@ -246,7 +248,7 @@ CW_INLINE slab slab_of_edges(const bearing at[2], int j, const visitor *v, const
     for (int end = 0; end < 2; end++) {
         const bearing *e = &at[end];
         s.offset[end] = m1 * e->offset[0][1] - m2 * e->offset[0][2];
-        s.room[end] = add_extent(face, visitor_half, m1 * e->cosine[1][0] - m2 * e->cosine[2][0],
+        s.room[end] = add_extent(face, moving_box_half, m1 * e->cosine[1][0] - m2 * e->cosine[2][0],
                                  m1 * e->cosine[1][1] - m2 * e->cosine[2][1],
                                  m1 * e->cosine[1][2] - m2 * e->cosine[2][2]);
     }
@@ -268,8 +270,8 @@ CW_INLINE lanes least_offset(lanes first, lanes last)
 }
 
 /* A cheaper and weaker clip_boxes, which proves all of the stretch or nothing: the faces of each
- * box against a ball round the other. `radius` is the visitor's. Returns a bit for each lane. */
-CW_INLINE uint32_t balls_prove(const visitor *v, lanes radius, const lane_box *b)
+ * box against a ball round the other. `radius` is the moving box's. Returns a bit for each lane. */
+CW_INLINE uint32_t balls_prove(const moving_box *v, lanes radius, const lane_box *b)
 {
     bearing at[2];
     bearing_make(&at[0], v, 0, b);
@@ -292,7 +294,7 @@ CW_INLINE uint32_t clipping_proved(const clipping *clip)
     return lanes_less(lanes_of(1 + CW_TIME_SLOP), clip->early + clip->late);
 }
 
-CW_INLINE clipping clip_with_cuts(const visitor *v, const lane_box *b, int cuts, uint32_t wanted)
+CW_INLINE clipping clip_with_cuts(const moving_box *v, const lane_box *b, int cuts, uint32_t wanted)
 {
     bearing at[2];
     bearing_make(&at[0], v, 0, b);
@@ -306,9 +308,10 @@ CW_INLINE clipping clip_with_cuts(const visitor *v, const lane_box *b, int cuts,
     slab slabs[BOX_SLABS + CW_CUTS];
     CW_UNROLL
     for (int i = 0; i < 3; i++) {
-        const lanes bent = lanes_min(lanes_of(v->across), along[(i + 1) % 3] + along[(i + 2) % 3]);
-        slabs[i] = slab_of_lanes(at, i, b->half[i] + lanes_of(v->pad) + bent, half);
-        slabs[3 + i] = slab_of_visitor(at, i, v, b);
+        const lanes strays =
+            lanes_min(lanes_of(v->across), along[(i + 1) % 3] + along[(i + 2) % 3]);
+        slabs[i] = slab_of_lanes(at, i, b->half[i] + lanes_of(v->pad) + strays, half);
+        slabs[3 + i] = slab_of_moving_box(at, i, v, b);
     }
     clipping clip = {lanes_of(0), lanes_of(0), lanes_of(0)};
     CW_UNROLL
@@ -341,8 +344,8 @@ CW_INLINE clipping clip_with_cuts(const visitor *v, const lane_box *b, int cuts,
     return clip;
 }
 
-/* Clips a stretch by the faces of the visitor and of the box in each `wanted` lane. */
-CW_INLINE clipping clip_boxes(const visitor *v, const lane_box *b, uint32_t wanted)
+/* Clips a stretch by the faces of the moving box and of the box in each `wanted` lane. */
+CW_INLINE clipping clip_boxes(const moving_box *v, const lane_box *b, uint32_t wanted)
 {
 #ifndef __CUDACC__ /* where a warp would take both branches; a missing cut proves nothing */
     if (!v->is_cut)

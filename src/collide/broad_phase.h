@@ -9,40 +9,40 @@
 
 #ifdef __CUDACC__
 
-CW_INLINE unsigned sieve_threads(void)
+CW_INLINE unsigned broad_phase_threads(void)
 {
     return 0xffU << (threadIdx.x & 24);
 }
 
-CW_INLINE bool is_first_sieve_thread(void)
+CW_INLINE bool is_first_broad_phase_thread(void)
 {
     return threadIdx.x % 8 == 0;
 }
 
-CW_INLINE lanes sieve_times(void)
+CW_INLINE lanes broad_phase_times(void)
 {
     return slice_start(threadIdx.x % 8);
 }
 
 CW_INLINE lanes at_next_time(lanes a)
 {
-    return __shfl_down_sync(sieve_threads(), a, 1, 8);
+    return __shfl_down_sync(broad_phase_threads(), a, 1, 8);
 }
 
 /* A bit for each slice in which a < b is not known. */
 CW_INLINE uint32_t slices_unless_less(lanes a, lanes b)
 {
-    return ~__ballot_sync(sieve_threads(), a < b) >> (threadIdx.x & 24) & CW_ALL_SLICES;
+    return ~__ballot_sync(broad_phase_threads(), a < b) >> (threadIdx.x & 24) & CW_ALL_SLICES;
 }
 
 #else
 
-CW_INLINE bool is_first_sieve_thread(void)
+CW_INLINE bool is_first_broad_phase_thread(void)
 {
     return true;
 }
 
-CW_INLINE lanes sieve_times(void)
+CW_INLINE lanes broad_phase_times(void)
 {
     return _mm256_setr_ps(0, 1, 2, 3, 4, 5, 6, 7) / lanes_of(CW_SLICES);
 }
@@ -72,8 +72,8 @@ CW_INLINE lane_vec vec_at_next_time(lane_vec a)
 }
 
 /* Of `slices`, those in which no face of the box has both ends of the chord `room` outside it. */
-CW_INLINE uint32_t sieve_box(const cw_box *box, lane_vec centre, lane_vec next, real room,
-                             uint32_t slices)
+CW_INLINE uint32_t broad_phase_box(const cw_box *box, lane_vec centre, lane_vec next, real room,
+                                   uint32_t slices)
 {
     const lane_vec middle = lane_vec_of(vec_from_floats(box->centre));
     lanes gap = lanes_of(-INFINITY);
@@ -88,7 +88,7 @@ CW_INLINE uint32_t sieve_box(const cw_box *box, lane_vec centre, lane_vec next, 
 }
 
 /* The slices in which a ball may come within `keep` of the box of some object. */
-CW_INLINE uint32_t sieve_world(const cw_query *query, uint32_t pair, const ball *b, real keep)
+CW_INLINE uint32_t broad_phase_world(const cw_query *query, uint32_t pair, const ball *b, real keep)
 {
     const lane_vec next = vec_at_next_time(b->centre);
     uint32_t near = 0;
@@ -96,7 +96,7 @@ CW_INLINE uint32_t sieve_world(const cw_query *query, uint32_t pair, const ball 
     box_search_begin(&search);
     for (const cw_box *box;
          near != CW_ALL_SLICES && (box = box_search_next(&search, query->scene.boxes));) {
-        const uint32_t slices = sieve_box(box, b->centre, next, b->radius + keep, ~near);
+        const uint32_t slices = broad_phase_box(box, b->centre, next, b->radius + keep, ~near);
         if (slices && box_count(box) > 0)
             box_search_open(&search, box);
         else if (slices && !pair_may_touch(query, pair, box_first(box)))
@@ -106,7 +106,7 @@ CW_INLINE uint32_t sieve_world(const cw_query *query, uint32_t pair, const ball 
 }
 
 /* The face between two balls is square to the line between the middles of their chords. */
-CW_INLINE uint32_t sieve_balls(const ball *a, const ball *b, real keep)
+CW_INLINE uint32_t broad_phase_balls(const ball *a, const ball *b, real keep)
 {
     const lane_vec first = lane_sub(a->centre, b->centre);
     const lane_vec last = vec_at_next_time(first);
@@ -117,28 +117,30 @@ CW_INLINE uint32_t sieve_balls(const ball *a, const ball *b, real keep)
 }
 
 /* Writes, for each pair, the slices that are not proved. The arm must be one that can be sieved. */
-CW_INLINE void sieve_course(const cw_query *query, const cw_course *course)
+CW_INLINE void broad_phase_segment(const cw_query *query, const cw_segment *segment)
 {
     const cw_arm *arm = &query->arm;
-    const glide g = glide_make(course, query, query->margin);
-    const placement still = placement_of(g.base, g.start);
-    const lane_placement base = lane_placement_of(&still);
-    lane_placement frames[CW_SIEVE_JOINTS];
+    const glide g = glide_make(segment, query, query->margin);
+    const transform still = transform_of(g.base, g.start);
+    const lane_transform base = lane_transform_of(&still);
+    lane_transform frames[CW_BROAD_PHASE_JOINTS];
     for (uint32_t j = 0; j < arm->joint_count; j++) {
         const uint32_t parent = arm->joints[j].parent;
-        const lane_placement own = joint_place(&arm->joints[j], &course->ramps[j], sieve_times());
+        const lane_transform own =
+            joint_place(&arm->joints[j], &segment->curves[j], broad_phase_times());
         frames[j] = lane_compose(parent == CW_NO_INDEX ? &base : &frames[parent], &own);
     }
 
-    ball balls[CW_SIEVE_PARTS];
+    ball balls[CW_BROAD_PHASE_PARTS];
     for (uint32_t i = 0; i < arm->part_count; i++) {
         const cw_arm_part *part = &arm->parts[i];
-        const real bend_upper = CHAIN_UPPER / (8 * CW_SLICES * CW_SLICES) *
-                                chain_climb(arm, course->ramps, part, CW_NO_INDEX).acceleration;
+        const real deviation_upper =
+            CHAIN_UPPER / (8 * CW_SLICES * CW_SLICES) *
+            chain_climb(arm, segment->curves, part, CW_NO_INDEX).acceleration;
         balls[i].centre =
             lane_place_point(part->joint == CW_NO_INDEX ? &base : &frames[part->joint],
                              lane_vec_of(vec_from_floats(part->rest.narrow[3])));
-        balls[i].radius = (part->radius + (real)part->margin + bend_upper) * CW_UPPER;
+        balls[i].radius = (part->radius + (real)part->margin + deviation_upper) * CW_UPPER;
     }
 
     /* Two parts are each placed from the base, so both their errors count. */
@@ -148,11 +150,11 @@ CW_INLINE void sieve_course(const cw_query *query, const cw_course *course)
         const cw_pair who = arm->pairs[i];
         const uint32_t left =
             (who.other_part == CW_NO_INDEX
-                 ? sieve_world(query, i, &balls[who.part],
-                               from_world + (real)arm->parts[who.part].padding * CW_UPPER)
-                 : sieve_balls(&balls[who.part], &balls[who.other_part], 2 * keep));
-        if (is_first_sieve_thread())
-            course->slices[i] = (uint8_t)left;
+                 ? broad_phase_world(query, i, &balls[who.part],
+                                     from_world + (real)arm->parts[who.part].padding * CW_UPPER)
+                 : broad_phase_balls(&balls[who.part], &balls[who.other_part], 2 * keep));
+        if (is_first_broad_phase_thread())
+            segment->slices[i] = (uint8_t)left;
     }
 }
 

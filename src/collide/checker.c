@@ -13,8 +13,8 @@
 
 const cw_result CW_NO_RESULT = CW_RESULT_INIT;
 
-/* The least tolerance that a walk in double can honour. Its leaves need the slack, half of the
- * tolerance, to exceed twice the error of a gap and the course's own; so eight such errors do. A
+/* The least tolerance that a traversal in double can honour. Its leaves need the slack, half of the
+ * tolerance, to exceed twice the error of a gap and the segment's own; so eight such errors do. A
  * motion from one end of the scene to the other has a scale of some four times this size, and each
  * joint adds about as much again. Nor can a state be told from its neighbour more finely than the
  * spacing of doubles at the scene. */
@@ -31,7 +31,7 @@ static double least_tolerance(const cw_query *query)
 }
 
 /* Finds the objects that the robot's allowed pairs name. */
-static cw_status list_touches(cw_query *query, const cw_blueprint *robot,
+static cw_status list_touches(cw_query *query, const cw_definition *robot,
                               const cw_snapshot *snapshot, cw_error *error)
 {
     if (robot->allowed_count == 0)
@@ -41,8 +41,8 @@ static cw_status list_touches(cw_query *query, const cw_blueprint *robot,
         return CW_OUT_OF_MEMORY(error, "listing allowed pairs");
     for (const cw_allowed_pair *pair = robot->allowed; pair < robot->allowed + robot->allowed_count;
          pair++) {
-        const uint32_t first = cw_blueprint_find(robot, pair->first);
-        const uint32_t second = cw_blueprint_find(robot, pair->second);
+        const uint32_t first = cw_definition_find(robot, pair->first);
+        const uint32_t second = cw_definition_find(robot, pair->second);
         if (first != CW_NO_INDEX && second != CW_NO_INDEX)
             continue;
         const char *name = first == CW_NO_INDEX ? pair->first : pair->second;
@@ -63,7 +63,7 @@ static bool held_pairs_are_free(cw_checker *checker, cw_query query)
     query.arm.pair_count = query.arm.own_pair_count = query.arm.held_pair_count;
     cw_result result;
     cw_work uncounted = {0, 0};
-    checker->cpu->answer(&query, checker->quick_walk, any_state, any_state, CW_GOAL_ANY, &result,
+    checker->cpu->answer(&query, checker->float_pass, any_state, any_state, CW_GOAL_ANY, &result,
                          &uncounted);
     return result.verdict == CW_VERDICT_FREE;
 }
@@ -126,7 +126,7 @@ static cw_status adopt(cw_checker *checker, cw_snapshot *snapshot, cw_error *err
     const double uncertainty =
         own + fmax(query.scene.uncertainty, query.arm.own_pair_count > 0 ? own : 0);
     query.slack = fmax(left - 2 * uncertainty, left / 2) / 2;
-    CW_TRY(list_touches(&query, &checker->robot->blueprint, snapshot, error));
+    CW_TRY(list_touches(&query, &checker->robot->definition, snapshot, error));
     if (query.arm.held_pair_count > 0 && tolerance != checker->tolerance)
         checker->held_pairs_free = held_pairs_are_free(checker, query);
     if (checker->held_pairs_free)
@@ -134,7 +134,7 @@ static cw_status adopt(cw_checker *checker, cw_snapshot *snapshot, cw_error *err
     free((void *)checker->query.touches);
     checker->query = query;
     checker->tolerance = tolerance;
-    checker->mirrored = false;
+    checker->device_copy_current = false;
     return CW_OK;
 }
 
@@ -200,10 +200,10 @@ cw_status cw_checker_create(cw_robot *robot, cw_world *world, const cw_checker_d
     checker->latest_backend = ours.backend == CW_BACKEND_AUTO ? CW_BACKEND_CPU : ours.backend;
     const bool arm = robot->body.motion == CW_MOTION_JOINTS;
     checker->cpu = arm ? &cw_answerer_arm : &cw_answerer_rigid;
-    checker->quick_walk = arm ? cw_quick_scalar_arm : cw_quick_scalar_rigid;
+    checker->float_pass = arm ? cw_quick_scalar_arm : cw_quick_scalar_rigid;
 #ifdef CW_WITH_AVX2
     if (ours.backend != CW_BACKEND_SCALAR && cw_has_avx2())
-        checker->quick_walk = arm ? cw_quick_avx2_arm : cw_quick_avx2_rigid;
+        checker->float_pass = arm ? cw_quick_avx2_arm : cw_quick_avx2_rigid;
 #endif
 
     const cw_status status = cw_checker_refresh(checker, error);
@@ -219,7 +219,7 @@ void cw_checker_destroy(cw_checker *checker)
     if (!checker)
         return;
 #ifdef CW_WITH_CUDA
-    cw_mirror_destroy(checker->mirror);
+    cw_device_copy_destroy(checker->device_copy);
 #endif
     free((void *)checker->query.touches);
     cw_snapshot_release(checker->snapshot);

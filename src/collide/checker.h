@@ -19,11 +19,11 @@ struct cw_checker {
     double tolerance;
     bool held_pairs_free; /* so `query` leaves them out */
     const cw_answerer *cpu;
-    cw_quick_walk *quick_walk;
-    cw_mirror *mirror;
-    bool mirrored;  /* the mirror has this snapshot */
-    bool no_device; /* CW_BACKEND_AUTO has looked for one in vain */
-    double forgone; /* microseconds that it has lost for want of a ready one */
+    cw_float_pass *float_pass;
+    cw_device_copy *device_copy;
+    bool device_copy_current; /* the device copy has this snapshot */
+    bool no_device;           /* CW_BACKEND_AUTO has looked for one in vain */
+    double forgone;           /* microseconds that it has lost for want of a ready one */
     cw_backend latest_backend;
     uint64_t motions, cpu_motions;
     cw_work work; /* on the CPU */

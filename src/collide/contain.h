@@ -11,12 +11,12 @@
 /* Places a tree's shape, in its own numbers, in the scene's frame. */
 typedef struct placed_tree {
     const cw_tree *tree;
-    placement at; /* of the tree's centre */
+    transform at; /* of the tree's centre */
 } placed_tree;
 
 CW_INLINE placed_tree place_object(const cw_object *object)
 {
-    const placed_tree placed = {&object->tree, placement_of(quat_from_doubles(object->turn),
+    const placed_tree placed = {&object->tree, transform_of(quat_from_doubles(object->turn),
                                                             vec_from_doubles(object->position))};
     return placed;
 }
@@ -113,12 +113,12 @@ CW_OUTLINE bool find_inside(intrusion *found, const placed_tree *guest, const pl
 }
 
 /* A part of the robot, in the scene's frame. */
-CW_OUTLINE placed_tree place_part(const cw_query *query, const cw_course *course, uint32_t part,
+CW_OUTLINE placed_tree place_part(const cw_query *query, const cw_segment *segment, uint32_t part,
                                   double time)
 {
-    const glide g = glide_make(course, query, 0);
-    const lane_placement at = part_in_scene(query, course, &g, part, time);
-    const placed_tree placed = {part_tree(query, part), placement_in_lane(&at, 0)};
+    const glide g = glide_make(segment, query, 0);
+    const lane_transform at = part_in_scene(query, segment, &g, part, time);
+    const placed_tree placed = {part_tree(query, part), transform_in_lane(&at, 0)};
     return placed;
 }
 
@@ -143,7 +143,7 @@ CW_INLINE bool contain_bodies(intrusion *found, const cw_query *query, const pla
 
 /* Returns the object, or OWN_PART, that a pair's part is in or holds; or else CW_NO_INDEX. Unless
  * the part is `near` something, only maps are tried. */
-CW_INLINE uint32_t contain_pair(intrusion *found, const cw_query *query, const cw_course *course,
+CW_INLINE uint32_t contain_pair(intrusion *found, const cw_query *query, const cw_segment *segment,
                                 uint32_t pair, bool near, cw_result *result)
 {
     const cw_layout *scene = &query->scene;
@@ -155,10 +155,10 @@ CW_INLINE uint32_t contain_pair(intrusion *found, const cw_query *query, const c
     if (!solids || (!near && (own || scene->map_count == 0)))
         return CW_NO_INDEX;
 
-    const double error = course->error + glide_make(course, query, 0).error;
-    const placed_tree ours = place_part(query, course, who.part, 0);
+    const double error = segment->error + glide_make(segment, query, 0).error;
+    const placed_tree ours = place_part(query, segment, who.part, 0);
     if (own) {
-        const placed_tree other = place_part(query, course, who.other_part, 0);
+        const placed_tree other = place_part(query, segment, who.other_part, 0);
         return contain_bodies(found, query, &ours, &other, error, result) ? OWN_PART : CW_NO_INDEX;
     }
 
@@ -186,16 +186,17 @@ CW_INLINE void name_bodies(cw_result *result, const cw_query *query, uint32_t pa
     result->object = object == OWN_PART ? CW_NO_INDEX : object;
 }
 
-/* Tests the start of a course. The surfaces are known to be apart, by the course's error, from then
- * until some time in each of the `clear` slices; a pair that was sieved in one of those is apart.
+/* Tests the start of a segment. The surfaces are known to be apart, by the segment's error, from
+ * then until some time in each of the `clear` slices; a pair that was sieved in one of those is
+ * apart.
  */
-CW_OUTLINE cw_side contain_start(const cw_query *query, const cw_course *course, uint32_t clear,
+CW_OUTLINE cw_side contain_start(const cw_query *query, const cw_segment *segment, uint32_t clear,
                                  cw_result *result)
 {
     intrusion found = {CW_SIDE_OUTSIDE, CW_REASON_NONE, 0, {0, 0, 0}};
     for (uint32_t pair = 0; pair < pair_count(query); pair++) {
-        const bool near = (pair_unsieved(course, pair) & clear) == clear;
-        const uint32_t object = contain_pair(&found, query, course, pair, near, result);
+        const bool near = (pair_open_slices(segment, pair) & clear) == clear;
+        const uint32_t object = contain_pair(&found, query, segment, pair, near, result);
         if (object != CW_NO_INDEX) {
             name_bodies(result, query, pair, object);
             return CW_SIDE_INSIDE;

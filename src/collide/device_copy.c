@@ -11,7 +11,7 @@ typedef struct resident {
     cw_tree tree;
 } resident;
 
-struct cw_mirror {
+struct cw_device_copy {
     cw_gpu *gpu;
     resident *shapes; /* sorted by address */
     size_t shape_count;
@@ -70,42 +70,42 @@ static cw_status upload_tree(cw_gpu *gpu, resident *r, cw_error *error)
     return status;
 }
 
-static void forget_scene(cw_mirror *mirror)
+static void forget_scene(cw_device_copy *device_copy)
 {
-    cw_gpu_free(mirror->scene.objects);
-    cw_gpu_free(mirror->scene.boxes);
-    cw_gpu_free(mirror->arm.joints);
-    cw_gpu_free(mirror->arm.parts);
-    cw_gpu_free(mirror->arm.pairs);
-    cw_gpu_free(mirror->touches);
-    mirror->scene = (cw_layout){0};
-    mirror->arm = (cw_arm){0};
-    mirror->touches = NULL;
-    cw_snapshot_release(mirror->snapshot);
-    mirror->snapshot = NULL;
+    cw_gpu_free(device_copy->scene.objects);
+    cw_gpu_free(device_copy->scene.boxes);
+    cw_gpu_free(device_copy->arm.joints);
+    cw_gpu_free(device_copy->arm.parts);
+    cw_gpu_free(device_copy->arm.pairs);
+    cw_gpu_free(device_copy->touches);
+    device_copy->scene = (cw_layout){0};
+    device_copy->arm = (cw_arm){0};
+    device_copy->touches = NULL;
+    cw_snapshot_release(device_copy->snapshot);
+    device_copy->snapshot = NULL;
 }
 
-static void forget_shapes(cw_mirror *mirror)
+static void forget_shapes(cw_device_copy *device_copy)
 {
-    for (size_t i = 0; i < mirror->shape_count; i++) {
-        evict(&mirror->shapes[i].tree);
-        cw_shape_release(mirror->shapes[i].shape);
+    for (size_t i = 0; i < device_copy->shape_count; i++) {
+        evict(&device_copy->shapes[i].tree);
+        cw_shape_release(device_copy->shapes[i].shape);
     }
-    free(mirror->shapes);
+    free(device_copy->shapes);
 }
 
 /* Lists the shapes in use, each once, taking over the trees that are already on the device. */
-static cw_status list_shapes(cw_mirror *mirror, const cw_robot *robot, const cw_snapshot *snapshot,
-                             cw_error *error)
+static cw_status list_shapes(cw_device_copy *device_copy, const cw_robot *robot,
+                             const cw_snapshot *snapshot, cw_error *error)
 {
     const size_t objects = snapshot->scene.object_count;
-    const size_t total = objects + robot->blueprint.part_count;
+    const size_t total = objects + robot->definition.part_count;
     resident *shapes = calloc(total, sizeof *shapes);
     if (!shapes)
         return CW_OUT_OF_MEMORY(error, "sending the world to the device");
     for (size_t i = 0; i < total; i++)
         shapes[i].shape =
-            i < objects ? snapshot->entries[i].shape : robot->blueprint.parts[i - objects].shape;
+            i < objects ? snapshot->entries[i].shape : robot->definition.parts[i - objects].shape;
     qsort(shapes, total, sizeof *shapes, by_address);
 
     size_t count = 0;
@@ -114,18 +114,19 @@ static cw_status list_shapes(cw_mirror *mirror, const cw_robot *robot, const cw_
         if (count > 0 && shapes[count - 1].shape == shape)
             continue;
         cw_retain(&shape->references);
-        resident *old = find(mirror->shapes, mirror->shape_count, shape);
+        resident *old = find(device_copy->shapes, device_copy->shape_count, shape);
         shapes[count++] = old ? *old : (resident){.shape = shape};
         if (old)
             old->tree = (cw_tree){0};
     }
-    forget_shapes(mirror);
-    mirror->shapes = shapes;
-    mirror->shape_count = count;
+    forget_shapes(device_copy);
+    device_copy->shapes = shapes;
+    device_copy->shape_count = count;
     return CW_OK;
 }
 
-static cw_status upload_scene(cw_mirror *mirror, const cw_snapshot *snapshot, cw_error *error)
+static cw_status upload_scene(cw_device_copy *device_copy, const cw_snapshot *snapshot,
+                              cw_error *error)
 {
     const cw_layout *host = &snapshot->scene;
     if (host->object_count == 0)
@@ -136,24 +137,24 @@ static cw_status upload_scene(cw_mirror *mirror, const cw_snapshot *snapshot, cw
     for (uint32_t i = 0; i < host->object_count; i++) {
         objects[i] = host->objects[i];
         objects[i].tree =
-            find(mirror->shapes, mirror->shape_count, snapshot->entries[i].shape)->tree;
+            find(device_copy->shapes, device_copy->shape_count, snapshot->entries[i].shape)->tree;
     }
     const void *sent = NULL;
     const void *boxes = NULL;
-    cw_status status =
-        cw_gpu_upload(mirror->gpu, objects, host->object_count * sizeof *objects, &sent, error);
+    cw_status status = cw_gpu_upload(device_copy->gpu, objects,
+                                     host->object_count * sizeof *objects, &sent, error);
     free(objects);
     if (status == CW_OK)
-        status = cw_gpu_upload(mirror->gpu, host->boxes, snapshot->box_count * sizeof(cw_box),
+        status = cw_gpu_upload(device_copy->gpu, host->boxes, snapshot->box_count * sizeof(cw_box),
                                &boxes, error);
-    mirror->scene = *host;
-    mirror->scene.objects = sent;
-    mirror->scene.boxes = boxes;
+    device_copy->scene = *host;
+    device_copy->scene.objects = sent;
+    device_copy->scene.boxes = boxes;
     return status;
 }
 
-static cw_status upload_arm(cw_mirror *mirror, const cw_robot *robot, const cw_query *query,
-                            cw_error *error)
+static cw_status upload_arm(cw_device_copy *device_copy, const cw_robot *robot,
+                            const cw_query *query, cw_error *error)
 {
     const cw_arm *host = &query->arm;
     cw_arm_part *parts = malloc(host->part_count * sizeof *parts);
@@ -162,7 +163,8 @@ static cw_status upload_arm(cw_mirror *mirror, const cw_robot *robot, const cw_q
     for (uint32_t i = 0; i < host->part_count; i++) {
         parts[i] = host->parts[i];
         parts[i].tree =
-            find(mirror->shapes, mirror->shape_count, robot->blueprint.parts[i].shape)->tree;
+            find(device_copy->shapes, device_copy->shape_count, robot->definition.parts[i].shape)
+                ->tree;
     }
     const void *arrays[] = {parts, host->joints, host->pairs, query->touches};
     const size_t bytes[] = {host->part_count * sizeof *parts, host->joint_count * sizeof(cw_joint),
@@ -171,44 +173,46 @@ static cw_status upload_arm(cw_mirror *mirror, const cw_robot *robot, const cw_q
     const void *sent[4] = {NULL};
     cw_status status = CW_OK;
     for (int i = 0; i < 4 && status == CW_OK; i++)
-        status =
-            bytes[i] ? cw_gpu_upload(mirror->gpu, arrays[i], bytes[i], &sent[i], error) : CW_OK;
+        status = bytes[i] ? cw_gpu_upload(device_copy->gpu, arrays[i], bytes[i], &sent[i], error)
+                          : CW_OK;
     free(parts);
-    mirror->robot = robot->body.tree;
-    mirror->arm = *host;
-    mirror->arm.parts = sent[0];
-    mirror->arm.joints = sent[1];
-    mirror->arm.pairs = sent[2];
-    mirror->touches = sent[3];
+    device_copy->robot = robot->body.tree;
+    device_copy->arm = *host;
+    device_copy->arm.parts = sent[0];
+    device_copy->arm.joints = sent[1];
+    device_copy->arm.pairs = sent[2];
+    device_copy->touches = sent[3];
     return status;
 }
 
-static cw_status refresh(cw_mirror *mirror, const cw_robot *robot, cw_snapshot *snapshot,
+static cw_status refresh(cw_device_copy *device_copy, const cw_robot *robot, cw_snapshot *snapshot,
                          const cw_query *query, cw_error *error)
 {
-    CW_TRY(cw_gpu_wait(mirror->gpu, error));
-    forget_scene(mirror);
-    CW_TRY(list_shapes(mirror, robot, snapshot, error));
-    for (size_t i = 0; i < mirror->shape_count; i++)
-        if (!mirror->shapes[i].tree.boxes)
-            CW_TRY(upload_tree(mirror->gpu, &mirror->shapes[i], error));
-    CW_TRY(upload_scene(mirror, snapshot, error));
+    CW_TRY(cw_gpu_wait(device_copy->gpu, error));
+    forget_scene(device_copy);
+    CW_TRY(list_shapes(device_copy, robot, snapshot, error));
+    for (size_t i = 0; i < device_copy->shape_count; i++)
+        if (!device_copy->shapes[i].tree.boxes)
+            CW_TRY(upload_tree(device_copy->gpu, &device_copy->shapes[i], error));
+    CW_TRY(upload_scene(device_copy, snapshot, error));
     if (robot->arm.part_count > 0)
-        CW_TRY(upload_arm(mirror, robot, query, error));
+        CW_TRY(upload_arm(device_copy, robot, query, error));
     else
-        mirror->robot =
-            find(mirror->shapes, mirror->shape_count, robot->blueprint.parts->shape)->tree;
+        device_copy->robot =
+            find(device_copy->shapes, device_copy->shape_count, robot->definition.parts->shape)
+                ->tree;
     cw_retain(&snapshot->references);
-    mirror->snapshot = snapshot;
+    device_copy->snapshot = snapshot;
     return CW_OK;
 }
 
-cw_status cw_mirror_run(cw_mirror **mirror, const cw_robot *robot, cw_snapshot *snapshot,
-                        const cw_query *query, const cw_batch *batch, cw_error *error)
+cw_status cw_device_copy_run(cw_device_copy **device_copy, const cw_robot *robot,
+                             cw_snapshot *snapshot, const cw_query *query, const cw_batch *batch,
+                             cw_error *error)
 {
-    if (!*mirror)
-        *mirror = calloc(1, sizeof **mirror);
-    cw_mirror *m = *mirror;
+    if (!*device_copy)
+        *device_copy = calloc(1, sizeof **device_copy);
+    cw_device_copy *m = *device_copy;
     if (!m)
         return CW_OUT_OF_MEMORY(error, "starting the device");
     if (!m->gpu)
@@ -223,13 +227,13 @@ cw_status cw_mirror_run(cw_mirror **mirror, const cw_robot *robot, cw_snapshot *
     return cw_gpu_run(m->gpu, &on_device, batch, cw_robot_dof(robot), error);
 }
 
-void cw_mirror_destroy(cw_mirror *mirror)
+void cw_device_copy_destroy(cw_device_copy *device_copy)
 {
-    if (mirror && mirror->gpu) {
-        (void)cw_gpu_wait(mirror->gpu, NULL);
-        forget_scene(mirror);
-        forget_shapes(mirror);
-        cw_gpu_destroy(mirror->gpu);
+    if (device_copy && device_copy->gpu) {
+        (void)cw_gpu_wait(device_copy->gpu, NULL);
+        forget_scene(device_copy);
+        forget_shapes(device_copy);
+        cw_gpu_destroy(device_copy->gpu);
     }
-    free(mirror);
+    free(device_copy);
 }

@@ -6,12 +6,14 @@
 #include "model/robot/robot.h"
 #include "model/world/snapshot.h"
 
-typedef struct cw_mirror cw_mirror;
+typedef struct cw_device_copy cw_device_copy;
 
-/* Makes `*mirror` if it is NULL, brings it up to `snapshot` and runs the batch, as cw_gpu_run. */
-cw_status cw_mirror_run(cw_mirror **mirror, const cw_robot *robot, cw_snapshot *snapshot,
-                        const cw_query *query, const cw_batch *batch, cw_error *error);
+/* Makes `*device copy` if it is NULL, brings it up to `snapshot` and runs the batch, as cw_gpu_run.
+ */
+cw_status cw_device_copy_run(cw_device_copy **device_copy, const cw_robot *robot,
+                             cw_snapshot *snapshot, const cw_query *query, const cw_batch *batch,
+                             cw_error *error);
 
-void cw_mirror_destroy(cw_mirror *mirror);
+void cw_device_copy_destroy(cw_device_copy *device_copy);
 
 #endif

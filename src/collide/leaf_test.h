@@ -6,13 +6,14 @@
 #include "shape/nearest.h"
 #include "shape/separating_axis.h"
 
-/* After this many leaves that its number type cannot resolve, a walk gives the whole motion up. */
+/* After this many leaves that its number type cannot resolve, a traversal gives the whole motion
+ * up. */
 #define UNCLEAR_LIMIT 64
 
-/* The hit that a claim on two leaves would be. */
-CW_INLINE cw_hit claim_hit(const claim *c, const pairing *p, const cw_query *query)
+/* The hit that a task on two leaves would be. */
+CW_INLINE cw_hit task_hit(const task *c, const pairing *p, const cw_query *query)
 {
-    const cw_hit hit = {claim_middle(c), c->object,
+    const cw_hit hit = {task_middle(c), c->object,
                         box_first(pairing_ours(p, query)->boxes + c->robot_box),
                         box_first(p->boxes + c->other_box), c->pair};
     return hit;
@@ -26,22 +27,22 @@ typedef enum leaf_effort {
 } leaf_effort;
 
 typedef enum leaf_kind {
-    LEAF_SPLIT,   /* the middle may be proved, and up to two claims are left */
+    LEAF_SPLIT,   /* the middle may be proved, and up to two tasks are left */
     LEAF_CONTACT, /* at the middle time */
     LEAF_UNCLEAR, /* too near to prove in this number type, and too far for a witness */
-    LEAF_PUT_OFF  /* a guess was not enough, and the whole claim is left */
+    LEAF_PUT_OFF  /* a guess was not enough, and the whole task is left */
 } leaf_kind;
 
 typedef struct leaf_outcome {
     leaf_kind kind;
     real distance;
     bool has_before, has_after;
-    claim before, after;
+    task before, after;
 } leaf_outcome;
 
 /* The gap between a face of `fixed`, with unit normal `normal` in its own frame, and `moving`,
  * which `p` places in that frame. */
-CW_INLINE lanes face_gap(const convex *moving, const lane_placement *p, vec normal, real face)
+CW_INLINE lanes face_gap(const convex *moving, const lane_transform *p, vec normal, real face)
 {
     const lane_vec outward = lane_vec_of(normal);
     const lane_vec inward = lane_scale(lane_unplace_direction(p, outward), lanes_of(-1));
@@ -50,7 +51,7 @@ CW_INLINE lanes face_gap(const convex *moving, const lane_placement *p, vec norm
 
 /* Raises the shares of the two half stretches, outward from the middle, to what one face proves. */
 CW_INLINE void prove_by_face(real share[2], const convex *fixed, const convex *moving,
-                             const lane_placement at[MOMENT_ROWS], vec normal, const bend *b,
+                             const lane_transform at[MOMENT_ROWS], vec normal, const deviation *b,
                              const glide *g)
 {
     const real face = convex_extent(fixed, normal) + g->keep + g->error + b->anywhere +
@@ -66,13 +67,13 @@ CW_INLINE void prove_by_face(real share[2], const convex *fixed, const convex *m
 
 /* Makes a quick guess at the face between two pieces, which will do for most that are well apart or
  * well into each other. It may take a degenerate pair for a contact, which is then not confirmed
- * and is left to the walk in double. So that one makes no guesses. */
+ * and is left to the traversal in double. So that one makes no guesses. */
 CW_INLINE bool guess_face(separation *apart, const convex *first, const convex *second,
                           const glide *g, real near)
 {
     if (sizeof(real) > sizeof(float))
         return false;
-    const parting guess = find_parting(first, second);
+    const separating_axis guess = find_separating_axis(first, second);
     apart->normal = guess.normal;
     apart->gap = guess.gap;
     apart->distance = guess.gap < 0 ? 0 : INFINITY;
@@ -81,17 +82,17 @@ CW_INLINE bool guess_face(separation *apart, const convex *first, const convex *
 
 /* Finds a face between two pieces at the middle time. It is tried fixed to each of them, on the
  * chords from there to both ends. */
-CW_INLINE leaf_outcome step_leaves(const claim *c, const cw_hit *hit, pairing *p,
+CW_INLINE leaf_outcome step_leaves(const task *c, const cw_hit *hit, pairing *p,
                                    const cw_query *query, leaf_effort effort)
 {
     const convex ours = convex_load(pairing_ours(p, query), hit->robot_piece);
     const convex theirs = convex_load(other_tree(query, c->pair, c->object), hit->other_piece);
     const glide *g = &p->motion;
-    const real middle = claim_middle(c);
+    const real middle = task_middle(c);
     const real near = g->keep + (real)query->slack;
-    lane_placement at[MOMENT_ROWS];
-    at[AT_MIDDLE / CW_LANES] = claim_place(c, p, query, AT_MIDDLE / CW_LANES);
-    const placement halfway = placement_in_lane(&at[AT_MIDDLE / CW_LANES], AT_MIDDLE % CW_LANES);
+    lane_transform at[MOMENT_ROWS];
+    at[AT_MIDDLE / CW_LANES] = task_place(c, p, query, AT_MIDDLE / CW_LANES);
+    const transform halfway = transform_in_lane(&at[AT_MIDDLE / CW_LANES], AT_MIDDLE % CW_LANES);
     const convex placed = convex_place(&ours, &halfway);
 
     leaf_outcome out = {LEAF_PUT_OFF, 0, false, false, *c, *c};
@@ -108,29 +109,30 @@ CW_INLINE leaf_outcome step_leaves(const claim *c, const cw_hit *hit, pairing *p
     if (!(apart.gap > g->keep + 2 * g->error))
         return out;
 
-    const bends bent = pairing_bends(p, query, c->from, real_max(middle - c->from, c->to - middle));
+    const deviations strays =
+        pairing_deviations(p, query, c->from, real_max(middle - c->from, c->to - middle));
     real share[2] = {0, 0};
     CW_UNROLL
     for (int row = 0; row < AT_MIDDLE / CW_LANES; row++)
-        at[row] = claim_place(c, p, query, row);
-    prove_by_face(share, &theirs, &ours, at, apart.normal, &bent.robot, g);
+        at[row] = task_place(c, p, query, row);
+    prove_by_face(share, &theirs, &ours, at, apart.normal, &strays.robot, g);
     if (!(share[0] > 1 && share[1] > 1)) {
         CW_UNROLL
         for (int row = 0; row < MOMENT_ROWS; row++)
             at[row] = lane_inverse(&at[row]);
         const vec normal = unplace_direction(&halfway, apart.normal);
         prove_by_face(share, &ours, &theirs, at, vec_scale(normal, -1 / vec_length(normal)),
-                      &bent.other, g);
+                      &strays.other, g);
     }
 
     out.has_before = !(share[0] > 1);
     out.has_after = !(share[1] > 1);
-    if ((out.has_before || out.has_after) && (out.kind == LEAF_CONTACT || !claim_can_halve(c)))
+    if ((out.has_before || out.has_after) && (out.kind == LEAF_CONTACT || !task_can_halve(c)))
         return out;
     out.kind = LEAF_SPLIT;
     out.before.to = out.after.from = middle;
-    out.before = claim_clipped(out.before, 0, real_min(share[0], 1));
-    out.after = claim_clipped(out.after, real_min(share[1], 1), 0);
+    out.before = task_clipped(out.before, 0, real_min(share[0], 1));
+    out.after = task_clipped(out.after, real_min(share[1], 1), 0);
     return out;
 }
 

@@ -1,16 +1,16 @@
-/* Two bodies that must stay apart, as one sees the other. The walk knows robots through this alone.
- * It is for arms where the including file defines CW_ARM, and otherwise for rigid robots. Each kind
- * provides:
+/* Two bodies that must stay apart, as one sees the other. The traversal knows robots through this
+ * alone. It is for arms where the including file defines CW_ARM, and otherwise for rigid robots.
+ * Each kind provides:
  *
  *   pair_count, pair_at   the pairs to prove: a part of the robot, and another or the world
- *   pair_unsieved         the slices of time that are still to be proved for one
+ *   pair_open_slices         the slices of time that are still to be proved for one
  *   part_tree             a part's tree
  *   part_in_scene         where that tree is, at each lane's time
  *   pairing_aim           completes a pairing whose glide and other tree are set
  *   pairing_ours          the tree of the robot's part
  *   pairing_place         that tree in the other's frame, at each lane's time
  *   pairing_place_moments the same, for a row of a stretch's moments
- *   pairing_bends         how far each strays from its chords in the other's frame */
+ *   pairing_deviations         how far each strays from its chords in the other's frame */
 #ifndef CW_COLLIDE_PAIRING_H
 #define CW_COLLIDE_PAIRING_H
 
@@ -43,7 +43,7 @@ CW_INLINE bool pair_may_touch(const cw_query *query, uint32_t pair, uint32_t obj
     return false;
 }
 
-CW_INLINE void pairing_make(pairing *p, const cw_query *query, const cw_course *course,
+CW_INLINE void pairing_make(pairing *p, const cw_query *query, const cw_segment *segment,
                             const glide *in_scene, uint32_t pair, uint32_t object)
 {
     p->motion = *in_scene;
@@ -60,13 +60,13 @@ CW_INLINE void pairing_make(pairing *p, const cw_query *query, const cw_course *
         p->boxes = tree->boxes;
         p->pieces = tree->pieces;
     }
-    pairing_aim(p, query, course, pair);
+    pairing_aim(p, query, segment, pair);
 }
 
-CW_INLINE placement pairing_at(const pairing *p, const cw_query *query, real time)
+CW_INLINE transform pairing_at(const pairing *p, const cw_query *query, real time)
 {
-    const lane_placement at = pairing_place(p, query, lanes_of(time));
-    return placement_in_lane(&at, 0);
+    const lane_transform at = pairing_place(p, query, lanes_of(time));
+    return transform_in_lane(&at, 0);
 }
 
 /* Where slice `k` of the motion begins. Every number type agrees on it. */

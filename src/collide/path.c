@@ -47,7 +47,7 @@ static void check_as_driven(cw_checker *checker, const double *from, const doubl
     query.arm.as_written = true;
     cw_result long_way;
     cw_work uncounted = {0, 0};
-    checker->cpu->answer(&query, checker->quick_walk, from, to, CW_GOAL_ANY, &long_way, &uncounted);
+    checker->cpu->answer(&query, checker->float_pass, from, to, CW_GOAL_ANY, &long_way, &uncounted);
     long_way.long_way = long_way.verdict == CW_VERDICT_BLOCKED;
     if (badness(&long_way) > badness(result))
         *result = long_way;

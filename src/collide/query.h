@@ -15,10 +15,10 @@ enum {
     CW_TREE_DEPTH = 32, /* levels of a tree, at most */
     CW_COUNT_BITS = 4,
     CW_CUTS = 2,
-    CW_SLICES = 7, /* of time, in the sieve */
+    CW_SLICES = 7, /* of time, in the broad phase */
     CW_ALL_SLICES = (1 << CW_SLICES) - 1,
-    CW_SIEVE_JOINTS = 32, /* a larger arm goes without */
-    CW_SIEVE_PARTS = 96
+    CW_BROAD_PHASE_JOINTS = 32, /* a larger arm goes without */
+    CW_BROAD_PHASE_PARTS = 96
 };
 
 /* An oriented box, one cache line long. Its axes are orthonormal only to float precision, and its
@@ -106,18 +106,18 @@ typedef struct cw_body {
     cw_motion motion;
 } cw_body;
 
-/* A placement that never changes: three axes and an origin, in both number types. */
-typedef struct cw_rest {
+/* A transform that never changes: three axes and an origin, in both number types. */
+typedef struct cw_fixed_transform {
     double exact[4][3];
     alignas(16) float narrow[4][3];
-} cw_rest;
+} cw_fixed_transform;
 
 /* A frame that turns about, or slides along, its own z axis. Fixed joints are folded away. */
 typedef struct cw_joint {
-    cw_rest rest;    /* in the parent's frame, at value 0 */
-    uint32_t parent; /* an earlier joint, or CW_NO_INDEX for the base */
-    float length;    /* of the rest's origin, rounded up, as are all such lengths */
-    float across;    /* the same, from the parent's z axis */
+    cw_fixed_transform rest; /* in the parent's frame, at value 0 */
+    uint32_t parent;         /* an earlier joint, or CW_NO_INDEX for the base */
+    float length;            /* of the rest's origin, rounded up, as are all such lengths */
+    float across;            /* the same, from the parent's z axis */
     bool slides;
     bool leads;          /* it mimics no other */
     bool wraps;          /* its coordinate goes the short way round */
@@ -127,13 +127,13 @@ typedef struct cw_joint {
 
 typedef struct cw_arm_part {
     cw_tree tree;
-    cw_rest rest;   /* of the tree's centre, in the joint's frame */
-    uint32_t joint; /* or CW_NO_INDEX */
-    float radius;   /* no point of it is farther from the tree's centre */
-    float reach;    /* nor from the joint's origin */
-    float across;   /* nor from its axis */
-    double margin;  /* its link's own */
-    double padding; /* and what that adds against the world */
+    cw_fixed_transform rest; /* of the tree's centre, in the joint's frame */
+    uint32_t joint;          /* or CW_NO_INDEX */
+    float radius;            /* no point of it is farther from the tree's centre */
+    float reach;             /* nor from the joint's origin */
+    float across;            /* nor from its axis */
+    double margin;           /* its link's own */
+    double padding;          /* and what that adds against the world */
 } cw_arm_part;
 
 /* A part that must stay clear of another, or of the world. */
@@ -152,7 +152,7 @@ typedef struct cw_arm {
     uint32_t own_pair_count;  /* the first pairs: those of two parts */
     uint32_t held_pair_count; /* the first of those: with only held joints between the two */
     uint32_t dof;
-    bool sievable;
+    bool has_broad_phase;
     bool as_written;    /* continuous joints go from value to value, and not the short way */
     double base[3];     /* the origin of the base's frame, which is not turned */
     double rounding;    /* bounds the error of the rests, as a share of a length */
@@ -178,16 +178,16 @@ typedef struct cw_query {
 } cw_query;
 
 /* A joint's value at time s is start + s change. */
-typedef struct cw_ramp {
+typedef struct cw_curve {
     double start, change;
-} cw_ramp;
+} cw_curve;
 
 /* A motion in the scene's frame. At time s the robot's origin is at start + s shift, and its
  * attitude is the direction of the quaternion
  *     cos(x) base + sin(x) swing, where x = (2s - 1) rate / 4    for a constant-rate turn
  *     base + s swing                                             for a rational one.
  * For an arm those are of its base, which stands still. */
-typedef struct cw_course {
+typedef struct cw_segment {
     alignas(16) double base[4];
     double swing[4];
     double start[3];
@@ -196,16 +196,16 @@ typedef struct cw_course {
     double own_axis[3]; /* the same in the robot's */
     double rate;        /* the whole turn; or gamma, if rational */
     double drift;       /* bounds |shift| across the axis */
-    double scale;       /* bounds every length that a walk computes, but for the margin */
-    double error;       /* bounds how far this course is from the motion that was asked for */
+    double scale;       /* bounds every length that a traversal computes, but for the margin */
+    double error;       /* bounds how far this segment is from the motion that was asked for */
     bool rational;
     uint32_t half_turns; /* each has two ways round, and every combination must be proved */
-    bool sieved;
-    cw_ramp *ramps;  /* an arm's, one for each joint; the caller gives both arrays their room */
-    uint8_t *slices; /* if sieved: for each pair, a bit for each slice that is not proved */
-} cw_course;
+    bool culled;
+    cw_curve *curves; /* an arm's, one for each joint; the caller gives both arrays their room */
+    uint8_t *slices;  /* if sieved: for each pair, a bit for each slice that is not proved */
+} cw_segment;
 
-/* What a walk is looking for. */
+/* What a traversal is looking for. */
 typedef enum cw_goal {
     CW_GOAL_ANY,    /* any contact */
     CW_GOAL_FIRST,  /* the earliest one */
@@ -221,8 +221,8 @@ typedef struct cw_hit {
     uint32_t pair;
 } cw_hit;
 
-/* What a walk found. Of the times that it was given, those outside [open_from, open_to] are proved
- * clear; all are if open_from > open_to. */
+/* What a traversal found. Of the times that it was given, those outside [open_from, open_to] are
+ * proved clear; all are if open_from > open_to. */
 typedef struct cw_findings {
     cw_hit hit;
     double open_from;

@@ -1,6 +1,6 @@
-/* The steps of a proof. Each takes one claim and proves it, refutes it, or replaces it by smaller
- * claims that together cover it. The serial walk and the GPU's differ only in how they store and
- * order claims. */
+/* The steps of a proof. Each takes one task and proves it, refutes it, or replaces it by smaller
+ * tasks that together cover it. The serial traversal and the GPU's differ only in how they store
+ * and order tasks. */
 #ifndef CW_COLLIDE_STEP_H
 #define CW_COLLIDE_STEP_H
 
@@ -8,8 +8,9 @@
 #include "collide/leaf_test.h"
 #include "collide/task.h"
 
-/* Time is halved while the robot's bend exceeds this share of the size of the box to be opened. */
-#define HALVING_BEND ((real)0.0625)
+/* Time is halved while the robot's deviation exceeds this share of the size of the box to be
+ * opened. */
+#define HALVING_DEVIATION ((real)0.0625)
 
 /* Halving proves nothing, so for it no box counts as smaller than this share of the robot's reach.
  */
@@ -27,8 +28,8 @@ typedef enum step_kind {
 } step_kind;
 
 /* Any choice is sound; these are the quick ones. */
-CW_INLINE step_kind step_choose(const claim *c, const cw_box *ours, const cw_box *theirs,
-                                const bends *bent, const glide *g, const cw_query *query)
+CW_INLINE step_kind step_choose(const task *c, const cw_box *ours, const cw_box *theirs,
+                                const deviations *strays, const glide *g, const cw_query *query)
 {
     const bool our_leaf = box_count(ours) == 0;
     const bool their_leaf = box_count(theirs) == 0;
@@ -40,29 +41,29 @@ CW_INLINE step_kind step_choose(const claim *c, const cw_box *ours, const cw_box
         their_leaf || (!our_leaf && OPENING_BIAS * box_girth(ours) > box_girth(theirs));
     const real size =
         real_max(box_size(open_ours ? ours : theirs), LEAST_SIZE * (real)query->robot.reach);
-    const real bend_size =
-        real_max(bent->robot.across + bent->robot.anywhere, bent->other.anywhere / 2);
-    if (bend_size > HALVING_BEND * size + g->error && claim_can_halve(c))
+    const real deviation_size =
+        real_max(strays->robot.across + strays->robot.anywhere, strays->other.anywhere / 2);
+    if (deviation_size > HALVING_DEVIATION * size + g->error && task_can_halve(c))
         return STEP_HALVE;
     return open_ours ? STEP_OPEN_ROBOT : STEP_OPEN_OTHER;
 }
 
-/* Makes a visitor of the box that is not being opened. */
-CW_INLINE void step_visit(visitor *v, const claim *c, const cw_box *box, bool open_ours,
-                          const bends *bent, pairing *p, const cw_query *query)
+/* Makes a moving box of the box that is not being opened. */
+CW_INLINE void step_visit(moving_box *v, const task *c, const cw_box *box, bool open_ours,
+                          const deviations *strays, pairing *p, const cw_query *query)
 {
-    lane_placement ends[END_ROWS];
+    lane_transform ends[END_ROWS];
     CW_UNROLL
     for (int row = 0; row < END_ROWS; row++) {
-        ends[row] = claim_place(c, p, query, row);
+        ends[row] = task_place(c, p, query, row);
         if (open_ours)
             ends[row] = lane_inverse(&ends[row]);
     }
-    const bend own = open_ours ? bent->other : bent->robot;
-    const bend others = open_ours ? bent->robot : bent->other;
+    const deviation own = open_ours ? strays->other : strays->robot;
+    const deviation others = open_ours ? strays->robot : strays->other;
     const cw_piece *pieces = open_ours ? p->pieces : pairing_ours(p, query)->pieces;
     const cw_piece *piece = box_count(box) == 0 ? &pieces[box_first(box)] : NULL;
-    visitor_make(v, box, piece, ends, &p->motion, &own, &others);
+    moving_box_make(v, box, piece, ends, &p->motion, &own, &others);
 }
 
 #endif

@@ -1,7 +1,7 @@
-/* From what walks found to a verdict. Doubles only.
+/* From what traversals found to a verdict. Doubles only.
  *
- * A quick walk in float settles nearly every motion. Its witness is confirmed here, and the times
- * that it left open are walked again in double. */
+ * A quick traversal in float settles nearly every motion. Its witness is confirmed here, and the
+ * times that it left open are walked again in double. */
 #ifndef CW_COLLIDE_VERDICT_H
 #define CW_COLLIDE_VERDICT_H
 
@@ -15,17 +15,17 @@ enum {
 };
 
 /* One motion, and where its answer goes. */
-typedef struct inquiry {
+typedef struct query_context {
     const cw_query *query;
     const double *from, *to;
     cw_goal goal;
-    claim *stack;
+    task *stack;
     uint32_t capacity;
     cw_work *work;
     cw_result *result;
     double free_until; /* for CW_GOAL_FIRST */
     double clearance;  /* for CW_GOAL_NEAREST */
-} inquiry;
+} query_context;
 
 CW_INLINE void result_clear(cw_result *result, cw_verdict verdict, cw_reason reason)
 {
@@ -35,7 +35,7 @@ CW_INLINE void result_clear(cw_result *result, cw_verdict verdict, cw_reason rea
     result->reason = reason;
 }
 
-/* The findings of a walk that was not made. */
+/* The findings of a traversal that was not made. */
 CW_INLINE cw_findings findings_none(void)
 {
     const cw_findings none = {{0, CW_NO_INDEX, 0, 0, 0}, 0, 1, 0, false};
@@ -55,26 +55,26 @@ CW_INLINE cw_reason contact_reason(uint32_t piece_kind)
 }
 
 /* Measures a hit in double, and writes it to `result` if it is a witness. */
-CW_OUTLINE bool confirm_hit(const cw_query *query, const cw_course *course, const cw_hit *hit,
+CW_OUTLINE bool confirm_hit(const cw_query *query, const cw_segment *segment, const cw_hit *hit,
                             cw_result *result)
 {
-    const glide in_scene = glide_make(course, query, query->margin);
+    const glide in_scene = glide_make(segment, query, query->margin);
     pairing p;
-    pairing_make(&p, query, course, &in_scene, hit->pair, hit->object);
+    pairing_make(&p, query, segment, &in_scene, hit->pair, hit->object);
     const glide *g = &p.motion;
     const cw_tree *trees[2] = {pairing_ours(&p, query), other_tree(query, hit->pair, hit->object)};
-    const placement at = pairing_at(&p, query, hit->time);
+    const transform at = pairing_at(&p, query, hit->time);
     const convex ours = convex_load(trees[0], hit->robot_piece);
     const convex placed = convex_place(&ours, &at);
     const convex theirs = convex_load(trees[1], hit->other_piece);
     const separation apart = find_nearest(&placed, &theirs, g->error / 32, query->slack / 8);
     /* The slack is half of what the tolerance leaves, so this keeps the witness within it. */
-    if (!(apart.distance + g->error + 2 * course->error <= g->keep + 2 * query->slack))
+    if (!(apart.distance + g->error + 2 * segment->error <= g->keep + 2 * query->slack))
         return false;
 
     placed_tree other =
         hit->object == OWN_PART
-            ? place_part(query, course, pair_at(query, hit->pair).other_part, hit->time)
+            ? place_part(query, segment, pair_at(query, hit->pair).other_part, hit->time)
             : place_object(&query->scene.objects[hit->object]);
     other.at.origin = vec_add(other.at.origin, vec_from_doubles(query->scene.origin));
     result_clear(result, CW_VERDICT_BLOCKED, contact_reason(theirs.kind));
@@ -88,34 +88,34 @@ CW_OUTLINE bool confirm_hit(const cw_query *query, const cw_course *course, cons
     return true;
 }
 
-CW_INLINE bool course_is_still(const cw_query *query, const cw_course *course)
+CW_INLINE bool segment_is_still(const cw_query *query, const cw_segment *segment)
 {
-    bool still = course->rate == 0 && vec_length(vec_from_doubles(course->shift)) == 0;
+    bool still = segment->rate == 0 && vec_length(vec_from_doubles(segment->shift)) == 0;
     for (uint32_t j = 0; j < query->arm.joint_count; j++)
-        still &= course->ramps[j].change == 0;
+        still &= segment->curves[j].change == 0;
     return still;
 }
 
-CW_INLINE bool confirm_findings(const cw_query *query, const cw_course *course,
+CW_INLINE bool confirm_findings(const cw_query *query, const cw_segment *segment,
                                 const cw_findings *found, cw_result *result)
 {
-    if (found->hit.object == CW_NO_INDEX || !confirm_hit(query, course, &found->hit, result))
+    if (found->hit.object == CW_NO_INDEX || !confirm_hit(query, segment, &found->hit, result))
         return false;
-    if (course_is_still(query, course))
+    if (segment_is_still(query, segment))
         result->time = 0;
     return true;
 }
 
-/* For a course that starts with its surfaces apart. Leaves `result` alone and returns true if the
+/* For a segment that starts with its surfaces apart. Leaves `result` alone and returns true if the
  * start is outside every solid. */
-CW_INLINE bool start_is_outside(const cw_query *query, const cw_course *course, cw_result *result)
+CW_INLINE bool start_is_outside(const cw_query *query, const cw_segment *segment, cw_result *result)
 {
     if (!query->scene.has_solids && query->robot.tree.solid_count == 0)
         return true;
     cw_result inside;
     result_clear(&inside, CW_VERDICT_BLOCKED, CW_REASON_NONE);
     const cw_side side = contain_start(
-        query, course, result->verdict == CW_VERDICT_FREE ? CW_ALL_SLICES : 1, &inside);
+        query, segment, result->verdict == CW_VERDICT_FREE ? CW_ALL_SLICES : 1, &inside);
     if (side == CW_SIDE_INSIDE)
         *result = inside;
     else if (side != CW_SIDE_OUTSIDE && result->verdict != CW_VERDICT_BLOCKED)
@@ -123,36 +123,36 @@ CW_INLINE bool start_is_outside(const cw_query *query, const cw_course *course, 
     return side == CW_SIDE_OUTSIDE;
 }
 
-/* Gives the verdict, for CW_GOAL_ANY, if a quick walk's findings are enough. */
-CW_INLINE bool settle_quickly(const cw_query *query, const cw_course *course,
+/* Gives the verdict, for CW_GOAL_ANY, if a quick traversal's findings are enough. */
+CW_INLINE bool settle_quickly(const cw_query *query, const cw_segment *segment,
                               const cw_findings *quick, cw_result *result)
 {
-    if (!findings_prove(quick) || course->half_turns > 0)
-        return confirm_findings(query, course, quick, result);
+    if (!findings_prove(quick) || segment->half_turns > 0)
+        return confirm_findings(query, segment, quick, result);
     result_clear(result, CW_VERDICT_FREE, CW_REASON_NONE);
-    start_is_outside(query, course, result);
+    start_is_outside(query, segment, result);
     return true;
 }
 
-/* Walks in double what `quick` left open of one way round, and lowers the inquiry's answer to what
- * this way allows. */
-CW_OUTLINE void settle_way(inquiry *q, const cw_course *course, const cw_findings *quick,
+/* Traversals in double what `quick` left open of one way round, and lowers the query context's
+ * answer to what this way allows. */
+CW_OUTLINE void settle_way(query_context *q, const cw_segment *segment, const cw_findings *quick,
                            bool long_way)
 {
     if (findings_prove(quick))
         return;
     cw_result result;
-    bool blocked = q->goal == CW_GOAL_FIRST && confirm_findings(q->query, course, quick, &result);
+    bool blocked = q->goal == CW_GOAL_FIRST && confirm_findings(q->query, segment, quick, &result);
     const double to = blocked ? quick->hit.time : quick->open_to;
     const cw_findings found = quick->exhausted
                                   ? *quick
-                                  : walk_course(q->query, course, q->goal, quick->open_from, to,
-                                                q->stack, q->capacity, q->work);
+                                  : traverse_segment(q->query, segment, q->goal, quick->open_from,
+                                                     to, q->stack, q->capacity, q->work);
     q->clearance = fmin(q->clearance, findings_prove(&found) ? found.margin : 0);
     if (findings_prove(&found) && !blocked)
         return;
 
-    blocked |= q->goal != CW_GOAL_NEAREST && confirm_findings(q->query, course, &found, &result);
+    blocked |= q->goal != CW_GOAL_NEAREST && confirm_findings(q->query, segment, &found, &result);
     if (!blocked)
         result_clear(&result, CW_VERDICT_UNDECIDED,
                      found.exhausted ? CW_REASON_WORK_LIMIT : CW_REASON_PRECISION_LIMIT);
@@ -161,36 +161,37 @@ CW_OUTLINE void settle_way(inquiry *q, const cw_course *course, const cw_finding
         *q->result = result;
     /* The first open time is itself unproved. */
     const double until = fmin(found.open_from, to) * (1 - 2 * CW_ROUNDOFF);
-    q->free_until = course->rate > CW_ABRUPT_GAMMA ? 0 : fmin(q->free_until, until);
+    q->free_until = segment->rate > CW_ABRUPT_GAMMA ? 0 : fmin(q->free_until, until);
 }
 
-/* Answers an inquiry in full, given its course the short way and what a quick walk found on it. */
-CW_INLINE void settle(inquiry *q, const cw_course *course, const cw_findings *quick)
+/* Answers an query context in full, given its segment the short way and what a quick traversal
+ * found on it. */
+CW_INLINE void settle(query_context *q, const cw_segment *segment, const cw_findings *quick)
 {
     result_clear(q->result, CW_VERDICT_FREE, CW_REASON_NONE);
     q->free_until = 1;
     q->clearance = q->query->margin;
-    settle_way(q, course, quick, false);
-    if (course->half_turns > MOST_HALF_TURNS && q->result->verdict != CW_VERDICT_BLOCKED)
+    settle_way(q, segment, quick, false);
+    if (segment->half_turns > MOST_HALF_TURNS && q->result->verdict != CW_VERDICT_BLOCKED)
         result_clear(q->result, CW_VERDICT_UNDECIDED, CW_REASON_WORK_LIMIT);
-    if (course->half_turns > MOST_HALF_TURNS)
+    if (segment->half_turns > MOST_HALF_TURNS)
         q->free_until = 0;
-    /* The other ways reuse an arm's ramps, and leave where each starts as it is. */
+    /* The other ways reuse an arm's curves, and leave where each starts as it is. */
     for (uint32_t ways = 1;
-         course->half_turns <= MOST_HALF_TURNS && ways < 1U << course->half_turns &&
+         segment->half_turns <= MOST_HALF_TURNS && ways < 1U << segment->half_turns &&
          (q->goal == CW_GOAL_FIRST || q->result->verdict != CW_VERDICT_BLOCKED);
          ways++) {
         const cw_findings none = findings_none();
-        cw_course other_way = *course;
+        cw_segment other_way = *segment;
         CW_IN_STEP();
-        course_make(&other_way, q->query, q->from, q->to, ways);
+        segment_make(&other_way, q->query, q->from, q->to, ways);
         CW_IN_STEP();
         settle_way(q, &other_way, &none, true);
     }
 
     const bool starts_apart =
         q->result->verdict == CW_VERDICT_FREE || (q->goal == CW_GOAL_FIRST && q->free_until > 0);
-    if (!starts_apart || !start_is_outside(q->query, course, q->result))
+    if (!starts_apart || !start_is_outside(q->query, segment, q->result))
         q->free_until = q->clearance = 0;
 }
 

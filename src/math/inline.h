@@ -10,7 +10,7 @@
 #else
 #if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
 #define CW_INLINE static inline __attribute__((always_inline))
-#else /* a whole walk in one function takes minutes to instrument */
+#else /* a whole traversal in one function takes minutes to instrument */
 #define CW_INLINE static inline
 #endif
 #define CW_OUTLINE static __attribute__((noinline, unused))

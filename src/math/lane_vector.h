@@ -1,4 +1,4 @@
-/* Vectors and placements with one in each lane, and an arm's joints in terms of them. */
+/* Vectors and transforms with one in each lane, and an arm's joints in terms of them. */
 #ifndef CW_MATH_LANE_VECTOR_H
 #define CW_MATH_LANE_VECTOR_H
 
@@ -10,9 +10,9 @@ typedef struct lane_vec {
     lanes x, y, z;
 } lane_vec;
 
-typedef struct lane_placement {
+typedef struct lane_transform {
     lane_vec x, y, z, origin;
-} lane_placement;
+} lane_transform;
 
 CW_INLINE lanes lane_dot(lane_vec a, lane_vec b)
 {
@@ -50,53 +50,53 @@ CW_INLINE lane_vec lane_step(lane_vec a, lanes k, lane_vec b)
     return sum;
 }
 
-CW_INLINE lane_vec lane_place_direction(const lane_placement *p, lane_vec a)
+CW_INLINE lane_vec lane_place_direction(const lane_transform *p, lane_vec a)
 {
     return lane_step(lane_step(lane_scale(p->x, a.x), a.y, p->y), a.z, p->z);
 }
 
-CW_INLINE lane_vec lane_place_point(const lane_placement *p, lane_vec a)
+CW_INLINE lane_vec lane_place_point(const lane_transform *p, lane_vec a)
 {
     return lane_step(lane_step(lane_step(p->origin, a.x, p->x), a.y, p->y), a.z, p->z);
 }
 
 /* `inner`, and then `outer`. */
-CW_INLINE lane_placement lane_compose(const lane_placement *outer, const lane_placement *inner)
+CW_INLINE lane_transform lane_compose(const lane_transform *outer, const lane_transform *inner)
 {
-    const lane_placement both = {
+    const lane_transform both = {
         lane_place_direction(outer, inner->x), lane_place_direction(outer, inner->y),
         lane_place_direction(outer, inner->z), lane_place_point(outer, inner->origin)};
     return both;
 }
 
-CW_INLINE lane_vec lane_unplace_direction(const lane_placement *p, lane_vec a)
+CW_INLINE lane_vec lane_unplace_direction(const lane_transform *p, lane_vec a)
 {
     const lane_vec back = {lane_dot(p->x, a), lane_dot(p->y, a), lane_dot(p->z, a)};
     return back;
 }
 
 /* `p`, as seen from `viewer`. */
-CW_INLINE lane_placement lane_relative(const lane_placement *viewer, const lane_placement *p)
+CW_INLINE lane_transform lane_relative(const lane_transform *viewer, const lane_transform *p)
 {
-    const lane_placement seen = {
+    const lane_transform seen = {
         lane_unplace_direction(viewer, p->x), lane_unplace_direction(viewer, p->y),
         lane_unplace_direction(viewer, p->z),
         lane_unplace_direction(viewer, lane_sub(p->origin, viewer->origin))};
     return seen;
 }
 
-CW_INLINE lane_placement lane_inverse(const lane_placement *p)
+CW_INLINE lane_transform lane_inverse(const lane_transform *p)
 {
-    const lane_placement back = {{p->x.x, p->y.x, p->z.x},
+    const lane_transform back = {{p->x.x, p->y.x, p->z.x},
                                  {p->x.y, p->y.y, p->z.y},
                                  {p->x.z, p->y.z, p->z.z},
                                  lane_scale(lane_unplace_direction(p, p->origin), lanes_of(-1))};
     return back;
 }
 
-CW_INLINE lane_placement lane_placement_of(const placement *p)
+CW_INLINE lane_transform lane_transform_of(const transform *p)
 {
-    const lane_placement all = {lane_vec_of(p->x), lane_vec_of(p->y), lane_vec_of(p->z),
+    const lane_transform all = {lane_vec_of(p->x), lane_vec_of(p->y), lane_vec_of(p->z),
                                 lane_vec_of(p->origin)};
     return all;
 }
@@ -106,23 +106,23 @@ CW_INLINE vec vec_in_lane(const lane_vec *a, int lane)
     return vec_of(lanes_at(a->x, lane), lanes_at(a->y, lane), lanes_at(a->z, lane));
 }
 
-CW_INLINE placement placement_in_lane(const lane_placement *p, int lane)
+CW_INLINE transform transform_in_lane(const lane_transform *p, int lane)
 {
-    const placement one = {vec_in_lane(&p->x, lane), vec_in_lane(&p->y, lane),
+    const transform one = {vec_in_lane(&p->x, lane), vec_in_lane(&p->y, lane),
                            vec_in_lane(&p->z, lane), vec_in_lane(&p->origin, lane)};
     return one;
 }
 
-CW_INLINE lane_placement lane_rest(const cw_rest *rest)
+CW_INLINE lane_transform lane_rest(const cw_fixed_transform *rest)
 {
 #ifdef CW_DOUBLE
-    const placement p = {vec_from_doubles(rest->exact[0]), vec_from_doubles(rest->exact[1]),
+    const transform p = {vec_from_doubles(rest->exact[0]), vec_from_doubles(rest->exact[1]),
                          vec_from_doubles(rest->exact[2]), vec_from_doubles(rest->exact[3])};
 #else
-    const placement p = {vec_from_floats(rest->narrow[0]), vec_from_floats(rest->narrow[1]),
+    const transform p = {vec_from_floats(rest->narrow[0]), vec_from_floats(rest->narrow[1]),
                          vec_from_floats(rest->narrow[2]), vec_from_floats(rest->narrow[3])};
 #endif
-    return lane_placement_of(&p);
+    return lane_transform_of(&p);
 }
 
 /* For |x| <= pi/4 and a little more, to 2u each. Taylor's series alternate, so the error of cutting
@@ -160,10 +160,10 @@ CW_INLINE void any_sincos(lanes x, lanes *sine, lanes *cosine)
 }
 
 /* A joint's frame in its parent's, at a time. */
-CW_INLINE lane_placement joint_place(const cw_joint *joint, const cw_ramp *ramp, lanes time)
+CW_INLINE lane_transform joint_place(const cw_joint *joint, const cw_curve *curve, lanes time)
 {
-    const lanes value = lanes_of((real)ramp->start) + time * lanes_of((real)ramp->change);
-    lane_placement p = lane_rest(&joint->rest);
+    const lanes value = lanes_of((real)curve->start) + time * lanes_of((real)curve->change);
+    lane_transform p = lane_rest(&joint->rest);
     if (joint->slides) {
         p.origin = lane_step(p.origin, value, p.z);
         return p;

@@ -23,7 +23,7 @@ static inline void pose_store(double *to, pose p)
 /* `inner`, and then `outer`. */
 static inline pose pose_compose(pose outer, pose inner)
 {
-    const placement at = placement_of(outer.turn, outer.position);
+    const transform at = transform_of(outer.turn, outer.position);
     return (pose){place_point(&at, inner.position),
                   quat_direction(quat_multiply(outer.turn, inner.turn))};
 }

@@ -1,4 +1,4 @@
-/* Vectors, quaternions and rigid placements, in the kernel's number type. */
+/* Vectors, quaternions and rigid transforms, in the kernel's number type. */
 #ifndef CW_MATH_VECTOR_H
 #define CW_MATH_VECTOR_H
 
@@ -14,9 +14,9 @@ typedef struct quat {
 } quat;
 
 /* Takes p to x p.x + y p.y + z p.z + origin. */
-typedef struct placement {
+typedef struct transform {
     vec x, y, z, origin;
-} placement;
+} transform;
 
 CW_INLINE vec vec_of(real x, real y, real z)
 {
@@ -152,29 +152,29 @@ CW_INLINE quat quat_multiply(quat a, quat b)
     }
 
 /* The rotation that a quaternion of any length stands for, followed by a move to `origin`. */
-CW_INLINE placement placement_of(quat q, vec origin)
+CW_INLINE transform transform_of(quat q, vec origin)
 {
     const vec d = vec_scale(q.v, 2 / quat_dot(q, q));
-    const placement p = {ROTATION_AXES(q.v, q.w, d), origin};
+    const transform p = {ROTATION_AXES(q.v, q.w, d), origin};
     return p;
 }
 
-CW_INLINE vec place_direction(const placement *p, vec a)
+CW_INLINE vec place_direction(const transform *p, vec a)
 {
     return vec_step(vec_step(vec_scale(p->x, a.x), a.y, p->y), a.z, p->z);
 }
 
-CW_INLINE vec place_point(const placement *p, vec a)
+CW_INLINE vec place_point(const transform *p, vec a)
 {
     return vec_step(vec_step(vec_step(p->origin, a.x, p->x), a.y, p->y), a.z, p->z);
 }
 
-CW_INLINE vec unplace_direction(const placement *p, vec a)
+CW_INLINE vec unplace_direction(const transform *p, vec a)
 {
     return vec_of(vec_dot(p->x, a), vec_dot(p->y, a), vec_dot(p->z, a));
 }
 
-CW_INLINE vec unplace_point(const placement *p, vec a)
+CW_INLINE vec unplace_point(const transform *p, vec a)
 {
     return unplace_direction(p, vec_sub(a, p->origin));
 }

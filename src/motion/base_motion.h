@@ -6,7 +6,7 @@
 #include "math/lane_vector.h"
 #include "sweep/check_cert.h"
 
-/* A cw_course in the kernel's number type and in the frame of one tree. */
+/* A cw_segment in the kernel's number type and in the frame of one tree. */
 typedef struct glide {
     quat base, swing;
     vec start, shift;
@@ -33,33 +33,34 @@ enum {
 
 /* How far a point strays from its chord along a unit normal n: at most
  * `across` |n x axis| + `anywhere`. */
-typedef struct bend {
+typedef struct deviation {
     vec axis;
     real across;
     real anywhere;
-} bend;
+} deviation;
 
-/* The bends of the robot's points in the other body's frame, and of the other's in the robot's. */
-typedef struct bends {
-    bend robot, other;
-} bends;
+/* The deviations of the robot's points in the other body's frame, and of the other's in the
+ * robot's. */
+typedef struct deviations {
+    deviation robot, other;
+} deviations;
 
-CW_INLINE glide glide_make(const cw_course *course, const cw_query *query, double margin)
+CW_INLINE glide glide_make(const cw_segment *segment, const cw_query *query, double margin)
 {
-    const double keep = margin + query->robot.tree.uncertainty + course->error;
+    const double keep = margin + query->robot.tree.uncertainty + segment->error;
     glide g;
-    g.base = quat_from_doubles(course->base);
-    g.swing = quat_from_doubles(course->swing);
-    g.start = vec_from_doubles(course->start);
-    g.shift = vec_from_doubles(course->shift);
-    g.axis = vec_from_doubles(course->axis);
-    g.own_axis = vec_from_doubles(course->own_axis);
-    g.rate = (real)course->rate;
-    g.drift = (real)course->drift;
+    g.base = quat_from_doubles(segment->base);
+    g.swing = quat_from_doubles(segment->swing);
+    g.start = vec_from_doubles(segment->start);
+    g.shift = vec_from_doubles(segment->shift);
+    g.axis = vec_from_doubles(segment->axis);
+    g.own_axis = vec_from_doubles(segment->own_axis);
+    g.rate = (real)segment->rate;
+    g.drift = (real)segment->drift;
     g.keep = (real)keep;
     g.error =
-        (real)(CW_GAP_ROUNDOFFS * CW_ROUNDOFF * (course->scale + keep + query->scene.uncertainty));
-    g.rational = course->rational;
+        (real)(CW_GAP_ROUNDOFFS * CW_ROUNDOFF * (segment->scale + keep + query->scene.uncertainty));
+    g.rational = segment->rational;
     return g;
 }
 
@@ -71,7 +72,7 @@ CW_INLINE void glide_enter(glide *g, const cw_object *object)
     if (!object->turned)
         return;
     const quat back = quat_conjugate(quat_from_doubles(object->turn));
-    const placement turn = placement_of(back, vec_of(0, 0, 0));
+    const transform turn = transform_of(back, vec_of(0, 0, 0));
     g->base = quat_multiply(back, g->base);
     g->swing = quat_multiply(back, g->swing);
     g->start = place_direction(&turn, g->start);
@@ -92,18 +93,18 @@ CW_INLINE lane_vec glide_attitude(const glide *g, lanes time, lanes *w)
 }
 
 /* Places the robot's tree at each lane's time. */
-CW_INLINE lane_placement glide_place(const glide *g, const cw_body *robot, lanes time)
+CW_INLINE lane_transform glide_place(const glide *g, const cw_body *robot, lanes time)
 {
     lanes w;
     const lane_vec v = glide_attitude(g, time, &w);
     const lane_vec d = lane_scale(v, 2 / (lane_dot(v, v) + w * w));
-    lane_placement p = {ROTATION_AXES(v, w, d),
+    lane_transform p = {ROTATION_AXES(v, w, d),
                         lane_step(lane_vec_of(g->start), time, lane_vec_of(g->shift))};
     p.origin = lane_place_point(&p, lane_vec_of(vec_from_doubles(robot->offset)));
     return p;
 }
 
-/* Bounds the bends on any stretch of time that starts no earlier than `from` and lasts `span`.
+/* Bounds the deviations on any stretch of time that starts no earlier than `from` and lasts `span`.
  *
  * A path strays from its chord by at most span^2 / 8 times its acceleration. With a turn at rate w,
  * a robot point r from the axis accelerates by k r, where k = (w^4 + w'^2)^1/2. That is w^2 at a
@@ -115,7 +116,7 @@ CW_INLINE lane_placement glide_place(const glide *g, const cw_body *robot, lanes
  * never more than reach + keep + span drift from the axis.
  *
  * All these accelerations are across the axis, which is known to 128u. */
-CW_INLINE bends glide_bends(const glide *g, const cw_body *robot, real from, real span)
+CW_INLINE deviations glide_deviations(const glide *g, const cw_body *robot, real from, real span)
 {
     real turn = g->rate * span; /* w span */
     real curl = turn * turn;    /* k span^2 */
@@ -128,8 +129,8 @@ CW_INLINE bends glide_bends(const glide *g, const cw_body *robot, real from, rea
     const real slide = g->drift * span;
     const real ours = CW_UPPER / 8 * curl * reach;
     const real theirs = CW_UPPER / 8 * (curl * (reach + g->keep + slide) + 2 * turn * slide);
-    const bends both = {{g->axis, ours, 128 * CW_ROUNDOFF * ours},
-                        {g->own_axis, theirs, 128 * CW_ROUNDOFF * theirs}};
+    const deviations both = {{g->axis, ours, 128 * CW_ROUNDOFF * ours},
+                             {g->own_axis, theirs, 128 * CW_ROUNDOFF * theirs}};
     return both;
 }
 

@@ -27,22 +27,22 @@ typedef struct pairing {
     const cw_arm_part *ours;
     const cw_arm_part *other; /* NULL for the world */
     uint32_t common;
-    const cw_ramp *ramps;
+    const cw_curve *curves;
     chain path;
 #if CW_LANES > 1
     real from, to;     /* of the latest stretch */
-    lane_placement at; /* at its moments */
+    lane_transform at; /* at its moments */
 #endif
 } pairing;
 
-CW_INLINE void chain_pass(chain *c, const cw_joint *joint, const cw_ramp *ramp)
+CW_INLINE void chain_pass(chain *c, const cw_joint *joint, const cw_curve *curve)
 {
-    const real change = real_abs((real)ramp->change);
+    const real change = real_abs((real)curve->change);
     c->changes += change;
     if (joint->slides) {
         c->reversed += 2 * change * c->turning;
         c->speed += change;
-        c->reach += real_abs((real)ramp->start) + change;
+        c->reach += real_abs((real)curve->start) + change;
         return;
     }
     const real speed = change * c->across;
@@ -53,13 +53,13 @@ CW_INLINE void chain_pass(chain *c, const cw_joint *joint, const cw_ramp *ramp)
 }
 
 /* From a part up to the frame of joint `stop`. */
-CW_INLINE chain chain_climb(const cw_arm *arm, const cw_ramp *ramps, const cw_arm_part *part,
+CW_INLINE chain chain_climb(const cw_arm *arm, const cw_curve *curves, const cw_arm_part *part,
                             uint32_t stop)
 {
     chain c = {part->reach, part->across, 0, 0, 0, 0, 0};
     for (uint32_t j = part->joint; j != stop; j = arm->joints[j].parent) {
         const cw_joint *joint = &arm->joints[j];
-        chain_pass(&c, joint, &ramps[j]);
+        chain_pass(&c, joint, &curves[j]);
         c.across = c.reach + joint->across;
         c.reach += joint->length;
     }
@@ -67,7 +67,7 @@ CW_INLINE chain chain_climb(const cw_arm *arm, const cw_ramp *ramps, const cw_ar
 }
 
 /* On from the frame of joint `start`, down to that of `end`. */
-CW_INLINE void chain_descend(chain *c, const cw_arm *arm, const cw_ramp *ramps, uint32_t start,
+CW_INLINE void chain_descend(chain *c, const cw_arm *arm, const cw_curve *curves, uint32_t start,
                              uint32_t end)
 {
     while (start != end) {
@@ -75,18 +75,18 @@ CW_INLINE void chain_descend(chain *c, const cw_arm *arm, const cw_ramp *ramps, 
         while (arm->joints[next].parent != start)
             next = arm->joints[next].parent;
         c->across = c->reach += arm->joints[next].length;
-        chain_pass(c, &arm->joints[next], &ramps[next]);
+        chain_pass(c, &arm->joints[next], &curves[next]);
         start = next;
     }
 }
 
 /* A part's tree in the frame of joint `stop`. */
-CW_INLINE lane_placement part_place(const cw_arm *arm, const cw_ramp *ramps,
+CW_INLINE lane_transform part_place(const cw_arm *arm, const cw_curve *curves,
                                     const cw_arm_part *part, uint32_t stop, lanes time)
 {
-    lane_placement at = lane_rest(&part->rest);
+    lane_transform at = lane_rest(&part->rest);
     for (uint32_t j = part->joint; j != stop; j = arm->joints[j].parent) {
-        const lane_placement joint = joint_place(&arm->joints[j], &ramps[j], time);
+        const lane_transform joint = joint_place(&arm->joints[j], &curves[j], time);
         at = lane_compose(&joint, &at);
     }
     return at;
@@ -103,9 +103,9 @@ CW_INLINE cw_pair pair_at(const cw_query *query, uint32_t pair)
     return query->arm.pairs[pair];
 }
 
-CW_INLINE uint32_t pair_unsieved(const cw_course *course, uint32_t pair)
+CW_INLINE uint32_t pair_open_slices(const cw_segment *segment, uint32_t pair)
 {
-    return course->sieved ? course->slices[pair] : (uint32_t)CW_ALL_SLICES;
+    return segment->culled ? segment->slices[pair] : (uint32_t)CW_ALL_SLICES;
 }
 
 CW_INLINE const cw_tree *part_tree(const cw_query *query, uint32_t part)
@@ -113,23 +113,24 @@ CW_INLINE const cw_tree *part_tree(const cw_query *query, uint32_t part)
     return &query->arm.parts[part].tree;
 }
 
-/* Takes a placement from the frame of the arm's base to that of `g`. */
-CW_INLINE lane_placement from_base(const glide *g, const lane_placement *p)
+/* Takes a transform from the frame of the arm's base to that of `g`. */
+CW_INLINE lane_transform from_base(const glide *g, const lane_transform *p)
 {
-    const placement base = placement_of(g->base, g->start);
-    const lane_placement bases = lane_placement_of(&base);
+    const transform base = transform_of(g->base, g->start);
+    const lane_transform bases = lane_transform_of(&base);
     return lane_compose(&bases, p);
 }
 
-CW_INLINE lane_placement part_in_scene(const cw_query *query, const cw_course *course,
+CW_INLINE lane_transform part_in_scene(const cw_query *query, const cw_segment *segment,
                                        const glide *g, uint32_t part, lanes time)
 {
     const cw_arm *arm = &query->arm;
-    const lane_placement at = part_place(arm, course->ramps, &arm->parts[part], CW_NO_INDEX, time);
+    const lane_transform at =
+        part_place(arm, segment->curves, &arm->parts[part], CW_NO_INDEX, time);
     return from_base(g, &at);
 }
 
-CW_INLINE void pairing_aim(pairing *p, const cw_query *query, const cw_course *course,
+CW_INLINE void pairing_aim(pairing *p, const cw_query *query, const cw_segment *segment,
                            uint32_t pair)
 {
     const cw_arm *arm = &query->arm;
@@ -137,14 +138,14 @@ CW_INLINE void pairing_aim(pairing *p, const cw_query *query, const cw_course *c
     p->ours = &arm->parts[who.part];
     p->other = who.other_part == CW_NO_INDEX ? NULL : &arm->parts[who.other_part];
     p->common = who.common;
-    p->ramps = course->ramps;
+    p->curves = segment->curves;
     p->motion.keep += (real)(p->ours->margin + (p->other ? p->other->margin : p->ours->padding));
 #if CW_LANES > 1
     p->from = p->to = -1;
 #endif
-    p->path = chain_climb(arm, p->ramps, p->ours, who.common);
+    p->path = chain_climb(arm, p->curves, p->ours, who.common);
     if (p->other)
-        chain_descend(&p->path, arm, p->ramps, who.common, p->other->joint);
+        chain_descend(&p->path, arm, p->curves, who.common, p->other->joint);
 }
 
 CW_INLINE const cw_tree *pairing_ours(const pairing *p, const cw_query *query)
@@ -154,26 +155,26 @@ CW_INLINE const cw_tree *pairing_ours(const pairing *p, const cw_query *query)
 }
 
 CW_OUTLINE void pairing_place_lanes(const pairing *p, const cw_arm *arm, lanes time,
-                                    lane_placement *out)
+                                    lane_transform *out)
 {
-    const lane_placement ours = part_place(arm, p->ramps, p->ours, p->common, time);
+    const lane_transform ours = part_place(arm, p->curves, p->ours, p->common, time);
     if (p->other) {
-        const lane_placement theirs = part_place(arm, p->ramps, p->other, p->common, time);
+        const lane_transform theirs = part_place(arm, p->curves, p->other, p->common, time);
         *out = lane_relative(&theirs, &ours);
     } else {
         *out = from_base(&p->motion, &ours);
     }
 }
 
-CW_INLINE lane_placement pairing_place(const pairing *p, const cw_query *query, lanes time)
+CW_INLINE lane_transform pairing_place(const pairing *p, const cw_query *query, lanes time)
 {
-    lane_placement at;
+    lane_transform at;
     pairing_place_lanes(p, &query->arm, time, &at);
     return at;
 }
 
-/* With lanes, one pass along the joints serves every later claim on the same stretch. */
-CW_INLINE lane_placement pairing_place_moments(pairing *p, const cw_query *query, lanes times)
+/* With lanes, one pass along the joints serves every later task on the same stretch. */
+CW_INLINE lane_transform pairing_place_moments(pairing *p, const cw_query *query, lanes times)
 {
 #if CW_LANES > 1
     if (p->from < 0 ||
@@ -195,7 +196,8 @@ CW_INLINE lane_placement pairing_place_moments(pairing *p, const cw_query *query
  * e <= keep + span (speed + e turning). And since the point is fixed to the far end of the path, e
  * is never more than keep + 3 reach. Each axis being e farther adds e turning^2 to the
  * acceleration. */
-CW_INLINE bends pairing_bends(const pairing *p, const cw_query *query, real from, real span)
+CW_INLINE deviations pairing_deviations(const pairing *p, const cw_query *query, real from,
+                                        real span)
 {
     (void)query, (void)from;
     const chain *c = &p->path;
@@ -205,8 +207,9 @@ CW_INLINE bends pairing_bends(const pairing *p, const cw_query *query, real from
     if (room > (real)0.25)
         extra = real_min((keep + span * c->speed) / room, extra);
     const real share = CHAIN_UPPER / 8 * span * span;
-    const bends both = {{{0, 0, 0}, 0, share * c->acceleration},
-                        {{0, 0, 0}, 0, share * (c->reversed + extra * c->turning * c->turning)}};
+    const deviations both = {
+        {{0, 0, 0}, 0, share * c->acceleration},
+        {{0, 0, 0}, 0, share * (c->reversed + extra * c->turning * c->turning)}};
     return both;
 }
 

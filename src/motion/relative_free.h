@@ -22,9 +22,9 @@ CW_INLINE cw_pair pair_at(const cw_query *query, uint32_t pair)
     return only;
 }
 
-CW_INLINE uint32_t pair_unsieved(const cw_course *course, uint32_t pair)
+CW_INLINE uint32_t pair_open_slices(const cw_segment *segment, uint32_t pair)
 {
-    (void)course, (void)pair;
+    (void)segment, (void)pair;
     return CW_ALL_SLICES;
 }
 
@@ -34,17 +34,17 @@ CW_INLINE const cw_tree *part_tree(const cw_query *query, uint32_t part)
     return &query->robot.tree;
 }
 
-CW_INLINE lane_placement part_in_scene(const cw_query *query, const cw_course *course,
+CW_INLINE lane_transform part_in_scene(const cw_query *query, const cw_segment *segment,
                                        const glide *g, uint32_t part, lanes time)
 {
-    (void)course, (void)part;
+    (void)segment, (void)part;
     return glide_place(g, &query->robot, time);
 }
 
-CW_INLINE void pairing_aim(pairing *p, const cw_query *query, const cw_course *course,
+CW_INLINE void pairing_aim(pairing *p, const cw_query *query, const cw_segment *segment,
                            uint32_t pair)
 {
-    (void)p, (void)query, (void)course, (void)pair;
+    (void)p, (void)query, (void)segment, (void)pair;
 }
 
 CW_INLINE const cw_tree *pairing_ours(const pairing *p, const cw_query *query)
@@ -53,19 +53,20 @@ CW_INLINE const cw_tree *pairing_ours(const pairing *p, const cw_query *query)
     return &query->robot.tree;
 }
 
-CW_INLINE lane_placement pairing_place(const pairing *p, const cw_query *query, lanes time)
+CW_INLINE lane_transform pairing_place(const pairing *p, const cw_query *query, lanes time)
 {
     return glide_place(&p->motion, &query->robot, time);
 }
 
-CW_INLINE lane_placement pairing_place_moments(pairing *p, const cw_query *query, lanes times)
+CW_INLINE lane_transform pairing_place_moments(pairing *p, const cw_query *query, lanes times)
 {
     return pairing_place(p, query, times);
 }
 
-CW_INLINE bends pairing_bends(const pairing *p, const cw_query *query, real from, real span)
+CW_INLINE deviations pairing_deviations(const pairing *p, const cw_query *query, real from,
+                                        real span)
 {
-    return glide_bends(&p->motion, &query->robot, from, span);
+    return glide_deviations(&p->motion, &query->robot, from, span);
 }
 
 #endif

@@ -32,7 +32,7 @@ CW_INLINE convex convex_load(const cw_tree *tree, uint32_t index)
     return c;
 }
 
-CW_INLINE convex convex_place(const convex *c, const placement *p)
+CW_INLINE convex convex_place(const convex *c, const transform *p)
 {
     convex placed = *c;
     CW_UNROLL

@@ -34,8 +34,8 @@ static cw_status validate_primitive(const cw_primitive *primitive, size_t index,
 static cw_piece piece_of(const cw_primitive *primitive)
 {
     const double *size = primitive->size;
-    const placement at =
-        placement_of(quat_from_doubles(primitive->pose + 3), vec_from_doubles(primitive->pose));
+    const transform at =
+        transform_of(quat_from_doubles(primitive->pose + 3), vec_from_doubles(primitive->pose));
     cw_piece piece = {.kind = CW_PIECE_ROUND};
     if (primitive->kind == CW_PRIMITIVE_SPHERE || primitive->kind == CW_PRIMITIVE_CAPSULE) {
         piece.radius = size[0];

@@ -10,10 +10,10 @@ enum {
     AXES = 15
 };
 
-typedef struct parting {
+typedef struct separating_axis {
     vec normal; /* of unit length, from the second piece towards the first */
     real gap;   /* NaN if there is no guess; if negative, the pieces overlap or one is degenerate */
-} parting;
+} separating_axis;
 
 CW_INLINE bool convex_is_flat_sided(const convex *c)
 {
@@ -117,7 +117,7 @@ CW_INLINE vec way_from_solid(const convex *solid, vec point)
     return way;
 }
 
-CW_INLINE parting find_parting(const convex *first, const convex *second)
+CW_INLINE separating_axis find_separating_axis(const convex *first, const convex *second)
 {
     const bool from_ball =
         convex_is_ball(first) && (convex_is_ball(second) || !convex_is_hull(second));
@@ -132,7 +132,7 @@ CW_INLINE parting find_parting(const convex *first, const convex *second)
 
     const real squared = vec_dot(way, way);
     const real length = real_sqrt(squared);
-    parting found = {vec_scale(way, 1 / length), NAN};
+    separating_axis found = {vec_scale(way, 1 / length), NAN};
     /* Any shorter, and a term of its square that is flushed to zero would spoil the unit length. */
     if (squared > CW_TINY / CW_ROUNDOFF && squared < 1 / CW_TINY)
         found.gap = -convex_extent(first, vec_scale(found.normal, -1)) -

@@ -36,7 +36,7 @@ cw_status cw_sweep_between(const double from[7], const double to[7], cw_sweep *s
     narrow(sweep->gamma != 0 ? vec_scale(g, 1 / vec_length(g)) : vec_of(1, 0, 0), sweep->axis);
 
     /* The rows of a rotation are the columns of its inverse. */
-    const placement inverse = placement_of(back, vec_of(0, 0, 0));
+    const transform inverse = transform_of(back, vec_of(0, 0, 0));
     narrow(inverse.x, sweep->rotation[0]);
     narrow(inverse.y, sweep->rotation[1]);
     narrow(inverse.z, sweep->rotation[2]);

@@ -9,9 +9,9 @@
 
 #include "math/lanes.h"
 
-/* The rounding error of a gap is at most this many roundoffs u times L, the course's scale plus the
- * distance to keep. L bounds every vector that is formed, and a fused multiply-add only removes a
- * rounding. In units of u:
+/* The rounding error of a gap is at most this many roundoffs u times L, the segment's scale plus
+ * the distance to keep. L bounds every vector that is formed, and a fused multiply-add only removes
+ * a rounding. In units of u:
  *
  *   attitude  base and swing: narrowed, then turned by the object's narrowed quaternion   10 each
  *             weighted by a cosine and a sine, whose sum is at most 1.42                  15
@@ -21,7 +21,7 @@
  *                                                                                      => 64
  *   A gap     the rotation acts on a vertex or a box, and again on the face's normal     128
  *             start and shift: narrowed, moved and turned into the object's frame         28
- *             the origin at a time (10), inverting a placement (22)                       32
+ *             the origin at a time (10), inverting a transform (22)                       32
  *             narrowing a vertex (2), placing it (7), placing a normal (6)                15
  *             differences, dot products and sums of half sizes                            20
  *             a normal mixed from two axes scales those by 1.42, and is rounded           18
@@ -33,7 +33,7 @@
  * at the scales that each number type is used for. */
 #define CW_GAP_ROUNDOFFS 256
 
-/* Covers the rounding of a bend, and the error in length of a box's float axes. */
+/* Covers the rounding of a deviation, and the error in length of a box's float axes. */
 #define CW_UPPER ((real)(1 + 0x1p-16))
 
 /* A share of a stretch, and a time computed from it, are off by at most 8u of the stretch's later
@@ -41,8 +41,8 @@
 #define CW_TIME_SLOP (16 * CW_ROUNDOFF)
 
 /* `here` and `there` are lower bounds on a gap at the two ends of a stretch, with the margin, the
- * bend and the rounding error taken off. The least gap of a set of chords is concave in time, so it
- * lies above the line between them.
+ * deviation and the rounding error taken off. The least gap of a set of chords is concave in time,
+ * so it lies above the line between them.
  *
  * Returns the share of the stretch, from `here`, on which that line is positive: 1 or more for all
  * of it, and 0 or less, or NaN, for none. It has no cancellation. */

@@ -32,7 +32,7 @@ static cw_shape *random_shape(random_arm *arm, test_mesh *mesh, double size)
     return shape_of(def);
 }
 
-/* In a flat arm all axes are parallel, so that the joints' bends add up. */
+/* In a flat arm all axes are parallel, so that the joints' deviations add up. */
 static void random_place(random_arm *arm, double spread, bool flat, double pose[7])
 {
     random_pose(&arm->seed, spread * arm->scale, pose);

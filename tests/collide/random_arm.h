@@ -29,7 +29,7 @@ typedef struct random_arm {
 } random_arm;
 
 /* By its number, a scene tests the arm against the world, against itself, or both; some are far
- * from the origin, and some have too many joints for the sieve. No mesh is a solid. */
+ * from the origin, and some have too many joints for the broad phase. No mesh is a solid. */
 random_arm *random_arm_create(int number);
 
 void random_arm_destroy(random_arm *arm);

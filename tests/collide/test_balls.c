@@ -8,20 +8,20 @@ enum {
     TRIALS = 100000
 };
 
-static placement random_placement(uint64_t *seed, double reach)
+static transform random_transform(uint64_t *seed, double reach)
 {
     double turn[4];
     double direction[3];
     random_unit(seed, 4, turn);
     random_unit(seed, 3, direction);
-    return placement_of(quat_from_doubles(turn), vec_scale(vec_from_doubles(direction),
+    return transform_of(quat_from_doubles(turn), vec_scale(vec_from_doubles(direction),
                                                            (real)random_between(seed, 0, reach)));
 }
 
 /* Often flat or thin, since a ball is tightest round a needle. */
 static cw_box random_box(uint64_t *seed)
 {
-    const placement at = random_placement(seed, 2);
+    const transform at = random_transform(seed, 2);
     const vec axes[3] = {at.x, at.y, at.z};
     cw_box box = {0};
     vec_narrow(box.centre, at.origin);
@@ -32,10 +32,10 @@ static cw_box random_box(uint64_t *seed)
     return box;
 }
 
-static bend random_bend(uint64_t *seed)
+static deviation random_deviation(uint64_t *seed)
 {
-    return (bend){random_placement(seed, 0).x, (real)random_between(seed, 0, 0.2),
-                  (real)random_between(seed, 0, 0.1)};
+    return (deviation){random_transform(seed, 0).x, (real)random_between(seed, 0, 0.2),
+                       (real)random_between(seed, 0, 0.1)};
 }
 
 START_TEST(what_balls_prove_the_faces_prove_too)
@@ -47,12 +47,12 @@ START_TEST(what_balls_prove_the_faces_prove_too)
         static cw_box boxes[2];
         boxes[0] = random_box(&seed);
         boxes[1] = random_box(&seed);
-        const placement at[2] = {random_placement(&seed, 2), random_placement(&seed, 2)};
-        const lane_placement ends[2] = {lane_placement_of(&at[0]), lane_placement_of(&at[n % 2])};
+        const transform at[2] = {random_transform(&seed, 2), random_transform(&seed, 2)};
+        const lane_transform ends[2] = {lane_transform_of(&at[0]), lane_transform_of(&at[n % 2])};
         const glide g = {.keep = (real)random_between(&seed, 0, 0.2)};
-        const bends bent = {random_bend(&seed), random_bend(&seed)};
-        visitor v;
-        visitor_make(&v, &boxes[0], NULL, ends, &g, &bent.robot, &bent.other);
+        const deviations strays = {random_deviation(&seed), random_deviation(&seed)};
+        moving_box v;
+        moving_box_make(&v, &boxes[0], NULL, ends, &g, &strays.robot, &strays.other);
         const lane_box other = lane_box_load(&boxes[1]);
         const clipping clip = clip_boxes(&v, &other, 1);
         const bool by_balls = balls_prove(&v, box_radius(v.half), &other);

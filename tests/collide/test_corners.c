@@ -167,7 +167,8 @@ START_TEST(a_speck_within_the_margin_blocks_when_subnormals_are_flushed)
 }
 END_TEST
 
-/* Time is not halved down to the size of a box of no size. The half turn needs the walk in double.
+/* Time is not halved down to the size of a box of no size. The half turn needs the traversal in
+ * double.
  */
 START_TEST(a_speck_far_from_the_path_costs_little)
 {

@@ -8,7 +8,7 @@ enum {
     SCENES = 12,
     MOTIONS = 23,
     WIDTH = ARM_LINKS > 7 ? ARM_LINKS : 7,
-    /* For the device's walk of few motions with seats to refill, and for that of many. */
+    /* For the device's traversal of few motions with seats to refill, and for that of many. */
     SOME_ROWS = 3001,
     MANY_ROWS = 100003
 };
@@ -18,7 +18,8 @@ typedef struct sample {
     oracle_bracket truths[MOTIONS];
 } sample;
 
-/* Repeats the sample's motions in a batch. The CPU has one walk for every size, so it gets few. */
+/* Repeats the sample's motions in a batch. The CPU has one traversal for every size, so it gets
+ * few. */
 static void judge_batch(cw_checker *checker, const sample *s, size_t rows)
 {
     rows = test_backend() == CW_BACKEND_CUDA ? rows : 2 * (size_t)MOTIONS;

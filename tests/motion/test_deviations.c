@@ -1,5 +1,5 @@
-/* An arm's bends, against how far its points really stray from their chords. The arms are flat and
- * nearly stretched, so that each term of the bounds is all but attained by some of them. */
+/* An arm's deviations, against how far its points really stray from their chords. The arms are flat
+ * and nearly stretched, so that each term of the bounds is all but attained by some of them. */
 #define CW_ARM
 #define CW_DOUBLE
 #include "collide/checker.h"
@@ -59,30 +59,30 @@ static double stray(const vec path[SAMPLES + 1])
     return most;
 }
 
-/* Raises `shares` to how much of each bend a pair uses. The other's point is one that is the margin
- * from ours at some moment. */
-static void measure(uint64_t *seed, const cw_query *query, const cw_course *course, uint32_t pair,
+/* Raises `shares` to how much of each deviation a pair uses. The other's point is one that is the
+ * margin from ours at some moment. */
+static void measure(uint64_t *seed, const cw_query *query, const cw_segment *segment, uint32_t pair,
                     double shares[2])
 {
-    const glide g = glide_make(course, query, query->margin);
+    const glide g = glide_make(segment, query, query->margin);
     pairing p;
-    pairing_make(&p, query, course, &g, pair, pair < query->arm.own_pair_count ? OWN_PART : 0);
+    pairing_make(&p, query, segment, &g, pair, pair < query->arm.own_pair_count ? OWN_PART : 0);
     const double span = random_between(seed, 0.05, 1);
-    const placement then = pairing_at(&p, query, random_between(seed, 0, span));
+    const transform then = pairing_at(&p, query, random_between(seed, 0, span));
     const vec near =
         place_point(&then, vec_of(random_bits(seed) % 2 ? query->margin : -query->margin, 0, 0));
     vec ours[SAMPLES + 1], theirs[SAMPLES + 1];
     for (int k = 0; k <= SAMPLES; k++) {
-        const placement at = pairing_at(&p, query, span * k / SAMPLES);
+        const transform at = pairing_at(&p, query, span * k / SAMPLES);
         ours[k] = at.origin;
         theirs[k] = unplace_point(&at, near);
     }
-    const bends bent = pairing_bends(&p, query, 0, span);
-    shares[0] = fmax(shares[0], stray(ours) / (bent.robot.anywhere + 1e-12));
-    shares[1] = fmax(shares[1], stray(theirs) / (bent.other.anywhere + 1e-12));
+    const deviations strays = pairing_deviations(&p, query, 0, span);
+    shares[0] = fmax(shares[0], stray(ours) / (strays.robot.anywhere + 1e-12));
+    shares[1] = fmax(shares[1], stray(theirs) / (strays.other.anywhere + 1e-12));
 }
 
-START_TEST(no_point_strays_farther_than_its_bend_and_some_nearly_as_far)
+START_TEST(no_point_strays_farther_than_its_deviation_and_some_nearly_as_far)
 {
     uint64_t seed = 1;
     double shares[2] = {0, 0};
@@ -93,11 +93,11 @@ START_TEST(no_point_strays_farther_than_its_bend_and_some_nearly_as_far)
             from[i] = random_bits(&seed) % 2 ? random_between(&seed, -3, 3) : 0;
             to[i] = from[i] + (random_bits(&seed) % 3 ? random_between(&seed, -1, 1) : 0);
         }
-        cw_ramp ramps[LINKS];
-        cw_course course = {.ramps = ramps};
-        course_make(&course, &checker->query, from, to, 0);
+        cw_curve curves[LINKS];
+        cw_segment segment = {.curves = curves};
+        segment_make(&segment, &checker->query, from, to, 0);
         for (uint32_t pair = 0; pair < pair_count(&checker->query); pair++)
-            measure(&seed, &checker->query, &course, pair, shares);
+            measure(&seed, &checker->query, &segment, pair, shares);
         cw_checker_destroy(checker);
     }
     for (int i = 0; i < 2; i++)
@@ -107,5 +107,5 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_test(tests, no_point_strays_farther_than_its_bend_and_some_nearly_as_far);
+    tcase_add_test(tests, no_point_strays_farther_than_its_deviation_and_some_nearly_as_far);
 }

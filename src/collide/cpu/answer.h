@@ -7,7 +7,7 @@
 /* Both add to `work`. */
 typedef struct cw_answerer {
     /* With CW_GOAL_FIRST, returns how far the motion is proved free. A bad state is undecided. */
-    double (*answer)(const cw_query *query, cw_quick_walk *quick_walk, const double *from,
+    double (*answer)(const cw_query *query, cw_float_pass *float_pass, const double *from,
                      const double *to, cw_goal goal, cw_result *result, cw_work *work);
     /* A lower bound on the clearance, of at most `limit`, between two valid states. */
     double (*clearance)(const cw_query *query, const double *from, const double *to, double limit,

@@ -5,38 +5,38 @@
 
 #include <clearway/arm.h>
 
-/* Where an arm's course keeps its arrays. */
-typedef struct course_room {
-    cw_ramp ramps[CW_MAX_JOINTS];
-    uint8_t slices[CW_SIEVE_PARTS * (CW_SIEVE_PARTS + 1) / 2];
-} course_room;
+/* Where an arm's segment keeps its arrays. */
+typedef struct segment_room {
+    cw_curve curves[CW_MAX_JOINTS];
+    uint8_t slices[CW_BROAD_PHASE_PARTS * (CW_BROAD_PHASE_PARTS + 1) / 2];
+} segment_room;
 
-static void lend(cw_course *course, course_room *room)
+static void lend(cw_segment *segment, segment_room *room)
 {
-    course->ramps = room->ramps;
-    course->slices = room->slices;
+    segment->curves = room->curves;
+    segment->slices = room->slices;
 }
 
-static double answer(const cw_query *query, cw_quick_walk *quick_walk, const double *from,
+static double answer(const cw_query *query, cw_float_pass *float_pass, const double *from,
                      const double *to, cw_goal goal, cw_result *result, cw_work *work)
 {
     if (!query_accepts(query, from) || !query_accepts(query, to)) {
         result_clear(result, CW_VERDICT_UNDECIDED, CW_REASON_BAD_STATE);
         return 0;
     }
-    cw_course course;
-    course_room room;
-    lend(&course, &room);
-    course_make(&course, query, from, to, 0);
-    const cw_findings quick = course_suits_float(&course, query)
-                                  ? quick_walk(query, &course, goal, work)
+    cw_segment segment;
+    segment_room room;
+    lend(&segment, &room);
+    segment_make(&segment, query, from, to, 0);
+    const cw_findings quick = segment_suits_float(&segment, query)
+                                  ? float_pass(query, &segment, goal, work)
                                   : findings_none();
-    if (goal == CW_GOAL_ANY && settle_quickly(query, &course, &quick, result))
+    if (goal == CW_GOAL_ANY && settle_quickly(query, &segment, &quick, result))
         return 0;
 
-    claim stack[CW_CPU_STACK];
-    inquiry q = {query, from, to, goal, stack, CW_CPU_STACK, work, result, 0, 0};
-    settle(&q, &course, &quick);
+    task stack[CW_CPU_STACK];
+    query_context q = {query, from, to, goal, stack, CW_CPU_STACK, work, result, 0, 0};
+    settle(&q, &segment, &quick);
     return q.free_until;
 }
 
@@ -45,21 +45,22 @@ static double clearance(const cw_query *query, const double *from, const double 
 {
     if (pair_count(query) == 0)
         return limit;
-    /* The search starts from a margin that no clearance can exceed: the scale of the course. */
+    /* The search starts from a margin that no clearance can exceed: the scale of the segment. */
     cw_query search = *query;
-    cw_course course;
-    course_room room;
-    lend(&course, &room);
+    cw_segment segment;
+    segment_room room;
+    lend(&segment, &room);
     search.margin = 0;
-    course_make(&course, &search, from, to, 0);
-    search.margin = fmin(limit, course.scale);
-    course_make(&course, &search, from, to, 0);
+    segment_make(&segment, &search, from, to, 0);
+    search.margin = fmin(limit, segment.scale);
+    segment_make(&segment, &search, from, to, 0);
 
     const cw_findings none = findings_none();
-    claim stack[CW_CPU_STACK];
+    task stack[CW_CPU_STACK];
     cw_result result;
-    inquiry q = {&search, from, to, CW_GOAL_NEAREST, stack, CW_CPU_STACK, work, &result, 0, 0};
-    settle(&q, &course, &none);
+    query_context q = {&search, from, to, CW_GOAL_NEAREST, stack, CW_CPU_STACK, work,
+                       &result, 0,    0};
+    settle(&q, &segment, &none);
     return q.clearance;
 }
 

@@ -1,4 +1,4 @@
-/* Defines the cw_quick_walk for the including file's CW_ARM and CW_AVX2. */
+/* Defines the cw_float_pass for the including file's CW_ARM and CW_AVX2. */
 #include "collide/cpu/float_pass.h"
 #include "collide/traversal.h"
 
@@ -7,18 +7,18 @@
 #endif
 
 #ifdef CW_AVX2
-#define QUICK_WALK CW_FOR_ROBOT(cw_quick_avx2)
+#define FLOAT_PASS CW_FOR_ROBOT(cw_quick_avx2)
 #else
-#define QUICK_WALK CW_FOR_ROBOT(cw_quick_scalar)
+#define FLOAT_PASS CW_FOR_ROBOT(cw_quick_scalar)
 #endif
 
-cw_findings QUICK_WALK(const cw_query *query, cw_course *course, cw_goal goal, cw_work *work)
+cw_findings FLOAT_PASS(const cw_query *query, cw_segment *segment, cw_goal goal, cw_work *work)
 {
 #if defined(CW_ARM) && defined(CW_AVX2)
-    course->sieved = query->arm.sievable;
-    if (course->sieved)
-        sieve_course(query, course);
+    segment->culled = query->arm.has_broad_phase;
+    if (segment->culled)
+        broad_phase_segment(query, segment);
 #endif
-    claim stack[CW_CPU_STACK];
-    return walk_course(query, course, goal, 0, 1, stack, CW_CPU_STACK, work);
+    task stack[CW_CPU_STACK];
+    return traverse_segment(query, segment, goal, 0, 1, stack, CW_CPU_STACK, work);
 }

@@ -151,13 +151,13 @@ static bool exclude(grower *g, const convex *piece, double size)
     return set_face(g, best, best_offset, size);
 }
 
-static convex piece_at(const cw_object *object, const cw_box *leaf, const placement *at)
+static convex piece_at(const cw_object *object, const cw_box *leaf, const transform *at)
 {
     const convex piece = convex_load(&object->tree, box_first(leaf));
     return convex_place(&piece, at);
 }
 
-static double box_distance(const cw_box *box, const placement *at)
+static double box_distance(const cw_box *box, const transform *at)
 {
     const vec apart = vec_sub(unplace_point(at, vec_of(0, 0, 0)), vec_from_floats(box->centre));
     double squared = 0;
@@ -172,7 +172,7 @@ static double box_distance(const cw_box *box, const placement *at)
 /* Queues those of `count` boxes that no face drops. False if memory runs out. */
 static bool offer(grower *g, const cw_box *boxes, uint32_t count, const cw_object *object)
 {
-    const placement at = polytope_place(&g->shape, object);
+    const transform at = polytope_place(&g->shape, object);
     g->steps += count;
     for (const cw_box *box = boxes; box < boxes + count; box++) {
         if (polytope_drops_box(&g->shape, box, &at))
@@ -196,7 +196,7 @@ static bool carve(grower *g, const cw_layout *scene)
     while (allocated && g->count > 0 && g->shape.count > 0) {
         const pending item = pop(g);
         const cw_object *object = item.object;
-        const placement at = polytope_place(&g->shape, object);
+        const transform at = polytope_place(&g->shape, object);
         const uint32_t first = box_first(item.box), count = box_count(item.box);
         g->steps++;
         if (polytope_drops_box(&g->shape, item.box, &at))

@@ -36,7 +36,7 @@ static inline vec hull_corner(const cw_hull *hull, int v)
 static inline void hull_place(const cw_hull *hull, const double *state, double middle[3],
                               vec corners[CW_HULL_CORNERS])
 {
-    placement at = placement_of(state_attitude(hull->motion, state), vec_of(0, 0, 0));
+    transform at = transform_of(state_attitude(hull->motion, state), vec_of(0, 0, 0));
     const vec position = state_position(hull->motion, state);
     const vec diagonal = vec_add(hull_corner(hull, 0), hull_corner(hull, CW_HULL_CORNERS - 1));
     vec_store(middle, vec_step(position, 0.5, place_direction(&at, diagonal)));

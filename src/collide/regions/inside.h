@@ -71,8 +71,8 @@ CW_INLINE quat passage_attitude(const passage *p, int tick)
 
 /* Bounds the angle between the true attitude and the sweep's, at any one time of a leg.
  *
- * At a constant rate it is 2 (atan(gamma s) - s atan(gamma)). That vanishes at both ends and bends
- * by at most 4 gamma^3 s, so it is below 2 gamma^3 (s - s^3) / 3 < 0.257 gamma^3.
+ * At a constant rate it is 2 (atan(gamma s) - s atan(gamma)). That vanishes at both ends and
+ * deviations by at most 4 gamma^3 s, so it is below 2 gamma^3 (s - s^3) / 3 < 0.257 gamma^3.
  *
  * On [a, b] of a rational motion whose own gamma is G, the tangent of half the turn is
  * gamma s (1 + k) / (1 + k s), where k = G^2 a (b - a) / (1 + G^2 a^2). That is within gamma k / 4
@@ -102,7 +102,7 @@ CW_INLINE cw_sweep passage_sweep(const passage *p, int begin, int end, vec start
     const vec g = vec_scale(turn.v, 1 / turn.w);
     const float gamma = vec_length(g);
     const bool turns = !(gamma < CW_ROUNDOFF);
-    const placement inverse = placement_of(back, vec_of(0, 0, 0));
+    const transform inverse = transform_of(back, vec_of(0, 0, 0));
 
     cw_sweep sweep;
     vec_store_floats(sweep.rotation[0], inverse.x);
@@ -151,7 +151,7 @@ CW_INLINE bool passage_sticks_out(const passage *p, const cw_region *region, int
     const uint32_t near = region_near_faces(region, position, position);
     if (near == 0)
         return false;
-    const placement at = placement_of(passage_attitude(p, tick), position);
+    const transform at = transform_of(passage_attitude(p, tick), position);
     for (int v = 0; v < CW_HULL_CORNERS; v++) {
         const vec corner = place_point(
             &at, vec_of(p->hull->corner[0][v], p->hull->corner[1][v], p->hull->corner[2][v]));

@@ -5,7 +5,7 @@
 #include "collide/regions/job.h"
 #include "shape/nearest.h"
 
-/* A gap between a face and a piece is off by the placing of the object (CW_COURSE_ROUNDOFFS), and
+/* A gap between a face and a piece is off by the placing of the object (CW_SEGMENT_ROUNDOFFS), and
  * by two rotations, a sum over the faces and a few dot products, which are fewer than as many. */
 #define POLYTOPE_ROUNDOFFS 512
 
@@ -31,16 +31,16 @@ static inline void polytope_enter(polytope *p, const cw_query *query, const doub
 }
 
 /* Places an object's tree, or the scene's own if it is NULL. */
-static inline placement polytope_place(const polytope *p, const cw_object *object)
+static inline transform polytope_place(const polytope *p, const cw_object *object)
 {
     if (!object)
-        return placement_of(quat_of(vec_of(0, 0, 0), 1), p->scene_origin);
-    return placement_of(quat_from_doubles(object->turn),
+        return transform_of(quat_of(vec_of(0, 0, 0), 1), p->scene_origin);
+    return transform_of(quat_from_doubles(object->turn),
                         vec_add(vec_from_doubles(object->position), p->scene_origin));
 }
 
 /* Whether all that a box holds is far enough behind one face. */
-static inline bool polytope_drops_box(const polytope *p, const cw_box *box, const placement *at)
+static inline bool polytope_drops_box(const polytope *p, const cw_box *box, const transform *at)
 {
     const vec centre = place_point(at, vec_from_floats(box->centre));
     vec arm[3];

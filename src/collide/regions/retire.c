@@ -61,7 +61,7 @@ static bool misses_piece(const polytope *p, const convex *piece, double toleranc
 
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than CW_TREE_DEPTH */
 static bool misses_box(cw_certificates *set, const polytope *p, const cw_tree *tree,
-                       const cw_box *box, const placement *at)
+                       const cw_box *box, const transform *at)
 {
     set->info.growth_steps++;
     if (polytope_drops_box(p, box, at))
@@ -81,7 +81,7 @@ static bool is_touched(cw_certificates *set, uint32_t certificate, const cw_obje
 {
     polytope p;
     load_region(&p, &set->items[certificate], &set->checker->query);
-    const placement at = polytope_place(&p, object);
+    const transform at = polytope_place(&p, object);
     /* A map blocks the space outside its boxes too, and only the seed tells of that. */
     if (!object->tree.cells && polytope_drops_box(&p, object->tree.boxes, &at))
         return false;

@@ -84,7 +84,7 @@ bool cw_certificates_seed_is_free(cw_certificates *set, const double *state)
 {
     cw_result result;
     cw_work work = {0, 0};
-    set->checker->cpu->answer(&set->checker->query, set->checker->quick_walk, state, state,
+    set->checker->cpu->answer(&set->checker->query, set->checker->float_pass, state, state,
                               CW_GOAL_ANY, &result, &work);
     set->info.growth_steps += work.tree_steps + work.leaf_steps;
     return result.verdict == CW_VERDICT_FREE;
@@ -138,8 +138,8 @@ cw_status cw_certificates_grow(cw_certificates *set, const double *state, double
 static void reframe(const cw_region *region, const double frame[7],
                     float rows[4][CW_CERTIFICATE_FACES])
 {
-    const placement at =
-        placement_of(quat_from_doubles(frame + 3), vec_between(frame, region->origin));
+    const transform at =
+        transform_of(quat_from_doubles(frame + 3), vec_between(frame, region->origin));
     const double lever = vec_length(at.origin) + 2.0 * region->bound;
     for (uint32_t f = 0; f < region->count; f++) {
         const vec normal = region_normal(region, f), turned = unplace_direction(&at, normal);
@@ -148,7 +148,7 @@ static void reframe(const cw_region *region, const double frame[7],
         for (int k = 0; k < 3; k++)
             rows[k][f] = narrow[k];
         rows[3][f] = float_below(region->face[CW_ROW_OFFSET][f] - vec_dot(normal, at.origin) -
-                                 (tilt + CW_COURSE_ROUNDOFFS * CW_ROUNDOFF) * lever);
+                                 (tilt + CW_SEGMENT_ROUNDOFFS * CW_ROUNDOFF) * lever);
     }
 }
 

@@ -52,7 +52,7 @@ double cw_moveit_reach_upper(const cw_moveit_scene *scene, const cw_link_def *li
 void cw_moveit_place_plane(const double at[7], double plane[4])
 {
     const pose p = pose_from_doubles(at);
-    const placement axes = placement_of(p.turn, p.position);
+    const transform axes = transform_of(p.turn, p.position);
     const vec normal = place_direction(&axes, vec_from_doubles(plane));
     vec_store(plane, normal);
     plane[3] -= vec_dot(normal, p.position);
@@ -63,7 +63,7 @@ static bool cuts_part(const cw_part *part, const double at[7], const double plan
 {
     const cw_shape_info box = info_of(part);
     const pose p = pose_compose(pose_from_doubles(at), pose_from_doubles(part->pose));
-    const placement axes = placement_of(p.turn, p.position);
+    const transform axes = transform_of(p.turn, p.position);
     double normal[3];
     vec_store(normal, unplace_direction(&axes, vec_from_doubles(plane)));
     double height = vec_dot(vec_from_doubles(plane), p.position) + plane[3], half = 0;

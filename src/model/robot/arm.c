@@ -26,7 +26,7 @@ static uint64_t add_text(uint64_t sum, const char *text)
     return text ? cw_checksum(sum, text, strlen(text)) : sum;
 }
 
-static uint64_t fingerprint_of(const cw_blueprint *b)
+static uint64_t fingerprint_of(const cw_definition *b)
 {
     uint64_t sum = CW_MOTION_JOINTS;
     for (const cw_link_def *link = b->links; link < b->links + b->link_count; link++) {
@@ -50,7 +50,7 @@ static uint64_t fingerprint_of(const cw_blueprint *b)
 
 static cw_status build(cw_robot *robot, cw_error *error)
 {
-    const cw_blueprint *b = &robot->blueprint;
+    const cw_definition *b = &robot->definition;
     if (b->part_count == 0)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "no link of the arm has a shape");
     if (b->part_count > CW_MAX_PARTS)

@@ -18,11 +18,11 @@ static float float_above(double length)
     return nextafterf((float)(length * (1 + 8 * CW_DOUBLE_ROUNDOFF)), INFINITY);
 }
 
-static cw_rest rest_of(pose p)
+static cw_fixed_transform rest_of(pose p)
 {
-    const placement at = placement_of(p.turn, p.position);
+    const transform at = transform_of(p.turn, p.position);
     const vec rows[4] = {at.x, at.y, at.z, at.origin};
-    cw_rest rest;
+    cw_fixed_transform rest;
     for (int i = 0; i < 4; i++) {
         vec_store(rest.exact[i], rows[i]);
         vec_narrow(rest.narrow[i], rows[i]);
@@ -43,7 +43,7 @@ static quat z_towards(vec axis)
  * pose in the new joint's frame. */
 static pose add_joint(cw_robot *robot, size_t index, uint32_t parent, pose at)
 {
-    const cw_link_def *link = &robot->blueprint.links[index];
+    const cw_link_def *link = &robot->definition.links[index];
     const cw_limb *limb = &robot->limbs[index];
     const pose upright = {{0, 0, 0}, z_towards(link_axis(link))};
     at = pose_compose(at, upright);
@@ -80,7 +80,7 @@ static cw_arm_part part_of(const cw_part *part, uint32_t joint, pose link, const
  * composed, which their rounding is in proportion to. */
 static double place_links(cw_robot *robot, uint32_t *joint_of, pose *poses)
 {
-    const cw_blueprint *b = &robot->blueprint;
+    const cw_definition *b = &robot->definition;
     const vec base = vec_from_doubles(b->links[robot->order[0]].origin);
     vec_store(robot->arm.base, base);
     double lengths = 0;
@@ -148,8 +148,8 @@ static void measure_part(cw_robot *robot, const cw_arm_part *part)
 
 static void list_coordinates(cw_robot *robot)
 {
-    for (size_t i = 0; i < robot->blueprint.link_count; i++) {
-        const cw_link_def *link = &robot->blueprint.links[i];
+    for (size_t i = 0; i < robot->definition.link_count; i++) {
+        const cw_link_def *link = &robot->definition.links[i];
         if (robot->limbs[i].coordinate == CW_NO_INDEX || link->mimics)
             continue;
         cw_coordinate c = {sizeof c,
@@ -176,20 +176,21 @@ static void measure(cw_robot *robot, double lengths)
         robot->coordinates[i].lever = fmax(robot->coordinates[i].lever, 1e-3 * robot->size);
 
     /* A held angle is off by 4u of its size. */
-    double roundoffs = ROUNDOFFS_A_LINK * (double)(robot->blueprint.link_count + 1);
-    for (size_t i = 0; i < robot->blueprint.link_count; i++)
+    double roundoffs = ROUNDOFFS_A_LINK * (double)(robot->definition.link_count + 1);
+    for (size_t i = 0; i < robot->definition.link_count; i++)
         roundoffs += 4 * fabs(robot->limbs[i].offset);
     arm->rounding = roundoffs * CW_DOUBLE_ROUNDOFF;
     body->motion = CW_MOTION_JOINTS;
     body->tree.radius = body->reach;
     body->tree.uncertainty += arm->rounding * (lengths + body->reach);
     arm->dof = (uint32_t)robot->dof;
-    arm->sievable = arm->joint_count <= CW_SIEVE_JOINTS && arm->part_count <= CW_SIEVE_PARTS;
+    arm->has_broad_phase =
+        arm->joint_count <= CW_BROAD_PHASE_JOINTS && arm->part_count <= CW_BROAD_PHASE_PARTS;
 }
 
 cw_status cw_arm_assemble(cw_robot *robot, uint32_t *joint_of, cw_error *error)
 {
-    const cw_blueprint *b = &robot->blueprint;
+    const cw_definition *b = &robot->definition;
     size_t joints = 0;
     for (size_t i = 0; i < b->link_count; i++)
         joints += robot->limbs[i].coordinate != CW_NO_INDEX;

@@ -24,7 +24,7 @@ static cw_status require_arm(const cw_robot *robot, cw_robot **out, cw_error *er
 static cw_status find_link(const cw_robot *robot, const char *name, uint32_t *index,
                            cw_error *error)
 {
-    *index = name ? cw_blueprint_find(&robot->blueprint, name) : CW_NO_INDEX;
+    *index = name ? cw_definition_find(&robot->definition, name) : CW_NO_INDEX;
     if (*index == CW_NO_INDEX)
         return CW_FAIL(error, CW_ERROR_NOT_FOUND, "the robot has no link named '%s'",
                        name ? name : "");
@@ -39,7 +39,7 @@ static cw_status draft_begin(draft *d, const cw_robot *robot, const void *names,
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the names of what may touch are NULL");
     if (more_pairs > (size_t)CW_MAX_LINKS * CW_MAX_LINKS)
         return CW_FAIL(error, CW_ERROR_LIMIT, "%zu allowed pairs are too many", more_pairs);
-    const cw_blueprint *b = &robot->blueprint;
+    const cw_definition *b = &robot->definition;
     d->links = malloc((b->link_count + 1) * sizeof *d->links +
                       (b->allowed_count + more_pairs) * sizeof *d->allowed);
     if (!d->links)
@@ -70,7 +70,7 @@ cw_status cw_robot_attach(const cw_robot *robot, const cw_link_def *link,
     CW_TRY(cw_link_read(&added, link, error));
     CW_TRY(draft_begin(&d, robot, touches, touch_count, error));
     const uint32_t parent =
-        added.parent ? cw_blueprint_find(&robot->blueprint, added.parent) : CW_NO_INDEX;
+        added.parent ? cw_definition_find(&robot->definition, added.parent) : CW_NO_INDEX;
     if (parent != CW_NO_INDEX && added.padding == 0)
         added.padding = d.links[parent].padding;
     d.links[d.link_count++] = added;
@@ -85,10 +85,10 @@ cw_status cw_robot_detach(const cw_robot *robot, const char *link, cw_robot **ou
     draft d;
     CW_TRY(require_arm(robot, out, error));
     CW_TRY(find_link(robot, link, &index, error));
-    for (size_t i = 0; i < robot->blueprint.link_count; i++)
+    for (size_t i = 0; i < robot->definition.link_count; i++)
         if (robot->limbs[i].parent == index)
             return CW_FAIL(error, CW_ERROR_ARGUMENT, "link '%s' carries '%s'", link,
-                           robot->blueprint.links[i].name);
+                           robot->definition.links[i].name);
     CW_TRY(draft_begin(&d, robot, NULL, 0, error));
     memmove(d.links + index, d.links + index + 1, (--d.link_count - index) * sizeof *d.links);
     size_t kept = 0;

@@ -6,12 +6,13 @@
 #include <string.h>
 
 /* Sets allowed[a * (links + 1) + b] for two links; the last column stands for all objects. */
-static cw_status mark_allowed(const cw_blueprint *b, bool *allowed, cw_error *error)
+static cw_status mark_allowed(const cw_definition *b, bool *allowed, cw_error *error)
 {
     const size_t row = b->link_count + 1;
     for (const cw_allowed_pair *pair = b->allowed; pair < b->allowed + b->allowed_count; pair++) {
         const char *names[2] = {pair->first, pair->second};
-        const uint32_t links[2] = {cw_blueprint_find(b, names[0]), cw_blueprint_find(b, names[1])};
+        const uint32_t links[2] = {cw_definition_find(b, names[0]),
+                                   cw_definition_find(b, names[1])};
         if (links[0] == CW_NO_INDEX && links[1] == CW_NO_INDEX)
             return CW_FAIL(error, CW_ERROR_NOT_FOUND, "'%s' may touch '%s', but neither is a link",
                            names[0], names[1]);
@@ -40,23 +41,23 @@ static uint32_t common_joint(const cw_arm *arm, uint32_t a, uint32_t b)
  * array yet, it only counts them. */
 static void add_pairs(cw_robot *robot, uint32_t a, uint32_t b, uint32_t common)
 {
-    const cw_blueprint *blueprint = &robot->blueprint;
-    const cw_link_def *ours = &blueprint->links[a];
-    const cw_link_def *other = b == CW_NO_INDEX ? NULL : &blueprint->links[b];
+    const cw_definition *definition = &robot->definition;
+    const cw_link_def *ours = &definition->links[a];
+    const cw_link_def *other = b == CW_NO_INDEX ? NULL : &definition->links[b];
     cw_pair *pairs = (cw_pair *)robot->arm.pairs;
     for (size_t i = 0; i < ours->part_count; i++)
         for (size_t k = 0; k < (other ? other->part_count : 1); k++, robot->arm.pair_count++)
             if (pairs)
-                pairs[robot->arm.pair_count] =
-                    (cw_pair){(uint32_t)(ours->parts + i - blueprint->parts),
-                              other ? (uint32_t)(other->parts + k - blueprint->parts) : CW_NO_INDEX,
-                              common, a, b};
+                pairs[robot->arm.pair_count] = (cw_pair){
+                    (uint32_t)(ours->parts + i - definition->parts),
+                    other ? (uint32_t)(other->parts + k - definition->parts) : CW_NO_INDEX, common,
+                    a, b};
 }
 
 /* The highest link that fixed joints alone join to this one; CW_NO_INDEX for the world. */
 static uint32_t welded_to(const cw_robot *robot, uint32_t link)
 {
-    while (link != CW_NO_INDEX && robot->blueprint.links[link].kind == CW_JOINT_FIXED)
+    while (link != CW_NO_INDEX && robot->definition.links[link].kind == CW_JOINT_FIXED)
         link = robot->limbs[link].parent;
     return link;
 }
@@ -65,8 +66,8 @@ static uint32_t welded_to(const cw_robot *robot, uint32_t link)
  * moves. */
 static void add_own_pairs(cw_robot *robot, const uint32_t *joint_of, const bool *allowed, bool held)
 {
-    const cw_link_def *links = robot->blueprint.links;
-    const size_t count = robot->blueprint.link_count;
+    const cw_link_def *links = robot->definition.links;
+    const size_t count = robot->definition.link_count;
     for (size_t n = 0; n < count; n++)
         for (size_t m = 0; m < n; m++) {
             const uint32_t a = robot->order[n];
@@ -80,10 +81,11 @@ static void add_own_pairs(cw_robot *robot, const uint32_t *joint_of, const bool 
         }
 }
 
-/* Walks take the last pair first, and the far end of an arm is the likeliest to hit the world. */
+/* Traversals take the last pair first, and the far end of an arm is the likeliest to hit the world.
+ */
 static void list_pairs(cw_robot *robot, const uint32_t *joint_of, const bool *allowed)
 {
-    const size_t links = robot->blueprint.link_count;
+    const size_t links = robot->definition.link_count;
     cw_arm *arm = &robot->arm;
     arm->pair_count = 0;
     add_own_pairs(robot, joint_of, allowed, true);
@@ -98,7 +100,7 @@ static void list_pairs(cw_robot *robot, const uint32_t *joint_of, const bool *al
 static cw_status make_pairs(cw_robot *robot, const uint32_t *joint_of, bool *allowed,
                             cw_error *error)
 {
-    CW_TRY(mark_allowed(&robot->blueprint, allowed, error));
+    CW_TRY(mark_allowed(&robot->definition, allowed, error));
     list_pairs(robot, joint_of, allowed);
     robot->arm.pairs = calloc(robot->arm.pair_count + 1, sizeof(cw_pair));
     if (!robot->arm.pairs)
@@ -109,7 +111,7 @@ static cw_status make_pairs(cw_robot *robot, const uint32_t *joint_of, bool *all
 
 cw_status cw_arm_pair(cw_robot *robot, const uint32_t *joint_of, cw_error *error)
 {
-    const size_t links = robot->blueprint.link_count;
+    const size_t links = robot->definition.link_count;
     bool *allowed = calloc(links * (links + 1), sizeof *allowed);
     const cw_status status = allowed ? make_pairs(robot, joint_of, allowed, error)
                                      : CW_OUT_OF_MEMORY(error, "making a robot");

@@ -20,15 +20,15 @@ static void interpolate_joints(const cw_robot *robot, const double *from, const 
 static void interpolate_rigid(cw_motion motion, const double *from, const double *to, double time,
                               double *out)
 {
-    cw_course course = {.rational = motion == CW_MOTION_RATIONAL};
-    course_set_turn(&course, state_attitude(motion, from), state_attitude(motion, to), false);
+    cw_segment segment = {.rational = motion == CW_MOTION_RATIONAL};
+    segment_set_turn(&segment, state_attitude(motion, from), state_attitude(motion, to), false);
     for (int k = 0; k < (motion == CW_MOTION_PLANAR ? 2 : 3); k++)
         out[k] = from[k] + time * (to[k] - from[k]);
 
-    const glide turn = {.base = quat_from_doubles(course.base),
-                        .swing = quat_from_doubles(course.swing),
-                        .rate = course.rate,
-                        .rational = course.rational};
+    const glide turn = {.base = quat_from_doubles(segment.base),
+                        .swing = quat_from_doubles(segment.swing),
+                        .rate = segment.rate,
+                        .rational = segment.rational};
     double w;
     const lane_vec v = glide_attitude(&turn, time, &w);
     const quat attitude = quat_direction(quat_of(vec_in_lane(&v, 0), w));
@@ -56,11 +56,11 @@ void cw_robot_link_poses(const cw_robot *robot, const double *state, double *pos
         pose_store(poses, (pose){state_position(motion, state), state_attitude(motion, state)});
         return;
     }
-    for (size_t n = 0; n < robot->blueprint.link_count; n++) {
+    for (size_t n = 0; n < robot->definition.link_count; n++) {
         const size_t i = robot->order[n];
         const cw_limb *limb = &robot->limbs[i];
         const double own = limb->coordinate == CW_NO_INDEX ? 0 : state[limb->coordinate];
-        pose p = link_pose(&robot->blueprint.links[i], limb->multiplier * own + limb->offset);
+        pose p = link_pose(&robot->definition.links[i], limb->multiplier * own + limb->offset);
         if (limb->parent != CW_NO_INDEX)
             p = pose_compose(pose_from_doubles(poses + 7 * (size_t)limb->parent), p);
         pose_store(poses + 7 * i, p);

@@ -35,7 +35,7 @@ static cw_status validate_joint(const cw_link_def *link, cw_error *error)
     return CW_OK;
 }
 
-static cw_status validate_link(const cw_blueprint *b, const cw_link_def *link, cw_error *error)
+static cw_status validate_link(const cw_definition *b, const cw_link_def *link, cw_error *error)
 {
     char what[256];
     (void)snprintf(what, sizeof what, "a pose of link '%s'", link->name);
@@ -65,7 +65,7 @@ static cw_status validate_link(const cw_blueprint *b, const cw_link_def *link, c
     return validate_joint(link, error);
 }
 
-static const cw_link_def *find_joint(const cw_blueprint *b, const char *name)
+static const cw_link_def *find_joint(const cw_definition *b, const char *name)
 {
     const cw_link_def *found = NULL;
     for (const cw_link_def *link = b->links; link < b->links + b->link_count; link++)
@@ -77,7 +77,7 @@ static const cw_link_def *find_joint(const cw_blueprint *b, const char *name)
 /* Follows a joint to the one that drives it. Those that move by themselves are numbered already. */
 static cw_status follow(cw_robot *robot, size_t index, cw_error *error)
 {
-    const cw_blueprint *b = &robot->blueprint;
+    const cw_definition *b = &robot->definition;
     cw_limb *limb = &robot->limbs[index];
     const cw_link_def *link = &b->links[index];
     for (size_t hops = 0; link->kind != CW_JOINT_FIXED && !moves_by_itself(link); hops++) {
@@ -112,7 +112,7 @@ static cw_status follow(cw_robot *robot, size_t index, cw_error *error)
 /* Each link follows its parent; one that never can is in a loop. */
 static cw_status put_in_order(cw_robot *robot, cw_error *error)
 {
-    const size_t count = robot->blueprint.link_count;
+    const size_t count = robot->definition.link_count;
     size_t placed = 0;
     for (size_t next = 0; next <= placed; next++)
         for (uint32_t i = 0; i < count; i++)
@@ -124,14 +124,14 @@ static cw_status put_in_order(cw_robot *robot, cw_error *error)
             above = robot->limbs[above].parent;
         if (above != CW_NO_INDEX)
             return CW_FAIL(error, CW_ERROR_ARGUMENT, "link '%s' is in a loop, but an arm is a tree",
-                           robot->blueprint.links[above].name);
+                           robot->definition.links[above].name);
     }
     return CW_OK;
 }
 
 cw_status cw_arm_resolve(cw_robot *robot, cw_error *error)
 {
-    const cw_blueprint *b = &robot->blueprint;
+    const cw_definition *b = &robot->definition;
     robot->limbs = calloc(b->link_count, sizeof *robot->limbs);
     robot->order = calloc(b->link_count, sizeof *robot->order);
     if (!robot->limbs || !robot->order)
@@ -139,7 +139,7 @@ cw_status cw_arm_resolve(cw_robot *robot, cw_error *error)
     for (size_t i = 0; i < b->link_count; i++) {
         const cw_link_def *link = &b->links[i];
         CW_TRY(validate_link(b, link, error));
-        const uint32_t parent = link->parent ? cw_blueprint_find(b, link->parent) : CW_NO_INDEX;
+        const uint32_t parent = link->parent ? cw_definition_find(b, link->parent) : CW_NO_INDEX;
         if (link->parent && parent == CW_NO_INDEX)
             return CW_FAIL(error, CW_ERROR_NOT_FOUND,
                            "link '%s' has the parent '%s', and there is no such link", link->name,

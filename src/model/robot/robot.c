@@ -18,8 +18,8 @@ static const char *keep_text(char **room, const char *text)
     return text ? memcpy(*room - size, text, size) : NULL;
 }
 
-static void fill_blueprint(cw_blueprint *b, const cw_link_def *links,
-                           const cw_allowed_pair *allowed)
+static void fill_definition(cw_definition *b, const cw_link_def *links,
+                            const cw_allowed_pair *allowed)
 {
     b->parts = (cw_part *)(b->links + b->link_count);
     b->allowed = (cw_allowed_pair *)(b->parts + b->part_count);
@@ -48,7 +48,7 @@ cw_status cw_robot_begin(const cw_link_def *links, size_t link_count,
                          const cw_allowed_pair *allowed, size_t allowed_count, cw_robot **out,
                          cw_error *error)
 {
-    cw_blueprint b = {.link_count = link_count, .allowed_count = allowed_count};
+    cw_definition b = {.link_count = link_count, .allowed_count = allowed_count};
     size_t bytes = link_count * sizeof *links + allowed_count * sizeof *allowed;
     for (const cw_link_def *link = links; link < links + link_count; link++) {
         b.part_count += link->part_count;
@@ -65,9 +65,9 @@ cw_status cw_robot_begin(const cw_link_def *links, size_t link_count,
         free(b.links);
         return CW_OUT_OF_MEMORY(error, "making a robot");
     }
-    fill_blueprint(&b, links, allowed);
+    fill_definition(&b, links, allowed);
     atomic_init(&robot->references, 1);
-    robot->blueprint = b;
+    robot->definition = b;
     *out = robot;
     return CW_OK;
 }
@@ -76,9 +76,9 @@ void cw_robot_release(cw_robot *robot)
 {
     if (!robot || !cw_drop(&robot->references))
         return;
-    for (size_t i = 0; i < robot->blueprint.part_count; i++)
-        cw_shape_release(robot->blueprint.parts[i].shape);
-    free(robot->blueprint.links);
+    for (size_t i = 0; i < robot->definition.part_count; i++)
+        cw_shape_release(robot->definition.parts[i].shape);
+    free(robot->definition.links);
     free((void *)robot->arm.joints);
     free((void *)robot->arm.parts);
     free((void *)robot->arm.pairs);
@@ -88,10 +88,10 @@ void cw_robot_release(cw_robot *robot)
     free(robot);
 }
 
-uint32_t cw_blueprint_find(const cw_blueprint *blueprint, const char *name)
+uint32_t cw_definition_find(const cw_definition *definition, const char *name)
 {
-    for (uint32_t i = 0; i < blueprint->link_count; i++)
-        if (strcmp(blueprint->links[i].name, name) == 0)
+    for (uint32_t i = 0; i < definition->link_count; i++)
+        if (strcmp(definition->links[i].name, name) == 0)
             return i;
     return CW_NO_INDEX;
 }
@@ -113,18 +113,18 @@ cw_motion cw_robot_motion(const cw_robot *robot)
 
 size_t cw_robot_link_count(const cw_robot *robot)
 {
-    return robot->blueprint.link_count;
+    return robot->definition.link_count;
 }
 
 const char *cw_robot_link_name(const cw_robot *robot, size_t index)
 {
-    return index < robot->blueprint.link_count ? robot->blueprint.links[index].name : NULL;
+    return index < robot->definition.link_count ? robot->definition.links[index].name : NULL;
 }
 
 const cw_allowed_pair *cw_robot_allowed_pairs(const cw_robot *robot, size_t *count)
 {
-    *count = robot->blueprint.allowed_count;
-    return robot->blueprint.allowed;
+    *count = robot->definition.allowed_count;
+    return robot->definition.allowed;
 }
 
 cw_status cw_robot_get_link(const cw_robot *robot, size_t index, cw_link_def *link, cw_error *error)
@@ -133,10 +133,10 @@ cw_status cw_robot_get_link(const cw_robot *robot, size_t index, cw_link_def *li
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the robot is NULL");
     CW_TRY(cw_sized_check(link, CW_SIZE_THROUGH(cw_link_def, offset), sizeof *link, "cw_link_def",
                           error));
-    if (index >= robot->blueprint.link_count)
+    if (index >= robot->definition.link_count)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "link %zu is out of range: the robot has %zu",
-                       index, robot->blueprint.link_count);
-    cw_sized_write(link, &robot->blueprint.links[index]);
+                       index, robot->definition.link_count);
+    cw_sized_write(link, &robot->definition.links[index]);
     return CW_OK;
 }
 

@@ -7,14 +7,14 @@
 
 /* The definition of a robot, in memory of its own, with its shapes retained. A rigid one has one
  * link. */
-typedef struct cw_blueprint {
+typedef struct cw_definition {
     cw_link_def *links; /* heads the one allocation */
     size_t link_count;
     cw_part *parts; /* those of all links, in order */
     size_t part_count;
     cw_allowed_pair *allowed;
     size_t allowed_count;
-} cw_blueprint;
+} cw_definition;
 
 /* Where a link stands in its tree. */
 typedef struct cw_limb {
@@ -26,9 +26,9 @@ typedef struct cw_limb {
 
 struct cw_robot {
     cw_references references;
-    cw_blueprint blueprint;
+    cw_definition definition;
     cw_body body;
-    cw_arm arm; /* its parts are in the blueprint's order */
+    cw_arm arm; /* its parts are in the definition's order */
     cw_limb *limbs;
     uint32_t *order; /* the links, parents first */
     cw_coordinate *coordinates;
@@ -37,18 +37,18 @@ struct cw_robot {
     double size; /* the length that the default tolerance is a share of */
 };
 
-/* Makes a robot that has only its blueprint, of links with a full struct_size. */
+/* Makes a robot that has only its definition, of links with a full struct_size. */
 cw_status cw_robot_begin(const cw_link_def *links, size_t link_count,
                          const cw_allowed_pair *allowed, size_t allowed_count, cw_robot **out,
                          cw_error *error);
 
 /* The number of the link with this name, or CW_NO_INDEX. */
-uint32_t cw_blueprint_find(const cw_blueprint *blueprint, const char *name);
+uint32_t cw_definition_find(const cw_definition *definition, const char *name);
 
 /* Copies the caller's link, at its full size, and checks its pointers. */
 cw_status cw_link_read(cw_link_def *link, const cw_link_def *def, cw_error *error);
 
-/* Fills in an arm's limbs, order and dof from its blueprint, which it checks. */
+/* Fills in an arm's limbs, order and dof from its definition, which it checks. */
 cw_status cw_arm_resolve(cw_robot *robot, cw_error *error);
 
 /* Then its joints, parts and coordinates, and the body that stands for it. `joint_of` gets the

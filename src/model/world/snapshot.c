@@ -30,9 +30,9 @@ void cw_entry_clear(cw_entry *entry)
     cw_shape_release(entry->shape);
 }
 
-static placement placement_of_entry(const cw_entry *entry)
+static transform transform_of_entry(const cw_entry *entry)
 {
-    return placement_of(quat_from_doubles(entry->pose + 3), vec_from_doubles(entry->pose));
+    return transform_of(quat_from_doubles(entry->pose + 3), vec_from_doubles(entry->pose));
 }
 
 void cw_entries_bounds(const cw_entry *entries, size_t count, double lower[3], double upper[3])
@@ -40,7 +40,7 @@ void cw_entries_bounds(const cw_entry *entries, size_t count, double lower[3], d
     vec_store(lower, vec_of(INFINITY, INFINITY, INFINITY));
     vec_store(upper, vec_of(-INFINITY, -INFINITY, -INFINITY));
     for (const cw_entry *entry = entries; entry < entries + count; entry++) {
-        const placement at = placement_of_entry(entry);
+        const transform at = transform_of_entry(entry);
         const double *end[2] = {entry->shape->lower, entry->shape->upper};
         for (int i = 0; i < CORNERS; i++) {
             double p[3];
@@ -56,7 +56,7 @@ void cw_entries_bounds(const cw_entry *entries, size_t count, double lower[3], d
 
 static void place_entry(cw_layout *scene, cw_object *object, const cw_entry *entry)
 {
-    const placement at = placement_of_entry(entry);
+    const transform at = transform_of_entry(entry);
     const vec centre = vec_from_doubles(entry->shape->tree.centre);
     const vec moved = vec_sub(at.origin, vec_from_doubles(scene->origin));
     const vec position = vec_add(moved, place_direction(&at, centre));
@@ -76,8 +76,8 @@ static void place_entry(cw_layout *scene, cw_object *object, const cw_entry *ent
 /* The corners of an object's root box, in the scene's frame. */
 static void list_corners(const cw_object *object, float (*corners)[3])
 {
-    const placement at =
-        placement_of(quat_from_doubles(object->turn), vec_from_doubles(object->position));
+    const transform at =
+        transform_of(quat_from_doubles(object->turn), vec_from_doubles(object->position));
     const cw_box *root = object->tree.boxes;
     for (int i = 0; i < CORNERS; i++) {
         vec p = vec_from_floats(root->centre);

@@ -53,7 +53,7 @@ static cw_status describe_image(cw_view *view, const cw_map_frame *frame,
 /* Writes a box that holds all that cells_of_reading can give, and returns a bound on any length
  * within it. A reading's cells are bounded by a function convex in its pixel and its depth, but for
  * the depth error, which is taken at its largest. */
-static double enclose_view(const cw_view *view, const cw_map_def *def, const placement *pose,
+static double enclose_view(const cw_view *view, const cw_map_def *def, const transform *pose,
                            double lower[3], double upper[3])
 {
     vec_store(lower, pose->origin);
@@ -104,7 +104,7 @@ static cw_status place_view(cw_view *view, const cw_map *map, const double pose[
     view->ray_spread = view->pixel_reach * hypotf(1 / view->fx, 1 / view->fy);
     view->tip_spread = tip_spread_of(view);
 
-    const placement camera = placement_of(quat_from_doubles(pose + 3), vec_from_doubles(pose));
+    const transform camera = transform_of(quat_from_doubles(pose + 3), vec_from_doubles(pose));
     double lower[3];
     double upper[3];
     const double extent = enclose_view(view, def, &camera, lower, upper);

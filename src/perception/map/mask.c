@@ -41,7 +41,7 @@ static double farthest_depth(const block *b)
 }
 
 /* Widened so that if any ray of a pixel meets the padded box, its middle ray meets this one. */
-static block block_of(const canvas *c, const placement *at, const cw_box *box, double padding)
+static block block_of(const canvas *c, const transform *at, const cw_box *box, double padding)
 {
     block b = {.centre = place_point(at, vec_from_floats(box->centre))};
     for (int k = 0; k < 3; k++) {
@@ -123,7 +123,7 @@ static void paint(const canvas *c, const block *b, const window *w)
 
 /* `at` takes the tree's boxes to the camera's frame. A box that is small beside its padding gains
  * little from being opened. */
-static void draw_tree(const canvas *c, const cw_tree *tree, const placement *at)
+static void draw_tree(const canvas *c, const cw_tree *tree, const transform *at)
 {
     uint32_t stack[CW_TREE_DEPTH * CW_TREE_WIDTH] = {0};
     for (size_t count = 1; count > 0;) {
@@ -145,15 +145,15 @@ static void draw_tree(const canvas *c, const cw_tree *tree, const placement *at)
 static void draw_robot(const canvas *c, const cw_robot *robot, const double *link_poses)
 {
     const pose camera = pose_from_doubles(c->def.pose);
-    for (size_t i = 0; i < robot->blueprint.link_count; i++) {
-        const cw_link_def *link = &robot->blueprint.links[i];
+    for (size_t i = 0; i < robot->definition.link_count; i++) {
+        const cw_link_def *link = &robot->definition.links[i];
         pose seen = pose_from_doubles(link_poses + 7 * i);
         seen.position = vec_sub(seen.position, camera.position);
         seen = pose_compose((pose){{0, 0, 0}, quat_conjugate(camera.turn)}, seen);
         for (const cw_part *part = link->parts; part < link->parts + link->part_count; part++) {
             const cw_tree *tree = &part->shape->tree;
             const pose placed = pose_compose(seen, pose_from_doubles(part->pose));
-            placement at = placement_of(placed.turn, placed.position);
+            transform at = transform_of(placed.turn, placed.position);
             at.origin = place_point(&at, vec_from_doubles(tree->centre));
             draw_tree(c, tree, &at);
         }
@@ -189,7 +189,7 @@ cw_status cw_robot_mask(const cw_robot *robot, const double *state, const cw_mas
     canvas c = {CW_MASK_DEF_INIT, mask, pitch, 0};
     CW_TRY(cw_robot_validate_state(robot, state, error));
     CW_TRY(canvas_read(&c, def, error));
-    double *poses = malloc(7 * robot->blueprint.link_count * sizeof *poses);
+    double *poses = malloc(7 * robot->definition.link_count * sizeof *poses);
     if (!poses)
         return CW_OUT_OF_MEMORY(error, "masking a robot");
     cw_robot_link_poses(robot, state, poses);

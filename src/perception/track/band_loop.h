@@ -9,7 +9,7 @@ static void sum_band(const cw_icp_job *job, const cw_icp_course *course, uint32_
                      uint32_t end, double *sums)
 {
     const cw_icp_stage stage = job->stages[course->stage];
-    const placement pose = placement_of(course->turn, course->shift);
+    const transform pose = transform_of(course->turn, course->shift);
     int32_t *matches = cw_icp_matches(job, course);
     lanes partial[CW_SUMS];
     for (int i = 0; i < CW_SUMS; i++)

@@ -72,7 +72,7 @@ CW_INLINE cw_icp_pixel cw_icp_read(const cw_icp_stage *stage, const cw_icp_maps 
     return pixel;
 }
 
-CW_INLINE icp_vec cw_icp_move(const placement *pose, icp_vec a, vec origin)
+CW_INLINE icp_vec cw_icp_move(const transform *pose, icp_vec a, vec origin)
 {
     const icp_vec moved = {a.x * pose->x.x + a.y * pose->y.x + a.z * pose->z.x + origin.x,
                            a.x * pose->x.y + a.y * pose->y.y + a.z * pose->z.y + origin.y,
@@ -82,7 +82,7 @@ CW_INLINE icp_vec cw_icp_move(const placement *pose, icp_vec a, vec origin)
 
 /* Matches the pixels from column x on. Lanes past the end of the row are not valid. */
 CW_INLINE cw_icp_pairing cw_icp_pair_up(const cw_icp_job *job, const cw_icp_stage *stage,
-                                        const placement *pose, uint32_t x, uint32_t y)
+                                        const transform *pose, uint32_t x, uint32_t y)
 {
     const lanes zero = lanes_of(0);
     const lanes width = lanes_of((float)stage->width), height = lanes_of((float)stage->height);
@@ -157,7 +157,7 @@ CW_INLINE void cw_icp_add_equations(const lanes *row, lanes weight, lanes *sums)
 }
 
 /* The gradient of the current frame a few rows from (x, y), and 0 unless that is near `pair`. */
-CW_INLINE void cw_icp_gradient_nearby(const cw_icp_stage *stage, const placement *pose,
+CW_INLINE void cw_icp_gradient_nearby(const cw_icp_stage *stage, const transform *pose,
                                       const cw_icp_pairing *pair, uint32_t x, uint32_t y,
                                       lanes *row)
 {
@@ -208,7 +208,7 @@ CW_INLINE void cw_icp_add_audit(icp_vec source, icp_mask counted, const lanes *r
 /* Adds the pixels from column x of row y to `sums`. Writes their matches unless `matches`, which is
  * the whole image's, is NULL. */
 CW_INLINE void cw_icp_add_pixels(const cw_icp_job *job, const cw_icp_stage *stage,
-                                 const placement *pose, bool audit, uint32_t x, uint32_t y,
+                                 const transform *pose, bool audit, uint32_t x, uint32_t y,
                                  int32_t *matches, lanes *sums)
 {
     if (stage->even_rows && y % 2 != 0)

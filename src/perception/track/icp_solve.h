@@ -70,7 +70,7 @@ CW_INLINE void cw_icp_solve(const double *sums, double drag, double *step)
 CW_INLINE void cw_icp_take_step(cw_icp_course *course, vec turn, vec shift)
 {
     const quat small = quat_of(vec_scale(turn, 0.5F), 1);
-    const placement step = placement_of(small, shift);
+    const transform step = transform_of(small, shift);
     const quat turned = quat_multiply(small, course->turn);
     course->turn = quat_scale(turned, 1 / real_sqrt(quat_dot(turned, turned)));
     course->shift = place_point(&step, course->shift);

@@ -47,7 +47,7 @@ static cw_status write_order(cw_ordered *body, size_t number, const cw_shape *sh
 static cw_status write_locked(cw_bodies *bodies, cw_checker *checker, cw_proof *proof,
                               cw_error *error)
 {
-    const cw_blueprint *robot = &checker->robot->blueprint;
+    const cw_definition *robot = &checker->robot->definition;
     const cw_world *world = checker->world;
     if (!cw_world_is_as(checker->world, checker->snapshot))
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the world changed while the path was checked");
@@ -69,7 +69,7 @@ static cw_status write_locked(cw_bodies *bodies, cw_checker *checker, cw_proof *
 
 cw_status cw_bodies_write(cw_bodies *bodies, cw_checker *checker, cw_proof *proof, cw_error *error)
 {
-    const size_t parts = checker->robot->blueprint.part_count;
+    const size_t parts = checker->robot->definition.part_count;
     const size_t count = parts + checker->query.scene.object_count;
     cw_ordered *all = calloc(count, sizeof *all);
     if (!all)

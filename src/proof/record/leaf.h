@@ -4,15 +4,15 @@
 
 #include "collide/step.h"
 
-/* A leaf has room for this many times the bend, since a verifier's own bound may be looser. */
-#define BEND_ROOM 1.5
+/* A leaf has room for this many times the deviation, since a verifier's own bound may be looser. */
+#define DEVIATION_ROOM 1.5
 
 /* Two sets, each in its own tree's frame, over a stretch of time. */
 typedef struct encounter {
     convex ours, theirs;
-    placement at[3]; /* of ours in the frame of theirs, at each moment */
-    bends bent;      /* of all their points */
-    double keep;     /* with the rounding error and the room to spare */
+    transform at[3];   /* of ours in the frame of theirs, at each moment */
+    deviations strays; /* of all their points */
+    double keep;       /* with the rounding error and the room to spare */
 } encounter;
 
 typedef struct leaf {
@@ -32,28 +32,30 @@ static convex contents_of(const cw_tree *tree, const cw_box *box)
     return c;
 }
 
-/* The engine bounds the bend of only those points of the other body that come within the distance
- * to keep. A leaf speaks of all in a box, so they are bounded as for a distance that reaches them.
+/* The engine bounds the deviation of only those points of the other body that come within the
+ * distance to keep. A leaf speaks of all in a box, so they are bounded as for a distance that
+ * reaches them.
  */
-static bends bends_of_all(const pairing *p, const cw_query *query, const claim *c,
-                          const cw_box *ours, const cw_box *theirs, const placement *middle)
+static deviations deviations_of_all(const pairing *p, const cw_query *query, const task *c,
+                                    const cw_box *ours, const cw_box *theirs,
+                                    const transform *middle)
 {
     const vec between = vec_sub(place_point(middle, vec_from_floats(ours->centre)),
                                 vec_from_floats(theirs->centre));
     pairing reaching = *p;
     reaching.motion.keep = CW_UPPER * (vec_length(between) + box_size(ours) + box_size(theirs));
-    return pairing_bends(&reaching, query, c->from, c->to - c->from);
+    return pairing_deviations(&reaching, query, c->from, c->to - c->from);
 }
 
 /* How much more than enough a direction proves at one end of the stretch. */
 static double surplus_at(const encounter *e, leaf l, moment when)
 {
     const vec normal = vec_scale(l.normal, (l.in_ours ? -1 : 1) / vec_length(l.normal));
-    const bend *b = l.in_ours ? &e->bent.other : &e->bent.robot;
+    const deviation *b = l.in_ours ? &e->strays.other : &e->strays.robot;
     const double face =
         convex_extent(l.in_ours ? &e->ours : &e->theirs, normal) + e->keep +
-        BEND_ROOM * (b->anywhere + b->across * vec_length(vec_cross(normal, b->axis)));
-    lane_placement at = lane_placement_of(&e->at[when]);
+        DEVIATION_ROOM * (b->anywhere + b->across * vec_length(vec_cross(normal, b->axis)));
+    lane_transform at = lane_transform_of(&e->at[when]);
     at = l.in_ours ? lane_inverse(&at) : at;
     return face_gap(l.in_ours ? &e->theirs : &e->ours, &at, normal, face);
 }

@@ -12,13 +12,14 @@ enum {
 
 static const double call_interval = 0.02; /* seconds */
 
-cw_status cw_segment_note_node(const cw_segment *segment, const cw_proof *proof, cw_error *error)
+cw_status cw_recording_note_node(const cw_recording *recording, const cw_proof *proof,
+                                 cw_error *error)
 {
-    cw_progress *progress = segment->progress;
+    cw_progress *progress = recording->progress;
     const cw_proof_def *def = progress->def;
     if (!def->callback || progress->nodes++ % NODES_A_LOOK != 0 || cw_clock() < progress->next_call)
         return CW_OK;
-    if (!def->callback(def->context, segment->number, proof->size))
+    if (!def->callback(def->context, recording->number, proof->size))
         return CW_FAIL(error, CW_ERROR_CANCELLED, "recording the proof was stopped");
     progress->next_call = cw_clock() + call_interval;
     return CW_OK;
@@ -35,17 +36,17 @@ static cw_status write_path(cw_checker *checker, const cw_proof_def *def, cw_bod
     const size_t moves = def->count > 1, segments = def->count - moves;
     const cw_query query = cw_checker_whole_query(checker);
     cw_progress progress = {.def = def};
-    cw_segment segment = {
+    cw_recording recording = {
         .query = &query, .bodies = bodies, .dof = checker->robot->dof, .progress = &progress};
     cw_proof_put(proof, segments, 4);
-    for (; segment.number < segments; segment.number++) {
-        segment.from = def->states + segment.number * segment.dof;
-        segment.to = segment.from + moves * segment.dof;
-        segment.long_step = !def->short_way && cw_robot_long_step(checker->robot, segment.from,
-                                                                  segment.to) != CW_NO_INDEX;
+    for (; recording.number < segments; recording.number++) {
+        recording.from = def->states + recording.number * recording.dof;
+        recording.to = recording.from + moves * recording.dof;
+        recording.long_step = !def->short_way && cw_robot_long_step(checker->robot, recording.from,
+                                                                    recording.to) != CW_NO_INDEX;
         CW_TRY(query.robot.motion == CW_MOTION_JOINTS
-                   ? cw_segment_record_arm(&segment, proof, error)
-                   : cw_segment_record_rigid(&segment, proof, error));
+                   ? cw_record_segment_arm(&recording, proof, error)
+                   : cw_record_segment_rigid(&recording, proof, error));
     }
     return proof->out_of_memory ? CW_OUT_OF_MEMORY(error, "recording a proof") : CW_OK;
 }

@@ -1,5 +1,5 @@
-/* Defines cw_segment_record for the including file's CW_ARM. It descends the engine's trees again,
- * in double precision, so the walks know nothing of proofs. */
+/* Defines cw_record_segment for the including file's CW_ARM. It descends the engine's trees again,
+ * in double precision, so the traversals know nothing of proofs. */
 #include "base/fail.h"
 #include "motion/segment.h"
 #include "proof/record/leaf.h"
@@ -16,7 +16,7 @@ enum {
 };
 
 typedef struct recorder {
-    const cw_segment *segment;
+    const cw_recording *recording;
     cw_proof *proof;
     cw_error *error;
     uint64_t splits;
@@ -25,7 +25,7 @@ typedef struct recorder {
     const cw_ordered *first, *second;
 } recorder;
 
-static cw_status write_node(recorder *r, claim c);
+static cw_status write_node(recorder *r, task c);
 
 static void write_leaf(cw_proof *proof, const encounter *e, leaf l)
 {
@@ -42,27 +42,27 @@ static void write_leaf(cw_proof *proof, const encounter *e, leaf l)
             cw_proof_put_double(proof, exact[k]);
 }
 
-static cw_status refuse_near_margin(const recorder *r, const claim *c)
+static cw_status refuse_near_margin(const recorder *r, const task *c)
 {
     return CW_FAIL(r->error, CW_ERROR_LIMIT,
                    "segment %zu is free, but at time %.9g it is too near the margin for a proof to "
                    "be recorded",
-                   r->segment->number, claim_middle(c));
+                   r->recording->number, task_middle(c));
 }
 
-/* Writes a leaf if one is found, and otherwise says how to split the claim. */
-static cw_status try_leaf(recorder *r, const claim *c, bool *written, step_kind *split)
+/* Writes a leaf if one is found, and otherwise says how to split the task. */
+static cw_status try_leaf(recorder *r, const task *c, bool *written, step_kind *split)
 {
-    const cw_query *query = r->segment->query;
+    const cw_query *query = r->recording->query;
     const glide *g = &r->pair.motion;
     const cw_box *ours = &r->ours->boxes[c->robot_box];
     const cw_box *theirs = &r->theirs->boxes[c->other_box];
     encounter e = {.ours = contents_of(r->ours, ours), .theirs = contents_of(r->theirs, theirs)};
     for (moment when = AT_START; when <= AT_MIDDLE; when++)
-        e.at[when] = pairing_at(&r->pair, query, claim_time(c, when));
-    e.bent = bends_of_all(&r->pair, query, c, ours, theirs, &e.at[AT_MIDDLE]);
+        e.at[when] = pairing_at(&r->pair, query, task_time(c, when));
+    e.strays = deviations_of_all(&r->pair, query, c, ours, theirs, &e.at[AT_MIDDLE]);
 
-    const bends near = pairing_bends(&r->pair, query, c->from, c->to - c->from);
+    const deviations near = pairing_deviations(&r->pair, query, c->from, c->to - c->from);
     *split = step_choose(c, ours, theirs, &near, g, query);
     const separation apart = separation_at(&e, AT_MIDDLE, g);
     const double spare = apart.gap - g->keep - g->error;
@@ -78,19 +78,19 @@ static cw_status try_leaf(recorder *r, const claim *c, bool *written, step_kind 
     return CW_OK;
 }
 
-static cw_status write_halves(recorder *r, claim c)
+static cw_status write_halves(recorder *r, task c)
 {
-    const double middle = claim_middle(&c);
-    if (!claim_can_halve(&c) || middle - c.from != c.to - middle)
+    const double middle = task_middle(&c);
+    if (!task_can_halve(&c) || middle - c.from != c.to - middle)
         return refuse_near_margin(r, &c);
     cw_proof_put(r->proof, TAG_HALVE, 1);
-    const claim later = claim_halve(&c, false);
+    const task later = task_halve(&c, false);
     CW_TRY(write_node(r, c));
     return write_node(r, later);
 }
 
 /* Each child but the last is split off from those after it. */
-static cw_status write_children(recorder *r, claim c, bool open_ours)
+static cw_status write_children(recorder *r, task c, bool open_ours)
 {
     uint32_t *child = open_ours ? &c.robot_box : &c.other_box;
     const cw_box *box = &(open_ours ? r->ours : r->theirs)->boxes[*child];
@@ -103,44 +103,44 @@ static cw_status write_children(recorder *r, claim c, bool open_ours)
     return write_node(r, c);
 }
 
-static cw_status write_node(recorder *r, claim c)
+static cw_status write_node(recorder *r, task c)
 {
     bool written = false;
     step_kind split;
-    CW_TRY(cw_segment_note_node(r->segment, r->proof, r->error));
+    CW_TRY(cw_recording_note_node(r->recording, r->proof, r->error));
     CW_TRY(try_leaf(r, &c, &written, &split));
     if (r->proof->out_of_memory)
         return CW_OUT_OF_MEMORY(r->error, "recording a proof");
     if (written)
         return CW_OK;
-    if (++r->splits > r->segment->query->work_limit)
+    if (++r->splits > r->recording->query->work_limit)
         return CW_FAIL(r->error, CW_ERROR_LIMIT,
                        "segment %zu is free, but recording its proof passes the work limit",
-                       r->segment->number);
+                       r->recording->number);
     if (split == STEP_OPEN_ROBOT || split == STEP_OPEN_OTHER)
         return write_children(r, c, split == STEP_OPEN_ROBOT);
     return write_halves(r, c);
 }
 
-static cw_status write_tree(recorder *r, const cw_course *course, uint32_t pair, uint32_t object)
+static cw_status write_tree(recorder *r, const cw_segment *segment, uint32_t pair, uint32_t object)
 {
-    const cw_query *query = r->segment->query;
-    const cw_bodies *bodies = r->segment->bodies;
+    const cw_query *query = r->recording->query;
+    const cw_bodies *bodies = r->recording->bodies;
     const cw_pair who = pair_at(query, pair);
-    const glide in_scene = glide_make(course, query, query->margin);
-    pairing_make(&r->pair, query, course, &in_scene, pair, object);
+    const glide in_scene = glide_make(segment, query, query->margin);
+    pairing_make(&r->pair, query, segment, &in_scene, pair, object);
     r->ours = pairing_ours(&r->pair, query);
     r->theirs = other_tree(query, pair, object);
     r->first = &bodies->parts[who.part];
     r->second = object == OWN_PART ? &bodies->parts[who.other_part] : &bodies->objects[object];
     cw_proof_put(r->proof, r->first->number, 4);
     cw_proof_put(r->proof, r->second->number, 4);
-    return write_node(r, (claim){0, 1, 0, 0, object, pair});
+    return write_node(r, (task){0, 1, 0, 0, object, pair});
 }
 
-static cw_status write_trees(recorder *r, const cw_course *course)
+static cw_status write_trees(recorder *r, const cw_segment *segment)
 {
-    const cw_query *query = r->segment->query;
+    const cw_query *query = r->recording->query;
     const size_t count_at = r->proof->size;
     uint32_t count = 0;
     cw_proof_put(r->proof, count, 4);
@@ -148,7 +148,7 @@ static cw_status write_trees(recorder *r, const cw_course *course)
         const bool own = pair_at(query, pair).other_part != CW_NO_INDEX;
         for (uint32_t i = 0; i < (own ? 1 : query->scene.object_count); i++)
             if (own || !pair_may_touch(query, pair, i)) {
-                CW_TRY(write_tree(r, course, pair, own ? OWN_PART : i));
+                CW_TRY(write_tree(r, segment, pair, own ? OWN_PART : i));
                 count++;
             }
     }
@@ -157,12 +157,12 @@ static cw_status write_trees(recorder *r, const cw_course *course)
 }
 
 /* The whole turns by which the change of a coordinate differs from its end less its start. */
-static int64_t turns_in(const cw_segment *s, size_t coordinate, double change)
+static int64_t turns_in(const cw_recording *s, size_t coordinate, double change)
 {
     return llround((change - (s->to[coordinate] - s->from[coordinate])) / (2 * M_PI));
 }
 
-static int64_t winding_of(const cw_segment *s, const cw_course *course, uint32_t ways,
+static int64_t winding_of(const cw_recording *s, const cw_segment *segment, uint32_t ways,
                           size_t coordinate)
 {
     const cw_arm *arm = &s->query->arm;
@@ -174,38 +174,38 @@ static int64_t winding_of(const cw_segment *s, const cw_course *course, uint32_t
     if (coordinate + 1 < s->dof)
         return 0;
     if (motion == CW_MOTION_PLANAR)
-        return turns_in(s, coordinate, copysign(course->rate, course->axis[2]));
+        return turns_in(s, coordinate, copysign(segment->rate, segment->axis[2]));
     const double cosine = quat_dot(state_attitude(motion, s->from), state_attitude(motion, s->to));
     return (cosine < 0) != (ways != 0) ? -1 : 1;
 }
 
-static cw_status write_way(recorder *r, cw_course *course, uint32_t ways)
+static cw_status write_way(recorder *r, cw_segment *segment, uint32_t ways)
 {
-    const cw_segment *segment = r->segment;
-    course_make(course, segment->query, segment->from, segment->to, ways);
-    for (size_t i = 0; i < segment->dof; i++)
-        cw_proof_put(r->proof, (uint64_t)winding_of(segment, course, ways, i), 8);
-    return write_trees(r, course);
+    const cw_recording *recording = r->recording;
+    segment_make(segment, recording->query, recording->from, recording->to, ways);
+    for (size_t i = 0; i < recording->dof; i++)
+        cw_proof_put(r->proof, (uint64_t)winding_of(recording, segment, ways, i), 8);
+    return write_trees(r, segment);
 }
 
-cw_status CW_FOR_ROBOT(cw_segment_record)(const cw_segment *segment, cw_proof *proof,
+cw_status CW_FOR_ROBOT(cw_record_segment)(const cw_recording *recording, cw_proof *proof,
                                           cw_error *error)
 {
-    recorder r = {.segment = segment, .proof = proof, .error = error};
-    cw_ramp ramps[CW_MAX_JOINTS];
-    cw_course course = {.ramps = ramps};
-    course_make(&course, segment->query, segment->from, segment->to, 0);
-    const uint32_t short_ways = 1U << course.half_turns;
-    cw_proof_put(proof, short_ways + segment->long_step, 4);
+    recorder r = {.recording = recording, .proof = proof, .error = error};
+    cw_curve curves[CW_MAX_JOINTS];
+    cw_segment segment = {.curves = curves};
+    segment_make(&segment, recording->query, recording->from, recording->to, 0);
+    const uint32_t short_ways = 1U << segment.half_turns;
+    cw_proof_put(proof, short_ways + recording->long_step, 4);
     for (uint32_t ways = 0; ways < short_ways; ways++)
-        CW_TRY(write_way(&r, &course, ways));
-    if (!segment->long_step)
+        CW_TRY(write_way(&r, &segment, ways));
+    if (!recording->long_step)
         return CW_OK;
 
-    cw_query query = *segment->query;
+    cw_query query = *recording->query;
     query.arm.as_written = true;
-    cw_segment as_written = *segment;
+    cw_recording as_written = *recording;
     as_written.query = &query;
-    r.segment = &as_written;
-    return write_way(&r, &course, 0);
+    r.recording = &as_written;
+    return write_way(&r, &segment, 0);
 }

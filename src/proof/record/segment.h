@@ -11,7 +11,7 @@ typedef struct cw_progress {
     double next_call; /* on cw_clock */
 } cw_progress;
 
-typedef struct cw_segment {
+typedef struct cw_recording {
     const cw_query *query;
     const cw_bodies *bodies;
     size_t number;
@@ -19,13 +19,14 @@ typedef struct cw_segment {
     const double *from, *to;
     bool long_step; /* so it is also proved as written */
     cw_progress *progress;
-} cw_segment;
+} cw_recording;
 
 /* Counts a node. Fails with CW_ERROR_CANCELLED if the caller wants no more. */
-cw_status cw_segment_note_node(const cw_segment *segment, const cw_proof *proof, cw_error *error);
+cw_status cw_recording_note_node(const cw_recording *recording, const cw_proof *proof,
+                                 cw_error *error);
 
 /* Both append a segment that the engine has found free. */
-cw_status cw_segment_record_rigid(const cw_segment *segment, cw_proof *proof, cw_error *error);
-cw_status cw_segment_record_arm(const cw_segment *segment, cw_proof *proof, cw_error *error);
+cw_status cw_record_segment_rigid(const cw_recording *recording, cw_proof *proof, cw_error *error);
+cw_status cw_record_segment_arm(const cw_recording *recording, cw_proof *proof, cw_error *error);
 
 #endif
