@@ -112,7 +112,8 @@ cw_status cw_gpu_make_job(cw_gpu *gpu, const cw_query *query, const cw_batch &ba
 {
     carver parts = {0};
     const size_t segments = parts.take(batch.count * sizeof(cw_segment));
-    const size_t curves = parts.take(batch.count * query->arm.joint_count * sizeof(cw_curve));
+    const size_t curves =
+        parts.take(batch.count * query->robot.frames.joint_count * sizeof(cw_curve));
     const size_t slices = parts.take(batch.count * cw_slices_size(query->arm));
     const size_t records = parts.take(batch.count * sizeof(cw_record));
     const size_t shelves =
@@ -137,7 +138,7 @@ cw_status cw_gpu_make_job(cw_gpu *gpu, const cw_query *query, const cw_batch &ba
 
 void cw_launch_quick(const cw_job &job, cudaStream_t stream)
 {
-    const bool arm = job.query.robot.motion == CW_MOTION_JOINTS;
+    const bool arm = job.query.arm.part_count > 0;
     (arm ? cw_launch_prepare_arm : cw_launch_prepare_rigid)(job, stream);
     (arm ? cw_launch_float_arm : cw_launch_float_rigid)(job, stream);
     (arm ? cw_launch_conclude_arm : cw_launch_conclude_rigid)(job, stream);
@@ -145,8 +146,7 @@ void cw_launch_quick(const cw_job &job, cudaStream_t stream)
 
 void cw_launch_rest(const cw_job &job, cudaStream_t stream)
 {
-    (job.query.robot.motion == CW_MOTION_JOINTS ? cw_launch_rest_arm
-                                                : cw_launch_rest_rigid)(job, stream);
+    (job.query.arm.part_count > 0 ? cw_launch_rest_arm : cw_launch_rest_rigid)(job, stream);
 }
 
 static cw_status run_on_stream(cw_gpu *gpu, const cw_query *query, const cw_batch &batch,
@@ -183,7 +183,8 @@ cw_status cw_gpu_run(cw_gpu *gpu, const cw_query *query, const cw_batch *batch, 
                      cw_error *error)
 {
     CW_TRY(require_own_device(gpu, error));
-    const size_t arm_bytes = query->arm.joint_count * sizeof(cw_curve) + cw_slices_size(query->arm);
+    const size_t arm_bytes =
+        query->robot.frames.joint_count * sizeof(cw_curve) + cw_slices_size(query->arm);
     const size_t most = min((size_t)DEVICE_CHUNK, ARM_BYTES / (arm_bytes + 1));
     if (batch->memory == CW_MEMORY_HOST) {
         for (size_t first = 0; first < batch->count; first += min(most, (size_t)HOST_CHUNK))

@@ -19,7 +19,7 @@ enum {
 };
 
 struct seat {
-    glide in_scene;
+    scene_motion in_scene;
     real from, to;
     uint32_t motion;           /* CW_NO_INDEX if there is none */
     uint32_t cursor;           /* of the pairs that are left */
@@ -60,7 +60,7 @@ static __device__ void pile_push(const cw_job &job, hall &h, uint32_t pile, cons
 
 static __device__ void seat_motion(const cw_job &job, seat &s, uint32_t motion)
 {
-    s.in_scene = glide_make(&job.segments[motion], &job.query, job.query.margin);
+    s.in_scene = scene_motion_make(&job.segments[motion], &job.query, job.query.margin);
     s.from = (real)job.records[motion].from;
     s.to = (real)job.records[motion].to;
     s.motion = motion;

@@ -70,9 +70,9 @@ static __device__ void prepare_motion(const cw_job &job, uint32_t motion, cw_seg
         write_answer(job.batch, motion, result, 0);
         return;
     }
-    segment->curves = job.curves + (size_t)motion * job.query.arm.joint_count;
+    segment->curves = job.curves + (size_t)motion * job.query.robot.frames.joint_count;
     segment->slices = job.slices + motion * cw_slices_size(job.query.arm);
-    segment_make(segment, &job.query, from, to, 0);
+    query_segment(segment, &job.query, from, to, 0);
     job.batch.verdicts[motion] = CW_VERDICT_UNDECIDED;
     const cw_pass traversal =
         segment_suits_float(segment, &job.query) ? CW_PASS_FLOAT : CW_PASS_DOUBLE;

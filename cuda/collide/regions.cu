@@ -28,7 +28,8 @@ static __global__ void test_kernel(const __grid_constant__ cw_regions regions,
     uint64_t sweeps = 0;
     const bool held = (first < regions.count || first == CW_NO_INDEX) &&
                       (second < regions.count || second == CW_NO_INDEX) &&
-                      is_state(regions.hull.motion, from) && is_state(regions.hull.motion, to) &&
+                      state_is_valid(regions.hull.motion, 3, from) &&
+                      state_is_valid(regions.hull.motion, 3, to) &&
                       regions_hold(&regions, first, second, from, to, &sweeps);
     batch.verdicts[i] = held ? CW_VERDICT_FREE : CW_VERDICT_UNDECIDED;
 }

@@ -140,7 +140,7 @@ static __device__ step_kind next_step(const cw_job &job, traverser &w, cw_shelf 
         if (tasks_share_pairing(&w.paired, &w.next))
             return;
         const cw_segment *segment = &job.segments[w.motion];
-        const glide in_scene = glide_make(segment, &job.query, job.query.margin);
+        const scene_motion in_scene = scene_motion_make(segment, &job.query, job.query.margin);
         pairing_make(&w.pair, &job.query, segment, &in_scene, w.next.pair, w.next.object);
         w.paired = w.next;
     };

@@ -69,7 +69,7 @@ static __device__ step_kind advance(const cw_query *query, task &c, const pairin
         const cw_box theirs = box_read(p->boxes + c.other_box);
         for (;; push(task_halve(&c, true))) {
             strays = pairing_deviations(p, query, c.from, c.to - c.from);
-            const step_kind kind = step_choose(&c, &ours, &theirs, &strays, &p->motion, query);
+            const step_kind kind = step_choose(&c, &ours, &theirs, &strays, &p->required, query);
             if (kind == STEP_ENTER && !pair_may_touch(query, c.pair, box_first(&theirs)))
                 break;
             if (kind != STEP_HALVE)

@@ -181,13 +181,14 @@ static void name_all(list *names, const cw_checker *checker)
     name_pairs(names, robot);
     for (size_t i = 0; i < robot->link_count; i++)
         name_link(names, &robot->links[i], arm ? robot->links[i].name : "robot",
-                  checker->tolerance);
+                  checker->query.tolerance);
 
     /* A snapshot lacks objects with no pieces, as a map may be whose unknown space is free. */
     cw_world *world = checker->world;
     pthread_mutex_lock(&world->lock);
     for (const cw_entry *object = world->entries; object < world->entries + world->count; object++)
-        name_shape(names, topic_of(object->shape, checker->tolerance), object->shape, object->name);
+        name_shape(names, topic_of(object->shape, checker->query.tolerance), object->shape,
+                   object->name);
     pthread_mutex_unlock(&world->lock);
 }
 

@@ -1,8 +1,9 @@
-/* One box against several: which part of a stretch of time their faces leave unproved. */
+/* One box against several: which part of an interval of time their faces leave unproved. */
 #ifndef CW_COLLIDE_BOX_TEST_H
 #define CW_COLLIDE_BOX_TEST_H
 
-#include "motion/base_motion.h"
+#include "collide/required.h"
+#include "motion/chord.h"
 #include "shape/tree.h"
 
 enum {
@@ -16,7 +17,7 @@ typedef struct lane_box {
     lanes half[3];
 } lane_box;
 
-/* A box at both ends of a stretch, in the frame of the boxes that it is tested against. */
+/* A box at both ends of an interval, in the frame of the boxes that it is tested against. */
 typedef struct moving_box {
     lane_vec centre[END_ROWS];
     lane_vec axis[END_ROWS][3];
@@ -31,7 +32,7 @@ typedef struct moving_box {
     } cut[CW_CUTS];
 } moving_box;
 
-/* The shares of the stretch that are proved from its start and from its end. */
+/* The shares of the interval that are proved from its start and from its end. */
 typedef struct clipping {
     lanes early, late;
     lanes rank; /* the lower, the likelier that the contents collide */
@@ -80,17 +81,19 @@ CW_INLINE lane_box lane_box_load(const cw_box *boxes)
 
 /* What a box's faces are pushed out by in any direction. The last term allows for float axes
  * being taken as orthonormal when the deviation across each is worked out. */
-CW_INLINE real box_pad(const glide *g, const deviation *b)
+CW_INLINE real box_pad(const required_clearance *required, const deviation *b)
 {
-    return g->keep * CW_UPPER + g->error + b->anywhere + (real)0x1p-20 * b->across;
+    return required->distance * CW_UPPER + required->error + b->anywhere +
+           (real)0x1p-20 * b->across;
 }
 
 /* `ends` place the box in the others' frame. `ours` is its deviation there, and `theirs` is the
  * others' deviation in its own. `piece` is NULL unless the box holds just that one. For orthonormal
  * axes, |axis 0 x a| <= |axis 1 . a| + |axis 2 . a|. */
 CW_INLINE void moving_box_make(moving_box *v, const cw_box *box, const cw_piece *piece,
-                               const lane_transform ends[END_ROWS], const glide *g,
-                               const deviation *ours, const deviation *theirs)
+                               const lane_transform ends[END_ROWS],
+                               const required_clearance *required, const deviation *ours,
+                               const deviation *theirs)
 {
     real along[3];
     real across[3];
@@ -106,14 +109,15 @@ CW_INLINE void moving_box_make(moving_box *v, const cw_box *box, const cw_piece 
     CW_UNROLL
     for (int i = 0; i < 3; i++) {
         across[i] = along[(i + 1) % 3] + along[(i + 2) % 3];
-        v->face[i] = v->half[i] + box_pad(g, theirs) + theirs->across * real_min(1, across[i]);
+        v->face[i] =
+            v->half[i] + box_pad(required, theirs) + theirs->across * real_min(1, across[i]);
     }
     CW_UNROLL
     for (int row = 0; row < END_ROWS; row++)
         v->centre[row] = lane_place_point(&ends[row], lane_vec_of(vec_from_floats(box->centre)));
     v->sway = vec_scale(ours->axis, ours->across);
     v->across = ours->across;
-    v->pad = box_pad(g, ours);
+    v->pad = box_pad(required, ours);
 
     /* A round piece's box was made round its core and then swollen. The others' faces see it so. */
     const real radius = piece && piece->kind == CW_PIECE_ROUND ? (real)piece->radius : 0;
@@ -131,7 +135,7 @@ CW_INLINE void moving_box_make(moving_box *v, const cw_box *box, const cw_piece 
         v->cut[i].mix[0] = cut.mix[0];
         v->cut[i].mix[1] = cut.mix[1];
         v->cut[i].middle = cut.middle;
-        v->cut[i].face = cut.half + box_pad(g, theirs) + theirs->across * real_min(1, share);
+        v->cut[i].face = cut.half + box_pad(required, theirs) + theirs->across * real_min(1, share);
     }
 }
 
@@ -145,20 +149,20 @@ typedef struct slab {
  * be held to at the other end, or boxes would tunnel. */
 CW_INLINE void clip_by_slab(clipping *clip, const slab *s)
 {
-    clip->early = chord_extend(clip->early, lanes_abs(s->offset[0]) - s->room[0],
-                               lanes_flip(s->offset[1], s->offset[0]) - s->room[1]);
-    clip->late = chord_extend(clip->late, lanes_abs(s->offset[1]) - s->room[1],
-                              lanes_flip(s->offset[0], s->offset[1]) - s->room[0]);
+    clip->early = cert_extend(clip->early, lanes_abs(s->offset[0]) - s->room[0],
+                              lanes_flip(s->offset[1], s->offset[0]) - s->room[1]);
+    clip->late = cert_extend(clip->late, lanes_abs(s->offset[1]) - s->room[1],
+                             lanes_flip(s->offset[0], s->offset[1]) - s->room[0]);
 }
 
-/* How far off centre the boxes are, at a share `at` of the stretch: 1/2 if they barely overlap. */
+/* How far off centre the boxes are, at a share `at` of the interval: 1/2 if they barely overlap. */
 CW_INLINE lanes slab_rank(const slab *s, lanes at)
 {
     return lanes_guess_ratio(lanes_abs(s->offset[0] + at * (s->offset[1] - s->offset[0])),
                              s->room[0] + s->room[1]);
 }
 
-/* How the two boxes lie at one end of the stretch. Index 0 is the lanes' box and 1 the moving box.
+/* How the two boxes lie at one end of the interval. Index 0 is the lanes' box and 1 the moving box.
  */
 typedef struct bearing {
     lanes offset[2][3]; /* from the moving box's centre to the other, along each axis */
@@ -180,12 +184,6 @@ CW_INLINE void bearing_make(bearing *at, const moving_box *v, int end, const lan
     }
 }
 
-/* `room` plus a box's extent along a normal that has these cosines with its axes. */
-CW_INLINE lanes add_extent(lanes room, const lanes half[3], lanes c0, lanes c1, lanes c2)
-{
-    return room + lanes_abs(c0) * half[0] + lanes_abs(c1) * half[1] + lanes_abs(c2) * half[2];
-}
-
 /* The faces across axis i of the lanes' box, `face` from its centre. */
 CW_INLINE slab slab_of_lanes(const bearing at[2], int i, lanes face, const lanes moving_box_half[3])
 {
@@ -194,7 +192,7 @@ CW_INLINE slab slab_of_lanes(const bearing at[2], int i, lanes face, const lanes
     for (int end = 0; end < 2; end++) {
         const lanes *c = at[end].cosine[i];
         s.offset[end] = at[end].offset[0][i];
-        s.room[end] = add_extent(face, moving_box_half, c[0], c[1], c[2]);
+        s.room[end] = cert_add_box(face, moving_box_half, c[0], c[1], c[2]);
     }
     return s;
 }
@@ -206,8 +204,8 @@ CW_INLINE slab slab_of_moving_box(const bearing at[2], int j, const moving_box *
     CW_UNROLL
     for (int end = 0; end < 2; end++) {
         s.offset[end] = at[end].offset[1][j];
-        s.room[end] = add_extent(lanes_of(v->face[j]), b->half, at[end].cosine[0][j],
-                                 at[end].cosine[1][j], at[end].cosine[2][j]);
+        s.room[end] = cert_add_box(lanes_of(v->face[j]), b->half, at[end].cosine[0][j],
+                                   at[end].cosine[1][j], at[end].cosine[2][j]);
     }
     return s;
 }
@@ -222,10 +220,10 @@ CW_INLINE slab slab_of_cut(const bearing at[2], int cut, const moving_box *v, co
         const bearing *e = &at[end];
         s.offset[end] =
             m0 * e->offset[1][0] + (m1 * e->offset[1][1] - lanes_of(v->cut[cut].middle));
-        s.room[end] = add_extent(lanes_of(v->cut[cut].face), b->half,
-                                 m0 * e->cosine[0][0] + m1 * e->cosine[0][1],
-                                 m0 * e->cosine[1][0] + m1 * e->cosine[1][1],
-                                 m0 * e->cosine[2][0] + m1 * e->cosine[2][1]);
+        s.room[end] = cert_add_box(lanes_of(v->cut[cut].face), b->half,
+                                   m0 * e->cosine[0][0] + m1 * e->cosine[0][1],
+                                   m0 * e->cosine[1][0] + m1 * e->cosine[1][1],
+                                   m0 * e->cosine[2][0] + m1 * e->cosine[2][1]);
     }
     return s;
 }
@@ -248,9 +246,10 @@ CW_INLINE slab slab_of_edges(const bearing at[2], int j, const moving_box *v, co
     for (int end = 0; end < 2; end++) {
         const bearing *e = &at[end];
         s.offset[end] = m1 * e->offset[0][1] - m2 * e->offset[0][2];
-        s.room[end] = add_extent(face, moving_box_half, m1 * e->cosine[1][0] - m2 * e->cosine[2][0],
-                                 m1 * e->cosine[1][1] - m2 * e->cosine[2][1],
-                                 m1 * e->cosine[1][2] - m2 * e->cosine[2][2]);
+        s.room[end] =
+            cert_add_box(face, moving_box_half, m1 * e->cosine[1][0] - m2 * e->cosine[2][0],
+                         m1 * e->cosine[1][1] - m2 * e->cosine[2][1],
+                         m1 * e->cosine[1][2] - m2 * e->cosine[2][2]);
     }
     return s;
 }
@@ -263,13 +262,7 @@ CW_INLINE lanes box_radius(const lanes half[3])
     return squared * lanes_inverse_root(squared) * CW_UPPER;
 }
 
-/* How far both ends of a chord are on one side of a centre, given their offsets from it. */
-CW_INLINE lanes least_offset(lanes first, lanes last)
-{
-    return lanes_min(lanes_abs(first), lanes_flip(last, first));
-}
-
-/* A cheaper and weaker clip_boxes, which proves all of the stretch or nothing: the faces of each
+/* A cheaper and weaker clip_boxes, which proves all of the interval or nothing: the faces of each
  * box against a ball round the other. `radius` is the moving box's. Returns a bit for each lane. */
 CW_INLINE uint32_t balls_prove(const moving_box *v, lanes radius, const lane_box *b)
 {
@@ -279,16 +272,16 @@ CW_INLINE uint32_t balls_prove(const moving_box *v, lanes radius, const lane_box
     lanes gap[2] = {lanes_of(-INFINITY), lanes_of(-INFINITY)};
     CW_UNROLL
     for (int i = 0; i < 3; i++) {
-        gap[0] =
-            lanes_raise(gap[0], least_offset(at[0].offset[0][i], at[1].offset[0][i]) - b->half[i]);
-        gap[1] =
-            lanes_raise(gap[1], least_offset(at[0].offset[1][i], at[1].offset[1][i]) - v->face[i]);
+        gap[0] = lanes_raise(gap[0], cert_least_offset(at[0].offset[0][i], at[1].offset[0][i]) -
+                                         b->half[i]);
+        gap[1] = lanes_raise(gap[1], cert_least_offset(at[0].offset[1][i], at[1].offset[1][i]) -
+                                         v->face[i]);
     }
     return lanes_less(radius + (v->pad + v->across), gap[0]) |
            lanes_less(box_radius(b->half), gap[1]);
 }
 
-/* A bit for each lane in which the two shares cover the whole stretch. */
+/* A bit for each lane in which the two shares cover the whole interval. */
 CW_INLINE uint32_t clipping_proved(const clipping *clip)
 {
     return lanes_less(lanes_of(1 + CW_TIME_SLOP), clip->early + clip->late);
@@ -344,7 +337,7 @@ CW_INLINE clipping clip_with_cuts(const moving_box *v, const lane_box *b, int cu
     return clip;
 }
 
-/* Clips a stretch by the faces of the moving box and of the box in each `wanted` lane. */
+/* Clips an interval by the faces of the moving box and of the box in each `wanted` lane. */
 CW_INLINE clipping clip_boxes(const moving_box *v, const lane_box *b, uint32_t wanted)
 {
 #ifndef __CUDACC__ /* where a warp would take both branches; a missing cut proves nothing */

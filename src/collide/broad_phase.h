@@ -82,13 +82,14 @@ CW_INLINE uint32_t broad_phase_box(const cw_box *box, lane_vec centre, lane_vec 
         const lane_vec axis = lane_vec_of(vec_from_floats(box->side[i].axis));
         const lanes first = lane_dot(axis, lane_sub(centre, middle));
         const lanes last = lane_dot(axis, lane_sub(next, middle));
-        gap = lanes_raise(gap, least_offset(first, last) - lanes_of(box->side[i].half));
+        gap = lanes_raise(gap, cert_least_offset(first, last) - lanes_of(box->side[i].half));
     }
     return slices & slices_unless_less(lanes_of(room), gap);
 }
 
-/* The slices in which a ball may come within `keep` of the box of some object. */
-CW_INLINE uint32_t broad_phase_world(const cw_query *query, uint32_t pair, const ball *b, real keep)
+/* The slices in which a ball may come within `required` of the box of some object. */
+CW_INLINE uint32_t broad_phase_world(const cw_query *query, uint32_t pair, const ball *b,
+                                     real required)
 {
     const lane_vec next = vec_at_next_time(b->centre);
     uint32_t near = 0;
@@ -96,7 +97,7 @@ CW_INLINE uint32_t broad_phase_world(const cw_query *query, uint32_t pair, const
     box_search_begin(&search);
     for (const cw_box *box;
          near != CW_ALL_SLICES && (box = box_search_next(&search, query->scene.boxes));) {
-        const uint32_t slices = broad_phase_box(box, b->centre, next, b->radius + keep, ~near);
+        const uint32_t slices = broad_phase_box(box, b->centre, next, b->radius + required, ~near);
         if (slices && box_count(box) > 0)
             box_search_open(&search, box);
         else if (slices && !pair_may_touch(query, pair, box_first(box)))
@@ -106,53 +107,49 @@ CW_INLINE uint32_t broad_phase_world(const cw_query *query, uint32_t pair, const
 }
 
 /* The face between two balls is square to the line between the middles of their chords. */
-CW_INLINE uint32_t broad_phase_balls(const ball *a, const ball *b, real keep)
+CW_INLINE uint32_t broad_phase_balls(const ball *a, const ball *b, real required)
 {
     const lane_vec first = lane_sub(a->centre, b->centre);
     const lane_vec last = vec_at_next_time(first);
     const lane_vec normal = lane_step(first, lanes_of(1), last);
     const lanes gap = lanes_min(lane_dot(normal, first), lane_dot(normal, last));
     return slices_unless_less(
-        lanes_sqrt(lane_dot(normal, normal)) * lanes_of(a->radius + b->radius + keep), gap);
+        lanes_sqrt(lane_dot(normal, normal)) * lanes_of(a->radius + b->radius + required), gap);
 }
 
-/* Writes, for each pair, the slices that are not proved. The arm must be one that can be sieved. */
+/* Writes, for each pair, the slices that are not proved. The arm must be one that has a broad
+ * phase. */
 CW_INLINE void broad_phase_segment(const cw_query *query, const cw_segment *segment)
 {
     const cw_arm *arm = &query->arm;
-    const glide g = glide_make(segment, query, query->margin);
-    const transform still = transform_of(g.base, g.start);
-    const lane_transform base = lane_transform_of(&still);
+    const cw_frame_tree *tree = &query->robot.frames;
+    const scene_motion in_scene = scene_motion_make(segment, query, query->margin);
+    const lane_transform base = base_transform(&in_scene.base);
     lane_transform frames[CW_BROAD_PHASE_JOINTS];
-    for (uint32_t j = 0; j < arm->joint_count; j++) {
-        const uint32_t parent = arm->joints[j].parent;
-        const lane_transform own =
-            joint_place(&arm->joints[j], &segment->curves[j], broad_phase_times());
-        frames[j] = lane_compose(parent == CW_NO_INDEX ? &base : &frames[parent], &own);
-    }
+    frames_transform(tree, segment, &base, broad_phase_times(), frames);
 
     ball balls[CW_BROAD_PHASE_PARTS];
     for (uint32_t i = 0; i < arm->part_count; i++) {
         const cw_arm_part *part = &arm->parts[i];
+        const cw_attachment *attached = &part->attachment;
         const real deviation_upper =
-            CHAIN_UPPER / (8 * CW_SLICES * CW_SLICES) *
-            chain_climb(arm, segment->curves, part, CW_NO_INDEX).acceleration;
+            attachment_deviation_upper(tree, segment, attached, (real)1 / CW_SLICES);
         balls[i].centre =
-            lane_place_point(part->joint == CW_NO_INDEX ? &base : &frames[part->joint],
-                             lane_vec_of(vec_from_floats(part->rest.narrow[3])));
+            lane_place_point(attached->joint == CW_NO_INDEX ? &base : &frames[attached->joint],
+                             lane_vec_of(vec_from_floats(attached->origin.narrow[3])));
         balls[i].radius = (part->radius + (real)part->margin + deviation_upper) * CW_UPPER;
     }
 
     /* Two parts are each placed from the base, so both their errors count. */
-    const real keep = g.keep * CW_UPPER + g.error;
-    const real from_world = keep + (real)query->scene.uncertainty * CW_UPPER;
+    const real required = in_scene.required.distance * CW_UPPER + in_scene.required.error;
+    const real from_world = required + (real)query->scene.uncertainty * CW_UPPER;
     for (uint32_t i = 0; i < pair_count(query); i++) {
         const cw_pair who = arm->pairs[i];
         const uint32_t left =
             (who.other_part == CW_NO_INDEX
                  ? broad_phase_world(query, i, &balls[who.part],
                                      from_world + (real)arm->parts[who.part].padding * CW_UPPER)
-                 : broad_phase_balls(&balls[who.part], &balls[who.other_part], 2 * keep));
+                 : broad_phase_balls(&balls[who.part], &balls[who.other_part], 2 * required));
         if (is_first_broad_phase_thread())
             segment->slices[i] = (uint8_t)left;
     }

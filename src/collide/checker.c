@@ -3,8 +3,8 @@
 #include "base/backend.h"
 #include "base/parallel.h"
 #include "base/sized.h"
+#include "collide/required.h"
 #include "shape/solid/solids.h"
-#include "sweep/check_cert.h"
 
 #include <stdlib.h>
 
@@ -20,14 +20,16 @@ const cw_result CW_NO_RESULT = CW_RESULT_INIT;
  * spacing of doubles at the scene. */
 static double least_tolerance(const cw_query *query)
 {
-    const double size = query->scene.radius + query->scene.magnitude / 4 + query->robot.reach +
-                        query->robot.tree.radius + query->margin + query->arm.most_margin;
+    const double size = query->scene.radius + query->scene.magnitude / 4 +
+                        query->robot.frames.reach + query->robot.tree.radius + query->margin +
+                        query->arm.most_margin;
     double place = 0;
     for (int k = 0; k < 3; k++)
         place += fabs(query->scene.origin[k]) + 16 * fabs(query->robot.tree.centre[k]);
-    return fmax(CW_DOUBLE_ROUNDOFF *
-                    (8 * CW_GAP_ROUNDOFFS * 4 * size * (1 + query->arm.joint_count) + 2 * place),
-                1e-100);
+    return fmax(
+        CW_DOUBLE_ROUNDOFF *
+            (8 * CW_GAP_ROUNDOFFS * 4 * size * (1 + query->robot.frames.joint_count) + 2 * place),
+        1e-100);
 }
 
 /* Finds the objects that the robot's allowed pairs name. */
@@ -127,13 +129,12 @@ static cw_status adopt(cw_checker *checker, cw_snapshot *snapshot, cw_error *err
         own + fmax(query.scene.uncertainty, query.arm.own_pair_count > 0 ? own : 0);
     query.slack = fmax(left - 2 * uncertainty, left / 2) / 2;
     CW_TRY(list_touches(&query, &checker->robot->definition, snapshot, error));
-    if (query.arm.held_pair_count > 0 && tolerance != checker->tolerance)
+    if (query.arm.held_pair_count > 0 && tolerance != checker->query.tolerance)
         checker->held_pairs_free = held_pairs_are_free(checker, query);
     if (checker->held_pairs_free)
         leave_out_held_pairs(&query.arm);
     free((void *)checker->query.touches);
     checker->query = query;
-    checker->tolerance = tolerance;
     checker->device_copy_current = false;
     return CW_OK;
 }
@@ -198,7 +199,7 @@ cw_status cw_checker_create(cw_robot *robot, cw_world *world, const cw_checker_d
     checker->world = world;
     checker->def = ours;
     checker->latest_backend = ours.backend == CW_BACKEND_AUTO ? CW_BACKEND_CPU : ours.backend;
-    const bool arm = robot->body.motion == CW_MOTION_JOINTS;
+    const bool arm = is_articulated(&robot->body.frames);
     checker->cpu = arm ? &cw_answerer_arm : &cw_answerer_rigid;
     checker->float_pass = arm ? cw_quick_scalar_arm : cw_quick_scalar_rigid;
 #ifdef CW_WITH_AVX2
@@ -234,7 +235,7 @@ void cw_checker_get_info(const cw_checker *checker, cw_checker_info *info)
     const cw_checker_info ours = {
         .struct_size = sizeof ours,
         .margin = checker->def.margin,
-        .tolerance = checker->tolerance,
+        .tolerance = checker->query.tolerance,
         .uncertainty = query->robot.tree.uncertainty + query->scene.uncertainty,
         .backend = checker->latest_backend,
         .threads = checker->def.threads ? checker->def.threads : cw_core_count(),

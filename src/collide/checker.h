@@ -16,7 +16,6 @@ struct cw_checker {
     cw_snapshot *snapshot; /* what `query` was made from */
     uint64_t world_version;
     cw_query query;
-    double tolerance;
     bool held_pairs_free; /* so `query` leaves them out */
     const cw_answerer *cpu;
     cw_float_pass *float_pass;

@@ -16,8 +16,9 @@ typedef struct placed_tree {
 
 CW_INLINE placed_tree place_object(const cw_object *object)
 {
-    const placed_tree placed = {&object->tree, transform_of(quat_from_doubles(object->turn),
-                                                            vec_from_doubles(object->position))};
+    const placed_tree placed = {&object->tree,
+                                transform_of(quat_from_doubles(object->pose.turn),
+                                             vec_from_doubles(object->pose.position))};
     return placed;
 }
 
@@ -116,8 +117,9 @@ CW_OUTLINE bool find_inside(intrusion *found, const placed_tree *guest, const pl
 CW_OUTLINE placed_tree place_part(const cw_query *query, const cw_segment *segment, uint32_t part,
                                   double time)
 {
-    const glide g = glide_make(segment, query, 0);
-    const lane_transform at = part_in_scene(query, segment, &g, part, time);
+    const free_joint base = free_joint_of(segment);
+    const lane_transform at = attachment_transform(&query->robot.frames, segment, &base,
+                                                   part_attachment(query, part), time);
     const placed_tree placed = {part_tree(query, part), transform_in_lane(&at, 0)};
     return placed;
 }
@@ -155,7 +157,7 @@ CW_INLINE uint32_t contain_pair(intrusion *found, const cw_query *query, const c
     if (!solids || (!near && (own || scene->map_count == 0)))
         return CW_NO_INDEX;
 
-    const double error = segment->error + glide_make(segment, query, 0).error;
+    const double error = segment->error + scene_motion_make(segment, query, 0).required.error;
     const placed_tree ours = place_part(query, segment, who.part, 0);
     if (own) {
         const placed_tree other = place_part(query, segment, who.other_part, 0);

@@ -3,6 +3,7 @@
 #ifndef CW_COLLIDE_DEVICE_COPY_H
 #define CW_COLLIDE_DEVICE_COPY_H
 
+#include "collide/query.h"
 #include "model/robot/robot.h"
 #include "model/world/snapshot.h"
 

@@ -1,25 +1,75 @@
-/* Two bodies that must stay apart, as one sees the other. The traversal knows robots through this
- * alone. It is for arms where the including file defines CW_ARM, and otherwise for rigid robots.
- * Each kind provides:
- *
- *   pair_count, pair_at   the pairs to prove: a part of the robot, and another or the world
- *   pair_open_slices         the slices of time that are still to be proved for one
- *   part_tree             a part's tree
- *   part_in_scene         where that tree is, at each lane's time
- *   pairing_aim           completes a pairing whose glide and other tree are set
- *   pairing_ours          the tree of the robot's part
- *   pairing_place         that tree in the other's frame, at each lane's time
- *   pairing_place_moments the same, for a row of a stretch's moments
- *   pairing_deviations         how far each strays from its chords in the other's frame */
+/* Two bodies that must stay apart: their trees, their relative motion and the clearance that they
+ * need. It is for arms where the including file defines CW_ARM, and otherwise for rigid robots. */
 #ifndef CW_COLLIDE_PAIRING_H
 #define CW_COLLIDE_PAIRING_H
 
+#include "collide/query.h"
+#include "collide/required.h"
+#include "motion/relative.h"
+
+/* What all pairings of one segment start from. */
+typedef struct scene_motion {
+    free_joint base;
+    required_clearance required; /* but for the other body's uncertainty, and the links' margins */
+} scene_motion;
+
+typedef struct pairing {
+    relative_motion motion;
+    required_clearance required;
+    const cw_box *boxes; /* the other's */
+    const cw_piece *pieces;
+} pairing;
+
+/* The pairs to prove are each a part of the robot, and another part or the world. */
 #ifdef CW_ARM
-#include "motion/relative_articulated.h"
-#define CW_FOR_ROBOT(name) name##_arm
+
+/* The arm's own pairs come first, so that an empty world leaves the rest out. */
+CW_INLINE uint32_t pair_count(const cw_query *query)
+{
+    return query->scene.object_count > 0 ? query->arm.pair_count : query->arm.own_pair_count;
+}
+
+#define pair_at(query, pair) ((query)->arm.pairs[pair])
+#define part_tree(query, part) (&(query)->arm.parts[part].tree)
+#define part_attachment(query, part) (&(query)->arm.parts[part].attachment)
+
+/* The slices of time that the broad phase has left to prove. */
+CW_INLINE uint32_t pair_open_slices(const cw_segment *segment, uint32_t pair)
+{
+    return segment->culled ? segment->slices[pair] : (uint32_t)CW_ALL_SLICES;
+}
+
+/* What the links of a pair add to the margin. */
+CW_INLINE double pair_margin(const cw_query *query, cw_pair who)
+{
+    const cw_arm_part *ours = &query->arm.parts[who.part];
+    return ours->margin + (who.other_part == CW_NO_INDEX ? ours->padding
+                                                         : query->arm.parts[who.other_part].margin);
+}
+
+/* A part begins with its attachment. */
+#define pairing_ours(p, query) ((void)(query), &((const cw_arm_part *)(p)->motion.ours)->tree)
+
 #else
-#include "motion/relative_free.h"
-#define CW_FOR_ROBOT(name) name##_rigid
+
+CW_INLINE uint32_t pair_count(const cw_query *query)
+{
+    return query->scene.object_count > 0;
+}
+
+CW_INLINE cw_pair pair_at(const cw_query *query, uint32_t pair)
+{
+    const cw_pair only = {0, CW_NO_INDEX, CW_NO_INDEX, 0, CW_NO_INDEX};
+    (void)query, (void)pair;
+    return only;
+}
+
+#define part_tree(query, part) ((void)(part), &(query)->robot.tree)
+#define part_attachment(query, part) ((void)(part), (const cw_attachment *)NULL)
+#define pair_open_slices(segment, pair) ((void)(segment), (uint32_t)CW_ALL_SLICES)
+#define pair_margin(query, who) 0
+#define pairing_ours(p, query) ((void)(p), &(query)->robot.tree)
+
 #endif
 
 /* In place of an object: the scene's own tree, whose leaves are the objects; another part. */
@@ -43,30 +93,52 @@ CW_INLINE bool pair_may_touch(const cw_query *query, uint32_t pair, uint32_t obj
     return false;
 }
 
-CW_INLINE void pairing_make(pairing *p, const cw_query *query, const cw_segment *segment,
-                            const glide *in_scene, uint32_t pair, uint32_t object)
+CW_INLINE scene_motion scene_motion_make(const cw_segment *segment, const cw_query *query,
+                                         double margin)
 {
-    p->motion = *in_scene;
+    const double distance = margin + query->robot.tree.uncertainty + segment->error;
+    const double size = segment->scale + distance + query->scene.uncertainty;
+    const scene_motion made = {free_joint_of(segment),
+                               {(real)distance, (real)(CW_GAP_ROUNDOFFS * CW_ROUNDOFF * size)}};
+    return made;
+}
+
+CW_INLINE void pairing_make(pairing *p, const cw_query *query, const cw_segment *segment,
+                            const scene_motion *in_scene, uint32_t pair, uint32_t object)
+{
+    const cw_pair who = pair_at(query, pair);
+    p->motion.base = in_scene->base;
+    p->required = in_scene->required;
     if (object == WHOLE_SCENE) {
-        p->motion.keep += (real)query->scene.uncertainty;
+        p->required.distance += (real)query->scene.uncertainty;
         p->boxes = query->scene.boxes;
         p->pieces = NULL;
     } else {
         const cw_tree *tree = other_tree(query, pair, object);
-        if (object == OWN_PART)
-            p->motion.keep += (real)query->robot.tree.uncertainty;
-        else
-            glide_enter(&p->motion, &query->scene.objects[object]);
+        p->required.distance += (real)(object == OWN_PART ? &query->robot.tree : tree)->uncertainty;
+        if (object != OWN_PART)
+            free_joint_enter(&p->motion.base, &query->scene.objects[object].pose);
         p->boxes = tree->boxes;
         p->pieces = tree->pieces;
     }
-    pairing_aim(p, query, segment, pair);
+    p->required.distance += (real)pair_margin(query, who);
+    relative_make(&p->motion, &query->robot.frames, segment, part_attachment(query, who.part),
+                  who.other_part == CW_NO_INDEX ? NULL : part_attachment(query, who.other_part),
+                  who.common);
 }
 
+/* The robot's tree in the other's frame. */
 CW_INLINE transform pairing_at(const pairing *p, const cw_query *query, real time)
 {
-    const lane_transform at = pairing_place(p, query, lanes_of(time));
+    const lane_transform at = relative_transform(&p->motion, &query->robot.frames, lanes_of(time));
     return transform_in_lane(&at, 0);
+}
+
+/* Only a point that comes within the required clearance could break a proof. */
+CW_INLINE deviations pairing_deviations(const pairing *p, const cw_query *query, real from,
+                                        real span)
+{
+    return relative_deviations(&p->motion, &query->robot.frames, from, span, p->required.distance);
 }
 
 /* Where slice `k` of the motion begins. Every number type agrees on it. */

@@ -44,7 +44,7 @@ static void check_as_driven(cw_checker *checker, const double *from, const doubl
         cw_robot_long_step(checker->robot, from, to) == CW_NO_INDEX)
         return;
     cw_query query = checker->query;
-    query.arm.as_written = true;
+    query.robot.frames.as_written = true;
     cw_result long_way;
     cw_work uncounted = {0, 0};
     checker->cpu->answer(&query, checker->float_pass, from, to, CW_GOAL_ANY, &long_way, &uncounted);

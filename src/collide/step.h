@@ -29,7 +29,8 @@ typedef enum step_kind {
 
 /* Any choice is sound; these are the quick ones. */
 CW_INLINE step_kind step_choose(const task *c, const cw_box *ours, const cw_box *theirs,
-                                const deviations *strays, const glide *g, const cw_query *query)
+                                const deviations *strays, const required_clearance *required,
+                                const cw_query *query)
 {
     const bool our_leaf = box_count(ours) == 0;
     const bool their_leaf = box_count(theirs) == 0;
@@ -40,10 +41,10 @@ CW_INLINE step_kind step_choose(const task *c, const cw_box *ours, const cw_box 
     const bool open_ours =
         their_leaf || (!our_leaf && OPENING_BIAS * box_girth(ours) > box_girth(theirs));
     const real size =
-        real_max(box_size(open_ours ? ours : theirs), LEAST_SIZE * (real)query->robot.reach);
+        real_max(box_size(open_ours ? ours : theirs), LEAST_SIZE * (real)query->robot.frames.reach);
     const real deviation_size =
         real_max(strays->robot.across + strays->robot.anywhere, strays->other.anywhere / 2);
-    if (deviation_size > HALVING_DEVIATION * size + g->error && task_can_halve(c))
+    if (deviation_size > HALVING_DEVIATION * size + required->error && task_can_halve(c))
         return STEP_HALVE;
     return open_ours ? STEP_OPEN_ROBOT : STEP_OPEN_OTHER;
 }
@@ -63,7 +64,7 @@ CW_INLINE void step_visit(moving_box *v, const task *c, const cw_box *box, bool 
     const deviation others = open_ours ? strays->robot : strays->other;
     const cw_piece *pieces = open_ours ? p->pieces : pairing_ours(p, query)->pieces;
     const cw_piece *piece = box_count(box) == 0 ? &pieces[box_first(box)] : NULL;
-    moving_box_make(v, box, piece, ends, &p->motion, &own, &others);
+    moving_box_make(v, box, piece, ends, &p->required, &own, &others);
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* A task: that the contents of two boxes stay apart for a stretch of time. */
+/* A task: that the contents of two boxes stay apart for an interval of time. */
 #ifndef CW_COLLIDE_TASK_H
 #define CW_COLLIDE_TASK_H
 
@@ -64,17 +64,17 @@ CW_INLINE lane_transform task_place(const task *c, pairing *p, const cw_query *q
 #else
     const lanes times = task_time(c, row);
 #endif
-    return pairing_place_moments(p, query, times);
+    return relative_moments(&p->motion, &query->robot.frames, times);
 }
 
-/* Whether both halves of the stretch are shorter than it, and long enough to matter. */
+/* Whether both halves of the interval are shorter than it, and long enough to matter. */
 CW_INLINE bool task_can_halve(const task *c)
 {
     const real middle = task_middle(c);
     return c->from < middle && middle < c->to && c->to > CW_ROUNDOFF * CW_ROUNDOFF;
 }
 
-/* What is left of a task once the shares `early` and `late` of its stretch are proved. */
+/* What is left of a task once the shares `early` and `late` of its interval are proved. */
 CW_INLINE task task_clipped(task c, real early, real late)
 {
     const real span = c.to - c.from;

@@ -10,7 +10,7 @@ typedef struct traversal {
     const cw_segment *segment;
     task *stack;
     cw_findings found;
-    glide in_scene;
+    scene_motion in_scene;
     task paired;  /* one of those that `pair` is for */
     real horizon; /* later times no longer matter */
     cw_goal goal;
@@ -77,7 +77,7 @@ CW_INLINE void traversal_leave_open(traversal *w, real from, real to)
 CW_INLINE void traversal_set_margin(traversal *w, double margin)
 {
     w->found.margin = margin;
-    w->in_scene = glide_make(w->segment, w->query, margin);
+    w->in_scene = scene_motion_make(w->segment, w->query, margin);
     pairing_make(&w->pair, w->query, w->segment, &w->in_scene, w->paired.pair, w->paired.object);
 }
 
@@ -119,7 +119,7 @@ CW_INLINE bool traversal_meet(traversal *w, task c, real distance)
     if (w->goal == CW_GOAL_NEAREST) {
         /* What is proved for a margin holds for any smaller one. */
         const double margin =
-            w->found.margin + (distance - w->pair.motion.keep) - 1.5 * w->query->slack;
+            w->found.margin + (distance - w->pair.required.distance) - 1.5 * w->query->slack;
         if (margin > 0) {
             traversal_set_margin(w, margin);
             traversal_push(w, c);
@@ -160,7 +160,7 @@ CW_INLINE bool traversal_step(traversal *w, task c, cw_work *work)
     const cw_box *ours = pairing_ours(&w->pair, w->query)->boxes + c.robot_box;
     const cw_box *theirs = w->pair.boxes + c.other_box;
     const deviations strays = pairing_deviations(&w->pair, w->query, c.from, c.to - c.from);
-    const step_kind kind = step_choose(&c, ours, theirs, &strays, &w->pair.motion, w->query);
+    const step_kind kind = step_choose(&c, ours, theirs, &strays, &w->pair.required, w->query);
     if (kind == STEP_LEAVES) {
         work->leaf_steps++;
         return traversal_leaves(w, &c);

@@ -6,8 +6,8 @@
 #define CW_COLLIDE_VERDICT_H
 
 #include "collide/contain.h"
+#include "collide/segment.h"
 #include "collide/traversal.h"
-#include "motion/segment.h"
 #include "shape/crossing.h"
 
 enum {
@@ -58,18 +58,19 @@ CW_INLINE cw_reason contact_reason(uint32_t piece_kind)
 CW_OUTLINE bool confirm_hit(const cw_query *query, const cw_segment *segment, const cw_hit *hit,
                             cw_result *result)
 {
-    const glide in_scene = glide_make(segment, query, query->margin);
+    const scene_motion in_scene = scene_motion_make(segment, query, query->margin);
     pairing p;
     pairing_make(&p, query, segment, &in_scene, hit->pair, hit->object);
-    const glide *g = &p.motion;
+    const required_clearance *required = &p.required;
     const cw_tree *trees[2] = {pairing_ours(&p, query), other_tree(query, hit->pair, hit->object)};
     const transform at = pairing_at(&p, query, hit->time);
     const convex ours = convex_load(trees[0], hit->robot_piece);
     const convex placed = convex_place(&ours, &at);
     const convex theirs = convex_load(trees[1], hit->other_piece);
-    const separation apart = find_nearest(&placed, &theirs, g->error / 32, query->slack / 8);
+    const separation apart = find_nearest(&placed, &theirs, required->error / 32, query->slack / 8);
     /* The slack is half of what the tolerance leaves, so this keeps the witness within it. */
-    if (!(apart.distance + g->error + 2 * segment->error <= g->keep + 2 * query->slack))
+    if (!(apart.distance + required->error + 2 * segment->error <=
+          required->distance + 2 * query->slack))
         return false;
 
     placed_tree other =
@@ -88,20 +89,12 @@ CW_OUTLINE bool confirm_hit(const cw_query *query, const cw_segment *segment, co
     return true;
 }
 
-CW_INLINE bool segment_is_still(const cw_query *query, const cw_segment *segment)
-{
-    bool still = segment->rate == 0 && vec_length(vec_from_doubles(segment->shift)) == 0;
-    for (uint32_t j = 0; j < query->arm.joint_count; j++)
-        still &= segment->curves[j].change == 0;
-    return still;
-}
-
 CW_INLINE bool confirm_findings(const cw_query *query, const cw_segment *segment,
                                 const cw_findings *found, cw_result *result)
 {
     if (found->hit.object == CW_NO_INDEX || !confirm_hit(query, segment, &found->hit, result))
         return false;
-    if (segment_is_still(query, segment))
+    if (segment_is_still(&query->robot.frames, segment))
         result->time = 0;
     return true;
 }
@@ -184,7 +177,7 @@ CW_INLINE void settle(query_context *q, const cw_segment *segment, const cw_find
         const cw_findings none = findings_none();
         cw_segment other_way = *segment;
         CW_IN_STEP();
-        segment_make(&other_way, q->query, q->from, q->to, ways);
+        query_segment(&other_way, q->query, q->from, q->to, ways);
         CW_IN_STEP();
         settle_way(q, &other_way, &none, true);
     }

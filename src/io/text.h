@@ -14,7 +14,7 @@ typedef struct cw_file {
     size_t size;
 } cw_file;
 
-/* A stretch of a cw_file, or of any string that ends in a NUL at or after `end`. */
+/* An interval of a cw_file, or of any string that ends in a NUL at or after `end`. */
 typedef struct cw_span {
     const char *at;
     const char *end;

@@ -1,8 +1,7 @@
-/* Vectors and transforms with one in each lane, and an arm's joints in terms of them. */
+/* Vectors and transforms with one in each lane. */
 #ifndef CW_MATH_LANE_VECTOR_H
 #define CW_MATH_LANE_VECTOR_H
 
-#include "collide/query.h"
 #include "math/lanes.h"
 #include "math/vector.h"
 
@@ -111,70 +110,6 @@ CW_INLINE transform transform_in_lane(const lane_transform *p, int lane)
     const transform one = {vec_in_lane(&p->x, lane), vec_in_lane(&p->y, lane),
                            vec_in_lane(&p->z, lane), vec_in_lane(&p->origin, lane)};
     return one;
-}
-
-CW_INLINE lane_transform lane_rest(const cw_fixed_transform *rest)
-{
-#ifdef CW_DOUBLE
-    const transform p = {vec_from_doubles(rest->exact[0]), vec_from_doubles(rest->exact[1]),
-                         vec_from_doubles(rest->exact[2]), vec_from_doubles(rest->exact[3])};
-#else
-    const transform p = {vec_from_floats(rest->narrow[0]), vec_from_floats(rest->narrow[1]),
-                         vec_from_floats(rest->narrow[2]), vec_from_floats(rest->narrow[3])};
-#endif
-    return lane_transform_of(&p);
-}
-
-/* For |x| <= pi/4 and a little more, to 2u each. Taylor's series alternate, so the error of cutting
- * them is below the first term left out: 2e-9 for the sine and 2e-10 for the cosine. */
-CW_INLINE void small_sincos(lanes x, lanes *sine, lanes *cosine)
-{
-#ifdef CW_DOUBLE
-    *sine = sin(x);
-    *cosine = cos(x);
-#else
-    const lanes y = x * x;
-    *sine =
-        x + x * y * ((-1.0F / 6 + y * (1.0F / 120)) + y * y * (-1.0F / 5040 + y * (1.0F / 362880)));
-    *cosine = 1.0F + y * ((-0.5F + y * (1.0F / 24)) +
-                          y * y * (-1.0F / 720 + y * (1.0F / 40320 - y * (1.0F / 3628800))));
-#endif
-}
-
-/* Off by 3u |x| in the angle, and then by at most 24u each: a quarter of the angle is doubled
- * twice. In float it needs |x| < 2^20. */
-CW_INLINE void any_sincos(lanes x, lanes *sine, lanes *cosine)
-{
-#ifdef CW_DOUBLE
-    small_sincos(x, sine, cosine);
-#else
-    const lanes turns = (x * (float)(0.5 / M_PI) + 0x1.8p23F) - 0x1.8p23F;
-    lanes s;
-    lanes c;
-    small_sincos(x * 0.25F - turns * (float)(M_PI / 2), &s, &c);
-    const lanes half_sine = (s + s) * c;
-    const lanes half_cosine = 1.0F - (s + s) * s;
-    *sine = (half_sine + half_sine) * half_cosine;
-    *cosine = 1.0F - (half_sine + half_sine) * half_sine;
-#endif
-}
-
-/* A joint's frame in its parent's, at a time. */
-CW_INLINE lane_transform joint_place(const cw_joint *joint, const cw_curve *curve, lanes time)
-{
-    const lanes value = lanes_of((real)curve->start) + time * lanes_of((real)curve->change);
-    lane_transform p = lane_rest(&joint->rest);
-    if (joint->slides) {
-        p.origin = lane_step(p.origin, value, p.z);
-        return p;
-    }
-    lanes sine;
-    lanes cosine;
-    any_sincos(value, &sine, &cosine);
-    const lane_vec x = lane_step(lane_scale(p.x, cosine), sine, p.y);
-    p.y = lane_step(lane_scale(p.y, cosine), -sine, p.x);
-    p.x = x;
-    return p;
 }
 
 #endif

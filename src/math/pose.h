@@ -2,7 +2,8 @@
 #ifndef CW_MATH_POSE_H
 #define CW_MATH_POSE_H
 
-#include "motion/state.h"
+#include "math/valid.h"
+#include "math/vector.h"
 
 typedef struct pose {
     vec position;
@@ -11,7 +12,7 @@ typedef struct pose {
 
 static inline pose pose_from_doubles(const double *numbers)
 {
-    return (pose){vec_from_doubles(numbers), state_attitude(CW_MOTION_SLERP, numbers)};
+    return (pose){vec_from_doubles(numbers), quat_direction(quat_from_doubles(numbers + 3))};
 }
 
 static inline void pose_store(double *to, pose p)

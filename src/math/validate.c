@@ -1,7 +1,7 @@
 #include "math/validate.h"
 
 #include "base/fail.h"
-#include "motion/state.h"
+#include "math/valid.h"
 
 cw_status cw_validate_range(double value, double least, double most, const char *what,
                             cw_error *error)
@@ -27,7 +27,7 @@ cw_status cw_validate_numbers(const double *numbers, size_t count, const char *w
 
 cw_status cw_validate_pose(const double *pose, const char *what, cw_error *error)
 {
-    if (pose && is_state(CW_MOTION_SLERP, pose))
+    if (pose && is_pose(pose))
         return CW_OK;
     CW_TRY(cw_validate_numbers(pose, 7, what, error));
     return CW_FAIL(error, CW_ERROR_ARGUMENT,

@@ -129,6 +129,13 @@ CW_INLINE quat quat_blend(real j, quat a, real k, quat b)
     return quat_of(vec_step(vec_scale(a.v, j), k, b.v), j * a.w + k * b.w);
 }
 
+/* `q` at unit length, or zero if it is too short to have a direction. */
+CW_INLINE quat quat_direction(quat q)
+{
+    const real squared = quat_dot(q, q);
+    return quat_scale(q, squared > CW_TINY ? 1 / real_sqrt(squared) : 0);
+}
+
 CW_INLINE quat quat_conjugate(quat a)
 {
     return quat_of(vec_scale(a.v, -1), a.w);

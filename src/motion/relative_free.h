@@ -1,72 +1,52 @@
-/* A rigid robot against one tree of the world. See pairing.h. */
+/* A rigid body against a frame that is fixed in the root. It has one attachment, which its tree of
+ * frames describes. See relative.h. */
 #ifndef CW_MOTION_RELATIVE_FREE_H
 #define CW_MOTION_RELATIVE_FREE_H
 
-#include "motion/base_motion.h"
+#include "motion/free_joint.h"
 
-typedef struct pairing {
-    glide motion;
-    const cw_box *boxes; /* the other's */
-    const cw_piece *pieces;
-} pairing;
+typedef struct relative_motion {
+    free_joint base;
+} relative_motion;
 
-CW_INLINE uint32_t pair_count(const cw_query *query)
+CW_INLINE lane_transform attachment_transform(const cw_frame_tree *frames,
+                                              const cw_segment *segment, const free_joint *base,
+                                              const cw_attachment *attached, lanes time)
 {
-    return query->scene.object_count > 0;
+    (void)segment, (void)attached;
+    return free_joint_transform(base, frames, time);
 }
 
-CW_INLINE cw_pair pair_at(const cw_query *query, uint32_t pair)
+/* `m->base` is set already. */
+CW_INLINE void relative_make(relative_motion *m, const cw_frame_tree *frames,
+                             const cw_segment *segment, const cw_attachment *ours,
+                             const cw_attachment *other, uint32_t common)
 {
-    const cw_pair only = {0, CW_NO_INDEX, CW_NO_INDEX, 0, CW_NO_INDEX};
-    (void)query, (void)pair;
-    return only;
+    (void)m, (void)frames, (void)segment, (void)ours, (void)other, (void)common;
 }
 
-CW_INLINE uint32_t pair_open_slices(const cw_segment *segment, uint32_t pair)
+CW_INLINE lane_transform relative_transform(const relative_motion *m, const cw_frame_tree *frames,
+                                            lanes time)
 {
-    (void)segment, (void)pair;
-    return CW_ALL_SLICES;
+    return free_joint_transform(&m->base, frames, time);
 }
 
-CW_INLINE const cw_tree *part_tree(const cw_query *query, uint32_t part)
+CW_INLINE lane_transform relative_moments(relative_motion *m, const cw_frame_tree *frames,
+                                          lanes times)
 {
-    (void)part;
-    return &query->robot.tree;
+    return relative_transform(m, frames, times);
 }
 
-CW_INLINE lane_transform part_in_scene(const cw_query *query, const cw_segment *segment,
-                                       const glide *g, uint32_t part, lanes time)
+CW_INLINE deviations relative_deviations(const relative_motion *m, const cw_frame_tree *frames,
+                                         real from, real span, real near)
 {
-    (void)segment, (void)part;
-    return glide_place(g, &query->robot, time);
+    return free_joint_deviations(&m->base, frames, from, span, near);
 }
 
-CW_INLINE void pairing_aim(pairing *p, const cw_query *query, const cw_segment *segment,
-                           uint32_t pair)
+CW_INLINE bool relative_arc(const relative_motion *m, const cw_frame_tree *frames, real span,
+                            arc *out)
 {
-    (void)p, (void)query, (void)segment, (void)pair;
-}
-
-CW_INLINE const cw_tree *pairing_ours(const pairing *p, const cw_query *query)
-{
-    (void)p;
-    return &query->robot.tree;
-}
-
-CW_INLINE lane_transform pairing_place(const pairing *p, const cw_query *query, lanes time)
-{
-    return glide_place(&p->motion, &query->robot, time);
-}
-
-CW_INLINE lane_transform pairing_place_moments(pairing *p, const cw_query *query, lanes times)
-{
-    return pairing_place(p, query, times);
-}
-
-CW_INLINE deviations pairing_deviations(const pairing *p, const cw_query *query, real from,
-                                        real span)
-{
-    return glide_deviations(&p->motion, &query->robot, from, span);
+    return free_joint_arc(&m->base, frames, span, out);
 }
 
 #endif

@@ -2,42 +2,30 @@
 #ifndef CW_MOTION_STATE_H
 #define CW_MOTION_STATE_H
 
-#include "collide/query.h"
+#include "math/valid.h"
 #include "math/vector.h"
+#include "motion/frame_tree.h"
 
-CW_INLINE bool is_coordinate(double value)
+/* Whether the robot has joints beyond its base's. */
+CW_INLINE bool is_articulated(const cw_frame_tree *frames)
 {
-    return fabs(value) <= CW_MAX_COORDINATE;
+    return frames->kind == CW_MOTION_JOINTS;
 }
 
-CW_INLINE bool is_attitude(const double *q)
+/* Whether a state is a pose, rather than a list of lengths and angles. */
+CW_INLINE bool state_is_pose(cw_motion kind)
 {
-    const double squared = q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3];
-    return squared >= 0.99 * 0.99 - 0x1p-50 && squared <= 1.01 * 1.01 + 0x1p-50;
+    return kind == CW_MOTION_SLERP || kind == CW_MOTION_RATIONAL;
 }
 
-/* Of a rigid robot. */
-CW_INLINE bool is_state(cw_motion motion, const double *state)
+CW_INLINE bool state_is_valid(cw_motion kind, uint32_t dof, const double *state)
 {
-    return is_coordinate(state[0]) && is_coordinate(state[1]) && is_coordinate(state[2]) &&
-           (motion == CW_MOTION_PLANAR || is_attitude(state + 3));
-}
-
-CW_INLINE bool query_accepts(const cw_query *query, const double *state)
-{
-    if (query->robot.motion != CW_MOTION_JOINTS)
-        return is_state(query->robot.motion, state);
+    if (state_is_pose(kind))
+        return is_pose(state);
     bool valid = true;
-    for (uint32_t i = 0; i < query->arm.dof; i++)
+    for (uint32_t i = 0; i < dof; i++)
         valid &= is_coordinate(state[i]);
     return valid;
-}
-
-/* `q` at unit length, or zero if it is too short to have a direction. */
-CW_INLINE quat quat_direction(quat q)
-{
-    const real squared = quat_dot(q, q);
-    return quat_scale(q, squared > CW_TINY ? 1 / real_sqrt(squared) : 0);
 }
 
 CW_INLINE quat state_attitude(cw_motion motion, const double *state)

@@ -2,7 +2,8 @@
 #ifndef CW_SHAPE_CONVEX_H
 #define CW_SHAPE_CONVEX_H
 
-#include "math/lane_vector.h"
+#include "shape/tree.h"
+#include "sweep/check_cert.h"
 
 /* The core of a triangle, sphere or capsule is the hull of `v[0..2]`. That of a box or a cylinder
  * is centred on `v[3]`, with the half axes `v[0..2]`; a cylinder is round in the first two. */
@@ -69,23 +70,29 @@ CW_INLINE vec convex_farthest(const convex *c, vec direction)
     return vec_step(vec_step(end, a * inverse, c->v[0]), b * inverse, c->v[1]);
 }
 
-/* How far the piece reaches along each lane's unit `direction`. Proofs rest on this. */
-CW_INLINE lanes convex_extents(const convex *c, lane_vec direction)
+/* The largest coefficient of any point of the piece, for a plane with a unit normal. Proofs rest on
+ * this. */
+CW_INLINE lanes convex_coefficient(const convex *c, const lane_plane *plane)
 {
-    const lanes a = lane_dot(lane_vec_of(c->v[0]), direction);
-    const lanes b = lane_dot(lane_vec_of(c->v[1]), direction);
-    const lanes h = lane_dot(lane_vec_of(c->v[2]), direction);
     if (convex_is_hull(c))
-        return lanes_max(lanes_max(a, b), h) + c->radius;
+        return lanes_max(lanes_max(cert_coefficient(plane, lane_vec_of(c->v[0])),
+                                   cert_coefficient(plane, lane_vec_of(c->v[1]))),
+                         cert_coefficient(plane, lane_vec_of(c->v[2]))) +
+               c->radius;
+    const lanes a = lane_dot(lane_vec_of(c->v[0]), plane->normal);
+    const lanes b = lane_dot(lane_vec_of(c->v[1]), plane->normal);
+    const lanes h = lane_dot(lane_vec_of(c->v[2]), plane->normal);
     lanes across = lanes_abs(a) + lanes_abs(b);
     if (c->kind == CW_PIECE_CYLINDER)
         across = lanes_sqrt(a * a + b * b);
-    return lane_dot(lane_vec_of(c->v[3]), direction) + lanes_abs(h) + across;
+    return cert_coefficient(plane, lane_vec_of(c->v[3])) + lanes_abs(h) + across;
 }
 
+/* How far the piece reaches along a unit `direction`. */
 CW_INLINE real convex_extent(const convex *c, vec direction)
 {
-    return lanes_at(convex_extents(c, lane_vec_of(direction)), 0);
+    const lane_plane plane = {lane_vec_of(direction), lanes_of(0)};
+    return lanes_at(convex_coefficient(c, &plane), 0);
 }
 
 #endif

@@ -4,7 +4,8 @@
 
 #include "base/checksum.h"
 #include "base/sized.h"
-#include "motion/segment.h"
+#include "math/valid.h"
+#include "math/vector.h"
 #include "shape/solid/solids.h"
 #include "shape/tree.h"
 #include "shape/tree_build.h"

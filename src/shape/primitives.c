@@ -4,7 +4,7 @@
 
 #include "base/checksum.h"
 #include "base/fail.h"
-#include "motion/segment.h"
+#include "math/valid.h"
 #include "shape/convex.h"
 
 #include <stdlib.h>
@@ -25,7 +25,7 @@ static cw_status validate_primitive(const cw_primitive *primitive, size_t index,
             return CW_FAIL(error, CW_ERROR_ARGUMENT, "primitive %zu cannot have %g as its size[%d]",
                            index, size, k);
     }
-    if (!is_state(CW_MOTION_SLERP, primitive->pose))
+    if (!is_pose(primitive->pose))
         return CW_FAIL(error, CW_ERROR_ARGUMENT,
                        "primitive %zu needs a finite pose with a quaternion of unit length", index);
     return CW_OK;

@@ -1,9 +1,75 @@
-/* Reading a tree of boxes. */
+/* A shape's tree of boxes and its pieces, and how to read them. Arrays are linked by index, so they
+ * are copied to a device unchanged. */
 #ifndef CW_SHAPE_TREE_H
 #define CW_SHAPE_TREE_H
 
-#include "collide/query.h"
 #include "math/real.h"
+#include "shape/map_cells.h"
+#include "shape/solid/set.h"
+
+#include <stdalign.h>
+
+enum {
+    CW_TREE_WIDTH = 8,  /* children of a box, at most */
+    CW_TREE_DEPTH = 32, /* levels of a tree, at most */
+    CW_COUNT_BITS = 4,
+    CW_CUTS = 2
+};
+
+/* An oriented box, one cache line long. Its axes are orthonormal only to float precision, and its
+ * half sizes are padded so that what it holds is inside in both senses: between each pair of faces,
+ * and within the hull of its corners. */
+typedef struct cw_box {
+    alignas(16) float centre[3];
+    uint32_t below; /* first child << CW_COUNT_BITS | their count; a leaf has its item and 0 */
+    struct {
+        float axis[3];
+        float half;
+    } side[3];
+} cw_box;
+
+/* A further pair of faces round a piece. Half of a triangle's box is empty, and two of these cut
+ * that half off. The normal, of unit length, is `mix[0]` and `mix[1]` times the box's first axes.
+ */
+typedef struct cw_cut {
+    alignas(16) float mix[2];
+    float middle; /* from the box's centre */
+    float half;
+} cw_cut;
+
+typedef enum cw_piece_kind {
+    CW_PIECE_TRIANGLE,
+    CW_PIECE_ROUND, /* a sphere or a capsule: all within `radius` of a segment */
+    CW_PIECE_CYLINDER,
+    CW_PIECE_BOX,
+    CW_PIECE_OCCUPIED, /* a box of a map's cells */
+    CW_PIECE_UNKNOWN
+} cw_piece_kind;
+
+/* A convex piece, in its shape's frame. A triangle has the numbers that the user gave. All other
+ * kinds are solid. */
+typedef struct cw_piece {
+    union {
+        cw_cut cut[CW_CUTS]; /* of a triangle */
+        double radius;       /* of a round piece */
+        double centre[3];    /* of the others */
+    };
+    double vertex[3][3]; /* or the half axes of one with a centre */
+    uint32_t source;     /* the user's index of it */
+    uint32_t kind;
+} cw_piece;
+
+/* A shape. Its boxes are relative to `centre`, which keeps them accurate far from the origin. */
+typedef struct cw_tree {
+    const cw_box *boxes; /* the root first, and CW_TREE_WIDTH - 1 readable ones after the last */
+    const cw_piece *pieces;
+    const cw_solid_set *solids; /* of a mesh */
+    const cw_cells *cells; /* of a map whose unknown space blocks; its pieces wall in the free */
+    uint32_t solid_count;  /* with the shells that are solids only under some tolerances */
+    double centre[3];
+    double radius;      /* no corner of a box is farther from the centre */
+    double uncertainty; /* a length that proofs keep clear on top of the margin */
+} cw_tree;
 
 CW_INLINE uint32_t box_first(const cw_box *box)
 {

@@ -2,7 +2,7 @@
 #ifndef CW_SHAPE_TREE_BUILD_H
 #define CW_SHAPE_TREE_BUILD_H
 
-#include "collide/query.h"
+#include "shape/tree.h"
 
 /* Each item is the hull of `corners` >= 3 points in a row, each rounded once from its true place,
  * and swollen by its radius. */

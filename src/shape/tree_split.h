@@ -2,7 +2,7 @@
 #ifndef CW_SHAPE_TREE_SPLIT_H
 #define CW_SHAPE_TREE_SPLIT_H
 
-#include "collide/query.h"
+#include "shape/tree.h"
 
 /* An item's extent along the axes of the box that it is in. */
 typedef struct cw_extent {

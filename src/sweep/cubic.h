@@ -6,9 +6,9 @@
  *
  * an exact rotation whatever the axis's length. So p(s) = W(s) (n.x(s) - d) is a cubic.
  *
- * There are two stages. cert_settle.h, in double, defines every result; it must be compiled without
- * fusing, so that it gives the same bits everywhere. cert_screen.h, in float lanes, may round as it
- * likes: it only spares the other the pairs that it would certainly have found free.
+ * There are two stages. cubic_roots.h, in double, defines every result; it must be compiled without
+ * fusing, so that it gives the same bits everywhere. cubic_screen.h, in float lanes, may round as
+ * it likes: it only spares the other the pairs that it would certainly have found free.
  *
  * Below, u = 2^-24, and the size of a pair is, with 1-norms for all but n,
  *

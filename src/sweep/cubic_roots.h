@@ -1,4 +1,4 @@
-/* The stage of check_cert that defines its results, in double. cert.h explains the terms. */
+/* The stage of check_cert that defines its results, in double. cubic.h explains the terms. */
 #ifndef CW_SWEEP_CUBIC_ROOTS_H
 #define CW_SWEEP_CUBIC_ROOTS_H
 

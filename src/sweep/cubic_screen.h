@@ -1,11 +1,10 @@
-/* The first stage of check_cert, in float lanes. cert.h explains the terms. */
+/* The first stage of cw_check_cert: check_cert.h at degree 3, in float lanes. cubic.h explains the
+ * terms. */
 #ifndef CW_SWEEP_CUBIC_SCREEN_H
 #define CW_SWEEP_CUBIC_SCREEN_H
 
+#include "sweep/check_cert.h"
 #include "sweep/cubic.h"
-
-/* What `screen` adds to the slack, as a share of S; see cw_cert_planes_of. */
-#define CW_CERT_SCREEN_ERROR (32 * CW_FLOAT_ROUNDOFF)
 
 enum {
     CW_CERT_MAX_PIECES = 2,
@@ -64,22 +63,26 @@ CW_INLINE void cw_cert_table_of(const cw_cert_job *job, uint32_t sweep, uint32_t
     table->dilate = (float)motion.dilate;
     table->reach = (float)motion.reach;
     /* Debug output comes from `settle`, so then the screen is made to prove nothing. */
-    table->slack = job->debug ? INFINITY : (float)(motion.slack + CW_CERT_SCREEN_ERROR);
+    table->slack =
+        job->debug ? INFINITY : (float)(motion.slack + CW_CERT_ROUNDOFFS * CW_FLOAT_ROUNDOFF);
 }
 
 /* A face in each lane, as four planes in the body's frame. */
 typedef struct cw_cert_planes {
-    lanes plane[4][4];
+    lane_plane plane[4];
     uint32_t valid; /* a bit for each lane that can hold no NaN, now or in cw_cert_screen */
 } cw_cert_planes;
 
+CW_INLINE lane_vec cw_cert_column(const cw_cert_table *table, int k, int j)
+{
+    return lane_vec_of(vec_of(table->form[k][0][j], table->form[k][1][j], table->form[k][2][j]));
+}
+
 /* Reads CW_LANES faces, for vertices whose cw_cert_length is at most `reach`.
  *
- * Count the roundings on each term's way to the end of cw_cert_screen; fusing only removes some.
- * A term n[i] form[k][i][j] v[j] meets 1 + 3 + 4, and their sizes sum to sqrt(3) |n| |v| at most:
- * 14u. A term of the translation meets 1 + 3 + 2 + 3: 9u. `dilate` meets 3 in |n|, 2 on joining d,
- * 2 in the weight, then 2 + 3: 12u. Each is a share of its own part of S, so with flushing and the
- * bound's own rounding the error is under 20u S. A value with its sign bit set therefore puts
+ * The S of cubic.h is the sum of the sizes that the terms' errors are shares of. Forming the offset
+ * takes 7 roundings: 3 in |n|, 2 on joining d and 2 in the weight. So with flushing and the bound's
+ * own rounding, the error is under 20u S. A coefficient with its sign bit set therefore puts
  * p + slack W under -12u S W on the whole piece, which is far past what `settle` needs. */
 CW_INLINE cw_cert_planes cw_cert_planes_of(const cw_cert_table *table, const float *faces,
                                            size_t pitch, float reach)
@@ -99,15 +102,13 @@ CW_INLINE cw_cert_planes cw_cert_planes_of(const cw_cert_table *table, const flo
     const lanes bound = size * lanes_of(table->slack);
     out.valid &= lanes_less(bound, lanes_of(INFINITY));
 
+    const lane_vec normal = {n[0], n[1], n[2]};
     CW_UNROLL
     for (int k = 0; k < 4; k++) {
-        CW_UNROLL
-        for (int j = 0; j < 4; j++) {
-            lanes sum = n[0] * lanes_of(table->form[k][0][j]);
-            sum = lanes_fma(n[1], lanes_of(table->form[k][1][j]), sum);
-            out.plane[k][j] = lanes_fma(n[2], lanes_of(table->form[k][2][j]), sum);
-        }
-        out.plane[k][3] = lanes_fma(offset, lanes_of(-table->weight[k]), out.plane[k][3]) + bound;
+        const lane_transform control = {cw_cert_column(table, k, 0), cw_cert_column(table, k, 1),
+                                        cw_cert_column(table, k, 2), cw_cert_column(table, k, 3)};
+        out.plane[k] =
+            cert_plane(&control, normal, lanes_fma(offset, lanes_of(-table->weight[k]), bound));
     }
     return out;
 }
@@ -116,14 +117,10 @@ CW_INLINE cw_cert_planes cw_cert_planes_of(const cw_cert_table *table, const flo
 CW_INLINE lanes cw_cert_screen(const cw_cert_planes *planes, const float *vertex, size_t pitch,
                                lanes proved)
 {
-    const lanes x = lanes_of(vertex[0]), y = lanes_of(vertex[pitch]);
-    const lanes z = lanes_of(vertex[2 * pitch]);
+    const lane_vec v = lane_vec_of(vec_of(vertex[0], vertex[pitch], vertex[2 * pitch]));
     CW_UNROLL
-    for (int k = 0; k < 4; k++) {
-        const lanes *p = planes->plane[k];
-        proved =
-            lanes_and(proved, lanes_fma(p[0], x, lanes_fma(p[1], y, lanes_fma(p[2], z, p[3]))));
-    }
+    for (int k = 0; k < 4; k++)
+        proved = cert_join(proved, cert_coefficient(&planes->plane[k], v));
     return proved;
 }
 

@@ -49,7 +49,7 @@ START_TEST(what_balls_prove_the_faces_prove_too)
         boxes[1] = random_box(&seed);
         const transform at[2] = {random_transform(&seed, 2), random_transform(&seed, 2)};
         const lane_transform ends[2] = {lane_transform_of(&at[0]), lane_transform_of(&at[n % 2])};
-        const glide g = {.keep = (real)random_between(&seed, 0, 0.2)};
+        const required_clearance g = {.distance = (real)random_between(&seed, 0, 0.2)};
         const deviations strays = {random_deviation(&seed), random_deviation(&seed)};
         moving_box v;
         moving_box_make(&v, &boxes[0], NULL, ends, &g, &strays.robot, &strays.other);

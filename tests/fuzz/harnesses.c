@@ -40,7 +40,8 @@ static cw_status read_cloud(const char *file, cw_error *error)
 {
     const bool is_cloud = cw_cloud_file_is_cloud(file);
     cw_shape *shape;
-    CW_TRY(cw_cloud_file_load(file, 0, &shape, error));
+    if (cw_cloud_file_load(file, 0, &shape, NULL) != CW_OK) /* too few points to guess a radius */
+        CW_TRY(cw_cloud_file_load(file, 0.01, &shape, error));
     REQUIRE(is_cloud);
     cw_shape_release(shape);
     return CW_OK;

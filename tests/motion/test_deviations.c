@@ -4,7 +4,7 @@
 #define CW_DOUBLE
 #include "collide/checker.h"
 #include "collide/pairing.h"
-#include "motion/segment.h"
+#include "collide/segment.h"
 #include "support/queries.h"
 #include "support/random.h"
 
@@ -64,7 +64,7 @@ static double stray(const vec path[SAMPLES + 1])
 static void measure(uint64_t *seed, const cw_query *query, const cw_segment *segment, uint32_t pair,
                     double shares[2])
 {
-    const glide g = glide_make(segment, query, query->margin);
+    const scene_motion g = scene_motion_make(segment, query, query->margin);
     pairing p;
     pairing_make(&p, query, segment, &g, pair, pair < query->arm.own_pair_count ? OWN_PART : 0);
     const double span = random_between(seed, 0.05, 1);
@@ -95,7 +95,7 @@ START_TEST(no_point_strays_farther_than_its_deviation_and_some_nearly_as_far)
         }
         cw_curve curves[LINKS];
         cw_segment segment = {.curves = curves};
-        segment_make(&segment, &checker->query, from, to, 0);
+        query_segment(&segment, &checker->query, from, to, 0);
         for (uint32_t pair = 0; pair < pair_count(&checker->query); pair++)
             measure(&seed, &checker->query, &segment, pair, shares);
         cw_checker_destroy(checker);

@@ -27,7 +27,7 @@ static double answer(const cw_query *query, cw_float_pass *float_pass, const dou
     cw_segment segment;
     segment_room room;
     lend(&segment, &room);
-    segment_make(&segment, query, from, to, 0);
+    query_segment(&segment, query, from, to, 0);
     const cw_findings quick = segment_suits_float(&segment, query)
                                   ? float_pass(query, &segment, goal, work)
                                   : findings_none();
@@ -51,9 +51,9 @@ static double clearance(const cw_query *query, const double *from, const double 
     segment_room room;
     lend(&segment, &room);
     search.margin = 0;
-    segment_make(&segment, &search, from, to, 0);
+    query_segment(&segment, &search, from, to, 0);
     search.margin = fmin(limit, segment.scale);
-    segment_make(&segment, &search, from, to, 0);
+    query_segment(&segment, &search, from, to, 0);
 
     const cw_findings none = findings_none();
     task stack[CW_CPU_STACK];

@@ -23,7 +23,7 @@ enum {
  * boxes of a flat wall drop whole. */
 #define STANDOFF (256 * CW_FLOAT_ROUNDOFF)
 
-/* Rounding the origin's place and its height above a face costs 5u of |origin| <= bound + span. */
+/* Rounding the origin's place and its height above a face costs 8u of |origin| <= bound + span. */
 #define ANY_TURN_ERROR (16 * CW_FLOAT_ROUNDOFF)
 
 #define LEAST_BOUND 0x1p-90 /* covers underflow in floats */
@@ -106,7 +106,7 @@ static vec direction_to(const grower *g, const convex *piece)
         const double room =
             polytope_offset_for(&g->shape, piece, direction) - vec_dot(corner, direction);
         if (round == HULL_ROUNDS ||
-            (room > 0 && (round == 0 || 2 * room > apart.distance - g->shape.keep)))
+            (room > 0 && (round == 0 || 2 * room > apart.distance - g->shape.required)))
             return direction;
         const convex part = convex_of_points(apart.on_first, corner, earlier);
         apart = find_separation(&part, piece, 0, g->shape.noise, 0);

@@ -3,16 +3,18 @@
 #define CW_COLLIDE_REGIONS_HULL_H
 
 #include "collide/regions/job.h"
-#include "motion/segment.h"
+#include "model/robot/parts.h"
+#include "motion/state.h"
 
 /* The corners of the robot's outermost box. */
 static inline cw_hull hull_of(const cw_body *robot)
 {
-    cw_hull hull = {.reach = nextafterf((float)robot->reach, INFINITY), .motion = robot->motion};
+    cw_hull hull = {.reach = nextafterf((float)robot->frames.reach, INFINITY),
+                    .motion = robot->frames.kind};
     const cw_box *box = robot->tree.boxes;
     double span = hull.reach;
     for (int v = 0; v < CW_HULL_CORNERS; v++) {
-        vec p = vec_add(vec_from_doubles(robot->offset), vec_from_floats(box->centre));
+        vec p = vec_add(vec_from_doubles(robot->frames.offset), vec_from_floats(box->centre));
         for (int k = 0; k < 3; k++)
             p = vec_step(p, (v >> k & 1 ? 1.0 : -1.0) * box->side[k].half,
                          vec_from_floats(box->side[k].axis));

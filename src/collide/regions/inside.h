@@ -117,23 +117,23 @@ CW_INLINE cw_sweep passage_sweep(const passage *p, int begin, int end, vec start
     return sweep;
 }
 
-CW_INLINE lanes region_heights(const cw_region *region, uint32_t face, vec point)
+/* A bit for each face, from `first` on, that a point is below the given row of. */
+CW_INLINE uint32_t region_faces_holding(const cw_region *region, uint32_t first, int row, vec point)
 {
-    return lanes_fma(lanes_load(region->face[0] + face), lanes_of(point.x),
-                     lanes_fma(lanes_load(region->face[1] + face), lanes_of(point.y),
-                               lanes_load(region->face[2] + face) * lanes_of(point.z)));
+    const lane_plane plane = {{lanes_load(region->face[0] + first),
+                               lanes_load(region->face[1] + first),
+                               lanes_load(region->face[2] + first)},
+                              -lanes_load(region->face[row] + first)};
+    return lanes_less(cert_coefficient(&plane, lane_vec_of(point)), lanes_of(0)) << first;
 }
 
 /* A bit for each face of a live region that the origin's line is not proved to clear. */
 CW_INLINE uint32_t region_near_faces(const cw_region *region, vec start, vec finish)
 {
     uint32_t cleared = 0;
-    for (uint32_t f = 0; f < region->count; f += CW_LANES) {
-        const lanes limit = lanes_load(region->face[CW_ROW_ANY_TURN] + f);
-        cleared |= (lanes_less(region_heights(region, f, start), limit) &
-                    lanes_less(region_heights(region, f, finish), limit))
-                   << f;
-    }
+    for (uint32_t f = 0; f < region->count; f += CW_LANES)
+        cleared |= region_faces_holding(region, f, CW_ROW_ANY_TURN, start) &
+                   region_faces_holding(region, f, CW_ROW_ANY_TURN, finish);
     return ~cleared & UINT32_MAX >> (CW_CERTIFICATE_FACES - region->count);
 }
 
@@ -156,10 +156,7 @@ CW_INLINE bool passage_sticks_out(const passage *p, const cw_region *region, int
         const vec corner = place_point(
             &at, vec_of(p->hull->corner[0][v], p->hull->corner[1][v], p->hull->corner[2][v]));
         for (uint32_t f = 0; f < region->count; f += CW_LANES)
-            if (is_any_lane(near & lanes_less(lanes_load(region->face[CW_ROW_OFFSET] + f),
-                                              region_heights(region, f, corner))
-                                       << f,
-                            f))
+            if (is_any_lane(near & ~region_faces_holding(region, f, CW_ROW_OFFSET, corner), f))
                 return true;
     }
     return false;

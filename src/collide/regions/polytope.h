@@ -2,6 +2,7 @@
 #ifndef CW_COLLIDE_REGIONS_POLYTOPE_H
 #define CW_COLLIDE_REGIONS_POLYTOPE_H
 
+#include "collide/query.h"
 #include "collide/regions/job.h"
 #include "shape/nearest.h"
 
@@ -14,8 +15,8 @@ typedef struct polytope {
     double offset[CW_CERTIFICATE_FACES];
     uint32_t count;
     vec scene_origin;
-    double keep;  /* how far behind a face an obstacle must be, rounding included */
-    double noise; /* the rounding's part of that */
+    double required; /* how far behind a face an obstacle must be, rounding included */
+    double noise;    /* the rounding's part of that */
 } polytope;
 
 /* Readies a polytope, whose points are within `bound` of `origin`, for the query's world. */
@@ -27,7 +28,7 @@ static inline void polytope_enter(polytope *p, const cw_query *query, const doub
     p->scene_origin = vec_between(scene->origin, origin);
     p->noise = POLYTOPE_ROUNDOFFS * CW_ROUNDOFF *
                (vec_length(p->scene_origin) + scene->radius + scene->magnitude + bound + clear);
-    p->keep = clear + p->noise + CW_TINY;
+    p->required = clear + p->noise + CW_TINY;
 }
 
 /* Places an object's tree, or the scene's own if it is NULL. */
@@ -35,8 +36,8 @@ static inline transform polytope_place(const polytope *p, const cw_object *objec
 {
     if (!object)
         return transform_of(quat_of(vec_of(0, 0, 0), 1), p->scene_origin);
-    return transform_of(quat_from_doubles(object->turn),
-                        vec_add(vec_from_doubles(object->position), p->scene_origin));
+    return transform_of(quat_from_doubles(object->pose.turn),
+                        vec_add(vec_from_doubles(object->pose.position), p->scene_origin));
 }
 
 /* Whether all that a box holds is far enough behind one face. */
@@ -51,7 +52,7 @@ static inline bool polytope_drops_box(const polytope *p, const cw_box *box, cons
         const vec n = p->normal[f];
         const double width =
             fabs(vec_dot(n, arm[0])) + fabs(vec_dot(n, arm[1])) + fabs(vec_dot(n, arm[2]));
-        if (vec_dot(n, centre) - width - p->keep >= p->offset[f])
+        if (vec_dot(n, centre) - width - p->required >= p->offset[f])
             return true;
     }
     return false;
@@ -60,7 +61,7 @@ static inline bool polytope_drops_box(const polytope *p, const cw_box *box, cons
 /* The largest offset at which a face with this unit normal has the piece far enough behind it. */
 static inline double polytope_offset_for(const polytope *p, const convex *piece, vec normal)
 {
-    return -convex_extent(piece, vec_scale(normal, -1)) - p->keep;
+    return -convex_extent(piece, vec_scale(normal, -1)) - p->required;
 }
 
 static inline convex convex_of_points(vec a, vec b, vec c)

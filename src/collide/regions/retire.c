@@ -21,7 +21,7 @@ static void load_region(polytope *p, const cw_region *region, const cw_query *qu
     polytope_enter(p, query, region->origin, region->bound);
 }
 
-/* Whether a piece is proved to miss the region with its faces moved out by `keep`.
+/* Whether a piece is proved to miss the region with its faces moved out by `required`.
  *
  * A piece that passes an edge is behind no one face, but it is behind some weighted mean of them,
  * which bounds the region just as well. The weights are how far a point is beyond each face, at the
@@ -37,12 +37,13 @@ static bool misses_piece(const polytope *p, const convex *piece, double toleranc
         vec pull = vec_of(0, 0, 0);
         double total = 0, offset = 0, beyond = 0, worst = 0;
         for (uint32_t f = 0; f < p->count; f++) {
-            const double weight = fmax(vec_dot(p->normal[f], ahead) - p->offset[f] - p->keep, 0);
+            const double weight =
+                fmax(vec_dot(p->normal[f], ahead) - p->offset[f] - p->required, 0);
             pull = vec_step(pull, weight, p->normal[f]);
-            offset += weight * (p->offset[f] + p->keep);
+            offset += weight * (p->offset[f] + p->required);
             total += weight;
             beyond += weight > 0;
-            worst = fmax(worst, vec_dot(p->normal[f], point) - p->offset[f] - p->keep);
+            worst = fmax(worst, vec_dot(p->normal[f], point) - p->offset[f] - p->required);
         }
         if (worst <= tolerance)
             return false;
@@ -69,7 +70,7 @@ static bool misses_box(cw_certificates *set, const polytope *p, const cw_tree *t
     if (box_count(box) == 0) {
         const convex piece = convex_load(tree, box_first(box));
         const convex placed = convex_place(&piece, at);
-        return misses_piece(p, &placed, set->checker->tolerance);
+        return misses_piece(p, &placed, set->checker->query.tolerance);
     }
     for (uint32_t i = 0; i < box_count(box); i++)
         if (!misses_box(set, p, tree, tree->boxes + box_first(box) + i, at))

@@ -8,6 +8,7 @@
 #include "collide/regions/hull.h"
 #include "collide/regions/polytope.h"
 #include "math/validate.h"
+#include "motion/segment_make.h"
 
 #include <stdlib.h>
 
@@ -19,7 +20,7 @@ cw_status cw_certificates_create(cw_checker *checker, cw_certificates **out, cw_
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the place for the certificates is NULL");
     *out = NULL;
     CW_TRY(cw_checker_refresh(checker, error));
-    if (checker->query.robot.motion == CW_MOTION_JOINTS)
+    if (is_articulated(&checker->query.robot.frames))
         return CW_FAIL(error, CW_ERROR_UNSUPPORTED, "certificates are for rigid robots, not arms");
     cw_certificates *set = calloc(1, sizeof *set);
     if (!set)

@@ -1,7 +1,7 @@
 /* The frames that poses are given in. */
 #define CW_DOUBLE
 #include "io/moveit/moveit.h"
-#include "motion/link_pose.h"
+#include "math/link_pose.h"
 
 #include <string.h>
 

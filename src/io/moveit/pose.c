@@ -25,7 +25,7 @@ cw_status cw_moveit_settle_pose(const cw_lines *line, double at[7], cw_error *er
 {
     if (all_zero(at + 3, 4)) /* as ROS 1 leaves a quaternion that was never set */
         at[6] = 1;
-    if (!is_state(CW_MOTION_SLERP, at))
+    if (!is_pose(at))
         return CW_FAIL_AT(line, error, CW_ERROR_FORMAT,
                           "a pose needs a position in range, and a quaternion of unit length");
     return CW_OK;

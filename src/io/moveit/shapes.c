@@ -1,7 +1,7 @@
 /* MoveIt's shapes as Clearway's, which have no cone. */
 #define CW_DOUBLE
 #include "io/moveit/moveit.h"
-#include "motion/state.h"
+#include "math/pose.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -16,7 +16,7 @@ static cw_status require_arm(const cw_robot *robot, cw_robot **out, cw_error *er
 {
     if (out)
         *out = NULL;
-    if (!robot || robot->body.motion != CW_MOTION_JOINTS)
+    if (!robot || !is_articulated(&robot->body.frames))
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the robot is not an arm");
     return CW_OK;
 }

@@ -38,7 +38,7 @@ bool cw_check_limits(const cw_robot *robot, const double *state, cw_result *brea
 
 static bool is_long_step(const cw_robot *robot, const double *from, const double *to, size_t i)
 {
-    return robot->body.motion == CW_MOTION_JOINTS &&
+    return is_articulated(&robot->body.frames) &&
            robot->coordinates[i].kind == CW_COORDINATE_CIRCULAR && fabs(to[i] - from[i]) > M_PI;
 }
 

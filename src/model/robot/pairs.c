@@ -27,13 +27,13 @@ static cw_status mark_allowed(const cw_definition *b, bool *allowed, cw_error *e
 }
 
 /* Joints come after their parents, so the later of two is never above the other. */
-static uint32_t common_joint(const cw_arm *arm, uint32_t a, uint32_t b)
+static uint32_t common_joint(const cw_frame_tree *frames, uint32_t a, uint32_t b)
 {
     while (a != b && a != CW_NO_INDEX && b != CW_NO_INDEX)
         if (a > b)
-            a = arm->joints[a].parent;
+            a = frames->joints[a].parent;
         else
-            b = arm->joints[b].parent;
+            b = frames->joints[b].parent;
     return a == b ? a : CW_NO_INDEX;
 }
 
@@ -77,7 +77,7 @@ static void add_own_pairs(cw_robot *robot, const uint32_t *joint_of, const bool 
                 continue;
             if ((joint_of[a] == joint_of[b]) == held && !allowed[a * (count + 1) + b] &&
                 welded_to(robot, a) != welded_to(robot, b))
-                add_pairs(robot, a, b, common_joint(&robot->arm, joint_of[a], joint_of[b]));
+                add_pairs(robot, a, b, common_joint(&robot->body.frames, joint_of[a], joint_of[b]));
         }
 }
 

@@ -3,7 +3,7 @@
 #include "model/robot/robot.h"
 
 #include "base/fail.h"
-#include "motion/state.h"
+#include "math/valid.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -4,20 +4,9 @@
 
 #include "base/checksum.h"
 #include "base/sized.h"
-#include "math/vector.h"
+#include "motion/build.h"
 
 #include <stdlib.h>
-
-static cw_coordinate coordinate_of(const cw_body *body, size_t index)
-{
-    static const char *const names[] = {"x", "y", "z", "qx", "qy", "qz", "qw"};
-    const size_t size = sizeof(cw_coordinate);
-    if (body->motion == CW_MOTION_PLANAR && index == 2)
-        return (cw_coordinate){size, "yaw", CW_COORDINATE_CIRCULAR, -M_PI, M_PI, body->reach};
-    if (index >= 3)
-        return (cw_coordinate){size, names[index], CW_COORDINATE_QUATERNION, -1, 1, body->reach};
-    return (cw_coordinate){size, names[index], CW_COORDINATE_POSITION, -INFINITY, INFINITY, 1};
-}
 
 static cw_status read_def(cw_rigid_def *rigid, const cw_rigid_def *def, cw_error *error)
 {
@@ -48,21 +37,20 @@ cw_status cw_robot_create_rigid(const cw_rigid_def *def, cw_robot **out, cw_erro
     link.part_count = 1;
     cw_robot *robot;
     CW_TRY(cw_robot_begin(&link, 1, NULL, 0, &robot, error));
-    robot->dof = rigid.motion == CW_MOTION_PLANAR ? 3 : 7;
+    cw_body *body = &robot->body;
+    body->tree = rigid.shape->tree;
+    body->frames = cw_frames_of_body(rigid.motion, vec_between(body->tree.centre, origin),
+                                     cw_shape_reach(rigid.shape, origin));
+    robot->dof = body->frames.dof;
     robot->coordinates = malloc(robot->dof * sizeof *robot->coordinates);
     if (!robot->coordinates) {
         cw_robot_release(robot);
         return CW_OUT_OF_MEMORY(error, "making a robot");
     }
 
-    cw_body *body = &robot->body;
-    body->tree = rigid.shape->tree;
-    body->motion = rigid.motion;
-    body->reach = cw_shape_reach(rigid.shape, origin);
-    vec_store(body->offset, vec_between(body->tree.centre, origin));
     for (size_t i = 0; i < robot->dof; i++)
-        robot->coordinates[i] = coordinate_of(body, i);
-    robot->size = fmin(body->reach, rigid.shape->reach);
+        robot->coordinates[i] = cw_body_coordinate(&body->frames, i);
+    robot->size = fmin(body->frames.reach, rigid.shape->reach);
     robot->fingerprint =
         cw_checksum(rigid.shape->fingerprint + rigid.motion, origin, sizeof rigid.origin);
     *out = robot;

@@ -79,7 +79,7 @@ void cw_robot_release(cw_robot *robot)
     for (size_t i = 0; i < robot->definition.part_count; i++)
         cw_shape_release(robot->definition.parts[i].shape);
     free(robot->definition.links);
-    free((void *)robot->arm.joints);
+    free((void *)robot->body.frames.joints);
     free((void *)robot->arm.parts);
     free((void *)robot->arm.pairs);
     free(robot->limbs);
@@ -108,7 +108,7 @@ uint64_t cw_robot_fingerprint(const cw_robot *robot)
 
 cw_motion cw_robot_motion(const cw_robot *robot)
 {
-    return robot->body.motion;
+    return robot->body.frames.kind;
 }
 
 size_t cw_robot_link_count(const cw_robot *robot)
@@ -158,7 +158,7 @@ cw_status cw_robot_validate_state(const cw_robot *robot, const double *state, cw
 {
     if (!robot)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the robot is NULL");
-    if (robot->body.motion == CW_MOTION_JOINTS || robot->body.motion == CW_MOTION_PLANAR)
+    if (!state_is_pose(robot->body.frames.kind))
         return cw_validate_numbers(state, robot->dof, "the state", error);
     return cw_validate_pose(state, "the state", error);
 }

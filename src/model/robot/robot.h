@@ -1,6 +1,8 @@
 #ifndef CW_MODEL_ROBOT_ROBOT_H
 #define CW_MODEL_ROBOT_ROBOT_H
 
+#include "model/robot/parts.h"
+#include "motion/state.h"
 #include "shape/shape.h"
 
 #include <clearway/arm.h>

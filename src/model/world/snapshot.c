@@ -2,7 +2,7 @@
 #include "model/world/snapshot.h"
 
 #include "base/fail.h"
-#include "motion/segment.h"
+#include "math/pose.h"
 #include "shape/tree_build.h"
 
 #include <stdlib.h>
@@ -60,11 +60,11 @@ static void place_entry(cw_layout *scene, cw_object *object, const cw_entry *ent
     const vec centre = vec_from_doubles(entry->shape->tree.centre);
     const vec moved = vec_sub(at.origin, vec_from_doubles(scene->origin));
     const vec position = vec_add(moved, place_direction(&at, centre));
-    const quat turn = state_attitude(CW_MOTION_SLERP, entry->pose);
+    const quat turn = pose_from_doubles(entry->pose).turn;
     object->tree = entry->shape->tree;
-    object->turned = turn.v.x != 0 || turn.v.y != 0 || turn.v.z != 0;
-    quat_store(object->turn, turn);
-    vec_store(object->position, position);
+    object->pose.turned = turn.v.x != 0 || turn.v.y != 0 || turn.v.z != 0;
+    quat_store(object->pose.turn, turn);
+    vec_store(object->pose.position, position);
 
     scene->has_solids |= object->tree.solid_count > 0 || object->tree.cells;
     scene->map_count += object->tree.cells != NULL;
@@ -77,7 +77,7 @@ static void place_entry(cw_layout *scene, cw_object *object, const cw_entry *ent
 static void list_corners(const cw_object *object, float (*corners)[3])
 {
     const transform at =
-        transform_of(quat_from_doubles(object->turn), vec_from_doubles(object->position));
+        transform_of(quat_from_doubles(object->pose.turn), vec_from_doubles(object->pose.position));
     const cw_box *root = object->tree.boxes;
     for (int i = 0; i < CORNERS; i++) {
         vec p = vec_from_floats(root->centre);

@@ -2,6 +2,7 @@
 #ifndef CW_MODEL_WORLD_SNAPSHOT_H
 #define CW_MODEL_WORLD_SNAPSHOT_H
 
+#include "model/world/layout.h"
 #include "shape/shape.h"
 
 /* An object, as the user placed it. */

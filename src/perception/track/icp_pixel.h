@@ -67,8 +67,8 @@ CW_INLINE cw_icp_pixel cw_icp_read(const cw_icp_stage *stage, const cw_icp_maps 
     const icp_mask placed = icp_both(
         icp_below(lanes_of(0), pixel.point.z),
         icp_below(icp_dot(pixel.point, pixel.point), lanes_of(CW_ICP_FARTHEST * CW_ICP_FARTHEST)));
-    const lanes stretch = lanes_abs(icp_dot(pixel.normal, pixel.normal) - 1.0F);
-    pixel.valid = icp_both(placed, icp_below(stretch, lanes_of(0.1F)));
+    const lanes interval = lanes_abs(icp_dot(pixel.normal, pixel.normal) - 1.0F);
+    pixel.valid = icp_both(placed, icp_below(interval, lanes_of(0.1F)));
     return pixel;
 }
 

@@ -1,4 +1,4 @@
-/* Finding a direction that keeps two convex sets apart for a whole stretch of time. */
+/* Finding a direction that keeps two convex sets apart for a whole interval of time. */
 #ifndef CW_PROOF_RECORD_LEAF_H
 #define CW_PROOF_RECORD_LEAF_H
 
@@ -7,12 +7,12 @@
 /* A leaf has room for this many times the deviation, since a verifier's own bound may be looser. */
 #define DEVIATION_ROOM 1.5
 
-/* Two sets, each in its own tree's frame, over a stretch of time. */
+/* Two sets, each in its own tree's frame, over an interval of time. */
 typedef struct encounter {
     convex ours, theirs;
     transform at[3];   /* of ours in the frame of theirs, at each moment */
     deviations strays; /* of all their points */
-    double keep;       /* with the rounding error and the room to spare */
+    double required;   /* with the rounding error and the room to spare */
 } encounter;
 
 typedef struct leaf {
@@ -33,7 +33,7 @@ static convex contents_of(const cw_tree *tree, const cw_box *box)
 }
 
 /* The engine bounds the deviation of only those points of the other body that come within the
- * distance to keep. A leaf speaks of all in a box, so they are bounded as for a distance that
+ * required clearance. A leaf speaks of all in a box, so they are bounded as for a distance that
  * reaches them.
  */
 static deviations deviations_of_all(const pairing *p, const cw_query *query, const task *c,
@@ -42,19 +42,17 @@ static deviations deviations_of_all(const pairing *p, const cw_query *query, con
 {
     const vec between = vec_sub(place_point(middle, vec_from_floats(ours->centre)),
                                 vec_from_floats(theirs->centre));
-    pairing reaching = *p;
-    reaching.motion.keep = CW_UPPER * (vec_length(between) + box_size(ours) + box_size(theirs));
-    return pairing_deviations(&reaching, query, c->from, c->to - c->from);
+    const double near = CW_UPPER * (vec_length(between) + box_size(ours) + box_size(theirs));
+    return relative_deviations(&p->motion, &query->robot.frames, c->from, c->to - c->from, near);
 }
 
-/* How much more than enough a direction proves at one end of the stretch. */
+/* How much more than enough a direction proves at one end of the interval. */
 static double surplus_at(const encounter *e, leaf l, moment when)
 {
     const vec normal = vec_scale(l.normal, (l.in_ours ? -1 : 1) / vec_length(l.normal));
     const deviation *b = l.in_ours ? &e->strays.other : &e->strays.robot;
-    const double face =
-        convex_extent(l.in_ours ? &e->ours : &e->theirs, normal) + e->keep +
-        DEVIATION_ROOM * (b->anywhere + b->across * vec_length(vec_cross(normal, b->axis)));
+    const double face = convex_extent(l.in_ours ? &e->ours : &e->theirs, normal) + e->required +
+                        DEVIATION_ROOM * deviation_along(b, normal);
     lane_transform at = lane_transform_of(&e->at[when]);
     at = l.in_ours ? lane_inverse(&at) : at;
     return face_gap(l.in_ours ? &e->theirs : &e->ours, &at, normal, face);
@@ -76,13 +74,13 @@ static bool leaf_try(const encounter *e, vec normal, moment when, leaf *out)
     return leaf_holds(e, *out);
 }
 
-static separation separation_at(const encounter *e, moment when, const glide *g)
+static separation separation_at(const encounter *e, moment when, const required_clearance *required)
 {
     const convex placed = convex_place(&e->ours, &e->at[when]);
-    return find_separation(&placed, &e->theirs, g->keep, g->error / 32, 0);
+    return find_separation(&placed, &e->theirs, required->distance, required->error / 32, 0);
 }
 
-/* How much the gap along a direction grows over the stretch. */
+/* How much the gap along a direction grows over the interval. */
 static double opening_along(const encounter *e, vec normal)
 {
     const leaf l = {normal, false};
@@ -91,14 +89,14 @@ static double opening_along(const encounter *e, vec normal)
 
 /* Tries `normal`, the best direction at the middle; then the best at the end where the sets are
  * nearer; then, if they pass each other in between, the blend that is square to their motion. */
-static bool leaf_find(const encounter *e, vec normal, const glide *g, leaf *out)
+static bool leaf_find(const encounter *e, vec normal, const required_clearance *required, leaf *out)
 {
     if (leaf_try(e, normal, AT_MIDDLE, out))
         return true;
     const double opening = opening_along(e, normal);
     const moment nearer = opening > 0 ? AT_START : AT_END;
-    const separation there = separation_at(e, nearer, g);
-    if (!(there.gap > e->keep))
+    const separation there = separation_at(e, nearer, required);
+    if (!(there.gap > e->required))
         return false;
     if (leaf_try(e, there.normal, nearer, out))
         return true;

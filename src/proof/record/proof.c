@@ -44,7 +44,7 @@ static cw_status write_path(cw_checker *checker, const cw_proof_def *def, cw_bod
         recording.to = recording.from + moves * recording.dof;
         recording.long_step = !def->short_way && cw_robot_long_step(checker->robot, recording.from,
                                                                     recording.to) != CW_NO_INDEX;
-        CW_TRY(query.robot.motion == CW_MOTION_JOINTS
+        CW_TRY(is_articulated(&query.robot.frames)
                    ? cw_record_segment_arm(&recording, proof, error)
                    : cw_record_segment_rigid(&recording, proof, error));
     }

@@ -1,7 +1,7 @@
 /* Defines cw_record_segment for the including file's CW_ARM. It descends the engine's trees again,
  * in double precision, so the traversals know nothing of proofs. */
 #include "base/fail.h"
-#include "motion/segment.h"
+#include "collide/segment.h"
 #include "proof/record/leaf.h"
 #include "proof/record/segment.h"
 
@@ -54,7 +54,7 @@ static cw_status refuse_near_margin(const recorder *r, const task *c)
 static cw_status try_leaf(recorder *r, const task *c, bool *written, step_kind *split)
 {
     const cw_query *query = r->recording->query;
-    const glide *g = &r->pair.motion;
+    const required_clearance *required = &r->pair.required;
     const cw_box *ours = &r->ours->boxes[c->robot_box];
     const cw_box *theirs = &r->theirs->boxes[c->other_box];
     encounter e = {.ours = contents_of(r->ours, ours), .theirs = contents_of(r->theirs, theirs)};
@@ -63,16 +63,16 @@ static cw_status try_leaf(recorder *r, const task *c, bool *written, step_kind *
     e.strays = deviations_of_all(&r->pair, query, c, ours, theirs, &e.at[AT_MIDDLE]);
 
     const deviations near = pairing_deviations(&r->pair, query, c->from, c->to - c->from);
-    *split = step_choose(c, ours, theirs, &near, g, query);
-    const separation apart = separation_at(&e, AT_MIDDLE, g);
-    const double spare = apart.gap - g->keep - g->error;
-    if (!(spare > g->error))
+    *split = step_choose(c, ours, theirs, &near, required, query);
+    const separation apart = separation_at(&e, AT_MIDDLE, required);
+    const double spare = apart.gap - required->distance - required->error;
+    if (!(spare > required->error))
         return *split == STEP_LEAVES ? refuse_near_margin(r, c) : CW_OK;
 
     /* A free motion may pass nearer than the tolerance, and then there is less room to give. */
-    e.keep = g->keep + g->error + real_min(query->slack, spare) / 4;
+    e.required = required->distance + required->error + real_min(query->slack, spare) / 4;
     leaf found;
-    *written = leaf_find(&e, apart.normal, g, &found);
+    *written = leaf_find(&e, apart.normal, required, &found);
     if (*written)
         write_leaf(r->proof, &e, found);
     return CW_OK;
@@ -127,7 +127,7 @@ static cw_status write_tree(recorder *r, const cw_segment *segment, uint32_t pai
     const cw_query *query = r->recording->query;
     const cw_bodies *bodies = r->recording->bodies;
     const cw_pair who = pair_at(query, pair);
-    const glide in_scene = glide_make(segment, query, query->margin);
+    const scene_motion in_scene = scene_motion_make(segment, query, query->margin);
     pairing_make(&r->pair, query, segment, &in_scene, pair, object);
     r->ours = pairing_ours(&r->pair, query);
     r->theirs = other_tree(query, pair, object);
@@ -156,35 +156,15 @@ static cw_status write_trees(recorder *r, const cw_segment *segment)
     return CW_OK;
 }
 
-/* The whole turns by which the change of a coordinate differs from its end less its start. */
-static int64_t turns_in(const cw_recording *s, size_t coordinate, double change)
-{
-    return llround((change - (s->to[coordinate] - s->from[coordinate])) / (2 * M_PI));
-}
-
-static int64_t winding_of(const cw_recording *s, const cw_segment *segment, uint32_t ways,
-                          size_t coordinate)
-{
-    const cw_arm *arm = &s->query->arm;
-    const cw_motion motion = s->query->robot.motion;
-    for (uint32_t j = 0; j < arm->joint_count; j++)
-        if (arm->joints[j].leads && arm->joints[j].coordinate == coordinate)
-            return turns_in(s, coordinate,
-                            coordinate_change(arm, &arm->joints[j], s->from, s->to, ways));
-    if (coordinate + 1 < s->dof)
-        return 0;
-    if (motion == CW_MOTION_PLANAR)
-        return turns_in(s, coordinate, copysign(segment->rate, segment->axis[2]));
-    const double cosine = quat_dot(state_attitude(motion, s->from), state_attitude(motion, s->to));
-    return (cosine < 0) != (ways != 0) ? -1 : 1;
-}
-
 static cw_status write_way(recorder *r, cw_segment *segment, uint32_t ways)
 {
     const cw_recording *recording = r->recording;
-    segment_make(segment, recording->query, recording->from, recording->to, ways);
-    for (size_t i = 0; i < recording->dof; i++)
-        cw_proof_put(r->proof, (uint64_t)winding_of(recording, segment, ways, i), 8);
+    query_segment(segment, recording->query, recording->from, recording->to, ways);
+    for (uint32_t i = 0; i < recording->dof; i++)
+        cw_proof_put(r->proof,
+                     (uint64_t)segment_winding(&recording->query->robot.frames, segment,
+                                               recording->from, recording->to, ways, i),
+                     8);
     return write_trees(r, segment);
 }
 
@@ -194,7 +174,7 @@ cw_status CW_FOR_ROBOT(cw_record_segment)(const cw_recording *recording, cw_proo
     recorder r = {.recording = recording, .proof = proof, .error = error};
     cw_curve curves[CW_MAX_JOINTS];
     cw_segment segment = {.curves = curves};
-    segment_make(&segment, recording->query, recording->from, recording->to, 0);
+    query_segment(&segment, recording->query, recording->from, recording->to, 0);
     const uint32_t short_ways = 1U << segment.half_turns;
     cw_proof_put(proof, short_ways + recording->long_step, 4);
     for (uint32_t ways = 0; ways < short_ways; ways++)
@@ -203,7 +183,7 @@ cw_status CW_FOR_ROBOT(cw_record_segment)(const cw_recording *recording, cw_proo
         return CW_OK;
 
     cw_query query = *recording->query;
-    query.arm.as_written = true;
+    query.robot.frames.as_written = true;
     cw_recording as_written = *recording;
     as_written.query = &query;
     r.recording = &as_written;

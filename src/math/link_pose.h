@@ -1,6 +1,6 @@
 /* The poses of an arm's links, on the host. Doubles only. */
-#ifndef CW_MOTION_LINK_POSE_H
-#define CW_MOTION_LINK_POSE_H
+#ifndef CW_MATH_LINK_POSE_H
+#define CW_MATH_LINK_POSE_H
 
 #include "math/pose.h"
 
