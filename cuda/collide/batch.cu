@@ -110,14 +110,14 @@ cw_status cw_gpu_reserve(cw_gpu *gpu, buffer *b, size_t size, cw_error *error)
 cw_status cw_gpu_make_job(cw_gpu *gpu, const cw_query *query, const cw_batch &batch, cw_job *job,
                           cw_error *error)
 {
-    carver parts = {0};
+    buffer_layout parts = {0};
     const size_t segments = parts.take(batch.count * sizeof(cw_segment));
     const size_t curves =
         parts.take(batch.count * query->robot.frames.joint_count * sizeof(cw_curve));
     const size_t slices = parts.take(batch.count * cw_slices_size(query->arm));
     const size_t records = parts.take(batch.count * sizeof(cw_record));
-    const size_t shelves =
-        parts.take(cw_shelves_needed(batch.count, gpu->processors) * sizeof(cw_shelf));
+    const size_t stacks =
+        parts.take(cw_task_slots_needed(batch.count, gpu->processors) * sizeof(cw_task_slot));
     const size_t queues = parts.take(CW_PASSES * batch.count * sizeof(uint32_t));
     const size_t counters = parts.take(sizeof(cw_counters));
     CW_TRY(cw_gpu_reserve(gpu, &gpu->scratch, parts.used, error));
@@ -129,14 +129,14 @@ cw_status cw_gpu_make_job(cw_gpu *gpu, const cw_query *query, const cw_batch &ba
                   (cw_curve *)(scratch + curves),
                   (uint8_t *)(scratch + slices),
                   (cw_record *)(scratch + records),
-                  (cw_shelf *)(scratch + shelves),
+                  (cw_task_slot *)(scratch + stacks),
                   {queue, queue + batch.count, queue + 2 * batch.count},
                   (cw_counters *)(scratch + counters),
                   gpu->processors};
     return CW_OK;
 }
 
-void cw_launch_quick(const cw_job &job, cudaStream_t stream)
+void cw_launch_float_pass(const cw_job &job, cudaStream_t stream)
 {
     const bool arm = job.query.arm.part_count > 0;
     (arm ? cw_launch_prepare_arm : cw_launch_prepare_rigid)(job, stream);
@@ -144,9 +144,10 @@ void cw_launch_quick(const cw_job &job, cudaStream_t stream)
     (arm ? cw_launch_conclude_arm : cw_launch_conclude_rigid)(job, stream);
 }
 
-void cw_launch_rest(const cw_job &job, cudaStream_t stream)
+void cw_launch_double_pass(const cw_job &job, cudaStream_t stream)
 {
-    (job.query.arm.part_count > 0 ? cw_launch_rest_arm : cw_launch_rest_rigid)(job, stream);
+    (job.query.arm.part_count > 0 ? cw_launch_double_pass_arm
+                                  : cw_launch_double_pass_rigid)(job, stream);
 }
 
 static cw_status run_on_stream(cw_gpu *gpu, const cw_query *query, const cw_batch &batch,
@@ -157,8 +158,8 @@ static cw_status run_on_stream(cw_gpu *gpu, const cw_query *query, const cw_batc
     CW_TRY(cw_gpu_make_job(gpu, query, batch, &job, error));
     CW_CUDA_TRY(cudaStreamWaitEvent(stream, gpu->done), "ordering batches");
     CW_CUDA_TRY(cudaMemsetAsync(job.counters, 0, sizeof *job.counters, stream), "starting a batch");
-    cw_launch_quick(job, stream);
-    cw_launch_rest(job, stream);
+    cw_launch_float_pass(job, stream);
+    cw_launch_double_pass(job, stream);
     const cudaError_t code = cudaGetLastError();
     const cudaError_t recorded = cudaEventRecord(gpu->done, stream);
     gpu->queued = true;

@@ -23,7 +23,7 @@ struct cw_gpu {
 };
 
 /* Hands out the aligned parts of a buffer. */
-struct carver {
+struct buffer_layout {
     static const size_t UNIT = BLOCK * sizeof(uint4); /* what a block copies */
     size_t used;
 
@@ -42,8 +42,8 @@ cw_status cw_gpu_reserve(cw_gpu *gpu, buffer *b, size_t size, cw_error *error);
 cw_status cw_gpu_make_job(cw_gpu *gpu, const cw_query *query, const cw_batch &batch, cw_job *job,
                           cw_error *error);
 
-/* The first settles nearly every motion, and the second what that leaves. */
-cw_launch cw_launch_quick, cw_launch_rest;
+/* The first decides nearly every motion, and the second what that leaves. */
+cw_launch cw_launch_float_pass, cw_launch_double_pass;
 
 cw_status cw_gpu_run_from_host(cw_gpu *gpu, const cw_query *query, const cw_batch &batch,
                                size_t dof, cw_error *error);

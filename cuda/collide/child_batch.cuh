@@ -13,19 +13,19 @@ enum {
 };
 
 /* An odd number of rows long, so that neighbours' are in different banks. */
-struct alignas(16) opening {
+struct alignas(16) opened_box {
     moving_box v;
     const cw_box *children;
     float radius;
     float from, to;
     float spare[3];
 };
-static_assert(sizeof(opening) / 16 % 2 == 1, "openings would share banks");
+static_assert(sizeof(opened_box) / 16 % 2 == 1, "opened boxes would share banks");
 
 /* A warp's shared memory. A child's number is its place in its child batch times WARP, plus the
  * lane that opened it. */
-struct nursery {
-    opening openings[WARP];
+struct warp_children {
+    opened_box opened[WARP];
     float2 times[MOST_CHILDREN];
     float rank[MOST_CHILDREN];
     uint32_t unproved[WARP]; /* a bit for each child */
@@ -33,7 +33,7 @@ struct nursery {
 };
 
 /* Queues each thread's `count` children, and returns how many there are in all. */
-static __device__ uint32_t queue_children(nursery &n, uint32_t count)
+static __device__ uint32_t queue_children(warp_children &n, uint32_t count)
 {
     const uint32_t lane = threadIdx.x % WARP;
     uint32_t place = 0;
@@ -54,13 +54,13 @@ static __device__ uint32_t queue_children(nursery &n, uint32_t count)
 }
 
 /* Shortens the queue to the children that the cheap test leaves. */
-static __device__ uint32_t cull_children(nursery &n, uint32_t total)
+static __device__ uint32_t cull_children(warp_children &n, uint32_t total)
 {
     uint32_t kept = 0;
     for (uint32_t start = 0; start < total; start += WARP) {
         const uint32_t place = start + threadIdx.x % WARP;
         const uint32_t child = n.queue[min(place, total - 1)];
-        const opening &o = n.openings[child % WARP];
+        const opened_box &o = n.opened[child % WARP];
         const lane_box box = lane_box_load(o.children + child / WARP);
         __syncwarp();
         const bool stays = !balls_prove(&o.v, o.radius, &box) && place < total;
@@ -73,14 +73,15 @@ static __device__ uint32_t cull_children(nursery &n, uint32_t total)
     return kept;
 }
 
-/* Tests the `count` children of this thread's opening, along with those of the whole warp. Returns
- * a bit for each that is not proved, whose times and rank are then in the nursery. */
-static __device__ uint32_t clip_child_batches(nursery &n, uint32_t count)
+/* Tests the `count` children of this thread's opened box, along with those of the whole warp.
+ * Returns a bit for each that is not proved, whose times and rank are then in the warp's shared
+ * memory. */
+static __device__ uint32_t clip_child_batches(warp_children &n, uint32_t count)
 {
     const uint32_t total = cull_children(n, queue_children(n, count));
     for (uint32_t place = threadIdx.x % WARP; place < total; place += WARP) {
         const uint32_t child = n.queue[place];
-        const opening &o = n.openings[child % WARP];
+        const opened_box &o = n.opened[child % WARP];
         const lane_box box = lane_box_load(o.children + child / WARP);
         const clipping clip = clip_boxes(&o.v, &box, 1);
         if (clipping_proved(&clip))

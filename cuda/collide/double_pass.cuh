@@ -29,19 +29,19 @@ static __device__ void write_answer(const cw_batch &batch, size_t motion, cw_res
     }
 }
 
-static __device__ cw_findings findings_of(const cw_record &record)
+static __device__ cw_outcome outcome_of(const cw_record &record)
 {
-    const cw_findings found = {record.hit, __longlong_as_double(record.open_from),
-                               __longlong_as_double(record.open_to), 0, record.exhausted};
+    const cw_outcome found = {record.hit, __longlong_as_double(record.open_from),
+                              __longlong_as_double(record.open_to), 0, record.exhausted};
     return found;
 }
 
 /* Queues a motion of which `found` is known. A traversal starts with nothing open, and the times
- * that were; the finish takes the findings as they are. */
+ * that were; the finish takes the outcome as it is. */
 static __device__ void enqueue(const cw_job &job, uint32_t motion, cw_pass pass,
-                               const cw_findings &found)
+                               const cw_outcome &found)
 {
-    const cw_hit no_hit = findings_none().hit;
+    const cw_hit no_hit = outcome_none().hit;
     job.records[motion] =
         pass == CW_PASS_FINISH
             ? cw_record{0,
@@ -52,12 +52,12 @@ static __device__ void enqueue(const cw_job &job, uint32_t motion, cw_pass pass,
                         found.exhausted}
             : cw_record{found.open_from, found.open_to, cw_time_bits(2), 0, no_hit, false};
     /* Neighbours stay together, with one atomic operation among them. */
-    const unsigned mates = __match_any_sync(__activemask(), pass);
-    const int leader = __ffs(mates) - 1;
+    const unsigned peers = __match_any_sync(__activemask(), pass);
+    const int leader = __ffs(peers) - 1;
     const int lane = threadIdx.x % WARP;
     const uint32_t first =
-        lane == leader ? atomicAdd(&job.counters->queued[pass], __popc(mates)) : 0;
-    job.queues[pass][__shfl_sync(mates, first, leader) + __popc(mates & lower_lanes())] = motion;
+        lane == leader ? atomicAdd(&job.counters->queued[pass], __popc(peers)) : 0;
+    job.queues[pass][__shfl_sync(peers, first, leader) + __popc(peers & lower_lanes())] = motion;
 }
 
 static __device__ void prepare_motion(const cw_job &job, uint32_t motion, cw_segment *segment)
@@ -78,7 +78,7 @@ static __device__ void prepare_motion(const cw_job &job, uint32_t motion, cw_seg
         segment_suits_float(segment, &job.query) ? CW_PASS_FLOAT : CW_PASS_DOUBLE;
     enqueue(job, motion,
             job.batch.free_until || pair_count(&job.query) == 0 ? CW_PASS_FINISH : traversal,
-            findings_none());
+            outcome_none());
 }
 
 /* The segments are made in shared memory, so that they can be written in whole lines. */
@@ -102,13 +102,13 @@ static __global__ void __launch_bounds__(BLOCK)
     if (place >= job.counters->queued[pass])
         return;
     const uint32_t motion = job.queues[pass][place];
-    const cw_findings found = findings_of(job.records[motion]);
+    const cw_outcome found = outcome_of(job.records[motion]);
     cw_result result;
-    if (settle_quickly(&job.query, &job.segments[motion], &found, &result))
+    if (decide_from_float_pass(&job.query, &job.segments[motion], &found, &result))
         write_answer(job.batch, motion, result, 0);
     else
         enqueue(job, motion,
-                pass == CW_PASS_FLOAT && !found.exhausted && !findings_prove(&found)
+                pass == CW_PASS_FLOAT && !found.exhausted && !outcome_proves(&found)
                     ? CW_PASS_DOUBLE
                     : CW_PASS_FINISH,
                 found);
@@ -120,7 +120,7 @@ static __global__ void __launch_bounds__(WARP) finish(const __grid_constant__ cw
     const uint32_t queued = job.counters->queued[CW_PASS_FINISH];
     for (uint32_t place = blockIdx.x; place < queued;) {
         const size_t motion = job.queues[CW_PASS_FINISH][place];
-        const cw_findings quick = findings_of(job.records[motion]);
+        const cw_outcome float_outcome = outcome_of(job.records[motion]);
         cw_work work = {0, 0};
         cw_result result;
         query_context q = {&job.query,
@@ -133,7 +133,7 @@ static __global__ void __launch_bounds__(WARP) finish(const __grid_constant__ cw
                            &result,
                            0,
                            0};
-        settle(&q, &job.segments[motion], &quick);
+        decide(&q, &job.segments[motion], &float_outcome);
         if (threadIdx.x == 0) {
             write_answer(job.batch, motion, result, q.free_until);
             place = gridDim.x + atomicAdd(&job.counters->taken[CW_PASS_FINISH], 1);
@@ -166,7 +166,7 @@ void CW_FOR_ROBOT(cw_launch_conclude)(const cw_job &job, cudaStream_t stream)
     launch_conclude(job, CW_PASS_FLOAT, stream);
 }
 
-void CW_FOR_ROBOT(cw_launch_rest)(const cw_job &job, cudaStream_t stream)
+void CW_FOR_ROBOT(cw_launch_double_pass)(const cw_job &job, cudaStream_t stream)
 {
     launch_block_per_motion(job, stream);
     launch_conclude(job, CW_PASS_DOUBLE, stream);

@@ -10,7 +10,7 @@ static void launch_float_traversal(const cw_job &job, cudaStream_t stream)
     if (cw_suits_block_per_motion(job.batch.count, job.processors))
         launch_block_per_motion(job, stream);
     else
-        launch_spread(job, stream);
+        launch_thread_per_motion(job, stream);
 }
 
 #endif

@@ -9,17 +9,17 @@ enum : size_t {
     MOST_FOR_HOST = 3
 };
 
-static __global__ void ferry(uint4 *to, const uint4 *from)
+static __global__ void copy_rows(uint4 *to, const uint4 *from)
 {
     const size_t i = blockIdx.x * BLOCK + threadIdx.x;
     to[i] = from[i];
 }
 
-/* Copies parts of a carved buffer between pinned and device memory. A kernel follows the one before
+/* Copies parts of a buffer between pinned and device memory. A kernel follows the one before
  * it sooner than the copy engine does. */
-static void launch_ferry(char *to, const char *from, size_t begin, size_t end, cudaStream_t stream)
+static void launch_copy(char *to, const char *from, size_t begin, size_t end, cudaStream_t stream)
 {
-    CW_LAUNCH(ferry, (end - begin) / carver::UNIT, BLOCK, (uint4 *)(to + begin),
+    CW_LAUNCH(copy_rows, (end - begin) / buffer_layout::UNIT, BLOCK, (uint4 *)(to + begin),
               (const uint4 *)(from + begin));
 }
 
@@ -62,7 +62,7 @@ cw_status cw_gpu_run_from_host(cw_gpu *gpu, const cw_query *query, const cw_batc
 {
     const size_t result_bytes = batch.results ? batch.count * batch.result_size : 0;
     const size_t until_bytes = batch.free_until ? batch.count * sizeof(double) : 0;
-    carver parts = {0};
+    buffer_layout parts = {0};
     parts.take(batch.count * 2 * dof * sizeof(double));
     const size_t counters = parts.take(sizeof(cw_counters)); /* they travel both ways */
     const size_t verdicts = parts.take(batch.count);
@@ -85,15 +85,15 @@ cw_status cw_gpu_run_from_host(cw_gpu *gpu, const cw_query *query, const cw_batc
     *tally = cw_counters{};
 
     const cudaStream_t stream = gpu->stream;
-    launch_ferry(there, here, 0, verdicts, stream);
-    cw_launch_quick(job, stream);
-    launch_ferry(here, there, counters, parts.used, stream);
+    launch_copy(there, here, 0, verdicts, stream);
+    cw_launch_float_pass(job, stream);
+    launch_copy(here, there, counters, parts.used, stream);
     CW_TRY(wait_for_stream(stream, error));
     const size_t left = tally->queued[CW_PASS_DOUBLE] + tally->queued[CW_PASS_FINISH];
     const bool leave = left <= min(batch.count / HOST_SHARE, (size_t)MOST_FOR_HOST);
     if (!leave) {
-        cw_launch_rest(job, stream);
-        launch_ferry(here, there, counters, parts.used, stream);
+        cw_launch_double_pass(job, stream);
+        launch_copy(here, there, counters, parts.used, stream);
         CW_TRY(wait_for_stream(stream, error));
     }
 

@@ -1,12 +1,13 @@
 /* One launch's share of a batch. It passes through these kernels:
  *
- *   prepare   a thread a motion: checks the states and makes the segment
- *   broad phase     eight threads a motion, for an arm
- *   spread    the traversal in float; or block-per-motion traversal, if the batch is small
- *   conclude  a thread a motion: confirms witnesses and tests containment
- *   block-per-motion traversal     the traversal in double, of the few times that are still open
+ *   prepare            a thread a motion: checks the states and makes the segment
+ *   broad_phase        eight threads a motion, for an arm
+ *   thread_per_motion  the traversal in float; or block_per_motion, if the batch is small
+ *   conclude           a thread a motion: confirms witnesses and tests containment
+ *   block_per_motion   the traversal in double, of the few times that are still open
  *   conclude
- *   finish    a warp a motion, for what the CPU's own traversal does best: prefixes and half turns
+ *   finish             a warp a motion, for what the serial traversal does best: prefixes and
+ *                      half turns
  */
 #ifndef CW_CUDA_COLLIDE_JOB_CUH
 #define CW_CUDA_COLLIDE_JOB_CUH
@@ -18,13 +19,12 @@
 enum {
     WARP = 32,
     BLOCK = 128,
-    SHELVES_A_PROCESSOR = 1 << 15, /* for the traversals' stacks */
-    SHELVES_A_BLOCK_PER_MOTION = 1 << 13,
-    BLOCK_PER_MOTION_MOTIONS =
-        32 /* for each processor: up to about here, the block-per-motion traversal is done sooner */
+    TASKS_A_PROCESSOR = 1 << 15, /* for the traversals' stacks */
+    TASKS_A_BLOCK = 1 << 13,
+    SMALL_BATCH = 32 /* motions for each processor: up to here, block_per_motion is sooner done */
 };
 
-/* A motion is queued for the first of these that suits it, and then for later ones until settled.
+/* A motion is queued for the first of these that suits it, and then for later ones until decided.
  */
 enum cw_pass {
     CW_PASS_FLOAT,
@@ -33,7 +33,7 @@ enum cw_pass {
     CW_PASSES
 };
 
-/* The times to traversal, and cw_findings in a form that several threads can add to. */
+/* The times to traverse, and cw_outcome in a form that several threads can add to. */
 struct alignas(16) cw_record {
     double from, to;
     long long open_from, open_to; /* from cw_time_bits */
@@ -48,7 +48,7 @@ static inline __device__ long long cw_time_bits(double time)
 }
 
 /* Room for a task, in either number type. */
-struct alignas(32) cw_shelf {
+struct alignas(32) cw_task_slot {
     uint4 rows[2];
 };
 
@@ -64,7 +64,7 @@ struct cw_job {
     cw_curve *curves; /* for the segments of an arm */
     uint8_t *slices;
     cw_record *records;
-    cw_shelf *shelves;
+    cw_task_slot *stacks;
     uint32_t *queues[CW_PASSES];
     cw_counters *counters; /* zero at first */
     int processors;
@@ -74,8 +74,9 @@ typedef void cw_launch(const cw_job &job, cudaStream_t stream);
 
 /* In the order of their launches. */
 cw_launch cw_launch_prepare_rigid, cw_launch_float_rigid, cw_launch_conclude_rigid,
-    cw_launch_rest_rigid;
-cw_launch cw_launch_prepare_arm, cw_launch_float_arm, cw_launch_conclude_arm, cw_launch_rest_arm;
+    cw_launch_double_pass_rigid;
+cw_launch cw_launch_prepare_arm, cw_launch_float_arm, cw_launch_conclude_arm,
+    cw_launch_double_pass_arm;
 
 /* The bytes of a segment's slices. */
 static inline __host__ __device__ size_t cw_slices_size(const cw_arm &arm)
@@ -85,14 +86,14 @@ static inline __host__ __device__ size_t cw_slices_size(const cw_arm &arm)
 
 static inline bool cw_suits_block_per_motion(size_t count, int processors)
 {
-    return count <= (size_t)processors * BLOCK_PER_MOTION_MOTIONS;
+    return count <= (size_t)processors * SMALL_BATCH;
 }
 
-static inline size_t cw_shelves_needed(size_t count, int processors)
+static inline size_t cw_task_slots_needed(size_t count, int processors)
 {
     return cw_suits_block_per_motion(count, processors)
-               ? min(count, (size_t)processors) * SHELVES_A_BLOCK_PER_MOTION
-               : (size_t)processors * SHELVES_A_PROCESSOR;
+               ? min(count, (size_t)processors) * TASKS_A_BLOCK
+               : (size_t)processors * TASKS_A_PROCESSOR;
 }
 
 static inline size_t blocks_for(const cw_job &job, size_t threads_a_motion)

@@ -11,24 +11,24 @@
 #include "cuda/collide/child_batch.cuh"
 
 enum {
-    SPREAD_BLOCKS = 4, /* on each processor, as registers allow */
-    HARD_STEPS = 128,  /* past this, a motion's tasks are shared before new ones are taken */
-    MOST_PUT_OFF = 4,  /* leaves of a motion that go to the bottom of the stack */
-    STOCK = 16,        /* motions that a warp takes from the queue at a time */
+    RESIDENT_BLOCKS = 4, /* on each processor, as registers allow */
+    HARD_STEPS = 128,    /* past this, a motion's tasks are shared before new ones are taken */
+    MOST_DEFERRED = 4,   /* leaves of a motion that go to the bottom of the stack */
+    REFILL = 16,         /* motions that a warp takes from the queue at a time */
     WARPS = BLOCK / WARP,
     STACK = 64 /* a power of two: the stack is a ring, so that it can lose its oldest task */
 };
 
-static_assert(SPREAD_BLOCKS * BLOCK * STACK <= SHELVES_A_PROCESSOR, "the stacks need room");
+static_assert(RESIDENT_BLOCKS * BLOCK * STACK <= TASKS_A_PROCESSOR, "the stacks need room");
 
 /* What a thread is working on. */
 struct traverser {
     uint32_t motion; /* CW_NO_INDEX if nothing */
     task next;
     uint32_t bottom, top;
-    uint32_t unclear, put_off; /* of its leaves */
-    bool shared;               /* other threads of the warp may have tasks of this motion */
-    uint64_t steps;            /* spent on the motion, by all threads */
+    uint32_t unclear, deferred; /* of its leaves */
+    bool shared;                /* other threads of the warp may have tasks of this motion */
+    uint64_t steps;             /* spent on the motion, by all threads */
     uint32_t cursor; /* of the pairs that are left; only the thread that took the motion has any */
     task paired;     /* one of those that `pair` is for */
     pairing pair;
@@ -39,7 +39,7 @@ static __device__ bool is_busy(const traverser &w)
     return w.motion != CW_NO_INDEX;
 }
 
-static __device__ void push(const cw_job &job, traverser &w, cw_shelf *stack, const task &c)
+static __device__ void push(const cw_job &job, traverser &w, cw_task_slot *stack, const task &c)
 {
     if (w.top - w.bottom < STACK)
         task_store(stack + w.top++ % STACK, c);
@@ -47,7 +47,7 @@ static __device__ void push(const cw_job &job, traverser &w, cw_shelf *stack, co
         leave_open(&job.records[w.motion], c.from, c.to);
 }
 
-static __device__ void pop(const cw_job &job, traverser &w, const cw_shelf *stack)
+static __device__ void pop(const cw_job &job, traverser &w, const cw_task_slot *stack)
 {
     if (w.top != w.bottom)
         w.next = task_load(stack + --w.top % STACK);
@@ -60,7 +60,7 @@ static __device__ void begin(traverser &w, uint32_t motion, const task &c, uint6
 {
     w.motion = motion;
     w.next = c;
-    w.bottom = w.top = w.unclear = w.put_off = 0;
+    w.bottom = w.top = w.unclear = w.deferred = 0;
     w.steps = steps;
     w.cursor = 0;
     w.shared = false;
@@ -68,7 +68,7 @@ static __device__ void begin(traverser &w, uint32_t motion, const task &c, uint6
 }
 
 /* Gives idle threads the oldest tasks of those that are `offering`. */
-static __device__ void share_tasks(traverser &w, const cw_shelf *stack, bool offering)
+static __device__ void share_tasks(traverser &w, const cw_task_slot *stack, bool offering)
 {
     const unsigned idle = __ballot_sync(ALL, !is_busy(w));
     const unsigned offers = __ballot_sync(ALL, offering);
@@ -92,13 +92,13 @@ static __device__ void share_tasks(traverser &w, const cw_shelf *stack, bool off
 
 /* Motions that a warp has taken from the queue, a thread's each, and whose segments are on their
  * way to the cache. */
-struct stock {
+struct motion_buffer {
     uint32_t motion;
     uint32_t used, count;
     bool more; /* are in the queue */
 };
 
-static __device__ void restock(const cw_job &job, stock &s, uint32_t queued, uint32_t wanted)
+static __device__ void refill(const cw_job &job, motion_buffer &s, uint32_t queued, uint32_t wanted)
 {
     uint32_t first = 0;
     if (threadIdx.x % WARP == 0)
@@ -115,8 +115,8 @@ static __device__ void restock(const cw_job &job, stock &s, uint32_t queued, uin
 }
 
 /* Gives idle threads new motions, until `quota` threads are busy. */
-static __device__ void take_motions(const cw_job &job, traverser &w, stock &s, uint32_t queued,
-                                    int quota)
+static __device__ void take_motions(const cw_job &job, traverser &w, motion_buffer &s,
+                                    uint32_t queued, int quota)
 {
     const unsigned idle = __ballot_sync(ALL, !is_busy(w));
     const int given = min(max(__popc(idle) - (WARP - quota), 0), (int)(s.count - s.used));
@@ -129,11 +129,11 @@ static __device__ void take_motions(const cw_job &job, traverser &w, stock &s, u
     }
     s.used += given;
     if (s.used == s.count && s.more)
-        restock(job, s, queued, min(quota, STOCK));
+        refill(job, s, queued, min(quota, REFILL));
 }
 
 /* Returns the costly step that comes next, unless the thread is then idle. */
-static __device__ step_kind next_step(const cw_job &job, traverser &w, cw_shelf *stack,
+static __device__ step_kind next_step(const cw_job &job, traverser &w, cw_task_slot *stack,
                                       deviations &strays)
 {
     const auto pair_up = [&] {
@@ -154,22 +154,22 @@ static __device__ step_kind next_step(const cw_job &job, traverser &w, cw_shelf 
 }
 
 /* The whole warp calls this, whatever each thread's step. The child that is likeliest to collide is
- * walked next. */
-static __device__ void step_at_boxes(const cw_job &job, traverser &w, cw_shelf *stack, nursery &n,
-                                     step_kind kind, const deviations &strays)
+ * visited next. */
+static __device__ void step_at_boxes(const cw_job &job, traverser &w, cw_task_slot *stack,
+                                     warp_children &n, step_kind kind, const deviations &strays)
 {
     const uint32_t lane = threadIdx.x % WARP;
     const bool open_ours = kind == STEP_OPEN_ROBOT;
     const task c = w.next;
     child_batch children = {NULL, 0, 0, false};
     if (open_ours || kind == STEP_OPEN_OTHER) {
-        opening o;
+        opened_box o;
         children = open_box(&o.v, job, c, &w.pair, open_ours, strays);
-        n.openings[lane].v = o.v;
-        n.openings[lane].children = children.boxes;
-        n.openings[lane].from = c.from;
-        n.openings[lane].to = c.to;
-        n.openings[lane].radius = box_radius(o.v.half);
+        n.opened[lane].v = o.v;
+        n.opened[lane].children = children.boxes;
+        n.opened[lane].from = c.from;
+        n.opened[lane].to = c.to;
+        n.opened[lane].radius = box_radius(o.v.half);
     }
     const uint32_t unproved = clip_child_batches(n, children.count);
     if (children.count > 0 && !unproved)
@@ -194,14 +194,14 @@ static __device__ void step_at_boxes(const cw_job &job, traverser &w, cw_shelf *
 }
 
 /* Returns false if the traversal of this motion is over. */
-static __device__ bool step_at_leaves(const cw_job &job, traverser &w, cw_shelf *stack)
+static __device__ bool step_at_leaves(const cw_job &job, traverser &w, cw_task_slot *stack)
 {
     const uint32_t height = w.top - w.bottom;
-    const leaf_outcome out = test_leaves(job, w.motion, w.next, &w.pair,
-                                         w.put_off < MOST_PUT_OFF && height > 0 && height < STACK);
-    if (out.kind == LEAF_PUT_OFF) {
+    const leaf_outcome out = test_leaves(
+        job, w.motion, w.next, &w.pair, w.deferred < MOST_DEFERRED && height > 0 && height < STACK);
+    if (out.kind == LEAF_DEFERRED) {
         task_store(stack + --w.bottom % STACK, w.next);
-        w.put_off++;
+        w.deferred++;
     }
     if (out.kind == LEAF_CONTACT || (out.kind == LEAF_UNCLEAR && ++w.unclear >= UNCLEAR_LIMIT))
         return false;
@@ -216,8 +216,8 @@ static __device__ bool step_at_leaves(const cw_job &job, traverser &w, cw_shelf 
 }
 
 /* One step for the threads that win the vote. Returns false if the block has none left to take. */
-static __device__ bool step_together(const cw_job &job, traverser &w, cw_shelf *stack, nursery &n,
-                                     bool more)
+static __device__ bool step_together(const cw_job &job, traverser &w, cw_task_slot *stack,
+                                     warp_children &n, bool more)
 {
     deviations strays;
     const step_kind kind = next_step(job, w, stack, strays);
@@ -229,9 +229,9 @@ static __device__ bool step_together(const cw_job &job, traverser &w, cw_shelf *
     if (for_leaves + for_boxes == 0)
         return __syncthreads_or(more);
     const bool leaves = for_leaves > for_boxes;
-    const unsigned mates =
+    const unsigned peers =
         __any_sync(ALL, busy && w.shared) ? __match_any_sync(ALL, w.motion) : lower_lanes() + 1;
-    w.steps += __popc(mates & __ballot_sync(ALL, leaves ? at_leaves : at_box));
+    w.steps += __popc(peers & __ballot_sync(ALL, leaves ? at_leaves : at_box));
 
     bool over = busy && w.steps > job.query.work_limit;
     if (over)
@@ -244,23 +244,23 @@ static __device__ bool step_together(const cw_job &job, traverser &w, cw_shelf *
     if (over)
         leave_open(&job.records[w.motion], 0, 1);
     __syncwarp();
-    if (__ballot_sync(ALL, over) & mates)
+    if (__ballot_sync(ALL, over) & peers)
         w.motion = CW_NO_INDEX;
     return true;
 }
 
-static __global__ void __launch_bounds__(BLOCK, SPREAD_BLOCKS)
-    spread(const __grid_constant__ cw_job job)
+static __global__ void __launch_bounds__(BLOCK, RESIDENT_BLOCKS)
+    thread_per_motion(const __grid_constant__ cw_job job)
 {
-    __shared__ nursery nurseries[WARPS];
+    __shared__ warp_children per_warp[WARPS];
     /* A short queue is spread thinly, so that its motions have threads to share tasks with. */
     const uint32_t count = job.counters->queued[PASS];
     const uint32_t warps = gridDim.x * WARPS;
     const int quota = (int)min((uint32_t)WARP, (count + warps - 1) / warps);
-    cw_shelf *stack = job.shelves + (blockIdx.x * BLOCK + threadIdx.x) * STACK;
+    cw_task_slot *stack = job.stacks + (blockIdx.x * BLOCK + threadIdx.x) * STACK;
     traverser w = {};
     w.motion = CW_NO_INDEX;
-    stock s = {0, 0, 0, count > 0};
+    motion_buffer s = {0, 0, 0, count > 0};
     bool more = s.more;
     do {
         share_tasks(w, stack,
@@ -268,13 +268,13 @@ static __global__ void __launch_bounds__(BLOCK, SPREAD_BLOCKS)
                         (quota < WARP || !more || w.steps > HARD_STEPS));
         take_motions(job, w, s, count, quota);
         more = s.more || s.used < s.count;
-    } while (step_together(job, w, stack, nurseries[threadIdx.x / WARP], more));
+    } while (step_together(job, w, stack, per_warp[threadIdx.x / WARP], more));
 }
 
-static void launch_spread(const cw_job &job, cudaStream_t stream)
+static void launch_thread_per_motion(const cw_job &job, cudaStream_t stream)
 {
-    CW_LAUNCH(spread, min((size_t)job.processors * SPREAD_BLOCKS, blocks_for(job, WARP)), BLOCK,
-              job);
+    CW_LAUNCH(thread_per_motion,
+              min((size_t)job.processors * RESIDENT_BLOCKS, blocks_for(job, WARP)), BLOCK, job);
 }
 
 #endif

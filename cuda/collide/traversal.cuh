@@ -1,6 +1,6 @@
-/* What the device's two traversals share, in the including file's number type. spread.cuh gives
- * each motion a thread, for the most motions a second; block-per-motion traversal.cuh gives each
- * many, for the soonest answer. */
+/* What the device's two traversals share, in the including file's number type.
+ * thread_per_motion.cuh gives each motion a thread, for the most motions a second;
+ * block_per_motion.cuh gives each many, for the soonest answer. */
 #ifndef CW_CUDA_COLLIDE_TRAVERSAL_CUH
 #define CW_CUDA_COLLIDE_TRAVERSAL_CUH
 
@@ -39,16 +39,16 @@ static __device__ void prefetch(const void *at)
 
 /* Stacks are in device memory. A task is read once, so it would only push boxes out of the cache.
  */
-static __device__ void task_store(cw_shelf *to, const task &c)
+static __device__ void task_store(cw_task_slot *to, const task &c)
 {
     uint4 rows[2] = {};
-    static_assert(sizeof c <= sizeof rows && sizeof rows == sizeof *to, "a claim fills a shelf");
+    static_assert(sizeof c <= sizeof rows && sizeof rows == sizeof *to, "a task fills a slot");
     memcpy(rows, &c, sizeof c);
     __stcg(to->rows, rows[0]);
     __stcg(to->rows + 1, rows[1]);
 }
 
-static __device__ task task_load(const cw_shelf *from)
+static __device__ task task_load(const cw_task_slot *from)
 {
     const uint4 rows[2] = {__ldcg(from->rows), __ldcg(from->rows + 1)};
     task c;
@@ -94,7 +94,7 @@ static __device__ child_batch open_box(moving_box *v, const cw_job &job, const t
     const cw_box *opened = open_ours ? ours : p->boxes;
     const cw_box parent = box_read(opened + (open_ours ? c.robot_box : c.other_box));
     const cw_box other = box_read(open_ours ? p->boxes + c.other_box : ours + c.robot_box);
-    step_visit(v, &c, &other, open_ours, &strays, p, &job.query);
+    step_moving_box(v, &c, &other, open_ours, &strays, p, &job.query);
     return child_batch{opened + box_first(&parent), box_first(&parent), box_count(&parent),
                        box_count(&other) == 0};
 }
@@ -103,12 +103,12 @@ static __device__ child_batch open_box(moving_box *v, const cw_job &job, const t
  * and a blocked motion seldom needs one, so the traversals put it off while they have other tasks.
  */
 static __device__ leaf_outcome test_leaves(const cw_job &job, uint32_t motion, const task &c,
-                                           pairing *p, bool put_off)
+                                           pairing *p, bool deferred)
 {
     cw_record *record = &job.records[motion];
     const cw_hit hit = task_hit(&c, p, &job.query);
     const leaf_outcome out =
-        step_leaves(&c, &hit, p, &job.query, put_off ? EFFORT_GUESS : EFFORT_SEARCH);
+        step_leaves(&c, &hit, p, &job.query, deferred ? EFFORT_GUESS : EFFORT_SEARCH);
     if (out.kind == LEAF_CONTACT &&
         atomicCAS(&record->hit.object, CW_NO_INDEX, c.object) == CW_NO_INDEX)
         record->hit = hit;

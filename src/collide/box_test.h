@@ -22,8 +22,8 @@ typedef struct moving_box {
     lane_vec centre[END_ROWS];
     lane_vec axis[END_ROWS][3];
     real half[3];
-    real face[3]; /* how far out each pair of its faces is pushed, from its centre */
-    vec sway;     /* its deviation across the axis, times the axis */
+    real face[3];    /* how far out each pair of its faces is pushed, from its centre */
+    vec scaled_axis; /* its deviation across the axis, times the axis */
     real across;
     real pad; /* what the others' faces are pushed out by in any direction */
     bool is_cut;
@@ -115,7 +115,7 @@ CW_INLINE void moving_box_make(moving_box *v, const cw_box *box, const cw_piece 
     CW_UNROLL
     for (int row = 0; row < END_ROWS; row++)
         v->centre[row] = lane_place_point(&ends[row], lane_vec_of(vec_from_floats(box->centre)));
-    v->sway = vec_scale(ours->axis, ours->across);
+    v->scaled_axis = vec_scale(ours->axis, ours->across);
     v->across = ours->across;
     v->pad = box_pad(required, ours);
 
@@ -164,12 +164,12 @@ CW_INLINE lanes slab_rank(const slab *s, lanes at)
 
 /* How the two boxes lie at one end of the interval. Index 0 is the lanes' box and 1 the moving box.
  */
-typedef struct bearing {
+typedef struct box_pair {
     lanes offset[2][3]; /* from the moving box's centre to the other, along each axis */
     lanes cosine[3][3]; /* between axis i of the lanes' box and axis j of the moving box */
-} bearing;
+} box_pair;
 
-CW_INLINE void bearing_make(bearing *at, const moving_box *v, int end, const lane_box *b)
+CW_INLINE void box_pair_make(box_pair *at, const moving_box *v, int end, const lane_box *b)
 {
     const lane_vec centre = lane_vec_of(vec_in_lane(&v->centre[end / CW_LANES], end % CW_LANES));
     const lane_vec apart = lane_sub(b->centre, centre);
@@ -185,7 +185,8 @@ CW_INLINE void bearing_make(bearing *at, const moving_box *v, int end, const lan
 }
 
 /* The faces across axis i of the lanes' box, `face` from its centre. */
-CW_INLINE slab slab_of_lanes(const bearing at[2], int i, lanes face, const lanes moving_box_half[3])
+CW_INLINE slab slab_of_lanes(const box_pair at[2], int i, lanes face,
+                             const lanes moving_box_half[3])
 {
     slab s;
     CW_UNROLL
@@ -197,7 +198,7 @@ CW_INLINE slab slab_of_lanes(const bearing at[2], int i, lanes face, const lanes
     return s;
 }
 
-CW_INLINE slab slab_of_moving_box(const bearing at[2], int j, const moving_box *v,
+CW_INLINE slab slab_of_moving_box(const box_pair at[2], int j, const moving_box *v,
                                   const lane_box *b)
 {
     slab s;
@@ -210,14 +211,14 @@ CW_INLINE slab slab_of_moving_box(const bearing at[2], int j, const moving_box *
     return s;
 }
 
-CW_INLINE slab slab_of_cut(const bearing at[2], int cut, const moving_box *v, const lane_box *b)
+CW_INLINE slab slab_of_cut(const box_pair at[2], int cut, const moving_box *v, const lane_box *b)
 {
     const lanes m0 = lanes_of(v->cut[cut].mix[0]);
     const lanes m1 = lanes_of(v->cut[cut].mix[1]);
     slab s;
     CW_UNROLL
     for (int end = 0; end < 2; end++) {
-        const bearing *e = &at[end];
+        const box_pair *e = &at[end];
         s.offset[end] =
             m0 * e->offset[1][0] + (m1 * e->offset[1][1] - lanes_of(v->cut[cut].middle));
         s.room[end] = cert_add_box(lanes_of(v->cut[cut].face), b->half,
@@ -229,9 +230,9 @@ CW_INLINE slab slab_of_cut(const bearing at[2], int cut, const moving_box *v, co
 }
 
 /* Faces along the longest edges of the lanes' box, turned to lie along axis j of the moving box
- * too. They part long thin boxes that cross. Their normal is fixed in the lanes' box, and no longer
- * than 1 but for rounding; a shorter one only asks for more of a gap. */
-CW_INLINE slab slab_of_edges(const bearing at[2], int j, const moving_box *v, const lane_box *b,
+ * too. They separate long thin boxes that cross. Their normal is fixed in the lanes' box, and no
+ * longer than 1 but for rounding; a shorter one only asks for more of a gap. */
+CW_INLINE slab slab_of_edges(const box_pair at[2], int j, const moving_box *v, const lane_box *b,
                              const lanes moving_box_half[3])
 {
     const lanes c1 = at[0].cosine[1][j] + at[1].cosine[1][j];
@@ -244,7 +245,7 @@ CW_INLINE slab slab_of_edges(const bearing at[2], int j, const moving_box *v, co
     slab s;
     CW_UNROLL
     for (int end = 0; end < 2; end++) {
-        const bearing *e = &at[end];
+        const box_pair *e = &at[end];
         s.offset[end] = m1 * e->offset[0][1] - m2 * e->offset[0][2];
         s.room[end] =
             cert_add_box(face, moving_box_half, m1 * e->cosine[1][0] - m2 * e->cosine[2][0],
@@ -266,9 +267,9 @@ CW_INLINE lanes box_radius(const lanes half[3])
  * box against a ball round the other. `radius` is the moving box's. Returns a bit for each lane. */
 CW_INLINE uint32_t balls_prove(const moving_box *v, lanes radius, const lane_box *b)
 {
-    bearing at[2];
-    bearing_make(&at[0], v, 0, b);
-    bearing_make(&at[1], v, 1, b);
+    box_pair at[2];
+    box_pair_make(&at[0], v, 0, b);
+    box_pair_make(&at[1], v, 1, b);
     lanes gap[2] = {lanes_of(-INFINITY), lanes_of(-INFINITY)};
     CW_UNROLL
     for (int i = 0; i < 3; i++) {
@@ -289,14 +290,14 @@ CW_INLINE uint32_t clipping_proved(const clipping *clip)
 
 CW_INLINE clipping clip_with_cuts(const moving_box *v, const lane_box *b, int cuts, uint32_t wanted)
 {
-    bearing at[2];
-    bearing_make(&at[0], v, 0, b);
-    bearing_make(&at[1], v, 1, b);
+    box_pair at[2];
+    box_pair_make(&at[0], v, 0, b);
+    box_pair_make(&at[1], v, 1, b);
     const lanes half[3] = {lanes_of(v->half[0]), lanes_of(v->half[1]), lanes_of(v->half[2])};
     lanes along[3];
     CW_UNROLL
     for (int i = 0; i < 3; i++)
-        along[i] = lanes_abs(lane_dot(b->axis[i], lane_vec_of(v->sway)));
+        along[i] = lanes_abs(lane_dot(b->axis[i], lane_vec_of(v->scaled_axis)));
 
     slab slabs[BOX_SLABS + CW_CUTS];
     CW_UNROLL

@@ -200,11 +200,11 @@ cw_status cw_checker_create(cw_robot *robot, cw_world *world, const cw_checker_d
     checker->def = ours;
     checker->latest_backend = ours.backend == CW_BACKEND_AUTO ? CW_BACKEND_CPU : ours.backend;
     const bool arm = is_articulated(&robot->body.frames);
-    checker->cpu = arm ? &cw_answerer_arm : &cw_answerer_rigid;
-    checker->float_pass = arm ? cw_quick_scalar_arm : cw_quick_scalar_rigid;
+    checker->cpu = arm ? &cw_cpu_queries_arm : &cw_cpu_queries_rigid;
+    checker->float_pass = arm ? cw_float_pass_scalar_arm : cw_float_pass_scalar_rigid;
 #ifdef CW_WITH_AVX2
     if (ours.backend != CW_BACKEND_SCALAR && cw_has_avx2())
-        checker->float_pass = arm ? cw_quick_avx2_arm : cw_quick_avx2_rigid;
+        checker->float_pass = arm ? cw_float_pass_avx2_arm : cw_float_pass_avx2_rigid;
 #endif
 
     const cw_status status = cw_checker_refresh(checker, error);

@@ -17,7 +17,7 @@ struct cw_checker {
     uint64_t world_version;
     cw_query query;
     bool held_pairs_free; /* so `query` leaves them out */
-    const cw_answerer *cpu;
+    const cw_cpu_queries *cpu;
     cw_float_pass *float_pass;
     cw_device_copy *device_copy;
     bool device_copy_current; /* the device copy has this snapshot */

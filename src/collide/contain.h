@@ -54,25 +54,25 @@ CW_INLINE uint32_t next_leaf_near(box_search *search, const cw_box *boxes, vec c
 }
 
 /* A point of one body that is inside another, or may be. */
-typedef struct intrusion {
+typedef struct containment {
     cw_side side;
     cw_reason cell; /* if it is in a map */
     uint32_t piece;
     vec where; /* in the scene's frame */
-} intrusion;
+} containment;
 
 /* Tests a point of a piece, given in the scene's frame. Returns true if it is inside. */
-CW_INLINE bool try_point(intrusion *found, const placed_tree *host, vec where, uint32_t piece,
+CW_INLINE bool try_point(containment *found, const placed_tree *outer, vec where, uint32_t piece,
                          double tolerance)
 {
     double point[3];
-    point_in_shape(point, host, where);
+    point_in_shape(point, outer, where);
     cw_side side;
-    if (host->tree->cells) {
-        found->cell = cells_at(host->tree->cells, point);
+    if (outer->tree->cells) {
+        found->cell = cells_at(outer->tree->cells, point);
         side = found->cell == CW_REASON_NONE ? CW_SIDE_OUTSIDE : CW_SIDE_INSIDE;
     } else {
-        side = cw_solids_side(host->tree->solids, point, tolerance);
+        side = cw_solids_side(outer->tree->solids, point, tolerance);
     }
     found->side = side == CW_SIDE_OUTSIDE ? found->side : side;
     found->piece = piece;
@@ -80,33 +80,33 @@ CW_INLINE bool try_point(intrusion *found, const placed_tree *host, vec where, u
     return side == CW_SIDE_INSIDE;
 }
 
-/* Looks for a connected part of `guest` inside `host`, and returns true if it finds one. A mesh has
- * a probe for each; any other shape's pieces are taken one by one. */
-CW_OUTLINE bool find_inside(intrusion *found, const placed_tree *guest, const placed_tree *host,
+/* Looks for a connected part of `inner` inside `outer`, and returns true if it finds one. A mesh
+ * has a probe for each; any other shape's pieces are taken one by one. */
+CW_OUTLINE bool find_inside(containment *found, const placed_tree *inner, const placed_tree *outer,
                             double error, double tolerance)
 {
-    const cw_tree *tree = guest->tree;
-    if (host->tree->solid_count == 0 && !host->tree->cells)
+    const cw_tree *tree = inner->tree;
+    if (outer->tree->solid_count == 0 && !outer->tree->cells)
         return false;
-    const double radius = host->tree->cells ? INFINITY : host->tree->radius + error;
+    const double radius = outer->tree->cells ? INFINITY : outer->tree->radius + error;
     if (tree->solids) {
         double centre[3];
-        point_in_shape(centre, guest, host->at.origin);
+        point_in_shape(centre, inner, outer->at.origin);
         uint32_t cursor = 0;
         for (const cw_probe *probe;
              (probe = cw_solids_next_probe(tree->solids, centre, radius, &cursor));)
-            if (try_point(found, host,
-                          place_point(&guest->at, vec_between(probe->point, tree->centre)),
+            if (try_point(found, outer,
+                          place_point(&inner->at, vec_between(probe->point, tree->centre)),
                           probe->piece, tolerance))
                 return true;
         return false;
     }
-    const vec centre = unplace_point(&guest->at, host->at.origin);
+    const vec centre = unplace_point(&inner->at, outer->at.origin);
     box_search search;
     box_search_begin(&search);
     for (uint32_t i; (i = next_leaf_near(&search, tree->boxes, centre, radius)) != CW_NO_INDEX;) {
         const convex piece = convex_load(tree, i);
-        if (try_point(found, host, place_point(&guest->at, convex_middle(&piece)),
+        if (try_point(found, outer, place_point(&inner->at, convex_middle(&piece)),
                       tree->pieces[i].source, tolerance))
             return true;
     }
@@ -126,7 +126,7 @@ CW_OUTLINE placed_tree place_part(const cw_query *query, const cw_segment *segme
 
 /* Tests two bodies both ways. Returns true, with the witness's reason, points and pieces, if one is
  * inside the other. */
-CW_INLINE bool contain_bodies(intrusion *found, const cw_query *query, const placed_tree *robot,
+CW_INLINE bool contain_bodies(containment *found, const cw_query *query, const placed_tree *robot,
                               const placed_tree *other, double error, cw_result *result)
 {
     const bool robot_inside = find_inside(found, robot, other, error, query->tolerance);
@@ -145,8 +145,9 @@ CW_INLINE bool contain_bodies(intrusion *found, const cw_query *query, const pla
 
 /* Returns the object, or OWN_PART, that a pair's part is in or holds; or else CW_NO_INDEX. Unless
  * the part is `near` something, only maps are tried. */
-CW_INLINE uint32_t contain_pair(intrusion *found, const cw_query *query, const cw_segment *segment,
-                                uint32_t pair, bool near, cw_result *result)
+CW_INLINE uint32_t contain_pair(containment *found, const cw_query *query,
+                                const cw_segment *segment, uint32_t pair, bool near,
+                                cw_result *result)
 {
     const cw_layout *scene = &query->scene;
     const cw_pair who = pair_at(query, pair);
@@ -189,13 +190,13 @@ CW_INLINE void name_bodies(cw_result *result, const cw_query *query, uint32_t pa
 }
 
 /* Tests the start of a segment. The surfaces are known to be apart, by the segment's error, from
- * then until some time in each of the `clear` slices; a pair that was sieved in one of those is
- * apart.
+ * then until some time in each of the `clear` slices; a pair that the broad phase proved in one of
+ * those is apart.
  */
 CW_OUTLINE cw_side contain_start(const cw_query *query, const cw_segment *segment, uint32_t clear,
                                  cw_result *result)
 {
-    intrusion found = {CW_SIDE_OUTSIDE, CW_REASON_NONE, 0, {0, 0, 0}};
+    containment found = {CW_SIDE_OUTSIDE, CW_REASON_NONE, 0, {0, 0, 0}};
     for (uint32_t pair = 0; pair < pair_count(query); pair++) {
         const bool near = (pair_open_slices(segment, pair) & clear) == clear;
         const uint32_t object = contain_pair(&found, query, segment, pair, near, result);

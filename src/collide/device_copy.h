@@ -9,7 +9,7 @@
 
 typedef struct cw_device_copy cw_device_copy;
 
-/* Makes `*device copy` if it is NULL, brings it up to `snapshot` and runs the batch, as cw_gpu_run.
+/* Makes `*device_copy` if it is NULL, brings it up to `snapshot` and runs the batch, as cw_gpu_run.
  */
 cw_status cw_device_copy_run(cw_device_copy **device_copy, const cw_robot *robot,
                              cw_snapshot *snapshot, const cw_query *query, const cw_batch *batch,

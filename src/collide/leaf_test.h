@@ -30,7 +30,7 @@ typedef enum leaf_kind {
     LEAF_SPLIT,   /* the middle may be proved, and up to two tasks are left */
     LEAF_CONTACT, /* at the middle time */
     LEAF_UNCLEAR, /* too near to prove in this number type, and too far for a witness */
-    LEAF_PUT_OFF  /* a guess was not enough, and the whole task is left */
+    LEAF_DEFERRED /* a guess was not enough, and the whole task is left */
 } leaf_kind;
 
 typedef struct leaf_outcome {
@@ -129,7 +129,7 @@ CW_INLINE leaf_outcome step_leaves(const task *c, const cw_hit *hit, pairing *p,
     const transform halfway = transform_in_lane(&at[AT_MIDDLE / CW_LANES], AT_MIDDLE % CW_LANES);
     const convex placed = convex_place(&ours, &halfway);
 
-    leaf_outcome out = {LEAF_PUT_OFF, 0, false, false, *c, *c};
+    leaf_outcome out = {LEAF_DEFERRED, 0, false, false, *c, *c};
     separation apart;
     if (!guess_face(&apart, &placed, &theirs, required, near)) {
         if (effort == EFFORT_GUESS && sizeof(real) == sizeof(float))

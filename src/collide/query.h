@@ -50,13 +50,13 @@ typedef struct cw_hit {
 
 /* What a traversal found. Of the times that it was given, those outside [open_from, open_to] are
  * proved clear; all are if open_from > open_to. */
-typedef struct cw_findings {
+typedef struct cw_outcome {
     cw_hit hit;
     double open_from;
     double open_to;
     double margin;  /* the one that the proof holds for */
     bool exhausted; /* it stopped at the work limit, or with a full stack */
-} cw_findings;
+} cw_outcome;
 
 typedef struct cw_work {
     uint64_t tree_steps;

@@ -16,7 +16,7 @@
  */
 #define LEAST_SIZE ((real)0x1p-10)
 
-/* The robot's box is opened unless the other is this much stouter. */
+/* The robot's box is opened unless the other is this much thicker. */
 #define OPENING_BIAS 1.25F
 
 typedef enum step_kind {
@@ -50,8 +50,8 @@ CW_INLINE step_kind step_choose(const task *c, const cw_box *ours, const cw_box 
 }
 
 /* Makes a moving box of the box that is not being opened. */
-CW_INLINE void step_visit(moving_box *v, const task *c, const cw_box *box, bool open_ours,
-                          const deviations *strays, pairing *p, const cw_query *query)
+CW_INLINE void step_moving_box(moving_box *v, const task *c, const cw_box *box, bool open_ours,
+                               const deviations *strays, pairing *p, const cw_query *query)
 {
     lane_transform ends[END_ROWS];
     CW_UNROLL

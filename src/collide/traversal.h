@@ -9,7 +9,7 @@ typedef struct traversal {
     const cw_query *query;
     const cw_segment *segment;
     task *stack;
-    cw_findings found;
+    cw_outcome found;
     scene_motion in_scene;
     task paired;  /* one of those that `pair` is for */
     real horizon; /* later times no longer matter */
@@ -81,7 +81,7 @@ CW_INLINE void traversal_set_margin(traversal *w, double margin)
     pairing_make(&w->pair, w->query, w->segment, &w->in_scene, w->paired.pair, w->paired.object);
 }
 
-/* Pushes the children that are not proved, the likeliest to settle the goal last. */
+/* Pushes the children that are not proved, the likeliest to reach the goal last. */
 CW_INLINE void traversal_open(traversal *w, const task *c, bool open_ours, const cw_box *ours,
                               const cw_box *theirs, const deviations *strays)
 {
@@ -89,7 +89,7 @@ CW_INLINE void traversal_open(traversal *w, const task *c, bool open_ours, const
     const uint32_t first = box_first(parent);
     moving_box v;
     clippings clips;
-    step_visit(&v, c, open_ours ? theirs : ours, open_ours, strays, &w->pair, w->query);
+    step_moving_box(&v, c, open_ours ? theirs : ours, open_ours, strays, &w->pair, w->query);
     clip_children(&clips, &v,
                   (open_ours ? pairing_ours(&w->pair, w->query)->boxes : w->pair.boxes) + first,
                   box_count(parent));
@@ -106,7 +106,7 @@ CW_INLINE void traversal_open(traversal *w, const task *c, bool open_ours, const
 }
 
 /* Acts on a contact in the middle of a task. Returns false if that ends the traversal. */
-CW_INLINE bool traversal_meet(traversal *w, task c, real distance)
+CW_INLINE bool traversal_contact(traversal *w, task c, real distance)
 {
     if (w->goal == CW_GOAL_FIRST) {
         const bool halves = task_can_halve(&c);
@@ -136,7 +136,7 @@ CW_INLINE bool traversal_leaves(traversal *w, const task *c)
                                          w->goal == CW_GOAL_NEAREST ? EFFORT_EXACT : EFFORT_SEARCH);
     if (out.kind == LEAF_CONTACT) {
         w->found.hit = hit;
-        return traversal_meet(w, *c, out.distance);
+        return traversal_contact(w, *c, out.distance);
     }
     if (out.kind == LEAF_UNCLEAR) {
         traversal_leave_open(w, c->from, c->to);
@@ -179,9 +179,9 @@ CW_INLINE bool traversal_step(traversal *w, task c, cw_work *work)
 }
 
 /* Tries to prove the times [from, to] of a segment, with a stack of `capacity` tasks. */
-CW_INLINE cw_findings traverse_segment(const cw_query *query, const cw_segment *segment,
-                                       cw_goal goal, real from, real to, task *stack,
-                                       uint32_t capacity, cw_work *work)
+CW_INLINE cw_outcome traverse_segment(const cw_query *query, const cw_segment *segment,
+                                      cw_goal goal, real from, real to, task *stack,
+                                      uint32_t capacity, cw_work *work)
 {
     traversal w;
     w.query = query;
@@ -190,7 +190,7 @@ CW_INLINE cw_findings traverse_segment(const cw_query *query, const cw_segment *
     w.stack = stack;
     w.height = w.unclear = 0;
     w.horizon = INFINITY;
-    const cw_findings nothing = {
+    const cw_outcome nothing = {
         {0, CW_NO_INDEX, 0, 0, 0}, INFINITY, -INFINITY, query->margin, false};
     w.found = nothing;
     uint32_t cursor = pair_count(query);

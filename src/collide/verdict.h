@@ -1,7 +1,7 @@
 /* From what traversals found to a verdict. Doubles only.
  *
- * A quick traversal in float settles nearly every motion. Its witness is confirmed here, and the
- * times that it left open are walked again in double. */
+ * A traversal in float decides nearly every motion. Its witness is confirmed here, and the
+ * times that it left open are traversed again in double. */
 #ifndef CW_COLLIDE_VERDICT_H
 #define CW_COLLIDE_VERDICT_H
 
@@ -35,14 +35,14 @@ CW_INLINE void result_clear(cw_result *result, cw_verdict verdict, cw_reason rea
     result->reason = reason;
 }
 
-/* The findings of a traversal that was not made. */
-CW_INLINE cw_findings findings_none(void)
+/* The outcome of a traversal that was not made. */
+CW_INLINE cw_outcome outcome_none(void)
 {
-    const cw_findings none = {{0, CW_NO_INDEX, 0, 0, 0}, 0, 1, 0, false};
+    const cw_outcome none = {{0, CW_NO_INDEX, 0, 0, 0}, 0, 1, 0, false};
     return none;
 }
 
-CW_INLINE bool findings_prove(const cw_findings *found)
+CW_INLINE bool outcome_proves(const cw_outcome *found)
 {
     return found->open_from > found->open_to;
 }
@@ -89,8 +89,8 @@ CW_OUTLINE bool confirm_hit(const cw_query *query, const cw_segment *segment, co
     return true;
 }
 
-CW_INLINE bool confirm_findings(const cw_query *query, const cw_segment *segment,
-                                const cw_findings *found, cw_result *result)
+CW_INLINE bool confirm_outcome(const cw_query *query, const cw_segment *segment,
+                               const cw_outcome *found, cw_result *result)
 {
     if (found->hit.object == CW_NO_INDEX || !confirm_hit(query, segment, &found->hit, result))
         return false;
@@ -116,36 +116,38 @@ CW_INLINE bool start_is_outside(const cw_query *query, const cw_segment *segment
     return side == CW_SIDE_OUTSIDE;
 }
 
-/* Gives the verdict, for CW_GOAL_ANY, if a quick traversal's findings are enough. */
-CW_INLINE bool settle_quickly(const cw_query *query, const cw_segment *segment,
-                              const cw_findings *quick, cw_result *result)
+/* Gives the verdict, for CW_GOAL_ANY, if the float pass is enough. */
+CW_INLINE bool decide_from_float_pass(const cw_query *query, const cw_segment *segment,
+                                      const cw_outcome *float_outcome, cw_result *result)
 {
-    if (!findings_prove(quick) || segment->half_turns > 0)
-        return confirm_findings(query, segment, quick, result);
+    if (!outcome_proves(float_outcome) || segment->half_turns > 0)
+        return confirm_outcome(query, segment, float_outcome, result);
     result_clear(result, CW_VERDICT_FREE, CW_REASON_NONE);
     start_is_outside(query, segment, result);
     return true;
 }
 
-/* Traversals in double what `quick` left open of one way round, and lowers the query context's
- * answer to what this way allows. */
-CW_OUTLINE void settle_way(query_context *q, const cw_segment *segment, const cw_findings *quick,
-                           bool long_way)
+/* Traverses in double what `float_outcome` left open of one way round, and lowers the answer to
+ * what this way allows. */
+CW_OUTLINE void decide_way(query_context *q, const cw_segment *segment,
+                           const cw_outcome *float_outcome, bool long_way)
 {
-    if (findings_prove(quick))
+    if (outcome_proves(float_outcome))
         return;
     cw_result result;
-    bool blocked = q->goal == CW_GOAL_FIRST && confirm_findings(q->query, segment, quick, &result);
-    const double to = blocked ? quick->hit.time : quick->open_to;
-    const cw_findings found = quick->exhausted
-                                  ? *quick
-                                  : traverse_segment(q->query, segment, q->goal, quick->open_from,
-                                                     to, q->stack, q->capacity, q->work);
-    q->clearance = fmin(q->clearance, findings_prove(&found) ? found.margin : 0);
-    if (findings_prove(&found) && !blocked)
+    bool blocked =
+        q->goal == CW_GOAL_FIRST && confirm_outcome(q->query, segment, float_outcome, &result);
+    const double to = blocked ? float_outcome->hit.time : float_outcome->open_to;
+    const cw_outcome found =
+        float_outcome->exhausted
+            ? *float_outcome
+            : traverse_segment(q->query, segment, q->goal, float_outcome->open_from, to, q->stack,
+                               q->capacity, q->work);
+    q->clearance = fmin(q->clearance, outcome_proves(&found) ? found.margin : 0);
+    if (outcome_proves(&found) && !blocked)
         return;
 
-    blocked |= q->goal != CW_GOAL_NEAREST && confirm_findings(q->query, segment, &found, &result);
+    blocked |= q->goal != CW_GOAL_NEAREST && confirm_outcome(q->query, segment, &found, &result);
     if (!blocked)
         result_clear(&result, CW_VERDICT_UNDECIDED,
                      found.exhausted ? CW_REASON_WORK_LIMIT : CW_REASON_PRECISION_LIMIT);
@@ -157,14 +159,13 @@ CW_OUTLINE void settle_way(query_context *q, const cw_segment *segment, const cw
     q->free_until = segment->rate > CW_ABRUPT_GAMMA ? 0 : fmin(q->free_until, until);
 }
 
-/* Answers an query context in full, given its segment the short way and what a quick traversal
- * found on it. */
-CW_INLINE void settle(query_context *q, const cw_segment *segment, const cw_findings *quick)
+/* Answers a query in full, given its segment the short way and what the float pass found on it. */
+CW_INLINE void decide(query_context *q, const cw_segment *segment, const cw_outcome *float_outcome)
 {
     result_clear(q->result, CW_VERDICT_FREE, CW_REASON_NONE);
     q->free_until = 1;
     q->clearance = q->query->margin;
-    settle_way(q, segment, quick, false);
+    decide_way(q, segment, float_outcome, false);
     if (segment->half_turns > MOST_HALF_TURNS && q->result->verdict != CW_VERDICT_BLOCKED)
         result_clear(q->result, CW_VERDICT_UNDECIDED, CW_REASON_WORK_LIMIT);
     if (segment->half_turns > MOST_HALF_TURNS)
@@ -174,12 +175,12 @@ CW_INLINE void settle(query_context *q, const cw_segment *segment, const cw_find
          segment->half_turns <= MOST_HALF_TURNS && ways < 1U << segment->half_turns &&
          (q->goal == CW_GOAL_FIRST || q->result->verdict != CW_VERDICT_BLOCKED);
          ways++) {
-        const cw_findings none = findings_none();
+        const cw_outcome none = outcome_none();
         cw_segment other_way = *segment;
         CW_IN_STEP();
         query_segment(&other_way, q->query, q->from, q->to, ways);
         CW_IN_STEP();
-        settle_way(q, &other_way, &none, true);
+        decide_way(q, &other_way, &none, true);
     }
 
     const bool starts_apart =

@@ -118,9 +118,9 @@ CW_INLINE double coordinate_change(const cw_frame_tree *frames, const cw_joint *
 }
 
 /* Each joint on a path adds to the error of a rotation: 34u for its sine and cosine, 8u for
- * applying them, 2u for narrowing its rest and 12u for composing; and 6u of the size of its angle.
- * Like the 64u of a rigid attitude, that counts twice in a gap. So the scale, of which a gap's
- * error is CW_GAP_ROUNDOFFS, is raised by (64 + 8 |angle|) / 128 of itself for each joint.
+ * applying them, 2u for narrowing its origin and 12u for composing; and 6u of the size of its
+ * angle. Like the 64u of a rigid attitude, that counts twice in a gap. So the scale, of which a
+ * gap's error is CW_GAP_ROUNDOFFS, is raised by (64 + 8 |angle|) / 128 of itself for each joint.
  *
  * A joint's start and change are off by 8u of all the numbers that went into them. */
 CW_INLINE void arm_segment_make(cw_segment *segment, const cw_frame_tree *frames,

@@ -1,19 +1,19 @@
-/* Answering for one motion on the CPU. */
+/* Queries on one motion on the CPU. */
 #ifndef CW_COLLIDE_CPU_ANSWER_H
 #define CW_COLLIDE_CPU_ANSWER_H
 
 #include "collide/cpu/float_pass.h"
 
 /* Both add to `work`. */
-typedef struct cw_answerer {
+typedef struct cw_cpu_queries {
     /* With CW_GOAL_FIRST, returns how far the motion is proved free. A bad state is undecided. */
     double (*answer)(const cw_query *query, cw_float_pass *float_pass, const double *from,
                      const double *to, cw_goal goal, cw_result *result, cw_work *work);
     /* A lower bound on the clearance, of at most `limit`, between two valid states. */
     double (*clearance)(const cw_query *query, const double *from, const double *to, double limit,
                         cw_work *work);
-} cw_answerer;
+} cw_cpu_queries;
 
-extern const cw_answerer cw_answerer_rigid, cw_answerer_arm;
+extern const cw_cpu_queries cw_cpu_queries_rigid, cw_cpu_queries_arm;
 
 #endif

@@ -1,4 +1,4 @@
-/* Defines the cw_answerer for the including file's CW_ARM. */
+/* Defines the cw_cpu_queries for the including file's CW_ARM. */
 #include "collide/cpu/answer.h"
 
 #include "collide/verdict.h"
@@ -6,12 +6,12 @@
 #include <clearway/arm.h>
 
 /* Where an arm's segment keeps its arrays. */
-typedef struct segment_room {
+typedef struct segment_storage {
     cw_curve curves[CW_MAX_JOINTS];
     uint8_t slices[CW_BROAD_PHASE_PARTS * (CW_BROAD_PHASE_PARTS + 1) / 2];
-} segment_room;
+} segment_storage;
 
-static void lend(cw_segment *segment, segment_room *room)
+static void attach_storage(cw_segment *segment, segment_storage *room)
 {
     segment->curves = room->curves;
     segment->slices = room->slices;
@@ -25,18 +25,18 @@ static double answer(const cw_query *query, cw_float_pass *float_pass, const dou
         return 0;
     }
     cw_segment segment;
-    segment_room room;
-    lend(&segment, &room);
+    segment_storage room;
+    attach_storage(&segment, &room);
     query_segment(&segment, query, from, to, 0);
-    const cw_findings quick = segment_suits_float(&segment, query)
-                                  ? float_pass(query, &segment, goal, work)
-                                  : findings_none();
-    if (goal == CW_GOAL_ANY && settle_quickly(query, &segment, &quick, result))
+    const cw_outcome float_outcome = segment_suits_float(&segment, query)
+                                         ? float_pass(query, &segment, goal, work)
+                                         : outcome_none();
+    if (goal == CW_GOAL_ANY && decide_from_float_pass(query, &segment, &float_outcome, result))
         return 0;
 
     task stack[CW_CPU_STACK];
     query_context q = {query, from, to, goal, stack, CW_CPU_STACK, work, result, 0, 0};
-    settle(&q, &segment, &quick);
+    decide(&q, &segment, &float_outcome);
     return q.free_until;
 }
 
@@ -48,20 +48,20 @@ static double clearance(const cw_query *query, const double *from, const double 
     /* The search starts from a margin that no clearance can exceed: the scale of the segment. */
     cw_query search = *query;
     cw_segment segment;
-    segment_room room;
-    lend(&segment, &room);
+    segment_storage room;
+    attach_storage(&segment, &room);
     search.margin = 0;
     query_segment(&segment, &search, from, to, 0);
     search.margin = fmin(limit, segment.scale);
     query_segment(&segment, &search, from, to, 0);
 
-    const cw_findings none = findings_none();
+    const cw_outcome none = outcome_none();
     task stack[CW_CPU_STACK];
     cw_result result;
     query_context q = {&search, from, to, CW_GOAL_NEAREST, stack, CW_CPU_STACK, work,
                        &result, 0,    0};
-    settle(&q, &segment, &none);
+    decide(&q, &segment, &none);
     return q.clearance;
 }
 
-const cw_answerer CW_FOR_ROBOT(cw_answerer) = {answer, clearance};
+const cw_cpu_queries CW_FOR_ROBOT(cw_cpu_queries) = {answer, clearance};

@@ -9,10 +9,11 @@ enum {
     CW_CPU_STACK = 1024
 };
 
-/* May broad phase the segment first. */
-typedef cw_findings cw_float_pass(const cw_query *query, cw_segment *segment, cw_goal goal,
-                                  cw_work *work);
+/* May run the broad phase first. */
+typedef cw_outcome cw_float_pass(const cw_query *query, cw_segment *segment, cw_goal goal,
+                                 cw_work *work);
 
-cw_float_pass cw_quick_scalar_rigid, cw_quick_avx2_rigid, cw_quick_scalar_arm, cw_quick_avx2_arm;
+cw_float_pass cw_float_pass_scalar_rigid, cw_float_pass_avx2_rigid, cw_float_pass_scalar_arm,
+    cw_float_pass_avx2_arm;
 
 #endif

@@ -7,12 +7,12 @@
 #endif
 
 #ifdef CW_AVX2
-#define FLOAT_PASS CW_FOR_ROBOT(cw_quick_avx2)
+#define FLOAT_PASS CW_FOR_ROBOT(cw_float_pass_avx2)
 #else
-#define FLOAT_PASS CW_FOR_ROBOT(cw_quick_scalar)
+#define FLOAT_PASS CW_FOR_ROBOT(cw_float_pass_scalar)
 #endif
 
-cw_findings FLOAT_PASS(const cw_query *query, cw_segment *segment, cw_goal goal, cw_work *work)
+cw_outcome FLOAT_PASS(const cw_query *query, cw_segment *segment, cw_goal goal, cw_work *work)
 {
 #if defined(CW_ARM) && defined(CW_AVX2)
     segment->culled = query->arm.has_broad_phase;

@@ -32,19 +32,19 @@ static double place_links(cw_robot *robot, uint32_t *joint_of, pose *poses)
     double lengths = 0;
     for (size_t n = 0; n < b->link_count; n++) {
         const size_t i = robot->order[n];
-        const cw_limb *limb = &robot->limbs[i];
-        const bool moves = limb->coordinate != CW_NO_INDEX;
+        const cw_link_node *node = &robot->nodes[i];
+        const bool moves = node->coordinate != CW_NO_INDEX;
         cw_link_def link = b->links[i];
-        if (limb->parent == CW_NO_INDEX)
+        if (node->parent == CW_NO_INDEX)
             vec_store(link.origin, vec_sub(vec_from_doubles(link.origin), base));
-        pose at = link_pose(&link, moves ? 0 : limb->offset);
+        pose at = link_pose(&link, moves ? 0 : node->offset);
         lengths += vec_length(vec_from_doubles(link.origin)) + vec_length(at.position);
-        joint_of[i] = limb->parent == CW_NO_INDEX ? CW_NO_INDEX : joint_of[limb->parent];
-        at = limb->parent == CW_NO_INDEX ? at : pose_compose(poses[limb->parent], at);
+        joint_of[i] = node->parent == CW_NO_INDEX ? CW_NO_INDEX : joint_of[node->parent];
+        at = node->parent == CW_NO_INDEX ? at : pose_compose(poses[node->parent], at);
         if (moves) {
-            const cw_drive drive = {limb->coordinate, limb->multiplier, limb->offset};
+            const cw_drive drive = {node->coordinate, node->multiplier, node->offset};
             at = cw_frames_add_joint(&robot->body.frames, &link, drive,
-                                     &robot->coordinates[limb->coordinate], joint_of[i], at);
+                                     &robot->coordinates[node->coordinate], joint_of[i], at);
             joint_of[i] = robot->body.frames.joint_count - 1;
         }
         poses[i] = at;
@@ -75,8 +75,8 @@ static void list_coordinates(cw_robot *robot)
 {
     for (size_t i = 0; i < robot->definition.link_count; i++) {
         const cw_link_def *link = &robot->definition.links[i];
-        if (robot->limbs[i].coordinate != CW_NO_INDEX && !link->mimics)
-            robot->coordinates[robot->limbs[i].coordinate] = cw_joint_coordinate(link);
+        if (robot->nodes[i].coordinate != CW_NO_INDEX && !link->mimics)
+            robot->coordinates[robot->nodes[i].coordinate] = cw_joint_coordinate(link);
     }
 }
 
@@ -94,7 +94,7 @@ static void measure(cw_robot *robot, double lengths)
     /* A held angle is off by 4u of its size. */
     double roundoffs = ROUNDOFFS_A_LINK * (double)(robot->definition.link_count + 1);
     for (size_t i = 0; i < robot->definition.link_count; i++)
-        roundoffs += 4 * fabs(robot->limbs[i].offset);
+        roundoffs += 4 * fabs(robot->nodes[i].offset);
     body->frames.rounding = roundoffs * CW_DOUBLE_ROUNDOFF;
     body->frames.kind = CW_MOTION_JOINTS;
     body->tree.radius = body->frames.reach;
@@ -109,7 +109,7 @@ cw_status cw_arm_assemble(cw_robot *robot, uint32_t *joint_of, cw_error *error)
     const cw_definition *b = &robot->definition;
     size_t joints = 0;
     for (size_t i = 0; i < b->link_count; i++)
-        joints += robot->limbs[i].coordinate != CW_NO_INDEX;
+        joints += robot->nodes[i].coordinate != CW_NO_INDEX;
     if (joints == 0)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the arm has no joint that moves");
     if (joints > CW_MAX_JOINTS)

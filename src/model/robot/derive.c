@@ -86,7 +86,7 @@ cw_status cw_robot_detach(const cw_robot *robot, const char *link, cw_robot **ou
     CW_TRY(require_arm(robot, out, error));
     CW_TRY(find_link(robot, link, &index, error));
     for (size_t i = 0; i < robot->definition.link_count; i++)
-        if (robot->limbs[i].parent == index)
+        if (robot->nodes[i].parent == index)
             return CW_FAIL(error, CW_ERROR_ARGUMENT, "link '%s' carries '%s'", link,
                            robot->definition.links[i].name);
     CW_TRY(draft_begin(&d, robot, NULL, 0, error));

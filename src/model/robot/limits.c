@@ -9,7 +9,7 @@
 static uint32_t link_of(const cw_robot *robot, size_t coordinate)
 {
     uint32_t link = 0;
-    while (robot->limbs[link].coordinate != coordinate || robot->definition.links[link].mimics)
+    while (robot->nodes[link].coordinate != coordinate || robot->definition.links[link].mimics)
         link++;
     return link;
 }

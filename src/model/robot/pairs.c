@@ -58,7 +58,7 @@ static void add_pairs(cw_robot *robot, uint32_t a, uint32_t b, uint32_t common)
 static uint32_t welded_to(const cw_robot *robot, uint32_t link)
 {
     while (link != CW_NO_INDEX && robot->definition.links[link].kind == CW_JOINT_FIXED)
-        link = robot->limbs[link].parent;
+        link = robot->nodes[link].parent;
     return link;
 }
 

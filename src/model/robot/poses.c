@@ -24,11 +24,11 @@ void cw_robot_link_poses(const cw_robot *robot, const double *state, double *pos
     }
     for (size_t n = 0; n < robot->definition.link_count; n++) {
         const size_t i = robot->order[n];
-        const cw_limb *limb = &robot->limbs[i];
-        const double own = limb->coordinate == CW_NO_INDEX ? 0 : state[limb->coordinate];
-        pose p = link_pose(&robot->definition.links[i], limb->multiplier * own + limb->offset);
-        if (limb->parent != CW_NO_INDEX)
-            p = pose_compose(pose_from_doubles(poses + 7 * (size_t)limb->parent), p);
+        const cw_link_node *node = &robot->nodes[i];
+        const double own = node->coordinate == CW_NO_INDEX ? 0 : state[node->coordinate];
+        pose p = link_pose(&robot->definition.links[i], node->multiplier * own + node->offset);
+        if (node->parent != CW_NO_INDEX)
+            p = pose_compose(pose_from_doubles(poses + 7 * (size_t)node->parent), p);
         pose_store(poses + 7 * i, p);
     }
 }

@@ -78,13 +78,13 @@ static const cw_link_def *find_joint(const cw_definition *b, const char *name)
 static cw_status follow(cw_robot *robot, size_t index, cw_error *error)
 {
     const cw_definition *b = &robot->definition;
-    cw_limb *limb = &robot->limbs[index];
+    cw_link_node *node = &robot->nodes[index];
     const cw_link_def *link = &b->links[index];
     for (size_t hops = 0; link->kind != CW_JOINT_FIXED && !moves_by_itself(link); hops++) {
-        limb->offset += limb->multiplier * link->offset;
-        limb->multiplier *= link->multiplier;
-        if (hops > CW_MAX_JOINTS || !is_coordinate(limb->offset) ||
-            !is_coordinate(limb->multiplier))
+        node->offset += node->multiplier * link->offset;
+        node->multiplier *= link->multiplier;
+        if (hops > CW_MAX_JOINTS || !is_coordinate(node->offset) ||
+            !is_coordinate(node->multiplier))
             return CW_FAIL(error, CW_ERROR_ARGUMENT, "joint '%s' mimics without end",
                            b->links[index].joint);
         if (link->held)
@@ -96,12 +96,12 @@ static cw_status follow(cw_robot *robot, size_t index, cw_error *error)
                            link->mimics);
         link = leader;
     }
-    limb->coordinate = robot->limbs[link - b->links].coordinate;
+    node->coordinate = robot->nodes[link - b->links].coordinate;
 
     /* A continuous joint's value stands for all that are whole turns from it. */
     const cw_link_def *own = &b->links[index];
     if (link->kind == CW_JOINT_CONTINUOUS &&
-        (own->kind == CW_JOINT_PRISMATIC || limb->multiplier != round(limb->multiplier)))
+        (own->kind == CW_JOINT_PRISMATIC || node->multiplier != round(node->multiplier)))
         return CW_FAIL(error, CW_ERROR_ARGUMENT,
                        "joint '%s' mimics the continuous joint '%s', so it must turn by a whole "
                        "multiple of it; or make that one revolute",
@@ -116,12 +116,12 @@ static cw_status put_in_order(cw_robot *robot, cw_error *error)
     size_t placed = 0;
     for (size_t next = 0; next <= placed; next++)
         for (uint32_t i = 0; i < count; i++)
-            if (robot->limbs[i].parent == (next == 0 ? CW_NO_INDEX : robot->order[next - 1]))
+            if (robot->nodes[i].parent == (next == 0 ? CW_NO_INDEX : robot->order[next - 1]))
                 robot->order[placed++] = i;
     for (size_t i = 0; placed < count; i++) {
         uint32_t above = (uint32_t)i;
         for (size_t hops = 0; hops < count && above != CW_NO_INDEX; hops++)
-            above = robot->limbs[above].parent;
+            above = robot->nodes[above].parent;
         if (above != CW_NO_INDEX)
             return CW_FAIL(error, CW_ERROR_ARGUMENT, "link '%s' is in a loop, but an arm is a tree",
                            robot->definition.links[above].name);
@@ -132,9 +132,9 @@ static cw_status put_in_order(cw_robot *robot, cw_error *error)
 cw_status cw_arm_resolve(cw_robot *robot, cw_error *error)
 {
     const cw_definition *b = &robot->definition;
-    robot->limbs = calloc(b->link_count, sizeof *robot->limbs);
+    robot->nodes = calloc(b->link_count, sizeof *robot->nodes);
     robot->order = calloc(b->link_count, sizeof *robot->order);
-    if (!robot->limbs || !robot->order)
+    if (!robot->nodes || !robot->order)
         return CW_OUT_OF_MEMORY(error, "making a robot");
     for (size_t i = 0; i < b->link_count; i++) {
         const cw_link_def *link = &b->links[i];
@@ -144,8 +144,8 @@ cw_status cw_arm_resolve(cw_robot *robot, cw_error *error)
             return CW_FAIL(error, CW_ERROR_NOT_FOUND,
                            "link '%s' has the parent '%s', and there is no such link", link->name,
                            link->parent);
-        robot->limbs[i] =
-            (cw_limb){parent, moves_by_itself(link) ? (uint32_t)robot->dof++ : CW_NO_INDEX, 1, 0};
+        robot->nodes[i] = (cw_link_node){
+            parent, moves_by_itself(link) ? (uint32_t)robot->dof++ : CW_NO_INDEX, 1, 0};
     }
     for (size_t i = 0; i < b->link_count; i++)
         CW_TRY(follow(robot, i, error));

@@ -82,7 +82,7 @@ void cw_robot_release(cw_robot *robot)
     free((void *)robot->body.frames.joints);
     free((void *)robot->arm.parts);
     free((void *)robot->arm.pairs);
-    free(robot->limbs);
+    free(robot->nodes);
     free(robot->order);
     free(robot->coordinates);
     free(robot);

@@ -19,19 +19,19 @@ typedef struct cw_definition {
 } cw_definition;
 
 /* Where a link stands in its tree. */
-typedef struct cw_limb {
+typedef struct cw_link_node {
     uint32_t parent;     /* a link, or CW_NO_INDEX */
     uint32_t coordinate; /* its joint's value is multiplier times this one plus offset; with
                             CW_NO_INDEX, just the offset */
     double multiplier, offset;
-} cw_limb;
+} cw_link_node;
 
 struct cw_robot {
     cw_references references;
     cw_definition definition;
     cw_body body;
     cw_arm arm; /* its parts are in the definition's order */
-    cw_limb *limbs;
+    cw_link_node *nodes;
     uint32_t *order; /* the links, parents first */
     cw_coordinate *coordinates;
     size_t dof;

@@ -8,12 +8,12 @@
 #define DEVIATION_ROOM 1.5
 
 /* Two sets, each in its own tree's frame, over an interval of time. */
-typedef struct encounter {
+typedef struct convex_pair {
     convex ours, theirs;
     transform at[3];   /* of ours in the frame of theirs, at each moment */
     deviations strays; /* of all their points */
     double required;   /* with the rounding error and the room to spare */
-} encounter;
+} convex_pair;
 
 typedef struct leaf {
     vec normal;   /* from theirs towards ours */
@@ -47,7 +47,7 @@ static deviations deviations_of_all(const pairing *p, const cw_query *query, con
 }
 
 /* How much more than enough a direction proves at one end of the interval. */
-static double surplus_at(const encounter *e, leaf l, moment when)
+static double surplus_at(const convex_pair *e, leaf l, moment when)
 {
     const vec normal = vec_scale(l.normal, (l.in_ours ? -1 : 1) / vec_length(l.normal));
     const deviation *b = l.in_ours ? &e->strays.other : &e->strays.robot;
@@ -59,13 +59,13 @@ static double surplus_at(const encounter *e, leaf l, moment when)
 }
 
 /* The least gap of the chords is concave in time, so the two ends decide. */
-static bool leaf_holds(const encounter *e, leaf l)
+static bool leaf_holds(const convex_pair *e, leaf l)
 {
     return surplus_at(e, l, AT_START) > 0 && surplus_at(e, l, AT_END) > 0;
 }
 
 /* Tries a direction that was found at one moment, fixed in each body in turn. */
-static bool leaf_try(const encounter *e, vec normal, moment when, leaf *out)
+static bool leaf_try(const convex_pair *e, vec normal, moment when, leaf *out)
 {
     *out = (leaf){normal, false};
     if (leaf_holds(e, *out))
@@ -74,14 +74,15 @@ static bool leaf_try(const encounter *e, vec normal, moment when, leaf *out)
     return leaf_holds(e, *out);
 }
 
-static separation separation_at(const encounter *e, moment when, const required_clearance *required)
+static separation separation_at(const convex_pair *e, moment when,
+                                const required_clearance *required)
 {
     const convex placed = convex_place(&e->ours, &e->at[when]);
     return find_separation(&placed, &e->theirs, required->distance, required->error / 32, 0);
 }
 
 /* How much the gap along a direction grows over the interval. */
-static double opening_along(const encounter *e, vec normal)
+static double opening_along(const convex_pair *e, vec normal)
 {
     const leaf l = {normal, false};
     return surplus_at(e, l, AT_END) - surplus_at(e, l, AT_START);
@@ -89,7 +90,8 @@ static double opening_along(const encounter *e, vec normal)
 
 /* Tries `normal`, the best direction at the middle; then the best at the end where the sets are
  * nearer; then, if they pass each other in between, the blend that is square to their motion. */
-static bool leaf_find(const encounter *e, vec normal, const required_clearance *required, leaf *out)
+static bool leaf_find(const convex_pair *e, vec normal, const required_clearance *required,
+                      leaf *out)
 {
     if (leaf_try(e, normal, AT_MIDDLE, out))
         return true;

@@ -27,7 +27,7 @@ typedef struct recorder {
 
 static cw_status write_node(recorder *r, task c);
 
-static void write_leaf(cw_proof *proof, const encounter *e, leaf l)
+static void write_leaf(cw_proof *proof, const convex_pair *e, leaf l)
 {
     float narrow[3];
     double exact[3];
@@ -57,7 +57,7 @@ static cw_status try_leaf(recorder *r, const task *c, bool *written, step_kind *
     const required_clearance *required = &r->pair.required;
     const cw_box *ours = &r->ours->boxes[c->robot_box];
     const cw_box *theirs = &r->theirs->boxes[c->other_box];
-    encounter e = {.ours = contents_of(r->ours, ours), .theirs = contents_of(r->theirs, theirs)};
+    convex_pair e = {.ours = contents_of(r->ours, ours), .theirs = contents_of(r->theirs, theirs)};
     for (moment when = AT_START; when <= AT_MIDDLE; when++)
         e.at[when] = pairing_at(&r->pair, query, task_time(c, when));
     e.strays = deviations_of_all(&r->pair, query, c, ours, theirs, &e.at[AT_MIDDLE]);

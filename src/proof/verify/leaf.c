@@ -1,8 +1,8 @@
 /* That a leaf's direction separates its two ranges throughout its interval.
  *
  * In the frame that the direction is fixed in, each point of the other body has a height along it.
- * If no height's second derivative exceeds `bend` in size, then between two times h apart none sags
- * more than bend h^2 / 8 below the lower of its two ends. */
+ * If no height's second derivative exceeds `acceleration` in size, then between two times h apart
+ * none sags more than acceleration h^2 / 8 below the lower of its two ends. */
 #include "proof/verify/run.h"
 
 enum {
@@ -15,7 +15,7 @@ typedef struct leaf {
     const body *fixed, *moving;
     range pieces; /* of the moving body */
     vector direction;
-    real bend;
+    real acceleration;
     real floor; /* every height must stay above it */
     int halvings;
 } leaf;
@@ -53,7 +53,7 @@ static real rate_of(const joint *j, double time)
  * 2 w speed + (w^2 + |w'|) lever to their acceleration. That addition is square to the axis, which
  * the joints still to come turn against the direction by at most the sum of their angles.
  * Only upper ends count here. */
-static real bend_of(const leaf *l, double from, double until)
+static real acceleration_upper(const leaf *l, double from, double until)
 {
     run *r = l->run;
     int chain[CW_MAX_JOINTS];
@@ -63,7 +63,7 @@ static real bend_of(const leaf *l, double from, double until)
     const vector points = carry(&moving, box_points(&bounds)),
                  direction = turn(&fixed, l->direction);
     const real span = sub(exact(until), exact(from)), size = length(direction);
-    real speed = exact(0), bend = speed, added = speed, carried = speed;
+    real speed = exact(0), acceleration = speed, added = speed, carried = speed;
     for (int i = 0; i < count; i++) {
         const joint *j = &r->joints[chain[i]];
         const real rate = rate_of(j, from);
@@ -77,18 +77,19 @@ static real bend_of(const leaf *l, double from, double until)
         real term = mul(rate, add(add(speed, speed), gain));
         if (j->rational) /* |w'| = w^2 gamma t */
             term = add(term, mul(mul(rate, gain), mul(j->change, exact(until))));
-        bend = add(bend, mul(term, length(cross(direction, turn(&pivot, j->axis)))));
+        acceleration =
+            add(acceleration, mul(term, length(cross(direction, turn(&pivot, j->axis)))));
         carried = add(carried, mul(added, rate));
         added = add(added, term);
         speed = add(speed, gain);
     }
-    bend = add(bend, mul(mul(carried, span), size));
-    return exact(fmin(upper(bend), upper(mul(added, size))));
+    acceleration = add(acceleration, mul(mul(carried, span), size));
+    return exact(fmin(upper(acceleration), upper(mul(added, size))));
 }
 
 static real sag_of(const leaf *l, double from, double until)
 {
-    return mul(mul(l->bend, exact(0.125)), apply(mpfi_sqr, sub(exact(until), exact(from))));
+    return mul(mul(l->acceleration, exact(0.125)), apply(mpfi_sqr, sub(exact(until), exact(from))));
 }
 
 /* No moving point is lower at this time. The bound is tight, or is above `enough`. */
@@ -123,12 +124,12 @@ bool leaf_holds(run *r, const region *where, int fixed, const double direction[3
               .moving = where->bodies[!fixed],
               .pieces = where->ranges[!fixed],
               .direction = vector_of(direction)};
-    real keep = add(exact(r->claim->margin), add(l.fixed->keep, l.moving->keep));
+    real clearance = add(exact(r->claim->margin), add(l.fixed->clearance, l.moving->clearance));
     if (l.fixed->is_object || l.moving->is_object)
-        keep = add(keep, add(exact(l.fixed->padding), exact(l.moving->padding)));
-    keep = mul(length(l.direction), keep);
-    l.bend = bend_of(&l, where->from, where->until);
-    const real room = add(keep, sag_of(&l, where->from, where->until));
+        clearance = add(clearance, add(exact(l.fixed->padding), exact(l.moving->padding)));
+    clearance = mul(length(l.direction), clearance);
+    l.acceleration = acceleration_upper(&l, where->from, where->until);
+    const real room = add(clearance, sag_of(&l, where->from, where->until));
 
     /* The shorter range is measured tightly, and the longer only as finely as that calls for. */
     const range still = where->ranges[fixed];
@@ -140,6 +141,6 @@ bool leaf_holds(run *r, const region *where, int fixed, const double direction[3
     const double allowed = lower(sub(exact(fmin(heights[0], heights[1])), room));
     if (!shorter && !(top < allowed))
         top = extent_upper(l.fixed, still, &l.direction, allowed);
-    l.floor = add(exact(top), keep);
+    l.floor = add(exact(top), clearance);
     return stays_above(&l, (double[]){where->from, where->until}, heights, 0);
 }

@@ -3,28 +3,28 @@
 #include "proof/verify/run.h"
 
 enum {
-    PLACEMENT_BITS = 14,
+    CACHE_BITS = 14,
     QW = 6 /* its place in a rigid state */
 };
 
 /* How near to a half turn, relative to the numbers given, a turn has no shorter side. */
 #define HALF_TURN_ROUNDING 0x1p-52
 
-typedef struct placement {
+typedef struct cached_frame {
     const void *of;
     uint64_t way;
     double time;
     frame frame;
-} placement;
+} cached_frame;
 
 /* A link, and its frame in that of the nearest joint above it that moves. */
-typedef struct limb {
+typedef struct link_node {
     cw_link_def def;
     int above, coordinate, carrier;
     int welded; /* the nearest link, from this one up, whose joint is not fixed */
     bool placed;
     frame frame;
-} limb;
+} link_node;
 
 static const double identity[7] = CW_POSE_IDENTITY;
 
@@ -43,7 +43,7 @@ static frame moved(const joint *j, real value)
 }
 
 /* Follows mimics to the number of the state that drives a joint, if any does. */
-static void find_driver(joint *j, const limb *limbs, size_t count, const limb *l)
+static void find_driver(joint *j, const link_node *nodes, size_t count, const link_node *l)
 {
     j->multiplier = exact(1);
     j->offset = exact(0);
@@ -53,32 +53,32 @@ static void find_driver(joint *j, const limb *limbs, size_t count, const limb *l
         const char *leader = l->def.held ? NULL : l->def.mimics;
         l = NULL;
         for (size_t i = 0; leader && i < count; i++)
-            if (limbs[i].def.kind != CW_JOINT_FIXED && strcmp(limbs[i].def.joint, leader) == 0)
-                l = &limbs[i];
+            if (nodes[i].def.kind != CW_JOINT_FIXED && strcmp(nodes[i].def.joint, leader) == 0)
+                l = &nodes[i];
     }
     j->coordinate = l ? l->coordinate : NONE;
 }
 
-static void place_limb(run *r, const limb *limbs, size_t count, limb *l)
+static void place_link(run *r, const link_node *nodes, size_t count, link_node *l)
 {
     l->placed = true;
     l->frame = frame_of(l->def.origin);
     l->carrier = cw_robot_motion(r->claim->robot) == CW_MOTION_JOINTS ? NONE : 1;
     l->welded = NONE;
     if (l->above != NONE) {
-        l->welded = limbs[l->above].welded;
-        l->frame = compose(&limbs[l->above].frame, &l->frame);
-        l->carrier = limbs[l->above].carrier;
+        l->welded = nodes[l->above].welded;
+        l->frame = compose(&nodes[l->above].frame, &l->frame);
+        l->carrier = nodes[l->above].carrier;
     }
     if (l->def.kind == CW_JOINT_FIXED)
         return;
-    l->welded = (int)(l - limbs);
+    l->welded = (int)(l - nodes);
     const vector axis = vector_of(l->def.axis);
     joint j = {.parent = l->carrier,
                .origin = l->frame,
                .slides = l->def.kind == CW_JOINT_PRISMATIC,
                .axis = times(over(exact(1), length(axis)), axis)};
-    find_driver(&j, limbs, count, l);
+    find_driver(&j, nodes, count, l);
     if (j.coordinate == NONE) {
         l->frame = moved(&j, j.offset);
         return;
@@ -88,39 +88,39 @@ static void place_limb(run *r, const limb *limbs, size_t count, limb *l)
     r->joints[r->joint_count++] = j;
 }
 
-static limb *read_limbs(run *r, size_t count)
+static link_node *read_links(run *r, size_t count)
 {
-    limb *limbs = allocate(r, count, sizeof *limbs);
+    link_node *nodes = allocate(r, count, sizeof *nodes);
     int coordinates = 0;
     for (size_t i = 0; i < count; i++) {
-        cw_link_def *def = &limbs[i].def;
+        cw_link_def *def = &nodes[i].def;
         def->struct_size = sizeof *def;
         (void)cw_robot_get_link(r->claim->robot, i, def, NULL);
         const bool driven = def->kind != CW_JOINT_FIXED && !def->held && !def->mimics;
-        limbs[i].coordinate = driven ? coordinates++ : NONE;
-        limbs[i].above = NONE;
+        nodes[i].coordinate = driven ? coordinates++ : NONE;
+        nodes[i].above = NONE;
         if (def->geometry == CW_LINK_VISUAL && def->part_count > 0 && r->result->version == 1) {
             note_missing(r, "pieces", "it leaves out the visual shape of '%s'", def->name);
             def->part_count = 0;
         }
         r->part_count += def->part_count;
     }
-    for (limb *l = limbs; l < limbs + count; l++)
+    for (link_node *l = nodes; l < nodes + count; l++)
         for (size_t i = 0; l->def.parent && i < count; i++)
-            if (strcmp(limbs[i].def.name, l->def.parent) == 0)
+            if (strcmp(nodes[i].def.name, l->def.parent) == 0)
                 l->above = (int)i;
     for (size_t pass = 0; pass < count; pass++)
-        for (limb *l = limbs; l < limbs + count; l++)
-            if (!l->placed && (l->above == NONE || limbs[l->above].placed))
-                place_limb(r, limbs, count, l);
-    return limbs;
+        for (link_node *l = nodes; l < nodes + count; l++)
+            if (!l->placed && (l->above == NONE || nodes[l->above].placed))
+                place_link(r, nodes, count, l);
+    return nodes;
 }
 
 static void add_body(run *r, body b, double margin)
 {
     cw_shape_info info = CW_SHAPE_INFO_INIT;
     cw_shape_get_info(b.shape, &info);
-    b.keep = add(exact(margin), exact(info.uncertainty));
+    b.clearance = add(exact(margin), exact(info.uncertainty));
     b.contents.struct_size = sizeof b.contents;
     cw_shape_get_contents(b.shape, &b.contents);
     r->bodies[r->body_count++] = b;
@@ -129,17 +129,17 @@ static void add_body(run *r, body b, double margin)
 void build_model(run *r)
 {
     const size_t links = cw_robot_link_count(r->claim->robot);
-    r->placements = allocate(r, 1U << PLACEMENT_BITS, sizeof(placement));
+    r->frame_cache = allocate(r, 1U << CACHE_BITS, sizeof(cached_frame));
     r->joints = allocate(r, links + 2, sizeof(joint));
     r->joint_count = cw_robot_motion(r->claim->robot) == CW_MOTION_JOINTS ? 0 : 2;
-    const limb *limbs = read_limbs(r, links);
+    const link_node *nodes = read_links(r, links);
 
     cw_object_info object = CW_OBJECT_INFO_INIT;
     size_t objects = 0;
     while (cw_world_get_object(r->claim->world, objects, &object))
         objects++;
     r->bodies = allocate(r, r->part_count + objects, sizeof(body));
-    for (const limb *l = limbs; l < limbs + links; l++)
+    for (const link_node *l = nodes; l < nodes + links; l++)
         for (size_t i = 0; i < l->def.part_count; i++) {
             const frame pose = frame_of(l->def.parts[i].pose);
             add_body(r,
@@ -233,22 +233,22 @@ void set_motion(run *r, const double *from, const double *to, const int64_t *win
 }
 
 /* The one place where a joint's or a body's frame at this time may be remembered. */
-static placement *slot_for(run *r, const void *of, double time, bool *known)
+static cached_frame *slot_for(run *r, const void *of, double time, bool *known)
 {
     const uint64_t mixer = 0x9e3779b97f4a7c15U;
     const uint64_t key = ((uint64_t)(time * 0x1p40) + (uintptr_t)of * mixer) * mixer;
-    placement *slot = &r->placements[(key ^ key >> 32) * mixer >> (64 - PLACEMENT_BITS)];
+    cached_frame *slot = &r->frame_cache[(key ^ key >> 32) * mixer >> (64 - CACHE_BITS)];
     *known = slot->of == of && slot->way == r->way && slot->time == time;
     return slot;
 }
 
-static frame remember(run *r, placement *slot, const void *of, double time, int parent, frame f)
+static frame remember(run *r, cached_frame *slot, const void *of, double time, int parent, frame f)
 {
     if (parent != NONE) {
         const frame above = place_joint(r, parent, time);
         f = compose(&above, &f);
     }
-    *slot = (placement){of, r->way, time, f};
+    *slot = (cached_frame){of, r->way, time, f};
     return f;
 }
 
@@ -256,7 +256,7 @@ frame place_joint(run *r, int index, double time)
 {
     const joint *j = &r->joints[index];
     bool known;
-    placement *slot = slot_for(r, j, time, &known);
+    cached_frame *slot = slot_for(r, j, time, &known);
     if (known)
         return slot->frame;
     const real gone = mul(exact(time), j->change);
@@ -269,6 +269,6 @@ frame place_body(run *r, const body *b, double time)
     if (b->parent == NONE)
         return b->origin;
     bool known;
-    placement *slot = slot_for(r, b, time, &known);
+    cached_frame *slot = slot_for(r, b, time, &known);
     return known ? slot->frame : remember(r, slot, b, time, b->parent, b->origin);
 }

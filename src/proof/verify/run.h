@@ -61,7 +61,7 @@ typedef struct body {
     cw_shape *shape;
     int parent; /* joint */
     frame origin;
-    real keep;      /* its link's margin and its shape's uncertainty */
+    real clearance; /* its link's margin and its shape's uncertainty */
     double padding; /* which it keeps from objects too */
     bool is_object;
     bool visual; /* it meets only objects */
@@ -106,8 +106,8 @@ typedef struct run {
     int joint_count;
     body *bodies;
     size_t part_count, body_count;
-    struct placement *placements;
-    uint64_t way; /* counts them, so that placements go stale */
+    struct cached_frame *frame_cache;
+    uint64_t way; /* counts them, so that cached frames go stale */
 } run;
 
 /* run.c. These end the run if they must; its memory is freed then. */

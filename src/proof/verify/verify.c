@@ -180,7 +180,7 @@ static void note_not_as_written(run *r, size_t segment)
 }
 
 /* Returns whether the next segment may start elsewhere than this one ends, as it does if a joint
- * mimics one that has wound round. Containment must then be settled afresh. */
+ * mimics one that has wound round. Containment must then be tested afresh. */
 static bool check_segment(run *r, pair *pairs, size_t segment, const double *from, const double *to,
                           bool containment)
 {
