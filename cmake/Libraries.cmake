@@ -12,8 +12,9 @@ function(clearway_library name)
         set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name})
         add_library(clearway::${target} ALIAS ${target})
     endforeach()
+    # Programs are rebuilt for each minor release, so the soname has both numbers.
     set_target_properties(${name} PROPERTIES VERSION ${PROJECT_VERSION}
-                                             SOVERSION ${PROJECT_VERSION_MAJOR})
+                          SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
     target_link_options(${name} PRIVATE LINKER:--no-undefined
                         LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
 endfunction()

@@ -174,7 +174,7 @@ static cw_batch part_of(cw_batch batch, size_t first, size_t most)
     batch.to += first * batch.stride;
     batch.verdicts += first;
     if (batch.results)
-        batch.results = (cw_result *)((char *)batch.results + first * batch.result_size);
+        batch.results += first;
     if (batch.free_until)
         batch.free_until += first;
     return batch;

@@ -15,18 +15,14 @@ static __device__ const double *state_of(const double *states, const cw_job &job
     return states + motion * job.batch.stride;
 }
 
-static __device__ void write_answer(const cw_batch &batch, size_t motion, cw_result &result,
+static __device__ void write_answer(const cw_batch &batch, size_t motion, const cw_result &result,
                                     double free_until)
 {
     batch.verdicts[motion] = (uint8_t)result.verdict;
     if (batch.free_until)
         batch.free_until[motion] = free_until;
-    if (batch.results) {
-        result.struct_size = batch.result_size;
-        size_t *words = (size_t *)((char *)batch.results + motion * batch.result_size);
-        for (size_t i = 0; i < batch.result_size / sizeof *words; i++)
-            memcpy(words + i, (const char *)&result + i * sizeof *words, sizeof *words);
-    }
+    if (batch.results)
+        batch.results[motion] = result;
 }
 
 static __device__ cw_outcome outcome_of(const cw_record &record)

@@ -79,7 +79,7 @@ typedef struct cw_allowed_pair {
  * lie between them. So neighbours that touch at their joint must be listed. */
 typedef struct cw_arm_def {
     size_t struct_size;
-    const cw_link_def *links; /* all of one struct_size */
+    const cw_link_def *links;
     size_t link_count;
     const cw_allowed_pair *allowed;
     size_t allowed_count;

@@ -18,9 +18,11 @@
  * verdicts to CW_VERDICT_UNDECIDED. Any other function cannot fail, and trusts its pointers.
  * The library never prints and never exits. It needs the default rounding mode.
  *
- * Later versions. They may add functions, append values to enums, and raise the _MAX_ limits, so
- * give a switch a default. They may append fields to a struct that begins with `struct_size`:
- * start each, for input or for output, from its CW_*_INIT macro. Other structs never change. */
+ * Later versions. A program keeps working once it is rebuilt. They may add functions, append values
+ * to enums, and raise the _MAX_ limits, so give a switch a default. They may add fields to a struct
+ * that begins with `struct_size`: start each, for input or for output, from its CW_*_INIT macro.
+ * Another size means that the headers do not match the library. The call then fails with
+ * CW_ERROR_ARGUMENT or, if it cannot fail, leaves the struct as it is. */
 #ifndef CLEARWAY_BASE_H
 #define CLEARWAY_BASE_H
 
@@ -30,7 +32,7 @@
 
 /* The version of these headers; cw_version gives that of the library. */
 #define CW_VERSION_MAJOR 0
-#define CW_VERSION_MINOR 1
+#define CW_VERSION_MINOR 2
 #define CW_VERSION_PATCH 0
 
 #define CW_MAX_COORDINATE 1e15 /* the size of any coordinate, length or angle */
@@ -94,7 +96,7 @@ typedef enum cw_memory {
     CW_MEMORY_DEVICE    /* the call queues its work on the given CUDA stream and returns */
 } cw_memory;
 
-/* The library's version, such as "0.1.0". The string is static. */
+/* The library's version, such as "0.2.0". The string is static. */
 CW_API const char *cw_version(void);
 
 /* "undecided", "free" or "blocked". The string is static. */

@@ -51,8 +51,8 @@ typedef struct cw_plan_parameter {
     double value;
 } cw_plan_parameter;
 
-/* Changes whenever the next two structs do, or the meaning of a call in <clearway/plugin.h>. */
-#define CW_PLUGIN_VERSION 1U
+/* Changes with each release that needs plugins to be rebuilt. */
+#define CW_PLUGIN_VERSION 2U
 
 typedef struct cw_parameter_def {
     const char *name; /* of lower-case letters, digits and '_' */

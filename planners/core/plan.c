@@ -10,6 +10,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct cw_plan {
     cw_plan_info info;
@@ -249,9 +250,8 @@ cw_status cw_plan_create(cw_checker *checker, const cw_plan_request *request, cw
     *out = NULL;
     if (!checker)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the checker is NULL");
-    cw_plan_request asked = CW_PLAN_REQUEST_INIT;
-    CW_TRY(cw_sized_read(&asked, request, CW_SIZE_THROUGH(cw_plan_request, context),
-                         "cw_plan_request", error));
+    CW_REQUIRE_STRUCT(cw_plan_request, request, error);
+    cw_plan_request asked = *request;
     cw_planner *planner = NULL;
     CW_TRY(cw_planner_open(asked.planner, &planner, error));
     const cw_status status =
@@ -271,7 +271,7 @@ void cw_plan_destroy(cw_plan *plan)
 
 void cw_plan_get_info(const cw_plan *plan, cw_plan_info *info)
 {
-    cw_sized_write(info, &plan->info);
+    CW_FILL_STRUCT(info, plan->info);
 }
 
 const double *cw_plan_states(const cw_plan *plan)
@@ -289,5 +289,5 @@ const char *cw_plan_figure(const cw_plan *plan, size_t index, double *value)
 
 void cw_plan_get_obstruction(const cw_plan *plan, cw_result *result)
 {
-    cw_sized_write(result, &plan->obstruction);
+    CW_FILL_STRUCT(result, plan->obstruction);
 }

@@ -9,6 +9,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     FEWEST_TRIES = 1024, /* in a batch */
@@ -48,9 +49,8 @@ cw_status cw_roadmap_create(cw_checker *checker, const cw_roadmap_def *def, cw_r
     if (!out || !checker)
         return CW_FAIL(error, CW_ERROR_ARGUMENT,
                        "the checker or the place for the roadmap is NULL");
-    cw_roadmap_def asked = CW_ROADMAP_DEF_INIT;
-    CW_TRY(
-        cw_sized_read(&asked, def, CW_SIZE_THROUGH(cw_roadmap_def, seed), "cw_roadmap_def", error));
+    CW_REQUIRE_STRUCT(cw_roadmap_def, def, error);
+    cw_roadmap_def asked = *def;
     cw_roadmap *roadmap = malloc(sizeof *roadmap);
     if (!roadmap)
         return CW_OUT_OF_MEMORY(error, "making a roadmap");
@@ -84,7 +84,7 @@ void cw_roadmap_get_info(const cw_roadmap *roadmap, cw_roadmap_info *info)
     ours.edges = roadmap->roadmap_graph.graph.edge_count;
     memcpy(ours.volume_lower, roadmap->lower, sizeof roadmap->lower);
     memcpy(ours.volume_upper, roadmap->upper, sizeof roadmap->upper);
-    cw_sized_write(info, &ours);
+    CW_FILL_STRUCT(info, ours);
 }
 
 /* What was blocked in another world may be free in this one. */
@@ -116,8 +116,8 @@ static void add_nodes(cw_search *search, cw_roadmap_graph *roadmap_graph, size_t
 static cw_status read_growth(const cw_roadmap *roadmap, const cw_roadmap_growth *growth,
                              cw_roadmap_growth *asked, cw_error *error)
 {
-    CW_TRY(cw_sized_read(asked, growth, CW_SIZE_THROUGH(cw_roadmap_growth, threads),
-                         "cw_roadmap_growth", error));
+    CW_REQUIRE_STRUCT(cw_roadmap_growth, growth, error);
+    *asked = *growth;
     if (asked->nodes > INT32_MAX - roadmap->roadmap_graph.graph.states.count)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "a roadmap holds at most %d nodes", INT32_MAX);
     if (asked->neighbours < 1 || asked->neighbours > CW_MOST_NEIGHBOURS)
@@ -192,9 +192,8 @@ cw_status cw_roadmap_plan(cw_roadmap *roadmap, const cw_plan_request *request, c
         *out = NULL;
     if (!roadmap || !out)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the roadmap or the place for the plan is NULL");
-    cw_plan_request asked = CW_PLAN_REQUEST_INIT;
-    CW_TRY(cw_sized_read(&asked, request, CW_SIZE_THROUGH(cw_plan_request, context),
-                         "cw_plan_request", error));
+    CW_REQUIRE_STRUCT(cw_plan_request, request, error);
+    cw_plan_request asked = *request;
     const cw_planner_def *planner = NULL;
     CW_TRY(find_prm(asked.planner ? asked.planner : cw_prm.name, &planner, error));
     CW_TRY(check_inside(&roadmap->space, asked.start, "start", error));

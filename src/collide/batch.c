@@ -16,11 +16,8 @@ static void write_answer(const cw_batch *batch, size_t i, const cw_result *resul
                          double free_until)
 {
     batch->verdicts[i] = (uint8_t)result->verdict;
-    if (batch->results) {
-        cw_result *theirs = (cw_result *)((char *)batch->results + i * batch->result_size);
-        theirs->struct_size = batch->result_size;
-        cw_sized_write(theirs, result);
-    }
+    if (batch->results)
+        batch->results[i] = *result;
     if (batch->free_until)
         batch->free_until[i] = free_until;
 }
@@ -132,12 +129,12 @@ static cw_status validate_states(const cw_checker *checker, const cw_batch *batc
 
 static cw_status check_batch(cw_checker *checker, cw_batch *batch, cw_error *error)
 {
-    if (batch->results &&
-        (batch->result_size < CW_SIZE_THROUGH(cw_result, long_way) ||
-         batch->result_size > sizeof(cw_result) || batch->result_size % _Alignof(cw_result) != 0)) {
+    if (batch->results && batch->result_size != sizeof(cw_result)) {
         batch->results = NULL;
-        return CW_FAIL(error, CW_ERROR_ARGUMENT, "result_size is %zu, not sizeof(cw_result)",
-                       batch->result_size);
+        return CW_FAIL(
+            error, CW_ERROR_ARGUMENT,
+            "result_size is %zu, not %zu: rebuild the program with the headers of Clearway %s",
+            batch->result_size, sizeof(cw_result), cw_version());
     }
     CW_TRY(cw_checker_refresh(checker, error));
     batch->to = batch->to ? batch->to : batch->from;
@@ -151,8 +148,8 @@ static cw_status check_batch(cw_checker *checker, cw_batch *batch, cw_error *err
 
 cw_status cw_check_batch(cw_checker *checker, const cw_batch *batch, cw_error *error)
 {
-    cw_batch ours = CW_BATCH_INIT;
-    CW_TRY(cw_sized_read(&ours, batch, CW_SIZE_THROUGH(cw_batch, stream), "cw_batch", error));
+    CW_REQUIRE_STRUCT(cw_batch, batch, error);
+    cw_batch ours = *batch;
     CW_TRY(validate_outputs(&ours, error));
     const cw_status status = check_batch(checker, &ours, error);
     if (status == CW_OK)

@@ -7,6 +7,7 @@
 #include "shape/solid/solids.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define DEFAULT_TOLERANCE 1e-4 /* of the robot's size */
 #define DEFAULT_WORK_LIMIT (1U << 24)
@@ -166,9 +167,10 @@ void cw_checker_count_on_cpu(cw_checker *checker, size_t count)
 
 static cw_status read_def(cw_checker_def *ours, const cw_checker_def *def, cw_error *error)
 {
-    if (def)
-        CW_TRY(cw_sized_read(ours, def, CW_SIZE_THROUGH(cw_checker_def, work_limit),
-                             "cw_checker_def", error));
+    if (def) {
+        CW_REQUIRE_STRUCT(cw_checker_def, def, error);
+        *ours = *def;
+    }
     if (!(ours->margin >= 0 && ours->margin <= CW_MAX_COORDINATE))
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the margin is %g; it must be from 0 to %g",
                        ours->margin, CW_MAX_COORDINATE);
@@ -243,7 +245,7 @@ void cw_checker_get_info(const cw_checker *checker, cw_checker_info *info)
         .tree_steps = checker->work.tree_steps,
         .leaf_steps = checker->work.leaf_steps,
         .world_version = checker->world_version};
-    cw_sized_write(info, &ours);
+    CW_FILL_STRUCT(info, ours);
 }
 
 cw_robot *cw_checker_robot(const cw_checker *checker)

@@ -1,9 +1,9 @@
 /* Paths. */
+#include "base/fail.h"
 #include "collide/checker.h"
 
-#include "base/sized.h"
-
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     SEGMENTS_A_BATCH = 1 << 20 /* bounds the memory that a path's results take */
@@ -84,7 +84,7 @@ static cw_status check_segments(cw_checker *checker, cw_batch batch, bool both_w
     }
     free(batch.results);
     if (status == CW_OK)
-        cw_sized_write(result, &worst);
+        *result = worst;
     return status;
 }
 

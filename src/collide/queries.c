@@ -8,9 +8,8 @@ cw_status cw_checker_begin(cw_checker *checker, cw_result *result, cw_error *err
     if (!result)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the result is NULL");
     result->verdict = CW_VERDICT_UNDECIDED;
-    cw_result sized = CW_NO_RESULT;
-    CW_TRY(cw_sized_read(&sized, result, CW_SIZE_THROUGH(cw_result, long_way), "cw_result", error));
-    cw_sized_write(result, &CW_NO_RESULT);
+    CW_REQUIRE_STRUCT(cw_result, result, error);
+    *result = CW_NO_RESULT;
     return cw_checker_refresh(checker, error);
 }
 
@@ -30,7 +29,7 @@ static cw_status answer(cw_checker *checker, const double *from, const double *t
     batch.results = &ours;
     batch.free_until = free_until ? &until : NULL;
     CW_TRY(cw_checker_run(checker, &batch, error));
-    cw_sized_write(result, &ours);
+    *result = ours;
     if (free_until)
         *free_until = until;
     return CW_OK;

@@ -11,6 +11,7 @@
 #include "shape/tree_build.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static cw_status validate_mesh(const cw_mesh_def *def, cw_error *error)
 {
@@ -200,9 +201,8 @@ cw_status cw_shape_create_mesh(const cw_mesh_def *def, cw_shape **out, cw_error 
     if (!out)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the place for the shape is NULL");
     *out = NULL;
-    cw_mesh_def mesh_def = CW_MESH_DEF_INIT;
-    CW_TRY(cw_sized_read(&mesh_def, def, CW_SIZE_THROUGH(cw_mesh_def, surfaces), "cw_mesh_def",
-                         error));
+    CW_REQUIRE_STRUCT(cw_mesh_def, def, error);
+    cw_mesh_def mesh_def = *def;
     CW_TRY(validate_mesh(&mesh_def, error));
 
     cw_welded mesh;

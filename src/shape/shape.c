@@ -6,6 +6,7 @@
 #include "shape/convex.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 cw_status cw_shape_begin(size_t piece_count, cw_shape **out, cw_error *error)
 {
@@ -65,7 +66,7 @@ void cw_shape_get_info(const cw_shape *shape, cw_shape_info *info)
     memcpy(ours.lower, shape->lower, sizeof ours.lower);
     memcpy(ours.upper, shape->upper, sizeof ours.upper);
     ours.uncertainty = tree->uncertainty;
-    cw_sized_write(info, &ours);
+    CW_FILL_STRUCT(info, ours);
 }
 
 size_t cw_shape_open_shell_count(const cw_shape *shape, double tolerance)
@@ -81,7 +82,7 @@ size_t cw_shape_open_shell_count(const cw_shape *shape, double tolerance)
 
 void cw_shape_get_contents(const cw_shape *shape, cw_shape_contents *contents)
 {
-    cw_sized_write(contents, &shape->contents);
+    CW_FILL_STRUCT(contents, shape->contents);
 }
 
 /* The distance from the origin to the farthest point of a piece. */

@@ -4,6 +4,8 @@
 #include "sweep/cubic_roots.h"
 #include "sweep/gpu.h"
 
+#include <string.h>
+
 /* Enough work to be worth starting the CUDA driver for. */
 #define DEVICE_PAIRS 0x1p32
 
@@ -135,9 +137,8 @@ static void clear_results(const cw_cert_batch *batch)
 static cw_status check_cert(const cw_cert_batch *theirs, cw_cert_job job, bool wants_debug,
                             cw_error *error)
 {
-    cw_cert_batch batch = CW_CERT_BATCH_INIT;
-    CW_TRY(cw_sized_read(&batch, theirs, CW_SIZE_THROUGH(cw_cert_batch, stream), "cw_cert_batch",
-                         error));
+    CW_REQUIRE_STRUCT(cw_cert_batch, theirs, error);
+    cw_cert_batch batch = *theirs;
     if (batch.sweep_count > CW_CERT_MAX_COUNT)
         return CW_FAIL(error, CW_ERROR_LIMIT, "there are %zu sweeps, and the limit is %d",
                        batch.sweep_count, CW_CERT_MAX_COUNT);

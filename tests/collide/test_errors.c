@@ -223,6 +223,19 @@ START_TEST(missing_arguments_are_refused)
     ASSERT_REFUSED(cw_check_batch(NULL, &good, &error));
     ASSERT_REFUSED(cw_check_batch(checker, NULL, &error));
     ASSERT_FIELD_REFUSED(good, struct_size, 0, cw_check_batch(checker, &bad, &error));
+    for (int change = -8; change <= 8; change += 16) {
+        cw_batch sized[] = {good, good};
+        sized[0].struct_size += change;
+        sized[1].result_size += change;
+        for (int i = 0; i < COUNT(sized); i++) {
+            cw_error cause;
+            ck_assert_int_eq(cw_check_batch(checker, &sized[i], &cause), CW_ERROR_ARGUMENT);
+            ck_assert_ptr_nonnull(strstr(cause.message, "rebuild"));
+        }
+        cw_checker_info info = {.struct_size = sizeof info + change, .leaf_steps = UINT64_MAX};
+        cw_checker_get_info(checker, &info);
+        ck_assert_uint_eq(info.leaf_steps, UINT64_MAX);
+    }
     ASSERT_FIELD_REFUSED(good, from, NULL, cw_check_batch(checker, &bad, &error));
     ASSERT_FIELD_REFUSED(good, verdicts, NULL, cw_check_batch(checker, &bad, &error));
     ASSERT_FIELD_REFUSED(good, stride, 6, cw_check_batch(checker, &bad, &error));

@@ -1,5 +1,5 @@
-# Each folder here belongs to a release, and is never edited: see docs/developing.md.
-if(NOT CLEARWAY_TOOLS OR NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
+# Programs and stored files of a release, which today's headers and libraries must still serve.
+if(NOT CLEARWAY_TOOLS)
     return()
 endif()
 
@@ -18,8 +18,6 @@ target_link_libraries(frozen_plugin PRIVATE clearway_planners m)
 
 frozen_test(client frozen_client ${CMAKE_CURRENT_BINARY_DIR} $<TARGET_FILE:frozen_plugin>)
 frozen_test(command ${release}/command.sh $<TARGET_FILE:clearway_cli> ${CMAKE_CURRENT_BINARY_DIR})
-frozen_test(symbols ${CMAKE_CURRENT_SOURCE_DIR}/check-symbols $<TARGET_FILE:frozen_client>
-            $<TARGET_FILE:frozen_plugin>)
 
 # Without OMPL, tests/ompl reports the adapter as skipped.
 find_package(ompl QUIET)

@@ -4,6 +4,8 @@
 #include "base/sized.h"
 #include "collide/regions/set.h"
 
+#include <string.h>
+
 enum {
     TESTS_A_RANGE = 4096
 };
@@ -100,9 +102,8 @@ static cw_status test_batch(cw_certificates *set, cw_certificates_batch *batch, 
 cw_status cw_certificates_test_batch(cw_certificates *set, const cw_certificates_batch *batch,
                                      cw_error *error)
 {
-    cw_certificates_batch ours = CW_CERTIFICATES_BATCH_INIT;
-    CW_TRY(cw_sized_read(&ours, batch, CW_SIZE_THROUGH(cw_certificates_batch, stream),
-                         "cw_certificates_batch", error));
+    CW_REQUIRE_STRUCT(cw_certificates_batch, batch, error);
+    cw_certificates_batch ours = *batch;
     if (ours.count > CW_MAX_BATCH)
         return CW_FAIL(error, CW_ERROR_LIMIT, "%zu tests are past the limit of %d", ours.count,
                        CW_MAX_BATCH);

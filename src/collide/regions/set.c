@@ -11,6 +11,7 @@
 #include "motion/segment_make.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define DEFAULT_RADII 32 /* the least extent that 0 picks, in the robot's radii */
 
@@ -55,7 +56,7 @@ void cw_certificates_destroy(cw_certificates *set)
 
 void cw_certificates_get_info(const cw_certificates *set, cw_certificates_info *info)
 {
-    cw_sized_write(info, &set->info);
+    CW_FILL_STRUCT(info, set->info);
 }
 
 cw_status cw_certificates_refresh(cw_certificates *set, cw_error *error)

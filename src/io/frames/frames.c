@@ -4,6 +4,7 @@
 #include "io/frames/image.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 cw_status cw_frames_open(const char *folder, cw_frames **out, cw_error *error)
 {
@@ -40,7 +41,7 @@ void cw_frames_get_info(const cw_frames *frames, cw_frames_info *info)
 {
     const cw_frames_info ours = {sizeof ours,     frames->count, frames->size[0],
                                  frames->size[1], frames->timed, frames->list_file};
-    cw_sized_write(info, &ours);
+    CW_FILL_STRUCT(info, ours);
 }
 
 bool cw_frames_get_frame(const cw_frames *frames, size_t index, cw_frame_info *info)
@@ -50,7 +51,7 @@ bool cw_frames_get_frame(const cw_frames *frames, size_t index, cw_frame_info *i
     const cw_frame *frame = &frames->each[index];
     cw_frame_info ours = {sizeof ours, frame->file, frame->time, frame->pairing, {0}};
     memcpy(ours.pose, frame->pose, sizeof ours.pose);
-    cw_sized_write(info, &ours);
+    CW_FILL_STRUCT(info, ours);
     return true;
 }
 

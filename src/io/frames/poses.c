@@ -151,9 +151,8 @@ static cw_status pair_rows(cw_frames *frames, cw_rows *rows, const cw_poses_def 
 
 cw_status cw_frames_read_poses(cw_frames *frames, const cw_poses_def *def, cw_error *error)
 {
-    cw_poses_def ours = CW_POSES_DEF_INIT;
-    CW_TRY(cw_sized_read(&ours, def, CW_SIZE_THROUGH(cw_poses_def, longest_gap), "cw_poses_def",
-                         error));
+    CW_REQUIRE_STRUCT(cw_poses_def, def, error);
+    cw_poses_def ours = *def;
     if (!frames || !isfinite(ours.time_offset) || !(ours.longest_gap >= 0))
         return CW_FAIL(error, CW_ERROR_ARGUMENT,
                        "poses need frames, a finite time offset and a gap that is not negative");

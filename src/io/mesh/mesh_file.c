@@ -70,9 +70,10 @@ cw_status cw_mesh_file_read(const char *file, const cw_mesh_file_def *def, cw_me
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the place for the mesh is NULL");
     *out = NULL;
     cw_mesh_file_def options = CW_MESH_FILE_DEF_INIT;
-    if (def)
-        CW_TRY(cw_sized_read(&options, def, CW_SIZE_THROUGH(cw_mesh_file_def, surfaces),
-                             "cw_mesh_file_def", error));
+    if (def) {
+        CW_REQUIRE_STRUCT(cw_mesh_file_def, def, error);
+        options = *def;
+    }
     cw_mesh_file *contents = calloc(1, sizeof *contents);
     if (!contents)
         return CW_OUT_OF_MEMORY(error, "reading a mesh");
@@ -96,7 +97,7 @@ void cw_mesh_file_get_mesh(const cw_mesh_file *contents, cw_mesh_def *mesh)
 {
     cw_mesh_def ours = cw_soup_mesh(&contents->soup);
     ours.surfaces = contents->surfaces;
-    cw_sized_write(mesh, &ours);
+    CW_FILL_STRUCT(mesh, ours);
 }
 
 cw_status cw_mesh_file_load(const char *file, const cw_mesh_file_def *def, cw_shape **out,

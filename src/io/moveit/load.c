@@ -4,6 +4,8 @@
 #include "base/sized.h"
 #include "io/moveit/moveit.h"
 
+#include <string.h>
+
 typedef struct ends {
     double start[CW_MAX_JOINTS], goal[CW_MAX_JOINTS];
 } ends;
@@ -15,8 +17,8 @@ static cw_status read_def(const cw_moveit_scene_def *theirs, cw_moveit_scene_def
         *arm = NULL;
     if (!world || !arm)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the world or the place for the arm is NULL");
-    CW_TRY(cw_sized_read(def, theirs, CW_SIZE_THROUGH(cw_moveit_scene_def, surfaces),
-                         "cw_moveit_scene_def", error));
+    CW_REQUIRE_STRUCT(cw_moveit_scene_def, theirs, error);
+    *def = *theirs;
     for (size_t i = 0; i < def->more_count; i++)
         if (!def->more_files || !def->more_files[i])
             return CW_FAIL(error, CW_ERROR_ARGUMENT, "more_files[%zu] is NULL", i);

@@ -13,6 +13,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct cw_scene {
     cw_scene_info info;
@@ -271,8 +272,8 @@ static cw_status load_bodies(cw_scene *scene, const cw_scene_def *def, cw_error 
 
 static cw_status read_def(const cw_scene_def *theirs, cw_scene_def *def, cw_error *error)
 {
-    CW_TRY(cw_sized_read(def, theirs, CW_SIZE_THROUGH(cw_scene_def, warn_context), "cw_scene_def",
-                         error));
+    CW_REQUIRE_STRUCT(cw_scene_def, theirs, error);
+    *def = *theirs;
     const bool arm = names_an_arm(def);
     const bool needs_world = !arm || def->more_world_count > 0;
     if (def->problem_file ? def->robot_file || def->world_file : !def->robot_file)
@@ -339,7 +340,7 @@ void cw_scene_destroy(cw_scene *scene)
 
 void cw_scene_get_info(const cw_scene *scene, cw_scene_info *info)
 {
-    cw_sized_write(info, &scene->info);
+    CW_FILL_STRUCT(info, scene->info);
 }
 
 bool cw_scene_get_setting(const cw_scene *scene, size_t index, cw_scene_setting *setting)
@@ -349,6 +350,6 @@ bool cw_scene_get_setting(const cw_scene *scene, size_t index, cw_scene_setting 
     const cw_setting *found = scene->by_index[index];
     const cw_scene_setting ours = {sizeof ours, found->section, found->key, found->value,
                                    found->place.number};
-    cw_sized_write(setting, &ours);
+    CW_FILL_STRUCT(setting, ours);
     return true;
 }

@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 size_t cw_urdf_find_link(const cw_urdf *urdf, const char *name)
 {
@@ -203,8 +204,8 @@ static cw_status load(cw_urdf *urdf, cw_robot **out, cw_error *error)
 
 static cw_status read_def(const cw_urdf_def *theirs, cw_urdf_def *def, cw_error *error)
 {
-    CW_TRY(cw_sized_read(def, theirs, CW_SIZE_THROUGH(cw_urdf_def, warn_context), "cw_urdf_def",
-                         error));
+    CW_REQUIRE_STRUCT(cw_urdf_def, theirs, error);
+    *def = *theirs;
     if ((unsigned)def->gltf_up > CW_GLTF_UP_Z)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "cw_urdf_def has an unknown gltf_up");
     if (def->group && !def->srdf_file)

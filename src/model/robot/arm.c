@@ -4,11 +4,12 @@
 #include "model/robot/robot.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 cw_status cw_link_read(cw_link_def *link, const cw_link_def *def, cw_error *error)
 {
-    *link = (cw_link_def)CW_LINK_DEF_INIT;
-    CW_TRY(cw_sized_read(link, def, CW_SIZE_THROUGH(cw_link_def, offset), "cw_link_def", error));
+    CW_REQUIRE_STRUCT(cw_link_def, def, error);
+    *link = *def;
     if (!link->name || !link->name[0])
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "a link needs a name");
     if (link->part_count > CW_MAX_PARTS)
@@ -65,8 +66,8 @@ static cw_status build(cw_robot *robot, cw_error *error)
 
 static cw_status read_def(cw_arm_def *arm, const cw_arm_def *def, cw_error *error)
 {
-    CW_TRY(
-        cw_sized_read(arm, def, CW_SIZE_THROUGH(cw_arm_def, allowed_count), "cw_arm_def", error));
+    CW_REQUIRE_STRUCT(cw_arm_def, def, error);
+    *arm = *def;
     if (arm->link_count > CW_MAX_LINKS)
         return CW_FAIL(error, CW_ERROR_LIMIT, "the arm has %zu links; the limit is %d",
                        arm->link_count, CW_MAX_LINKS);
@@ -88,9 +89,7 @@ cw_status cw_robot_create_arm(const cw_arm_def *def, cw_robot **out, cw_error *e
     cw_link_def *links = malloc(arm.link_count * sizeof *links);
     cw_status status = links ? CW_OK : CW_OUT_OF_MEMORY(error, "making a robot");
     for (size_t i = 0; i < arm.link_count && status == CW_OK; i++)
-        status = cw_link_read(
-            &links[i], (const cw_link_def *)((const char *)arm.links + i * arm.links->struct_size),
-            error);
+        status = cw_link_read(&links[i], &arm.links[i], error);
 
     cw_robot *robot = NULL;
     if (status == CW_OK)

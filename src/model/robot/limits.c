@@ -30,7 +30,7 @@ bool cw_check_limits(const cw_robot *robot, const double *state, cw_result *brea
         found.link = link_of(robot, i);
         found.distance = excess;
         if (breach)
-            cw_sized_write(breach, &found);
+            CW_FILL_STRUCT(breach, found);
         return false;
     }
     return true;

@@ -10,7 +10,8 @@
 
 static cw_status read_def(cw_rigid_def *rigid, const cw_rigid_def *def, cw_error *error)
 {
-    CW_TRY(cw_sized_read(rigid, def, CW_SIZE_THROUGH(cw_rigid_def, origin), "cw_rigid_def", error));
+    CW_REQUIRE_STRUCT(cw_rigid_def, def, error);
+    *rigid = *def;
     if (!rigid->shape)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the robot's shape is NULL");
     if (rigid->shape->tree.cells || rigid->shape->piece_count == 0)

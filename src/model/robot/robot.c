@@ -5,6 +5,7 @@
 #include "math/validate.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static size_t text_size(const char *text)
 {
@@ -131,12 +132,11 @@ cw_status cw_robot_get_link(const cw_robot *robot, size_t index, cw_link_def *li
 {
     if (!robot)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the robot is NULL");
-    CW_TRY(cw_sized_check(link, CW_SIZE_THROUGH(cw_link_def, offset), sizeof *link, "cw_link_def",
-                          error));
+    CW_REQUIRE_STRUCT(cw_link_def, link, error);
     if (index >= robot->definition.link_count)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "link %zu is out of range: the robot has %zu",
                        index, robot->definition.link_count);
-    cw_sized_write(link, &robot->definition.links[index]);
+    *link = robot->definition.links[index];
     return CW_OK;
 }
 
@@ -145,12 +145,11 @@ cw_status cw_robot_get_coordinate(const cw_robot *robot, size_t index, cw_coordi
 {
     if (!robot)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the robot is NULL");
-    CW_TRY(cw_sized_check(coordinate, CW_SIZE_THROUGH(cw_coordinate, lever), sizeof *coordinate,
-                          "cw_coordinate", error));
+    CW_REQUIRE_STRUCT(cw_coordinate, coordinate, error);
     if (index >= robot->dof)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "coordinate %zu is out of range: a state has %zu",
                        index, robot->dof);
-    cw_sized_write(coordinate, &robot->coordinates[index]);
+    *coordinate = robot->coordinates[index];
     return CW_OK;
 }
 

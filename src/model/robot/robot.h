@@ -39,7 +39,7 @@ struct cw_robot {
     double size; /* the length that the default tolerance is a share of */
 };
 
-/* Makes a robot that has only its definition, of links with a full struct_size. */
+/* Makes a robot that has only its definition. */
 cw_status cw_robot_begin(const cw_link_def *links, size_t link_count,
                          const cw_allowed_pair *allowed, size_t allowed_count, cw_robot **out,
                          cw_error *error);

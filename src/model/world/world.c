@@ -214,7 +214,7 @@ bool cw_world_get_object(const cw_world *world, size_t index, cw_object_info *ob
         const cw_entry *entry = &world->entries[index];
         cw_object_info ours = {sizeof ours, entry->name, entry->shape, {0}};
         memcpy(ours.pose, entry->pose, sizeof ours.pose);
-        cw_sized_write(object, &ours);
+        CW_FILL_STRUCT(object, ours);
     }
     unlock(world);
     return exists;

@@ -44,9 +44,8 @@ cw_status cw_validate_rows(const void *rows, size_t *pitch, size_t row_bytes, si
 
 cw_status cw_depth_image_read(const cw_depth_image *theirs, cw_depth_image *ours, cw_error *error)
 {
-    *ours = (cw_depth_image)CW_DEPTH_IMAGE_INIT;
-    CW_TRY(cw_sized_read(ours, theirs, CW_SIZE_THROUGH(cw_depth_image, memory), "cw_depth_image",
-                         error));
+    CW_REQUIRE_STRUCT(cw_depth_image, theirs, error);
+    *ours = *theirs;
     CW_TRY(check_grid(ours->width, ours->height, ours->memory, error));
     if ((unsigned)ours->format > CW_DEPTH_FLOAT)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "there is no depth format %d", (int)ours->format);
@@ -62,9 +61,8 @@ cw_status cw_depth_image_read(const cw_depth_image *theirs, cw_depth_image *ours
 cw_status cw_organized_cloud_read(const cw_organized_cloud *theirs, cw_organized_cloud *ours,
                                   cw_error *error)
 {
-    *ours = (cw_organized_cloud)CW_ORGANIZED_CLOUD_INIT;
-    CW_TRY(cw_sized_read(ours, theirs, CW_SIZE_THROUGH(cw_organized_cloud, memory),
-                         "cw_organized_cloud", error));
+    CW_REQUIRE_STRUCT(cw_organized_cloud, theirs, error);
+    *ours = *theirs;
     CW_TRY(check_grid(ours->width, ours->height, ours->memory, error));
     if (ours->stride < sizeof(float[3]) || ours->stride > UINT32_MAX ||
         ours->stride % sizeof(float))
@@ -79,9 +77,10 @@ cw_status cw_depth_options_read(const cw_depth_options *theirs, cw_memory memory
                                 cw_depth_options *ours, cw_error *error)
 {
     *ours = (cw_depth_options)CW_DEPTH_OPTIONS_INIT;
-    if (theirs)
-        CW_TRY(cw_sized_read(ours, theirs, CW_SIZE_THROUGH(cw_depth_options, scratch),
-                             "cw_depth_options", error));
+    if (theirs) {
+        CW_REQUIRE_STRUCT(cw_depth_options, theirs, error);
+        *ours = *theirs;
+    }
     CW_TRY(check_factor(ours->sigma_pixels, "sigma_pixels", error));
     CW_TRY(check_factor(ours->sigma_depth, "sigma_depth", error));
     CW_TRY(check_factor(ours->jump, "jump", error));

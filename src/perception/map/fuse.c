@@ -10,6 +10,7 @@
 #include "perception/map/map.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     BAND_GRAIN = 4,
@@ -201,9 +202,8 @@ cw_status cw_map_fuse(cw_map *map, const cw_map_frame *frame, cw_error *error)
 {
     if (!map)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the map is NULL");
-    cw_map_frame ours = CW_MAP_FRAME_INIT;
-    CW_TRY(
-        cw_sized_read(&ours, frame, CW_SIZE_THROUGH(cw_map_frame, stream), "cw_map_frame", error));
+    CW_REQUIRE_STRUCT(cw_map_frame, frame, error);
+    cw_map_frame ours = *frame;
     cw_depth_image image;
     CW_TRY(cw_depth_image_read(ours.image, &image, error));
     CW_TRY(cw_validate_intrinsics(&ours.intrinsics, error));

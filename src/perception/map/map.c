@@ -6,6 +6,7 @@
 #include "shape/map_shape.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MAX_WINDOW_BRICKS = 1 << 21
@@ -36,9 +37,10 @@ cw_status cw_map_create(const cw_map_def *def, cw_map **out, cw_error *error)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the place for the map is NULL");
     *out = NULL;
     cw_map_def ours = CW_MAP_DEF_INIT;
-    if (def)
-        CW_TRY(cw_sized_read(&ours, def, CW_SIZE_THROUGH(cw_map_def, clear_after), "cw_map_def",
-                             error));
+    if (def) {
+        CW_REQUIRE_STRUCT(cw_map_def, def, error);
+        ours = *def;
+    }
     CW_TRY(validate(&ours, error));
     cw_map *map = *out = calloc(1, sizeof *map);
     if (!map)
@@ -65,7 +67,7 @@ void cw_map_destroy(cw_map *map)
 
 void cw_map_get_def(const cw_map *map, cw_map_def *def)
 {
-    cw_sized_write(def, &map->def);
+    CW_FILL_STRUCT(def, map->def);
 }
 
 void cw_map_get_info(const cw_map *map, cw_map_info *info)
@@ -84,7 +86,7 @@ void cw_map_get_info(const cw_map *map, cw_map_info *info)
     const double volume = map->def.cell_size * map->def.cell_size * map->def.cell_size;
     ours.free_volume = (double)free_cells * volume;
     ours.occupied_volume = (double)occupied_cells * volume;
-    cw_sized_write(info, &ours);
+    CW_FILL_STRUCT(info, ours);
 }
 
 cw_status cw_map_window(const cw_map *map, const double lower[3], const double upper[3],

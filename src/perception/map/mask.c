@@ -9,6 +9,7 @@
 #include "perception/depth/arguments.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Points project only from in front of the camera, so boxes are cut off at this depth. */
 static const double LEAST_DEPTH = 1e-9;
@@ -163,8 +164,8 @@ static void draw_robot(const canvas *c, const cw_robot *robot, const double *lin
 static cw_status canvas_read(canvas *c, const cw_mask_def *def, cw_error *error)
 {
     cw_mask_def *ours = &c->def;
-    CW_TRY(
-        cw_sized_read(ours, def, CW_SIZE_THROUGH(cw_mask_def, least_depth), "cw_mask_def", error));
+    CW_REQUIRE_STRUCT(cw_mask_def, def, error);
+    *ours = *def;
     CW_TRY(cw_validate_intrinsics(&ours->intrinsics, error));
     CW_TRY(cw_validate_pose(ours->pose, "the camera's pose", error));
     if (!(ours->padding >= 0 && ours->padding <= CW_MAX_COORDINATE && ours->least_depth >= 0 &&

@@ -7,6 +7,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Radians plus metres: on level 0, a tenth of a pixel of a usual camera, a metre away. */
 #define SETTLED_STEP 2e-4
@@ -29,9 +30,10 @@ cw_status cw_icp_create(const cw_icp_def *def, cw_icp **out, cw_error *error)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the place for the cw_icp is NULL");
     *out = NULL;
     cw_icp_def ours = CW_ICP_DEF_INIT;
-    if (def)
-        CW_TRY(
-            cw_sized_read(&ours, def, CW_SIZE_THROUGH(cw_icp_def, widening), "cw_icp_def", error));
+    if (def) {
+        CW_REQUIRE_STRUCT(cw_icp_def, def, error);
+        ours = *def;
+    }
     CW_TRY(check_def(&ours, error));
     *out = calloc(1, sizeof **out);
     if (!*out)
@@ -95,8 +97,7 @@ cw_status cw_icp_start_job(cw_icp *icp, const cw_icp_job *job, cw_memory memory,
 cw_status cw_icp_finish(cw_icp *icp, cw_icp_report *report, cw_error *error)
 {
     cw_icp_report ours = CW_ICP_REPORT_INIT;
-    CW_TRY(cw_sized_check(report, CW_SIZE_THROUGH(cw_icp_report, sums), sizeof ours,
-                          "cw_icp_report", error));
+    CW_REQUIRE_STRUCT(cw_icp_report, report, error);
     if (!icp || !icp->started)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "no ICP task has started");
 #ifdef CW_WITH_CUDA
@@ -107,6 +108,6 @@ cw_status cw_icp_finish(cw_icp *icp, cw_icp_report *report, cw_error *error)
         ours.pose[i] = icp->outcome.pose[i];
     ours.fit = cw_icp_fit_of(&icp->outcome);
     memcpy(ours.sums, icp->outcome.sums, sizeof ours.sums);
-    cw_sized_write(report, &ours);
+    *report = ours;
     return CW_OK;
 }

@@ -99,8 +99,8 @@ cw_status cw_icp_start(cw_icp *icp, const cw_icp_task *task, cw_error *error)
     if (!icp)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the cw_icp is NULL");
     icp->started = false;
-    cw_icp_task ours = CW_ICP_TASK_INIT;
-    CW_TRY(cw_sized_read(&ours, task, CW_SIZE_THROUGH(cw_icp_task, stream), "cw_icp_task", error));
+    CW_REQUIRE_STRUCT(cw_icp_task, task, error);
+    cw_icp_task ours = *task;
     CW_TRY(cw_validate_intrinsics(&ours.intrinsics, error));
     CW_TRY(cw_validate_pose(ours.guess, "ICP's guess", error));
     if (!ours.levels || ours.level_count == 0)

@@ -64,8 +64,8 @@ const char *cw_tracking_name(cw_tracking tracking)
 
 static cw_status read_def(const cw_tracker_def *theirs, cw_tracker_def *def, cw_error *error)
 {
-    CW_TRY(cw_sized_read(def, theirs, CW_SIZE_THROUGH(cw_tracker_def, min_conditioning),
-                         "cw_tracker_def", error));
+    CW_REQUIRE_STRUCT(cw_tracker_def, theirs, error);
+    *def = *theirs;
     CW_TRY(cw_validate_range(def->width, 1, CW_MAX_IMAGE_SIDE, "the tracker's width", error));
     CW_TRY(cw_validate_range(def->height, 1, CW_MAX_IMAGE_SIDE, "the tracker's height", error));
     CW_TRY(cw_validate_intrinsics(&def->intrinsics, error));
@@ -81,9 +81,10 @@ static cw_status prepare(cw_tracker *tracker, cw_error *error)
     cw_tracker_def *def = &tracker->def;
     CW_TRY(cw_icp_create(def->icp, &tracker->icp, error));
     cw_depth_options filter = CW_DEPTH_OPTIONS_INIT;
-    if (def->filter)
-        CW_TRY(cw_sized_read(&filter, def->filter, CW_SIZE_THROUGH(cw_depth_options, scratch),
-                             "cw_depth_options", error));
+    if (def->filter) {
+        CW_REQUIRE_STRUCT(cw_depth_options, def->filter, error);
+        filter = *def->filter;
+    }
     def->icp = NULL;
     def->filter = NULL;
     filter.backend = tracker->icp->def.backend;
@@ -218,11 +219,10 @@ static void accept(cw_tracker *tracker, pose found, cw_tracked_frame *frame)
 cw_status cw_tracker_track(cw_tracker *tracker, const cw_depth_image *image, void *stream,
                            cw_tracked_frame *frame, cw_error *error)
 {
-    CW_TRY(cw_sized_check(frame, CW_SIZE_THROUGH(cw_tracked_frame, fit), sizeof *frame,
-                          "cw_tracked_frame", error));
+    CW_REQUIRE_STRUCT(cw_tracked_frame, frame, error);
     cw_tracked_frame ours = {.struct_size = sizeof ours,
                              .pose = {NAN, NAN, NAN, NAN, NAN, NAN, NAN}};
-    cw_sized_write(frame, &ours);
+    *frame = ours;
     if (!tracker)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the tracker is NULL");
 
@@ -234,6 +234,6 @@ cw_status cw_tracker_track(cw_tracker *tracker, const cw_depth_image *image, voi
     ours.tracking = judge(tracker, &report.fit, found);
     if (ours.tracking == CW_TRACKING_GOOD)
         accept(tracker, found, &ours);
-    cw_sized_write(frame, &ours);
+    *frame = ours;
     return CW_OK;
 }

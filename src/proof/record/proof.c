@@ -57,7 +57,7 @@ cw_status cw_proof_create(cw_checker *checker, const cw_proof_def *def, cw_proof
     if (!out)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the place for the proof is NULL");
     *out = NULL;
-    CW_TRY(cw_sized_check(def, sizeof *def, sizeof *def, "cw_proof_def", error));
+    CW_REQUIRE_STRUCT(cw_proof_def, def, error);
     cw_result result = CW_RESULT_INIT;
     CW_TRY(cw_checker_check_path(checker, def->states, def->count, !def->short_way, NULL, &result,
                                  error));

@@ -51,7 +51,7 @@ const cw_planner_def *cw_plugin_entry(void)
 {
     static const cw_parameter_def side = {"side", "the y of the middle state", 1.25, -1.5, 1.5,
                                           false};
-    /* The version is that of 0.1.0, whatever CW_PLUGIN_VERSION has become. */
-    static const cw_planner_def planner = {1, "detour", "one state aside", &side, 1, solve};
+    static const cw_planner_def planner = {
+        CW_PLUGIN_VERSION, "detour", "one state aside", &side, 1, solve};
     return &planner;
 }

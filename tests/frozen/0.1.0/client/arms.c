@@ -17,9 +17,7 @@ static cw_robot *make_arm(cw_shape *ball)
     boom.kind = CW_JOINT_REVOLUTE;
     boom.lower = -4;
     boom.upper = 4;
-    cw_link_def links[2]; /* packed at their size in 0.1.0 */
-    memcpy(links, &base, SIZE_cw_link_def);
-    memcpy((char *)links + SIZE_cw_link_def, &boom, SIZE_cw_link_def);
+    const cw_link_def links[] = {base, boom};
 
     cw_arm_def def = CW_ARM_DEF_INIT;
     def.links = links;

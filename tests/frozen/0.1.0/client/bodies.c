@@ -122,13 +122,11 @@ static void use_paths(cw_checker *checker)
     batch.to = path[1];
     batch.verdicts = memset(verdicts, 0, sizeof verdicts);
     batch.results = results;
-    batch.result_size = SIZE_cw_result;
     batch.free_until = until;
     OK(cw_check_batch(checker, &batch, &error));
     EXPECT(verdicts[0] == CW_VERDICT_FREE && verdicts[1] == CW_VERDICT_BLOCKED && until[0] == 1);
     NEAR(until[1], 0.26, 0.001);
-    memcpy(&result, (char *)results + SIZE_cw_result, SIZE_cw_result);
-    EXPECT(result.struct_size == SIZE_cw_result && result.reason == CW_REASON_CONTACT);
+    EXPECT(results[1].reason == CW_REASON_CONTACT);
 
     cw_proof *proof;
     EXPECT(cw_proof_record(checker, path[0], 3, &proof, NULL) == CW_ERROR_ARGUMENT);

@@ -1,6 +1,6 @@
-/* A client of the whole API of 0.1.0. Every later version must build and pass it unchanged, so it
- * is never edited, shares nothing with the other tests, and asserts only what is promised.
- * It runs in ../scene. */
+/* A client written from the docs of 0.1.0. Every later version must build and pass it unchanged,
+ * so it shares nothing with the other tests, and asserts only what is promised. It runs in
+ * ../scene. */
 #ifndef FROZEN_CLIENT_H
 #define FROZEN_CLIENT_H
 
@@ -10,21 +10,10 @@
 #include <clearway/plugin.h>
 #include <clearway/roadmap.h>
 
-#include "sizes.h"
-
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* Each CW_*_INIT gives its struct's size in 0.1.0, as in a program that was built then. */
-#ifndef CW_SIZED
-#error "the CW_*_INIT macros no longer go through CW_SIZED"
-#endif
-#undef CW_SIZED
-/* clang-format off */
-#define CW_SIZED(type, ...) {SIZE_##type, __VA_ARGS__}
-/* clang-format on */
 
 extern cw_error error;
 extern const char *plugin_file;
