@@ -35,8 +35,10 @@ if(CLEARWAY_WERROR)
                         "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings>")
 endif()
 if(CLEARWAY_SANITIZE)
+    # A report needs only line numbers, which compile much faster than full debug information.
     add_compile_options(
-        "$<$<COMPILE_LANGUAGE:C,CXX>:-fsanitize=${CLEARWAY_SANITIZE};-fno-sanitize-recover=all;-g>")
+        "$<$<COMPILE_LANGUAGE:C,CXX>:-fsanitize=${CLEARWAY_SANITIZE};-fno-sanitize-recover=all>"
+        "$<$<AND:$<COMPILE_LANGUAGE:C,CXX>,$<NOT:$<CONFIG:Debug,RelWithDebInfo>>>:-g1>")
     add_link_options(-fsanitize=${CLEARWAY_SANITIZE})
 endif()
 

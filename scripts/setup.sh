@@ -41,14 +41,22 @@ need() {
         apt-get install -qq --yes --no-install-recommends "${missing[@]}"
 }
 
-# configure [CMAKE_OPTION...]: a build folder that exists keeps its generator and its other options.
-configure() {
-    CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja} cmake -S . -B "$build" "$@"
+# run_cmake OPTION...: a new build folder uses Ninja, and ccache if it is installed.
+run_cmake() {
+    local launcher
+    launcher=$(command -v ccache) || true
+    env CMAKE_{C,CXX,CUDA}_COMPILER_LAUNCHER="$launcher" \
+        CMAKE_GENERATOR="${CMAKE_GENERATOR:-Ninja}" cmake "$@"
 }
 
-# compile TARGET
+# configure [CMAKE_OPTION...]: a build folder that exists keeps its generator and its other options.
+configure() {
+    run_cmake -S . -B "$build" "$@"
+}
+
+# compile TARGET...
 compile() {
-    cmake --build "$build" --parallel "$jobs" --target "$1"
+    cmake --build "$build" --parallel "$jobs" --target "$@"
 }
 
 fail() {
@@ -62,12 +70,13 @@ enter_scratch() {
     checkout=$PWD
     build=$(realpath -m "$build")
     scratch=$(mktemp -d)
+    export CCACHE_BASEDIR=$scratch # so that the folder's random name causes no misses
     trap 'rm -rf "$scratch"' EXIT
     cd "$scratch" || exit
 }
 
 # build_project SOURCE_FOLDER BUILD_FOLDER [CMAKE_OPTION...]: for a project that uses Clearway.
 build_project() {
-    cmake -S "$1" -B "$2" -G Ninja "${@:3}" >/dev/null
+    run_cmake -S "$1" -B "$2" "${@:3}" >/dev/null
     cmake --build "$2" --parallel "$jobs" >"$2/log" || fail "$(cat "$2/log")"
 }
