@@ -76,7 +76,8 @@ static cw_status read_list(cw_frames *frames, const char *folder, cw_error *erro
     cw_status status = cw_file_require_text(&file, error);
     cw_lines lines = cw_lines_of(&file);
     for (cw_span line; status == CW_OK && cw_lines_next(&lines, &line);)
-        status = add_line(frames, folder, &lines, cw_fields_of(cw_span_before(line, '#')), error);
+        status =
+            add_line(frames, folder, &lines, cw_fields_of(cw_span_before(line, '#'), false), error);
     cw_file_free(&file);
     if (status == CW_OK && frames->count == 0)
         return CW_FAIL(error, CW_ERROR_FORMAT, "%s: it lists no frames", frames->list_file);

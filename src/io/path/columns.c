@@ -1,9 +1,7 @@
 #include "io/path/columns.h"
 
-#include "io/path/comments.h"
 #include "io/path/fields.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* A line of text, taken as a list of names: "label: [name, name] (a remark)". */
@@ -11,34 +9,54 @@ typedef struct list {
     cw_span label, remark;
     cw_fields names;
     size_t count;
-    size_t unnamed;     /* 1 if the first column, which is a time or an index, has no field */
-    size_t known;       /* names that are understood */
-    size_t coordinates; /* names of coordinates, understood or not */
+    size_t unnamed; /* 1 if the first column, which is a time or an index, has no field */
+    size_t known, coordinates, numbers, units; /* counts of fields */
 } list;
 
-static list list_between(const cw_rows *rows, const cw_layout *layout, const cw_text_line *line,
-                         cw_span names)
+static const cw_unit *unit_in(cw_span cell)
+{
+    const cw_unit *bare = cw_unit_find(cell);
+    const cw_unit *unit = bare ? bare : cw_unit_take(&cell);
+    return bare || cell.at == cell.end ? unit : NULL;
+}
+
+/* Whether the header has no field for an index, as with pandas' tabs or blanks and R's quotes. */
+static bool omits_index(const cw_rows *rows, const cw_text_line *line)
+{
+    if (line->comment || !strchr(" \t\"", *line->text))
+        return false;
+    bool counts = rows->count > 1;
+    for (size_t i = 1; counts && i < rows->count; i++)
+        counts = rows->values[i * rows->width] == rows->values[0] + (double)i;
+    return counts || *line->text == '\t';
+}
+
+static list list_between(const cw_reading *r, const cw_text_line *line, cw_span names)
 {
     const cw_span all = cw_span_of(line->text);
     list l = {.label = {all.at, names.at},
               .remark = {names.end, all.end},
-              .names = cw_fields_of_words(names)};
+              .names = cw_fields_of(names, true)};
     cw_fields rest = l.names;
     bool timed = false;
+    double value;
     for (cw_span name; cw_fields_next(&rest, &name); l.count++) {
-        const cw_column column = cw_column_named(layout, name);
-        l.known += column.kind >= CW_COLUMN_COORDINATE;
-        l.coordinates += cw_column_names_coordinate(column);
-        timed |= column.kind == CW_COLUMN_TIME;
+        const cw_column_kind kind = cw_column_named(r->layout, name).kind;
+        l.known += kind != CW_COLUMN_UNKNOWN;
+        l.coordinates += kind == CW_COLUMN_COORDINATE;
+        l.numbers += cw_span_double(name, &value);
+        l.units += unit_in(name) || CW_IS_ONE_OF(name, "", "-");
+        timed |= kind == CW_COLUMN_TIME;
     }
-    const bool empty_cell = !line->comment && *all.at == '\t';
-    l.unnamed = l.count + 1 == rows->width && (empty_cell || (layout->timed && !timed));
+    l.unnamed =
+        l.count + 1 == r->rows->width &&
+        ((r->layout->timed && !timed) || (l.known == l.count && omits_index(r->rows, line)));
     return l;
 }
 
-static bool fits(const cw_rows *rows, list l)
+static bool fits(const cw_reading *r, list l)
 {
-    return l.unnamed + l.count == rows->width;
+    return l.unnamed + l.count == r->rows->width;
 }
 
 static bool is_known(list l)
@@ -65,76 +83,41 @@ static cw_span names_in(const char *text)
     return names;
 }
 
-/* Whether a row of words stands where a header would, and has cells as the numbers do. */
-static bool must_be_header(const cw_rows *rows, const cw_text_line *line, list l)
+static bool is_header(const cw_reading *r, const cw_text_line *line, list *l)
 {
-    if (line->comment || line->line != rows->last_words)
-        return false;
-    if (rows->separator == ' ')
-        return strchr(" \t", l.names.separator) && l.count == rows->width;
-    return l.names.separator == rows->separator && (l.count > 1 || rows->width == 1);
+    *l = list_between(r, line, cw_span_of(line->text));
+    if (!is_known(*l))
+        *l = list_between(r, line, names_in(line->text));
+    return is_known(*l) && (fits(r, *l) || (!line->comment && l->count > 1));
 }
 
-static bool is_header(const cw_rows *rows, const cw_layout *layout, const cw_text_line *line,
-                      list *l)
+/* Whether a line that is no header may have been meant as one, or is a first row with a slip. */
+static bool must_be_header(const cw_reading *r, const cw_text_line *line, bool named, list *l)
 {
-    const list whole = list_between(rows, layout, line, cw_span_of(line->text));
-    *l = is_known(whole) ? whole : list_between(rows, layout, line, names_in(line->text));
-    if (is_known(*l) && (fits(rows, *l) || (!line->comment && l->count > 1)))
+    const cw_rows *rows = r->rows;
+    const list whole = list_between(r, line, cw_span_of(line->text));
+    const bool prose = (cw_comment_is_prose(l->names.rest) && 2 * l->coordinates <= l->count) ||
+                       CW_IS_ONE_OF(cw_span_trim(l->label), "unit:", "units:");
+    if (!line->comment && line->line == rows->last_words &&
+        (strchr(" \t", rows->separator)
+             ? whole.count == rows->width && (named || !prose)
+             : whole.names.separator == rows->separator && (whole.count > 1 || rows->width == 1))) {
+        *l = whole;
         return true;
-    if (!must_be_header(rows, line, whole))
-        return false;
-    *l = whole;
-    return true;
-}
-
-/* Whether `name` is unlike prose, as "j1", "joint 1" and "left_wheel" are, and as is any one word
- * that commas set apart. */
-static bool is_identifier(cw_span name, char separator)
-{
-    (void)cw_unit_take(&name);
-    cw_span rest = name, word;
-    if (cw_span_word(&rest, &word) && cw_span_is(word, "joint") && rest.at < rest.end)
-        return true;
-    bool marked = separator != ' ';
-    for (const char *at = name.at; at < name.end; at++)
-        marked |= strchr("_0123456789", *at) != NULL;
-    return marked && name.at < name.end && !strchr("+-.0123456789", *name.at) &&
-           !cw_span_holds(name, ' ');
-}
-
-/* Whether a line that is no header was still meant as one: it has a field for each column, and
- * they are names, or half of them are and one is out of place, or its label says that they are. */
-static bool is_meant_as_header(const cw_rows *rows, const cw_layout *layout, list l)
-{
-    cw_span label = cw_span_of("");
-    for (cw_span word; cw_name_next_word(&l.label, &word);)
-        label = word;
-    size_t identifiers = 0, place = 0;
-    bool misplaced = false;
-    for (cw_span name; cw_fields_next(&l.names, &name); place++) {
-        const cw_column column = cw_column_named(layout, name);
-        identifiers += column.kind != CW_COLUMN_UNKNOWN || is_identifier(name, l.names.separator);
-        misplaced |=
-            column.kind == CW_COLUMN_COORDINATE && column.coordinate != place % layout->dof;
     }
-    return fits(rows, l) &&
-           (cw_span_find(label, CW_WORDS("columns", "joints", "names", "header")) >= 0 ||
-            (l.count > 1 && identifiers == l.count) || 2 * l.coordinates > l.count ||
-            (2 * l.coordinates == l.count && misplaced));
+    return !named && line->line < rows->lines[0] && l->count > 1 && !prose && !l->numbers &&
+           l->units < l->count && (fits(r, *l) || l->count == r->layout->dof);
 }
 
 static cw_status check_name(const cw_layout *layout, cw_span name, cw_column column,
                             cw_error *error)
 {
-    if (column.kind < CW_COLUMN_COORDINATE) {
-        char expected[400];
-        cw_layout_describe(layout, expected, sizeof expected);
+    if (column.kind == CW_COLUMN_UNKNOWN)
         return CW_FAIL(error, CW_ERROR_FORMAT,
                        "the header names a column '%.*s', but a state is %s, in any order, each "
-                       "with any unit such as (deg) or (mm) after it",
-                       CW_SPAN_QUOTE(name), expected);
-    }
+                       "with any unit such as (deg) or (mm) after it: name the columns so, on this "
+                       "line or, if it is a title, in a header below it",
+                       CW_SPAN_QUOTE(name), CW_LAYOUT_NAMES(layout));
     if (column.kind == CW_COLUMN_TIME && !layout->timed)
         return CW_FAIL(error, CW_ERROR_FORMAT,
                        "column '%.*s' holds times, and a path has none: remove it to check the "
@@ -192,9 +175,12 @@ static cw_status require_coordinates(const cw_layout *layout, const cw_column *c
     return CW_OK;
 }
 
-static cw_status read_header(const cw_rows *rows, const cw_layout *layout, list l,
-                             cw_column *columns, cw_error *error)
+/* `units` has a field for each of the names', or none. */
+static cw_status read_header(const cw_reading *r, list l, cw_fields units, cw_column *columns,
+                             cw_error *error)
 {
+    const cw_rows *rows = r->rows;
+    const cw_layout *layout = r->layout;
     /* Of a camera's poses, the first column is the time, whatever its name. */
     const bool time_first =
         layout->timed && rows->width == layout->dof + 1 && l.coordinates == layout->dof;
@@ -206,6 +192,9 @@ static cw_status read_header(const cw_rows *rows, const cw_layout *layout, list 
         if (count == 0 && time_first &&
             (column.kind == CW_COLUMN_UNKNOWN || column.kind == CW_COLUMN_INDEX))
             column = time;
+        cw_span unit;
+        if (cw_fields_next(&units, &unit) && unit_in(unit))
+            column.unit = unit_in(unit);
         CW_TRY(check_name(layout, name, column, error));
         if (count >= rows->width)
             continue;
@@ -220,29 +209,35 @@ static cw_status read_header(const cw_rows *rows, const cw_layout *layout, list 
     return require_coordinates(layout, columns, count, error);
 }
 
-static cw_status read_unnamed(const cw_rows *rows, const cw_layout *layout, cw_column *columns,
-                              cw_error *error)
+static cw_status read_unnamed(const cw_reading *r, cw_error *error)
 {
+    const cw_rows *rows = r->rows;
+    const cw_layout *layout = r->layout;
     const size_t dof = layout->dof, per_row = layout->per_row;
-    const size_t times = layout->timed && rows->width > dof, width = rows->width - times;
+    const size_t times = layout->timed && rows->width > rows->indexed + dof;
+    const size_t first = rows->indexed + times, width = rows->width - first;
+    if (rows->numbered && rows->count > 1 && !rows->assume_order)
+        return CW_FAIL_AT(
+            CW_ROWS_AT(rows, rows->lines[0]), error, CW_ERROR_FORMAT,
+            "this row may be a state, or the columns' numbers, which pandas writes as a "
+            "header: put the columns' names above it if it is a state, or else in its place");
     if (width % per_row != 0 || width / per_row != dof) {
-        char names[400];
-        cw_layout_describe(layout, names, sizeof names);
         const bool ambiguous = !layout->joints && !layout->timed && width == 3 * per_row;
         return CW_FAIL_AT(CW_ROWS_AT(rows, rows->lines[0]), error, CW_ERROR_FORMAT,
                           "this row has %zu numbers, but needs %zu: %zu state%s of %s%s%s",
-                          rows->width, per_row * dof, per_row, per_row == 1 ? "" : "s", names,
-                          layout->timed ? ", after any time" : "",
+                          rows->width, per_row * dof, per_row, per_row == 1 ? "" : "s",
+                          CW_LAYOUT_NAMES(layout), layout->timed ? ", after any time" : "",
                           ambiguous ? ". Three unnamed columns may be 'x y z' or 'x y yaw': name "
                                       "them in a header or as NAME=VALUE, or give --motion planar"
                                     : "");
     }
-    columns[0] = (cw_column){.kind = CW_COLUMN_TIME, .quantity = CW_QUANTITY_TIME};
+    r->columns[0] = (cw_column){.kind = CW_COLUMN_INDEX};
+    r->columns[rows->indexed] = (cw_column){.kind = CW_COLUMN_TIME, .quantity = CW_QUANTITY_TIME};
     for (size_t i = 0; i < width; i++)
-        columns[times + i] = (cw_column){.kind = CW_COLUMN_COORDINATE,
-                                         .coordinate = i % dof,
-                                         .state = i / dof,
-                                         .quantity = layout->quantities[i % dof]};
+        r->columns[first + i] = (cw_column){.kind = CW_COLUMN_COORDINATE,
+                                            .coordinate = i % dof,
+                                            .state = i / dof,
+                                            .quantity = layout->quantities[i % dof]};
     return CW_OK;
 }
 
@@ -255,98 +250,79 @@ static bool agree(const cw_column *a, const cw_column *b, size_t count)
     return true;
 }
 
-static cw_status located(const cw_rows *rows, const cw_text_line *line, cw_status status,
-                         cw_error *error)
+/* The fields of the line under a header that gives no units, if they are a unit for each name. */
+static cw_fields units_under(const cw_reading *r, const cw_text_line *line, list header)
 {
-    if (status != CW_OK)
-        cw_lines_locate(CW_ROWS_AT(rows, line->line), error);
-    return status;
+    cw_fields none = {0};
+    if (line + 1 == r->rows->texts + r->rows->text_count || line[1].line >= r->rows->lines[0])
+        return none;
+    for (cw_span name; cw_fields_next(&header.names, &name);)
+        if (cw_column_named(r->layout, name).unit)
+            return none;
+    const list l = list_between(r, line + 1, cw_span_of(line[1].text));
+    return l.units == l.count && l.count == header.count ? l.names : none;
 }
 
 /* A header below the first row leaves the rows above it unnamed, so it must agree with that. */
-static cw_status read_headers(const cw_rows *rows, const cw_layout *layout, cw_column *columns,
-                              cw_column *scratch, bool *named, cw_error *error)
+static cw_status read_headers(const cw_reading *r, cw_column *scratch, bool *named, cw_error *error)
 {
+    const cw_rows *rows = r->rows;
+    list l;
+    for (const cw_text_line *line = rows->texts; line < rows->texts + rows->text_count; line++)
+        *named |= line->line <= rows->lines[0] && is_header(r, line, &l);
+    bool filled = false;
     for (const cw_text_line *line = rows->texts; line < rows->texts + rows->text_count; line++) {
-        list l;
-        if (!is_header(rows, layout, line, &l))
+        if (!is_header(r, line, &l) && !must_be_header(r, line, *named, &l))
             continue;
-        const bool first = !*named && line->rows_above == 0;
-        if (!*named && !first)
-            CW_TRY(read_unnamed(rows, layout, columns, error));
-        cw_column *own = first ? columns : scratch;
-        CW_TRY(located(rows, line, read_header(rows, layout, l, own, error), error));
-        if (!agree(columns, own, rows->width))
+        const bool first = !filled && line->line <= rows->lines[0];
+        if (!filled && !first)
+            CW_TRY(read_unnamed(r, error));
+        cw_column *own = first ? r->columns : scratch;
+        const cw_fields units = units_under(r, line, l);
+        CW_TRY(cw_rows_locate(rows, line->line, read_header(r, l, units, own, error), error));
+        if (!agree(r->columns, own, rows->width))
             return CW_FAIL_AT(CW_ROWS_AT(rows, line->line), error, CW_ERROR_FORMAT,
                               "this line gives the columns another order or unit than the lines "
                               "above it: keep one header, above the numbers");
-        *named = true;
-    }
-    return CW_OK;
-}
-
-static cw_status refuse_failed_headers(const cw_rows *rows, const cw_layout *layout,
-                                       cw_column *scratch, cw_error *error)
-{
-    for (const cw_text_line *line = rows->texts; line < rows->texts + rows->text_count; line++) {
-        const list l = list_between(rows, layout, line, names_in(line->text));
-        if (is_meant_as_header(rows, layout, l))
-            return located(rows, line, read_header(rows, layout, l, scratch, error), error);
+        *named = filled = true;
+        line += units.rest.at != NULL;
     }
     return CW_OK;
 }
 
 /* In "pan lift (deg)" the unit may be meant for both, so a header is held to its own units too. */
-static cw_status check_units(const cw_rows *rows, const cw_layout *layout, const cw_text_line *line,
-                             const cw_column *columns, cw_error *error)
+static cw_status check_units(const cw_reading *r, const cw_text_line *line, cw_error *error)
 {
-    const cw_reading reading = {layout, columns, rows->width};
     list l;
-    if (!is_header(rows, layout, line, &l))
-        return cw_comment_check_units(&reading, cw_span_of(line->text), error);
-    CW_TRY(cw_comment_check_units(&reading, l.label, error));
-    CW_TRY(cw_comment_check_units(&reading, l.remark, error));
-    for (size_t i = 0; i < rows->width; i++)
-        CW_TRY(cw_comment_check_unit(&reading, columns[i].unit, error));
-    return CW_OK;
+    if (!is_header(r, line, &l))
+        return cw_comment_check_units(r, cw_span_of(line->text), error);
+    CW_TRY(cw_comment_check_units(r, l.label, error));
+    for (size_t i = 0; i < r->rows->width; i++)
+        CW_TRY(cw_comment_check_unit(r, r->columns[i].unit, error));
+    return cw_comment_check_units(r, l.remark, error);
 }
 
-static cw_status read_columns(const cw_rows *rows, const cw_layout *layout, cw_column *columns,
-                              cw_column *scratch, bool *named, cw_error *error)
+cw_status cw_columns_read(const cw_reading *r, bool *named, cw_error *error)
 {
-    CW_TRY(read_headers(rows, layout, columns, scratch, named, error));
-    if (!*named) {
-        CW_TRY(refuse_failed_headers(rows, layout, scratch, error));
-        CW_TRY(read_unnamed(rows, layout, columns, error));
-        CW_TRY(cw_comments_check_order(rows, layout, error));
-    }
-    for (const cw_text_line *line = rows->texts; line < rows->texts + rows->text_count; line++)
-        CW_TRY(located(rows, line, check_units(rows, layout, line, columns, error), error));
-    return CW_OK;
-}
-
-cw_status cw_columns_read(const cw_rows *rows, const cw_layout *layout, cw_column *columns,
-                          bool *named, cw_error *error)
-{
+    const cw_rows *rows = r->rows;
     *named = false;
-    cw_column *scratch = calloc(rows->width, sizeof *scratch);
-    const cw_status status = scratch ? read_columns(rows, layout, columns, scratch, named, error)
-                                     : CW_OUT_OF_MEMORY(error, "ordering columns");
-    free(scratch);
-    return status;
+    CW_TRY(read_headers(r, r->columns + rows->width, named, error));
+    if (!*named)
+        CW_TRY(read_unnamed(r, error));
+    for (const cw_text_line *line = rows->texts; line < rows->texts + rows->text_count; line++)
+        CW_TRY(cw_rows_locate(rows, line->line, check_units(r, line, error), error));
+    return *named ? CW_OK : cw_comments_check_order(r, error);
 }
 
 bool cw_columns_name(const cw_rows *rows, const cw_layout *layout, size_t coordinate)
 {
     for (const cw_text_line *line = rows->texts; line < rows->texts + rows->text_count; line++) {
         list l;
-        if (!is_header(rows, layout, line, &l) || !is_known(l))
+        if (!is_header(&(cw_reading){rows, layout, NULL}, line, &l))
             continue;
-        for (cw_span name; cw_fields_next(&l.names, &name);) {
-            const cw_column column = cw_column_named(layout, name);
-            if (column.kind == CW_COLUMN_COORDINATE && column.coordinate == coordinate)
+        for (cw_span name; cw_fields_next(&l.names, &name);)
+            if (cw_column_named(layout, name).coordinate == coordinate)
                 return true;
-        }
     }
     return false;
 }

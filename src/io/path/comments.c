@@ -1,200 +1,199 @@
 #include "io/path/comments.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-/* Takes the next run of the bytes that names are made of off `rest`, without any full stop. */
-static bool next_token(const cw_layout *layout, cw_span *rest, cw_span *token)
+bool cw_comment_is_prose(cw_span text)
 {
-    for (token->at = rest->at; rest->at < rest->end; rest->at++) {
-        const unsigned char c = (unsigned char)*rest->at;
-        if (c > 127 ? layout->joints : c > ' ' && !strchr("!\"#&'()*,/:;<=>?[\\]`{|}", c))
-            continue;
-        if (token->at < rest->at)
-            break;
-        token->at++;
-    }
-    for (token->end = rest->at; token->end - token->at > 1 && token->end[-1] == '.';)
-        token->end--;
-    return token->at < token->end;
+    for (cw_span word; cw_span_word(&text, &word);)
+        if (CW_IS_ONE_OF(word, "the", "an", "my", "our", "this", "it", "is", "are", "of", "to",
+                         "for", "from", "by", "with", "on", "at", "and", "not", "over", "under",
+                         "along", "into", "near", "between", "across", "towards", "only", "no",
+                         "free", "clear", "approach", "retreat", "grasp", "sweep", "straight",
+                         "created", "written", "start", "goal", "round", "around", "through",
+                         "past", "path", "paths", "trajectory", "motion", "motions", "move",
+                         "moves", "poses", "waypoints", "angles", "values", "plan", "program",
+                         "run", "test", "demo", "example", "cell", "robot", "pick", "place", "home",
+                         "go", "generated", "recorded", "exported", "saved", "made", "planned",
+                         "todo"))
+            return true;
+    return false;
 }
 
-static bool is_digit(char c)
+static cw_status refuse_unit(const cw_reading *reading, const cw_column *column, const char *unit,
+                             cw_error *error)
 {
-    return c >= '0' && c <= '9';
+    const char *name = reading->layout->names[column->coordinate];
+    const bool angle = column->quantity == CW_QUANTITY_ANGLE;
+    if (!angle && !reading->layout->metres)
+        return CW_FAIL(error, CW_ERROR_FORMAT,
+                       "this line names the unit %.40s, " CW_MESH_UNIT_ADVICE, unit);
+    return CW_FAIL(error, CW_ERROR_FORMAT,
+                   "this line names the unit %.40s, but column '%s' has none: in a header, give "
+                   "each its own, as in '%s (%s)' for %s or '%s (%s)' for %s",
+                   unit, name, name, angle ? "deg" : "mm", angle ? "degrees" : "millimetres", name,
+                   angle ? "rad" : "m", angle ? "radians" : "metres");
 }
 
-static bool is_in_name(char c)
+/* The first column of lengths or angles that has no unit of its own; NULL if there is none. */
+static const cw_column *bare_column(const cw_reading *reading, cw_quantity quantity)
 {
-    return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+    for (const cw_column *c = reading->columns; c < reading->columns + reading->rows->width; c++)
+        if (c->quantity == quantity && quantity != CW_QUANTITY_TIME && !c->unit)
+            return c;
+    return NULL;
 }
 
 cw_status cw_comment_check_unit(const cw_reading *reading, const cw_unit *unit, cw_error *error)
 {
-    if (cw_unit_is_si(unit) || unit->quantity == CW_QUANTITY_TIME)
-        return CW_OK;
-    const char *symbol = unit->spellings[0];
-    for (const cw_column *c = reading->columns; c < reading->columns + reading->width; c++) {
-        if (c->quantity != unit->quantity || c->unit)
-            continue;
-        const char *name = reading->layout->names[c->coordinate];
-        if (unit->quantity == CW_QUANTITY_LENGTH && !reading->layout->metres)
-            return CW_FAIL(error, CW_ERROR_FORMAT,
-                           "this line suggests that the columns are in %s, " CW_MESH_UNIT_ADVICE,
-                           symbol);
-        const bool angle = unit->quantity == CW_QUANTITY_ANGLE;
-        return CW_FAIL(error, CW_ERROR_FORMAT,
-                       "this line names the unit %s, but column '%s' has none: in a header, give "
-                       "each its own, as in '%s (%s)' for %s or '%s (%s)' for %s",
-                       symbol, name, name, angle ? "deg" : "mm", angle ? "degrees" : "millimetres",
-                       name, angle ? "rad" : "m", angle ? "radians" : "metres");
-    }
-    return CW_OK;
+    const cw_column *column = cw_unit_is_si(unit) ? NULL : bare_column(reading, unit->quantity);
+    return column ? refuse_unit(reading, column, unit->spellings[0], error) : CW_OK;
 }
 
-/* Some units are plain words too: "in", "feet", "rev 2", "degrees of freedom". */
-static bool is_plain_word(cw_span text, cw_span word)
+/* Whether a number of its own comes just before `word`, and cannot be the number of a column. */
+static bool is_amount(const cw_reading *reading, cw_span text, cw_span word, bool may_count)
 {
-    cw_span rest = {word.end, text.end}, next;
-    if (cw_name_next_word(&rest, &next) && cw_span_is(next, "of") &&
-        cw_name_next_word(&rest, &next) && cw_span_is(next, "freedom"))
+    cw_span number = {.end = word.at - (word.at > text.at && strchr(" -", word.at[-1]))};
+    for (number.at = number.end; number.at > text.at && strchr("+-.0123456789", number.at[-1]);)
+        number.at--;
+    double value;
+    return cw_span_double(number, &value) &&
+           (number.at == text.at || strchr(" \t(=~", number.at[-1])) &&
+           (!may_count || cw_span_holds(number, '.') || value < 0 ||
+            value > (double)reading->rows->width);
+}
+
+/* Some units are plain words too: "in", "rev 2", "degrees of freedom", a joint "feet". */
+static bool is_plain_word(const cw_layout *layout, cw_span text, cw_span word)
+{
+    if (!strncmp(word.end, " of freedom", 11) || !strncmp(word.end, "-of-freedom", 11) ||
+        (CW_IS_ONE_OF(word, "in", "ft", "rev") && *word.end != ')' && *word.end != ']'))
         return true;
-    return cw_span_find(word, CW_WORDS("in", "ft", "rev")) >= 0 && *word.end != ')' &&
-           *word.end != ']';
-}
-
-/* Whether a number, and not the end of a name such as "j1", comes just before `word`. */
-static bool follows_number(cw_span text, cw_span word)
-{
-    const char *at = word.at - (word.at > text.at && strchr(" -", word.at[-1])), *end = at;
-    while (at > text.at && is_digit(at[-1]))
-        at--;
-    return at < end && (at == text.at || !is_in_name(at[-1]));
-}
-
-static bool is_part_of_joint(const cw_layout *layout, cw_span text, cw_span word)
-{
-    while (word.at > text.at && is_in_name(word.at[-1]))
+    while (word.at > text.at && !strchr(" \t,;:", word.at[-1]))
         word.at--;
-    while (word.end < text.end && is_in_name(*word.end))
-        word.end++;
+    word.end += strcspn(word.end, " \t,;:");
     const cw_column column = cw_column_named(layout, word);
     return column.kind == CW_COLUMN_COORDINATE && !column.unit;
 }
 
 cw_status cw_comment_check_units(const cw_reading *reading, cw_span text, cw_error *error)
 {
+    const char *labelled = NULL;
+    bool si[CW_QUANTITY_TIME + 1] = {false}, columns = false;
     for (cw_span rest = text, word; cw_name_next_word(&rest, &word);) {
+        const char *after = word.end + strspn(word.end, " \t\"'");
+        if (CW_IS_ONE_OF(word, "unit", "units") && (*after == ':' || *after == '='))
+            labelled = after + 1 + strspn(after + 1, " \t");
+        columns |= CW_IS_ONE_OF(word, "joint", "joints", "axis", "axes", "column", "columns");
+        if (cw_span_is(word, "si"))
+            si[CW_QUANTITY_LENGTH] = si[CW_QUANTITY_ANGLE] = true;
         const cw_unit *unit = cw_unit_find(word);
-        if (unit && !is_plain_word(text, word) && !follows_number(text, word) &&
-            !is_part_of_joint(reading->layout, text, word))
-            CW_TRY(cw_comment_check_unit(reading, unit, error));
+        if (!unit ||
+            is_amount(reading, text, word, columns || unit->quantity == CW_QUANTITY_ANGLE) ||
+            is_plain_word(reading->layout, text, word))
+            continue;
+        CW_TRY(cw_comment_check_unit(reading, unit, error));
+        si[unit->quantity] = true;
     }
+    for (cw_quantity q = CW_QUANTITY_LENGTH; labelled && q <= CW_QUANTITY_ANGLE; q++)
+        if (!si[q] && bare_column(reading, q))
+            return refuse_unit(reading, bare_column(reading, q), labelled, error);
     return CW_OK;
 }
 
-/* What a run of lines, with no numbers between them, has said so far. */
-typedef struct passage {
-    bool named[CW_MAX_JOINTS];
-    size_t count; /* of coordinates named */
-    size_t latest;
-    bool out_of_order;
-    bool about_columns;
-    size_t line; /* the latest that names a coordinate */
-} passage;
-
-/* Words that stand for another order: "wxyz", "scalar first", "q2 q3". */
-static bool has_other_order(const cw_layout *layout, cw_span text)
+/* The words of `text` in lower case, each between single blanks, cut short if there is no room. */
+static char *words_of(const char *text, char *words, size_t size)
 {
-    const bool quaternion = !layout->joints && layout->dof == cw_layout_rigid.dof;
-    const char *const *alone =
-        layout->joints ? CW_WORDS("alphabetical", "alphabetically") : CW_WORDS("wxyz", "qwxyz");
-    const char *const *first =
-        layout->joints ? CW_WORDS("tip") : CW_WORDS("scalar", "real", "w", "qw", "quaternion");
-    cw_span previous = cw_span_of("");
-    for (cw_span word; cw_name_next_word(&text, &word); previous = word)
-        if (cw_span_find(word, alone) >= 0 ||
-            (cw_span_is(word, "first") && cw_span_find(previous, first) >= 0) ||
-            (cw_span_is(word, "order") &&
-             cw_span_find(previous, CW_WORDS("reverse", "reversed")) >= 0) ||
-            (quaternion && cw_span_is(previous, "q") && cw_span_is(word, "3")))
-            return true;
-    return false;
-}
-
-/* Whether two names side by side, as in a list, are not as the layout has them. */
-static bool is_misplaced(const cw_layout *layout, cw_column before, cw_span before_name,
-                         cw_column after)
-{
-    if (!cw_column_names_coordinate(before) || !cw_column_names_coordinate(after))
-        return false;
-    if (before.kind == CW_COLUMN_FOREIGN || after.kind == CW_COLUMN_FOREIGN)
-        return !layout->joints;
-    const bool next_state = layout->per_row > 1 && before.coordinate + 1 == layout->dof &&
-                            after.coordinate == 0 && !cw_span_is(before_name, "w");
-    return after.coordinate < before.coordinate && !next_state;
-}
-
-/* Adds a line to the passage. True if the line alone speaks against the layout's order. */
-static bool add_line(passage *p, const cw_layout *layout, const cw_text_line *line)
-{
-    cw_span rest = cw_span_of(line->text), previous = cw_span_of("");
-    cw_column before = {.kind = CW_COLUMN_UNKNOWN};
-    for (cw_span token; next_token(layout, &rest, &token); previous = token) {
-        const cw_column column =
-            is_digit(*token.at) ? (cw_column){0} : cw_column_named(layout, token);
-        if (is_misplaced(layout, before, previous, column) ||
-            (before.coordinate > 0 && cw_span_is(token, "first")))
-            return true;
-        before = column;
-        p->about_columns |= cw_span_find(token, CW_WORDS("column", "columns", "swapped")) >= 0 ||
-                            (cw_span_is(token, "order") && !cw_span_is(previous, "in"));
-        if (!cw_column_names_coordinate(column) || column.kind == CW_COLUMN_FOREIGN ||
-            p->named[column.coordinate])
-            continue;
-        if (column.quantity == CW_QUANTITY_NONE && column.coordinate < p->latest)
-            return true; /* within the quaternion */
-        p->out_of_order |= column.coordinate < p->latest;
-        p->named[column.coordinate] = true;
-        p->latest = column.coordinate;
-        p->line = line->line;
-        p->count++;
+    char *at = words;
+    *at++ = ' ';
+    for (cw_span rest = cw_span_of(text), word;
+         cw_name_next_word(&rest, &word) && word.end - word.at + 2 <= words + size - at;) {
+        if (cw_span_is(word, "\xc2\xa0") || *word.at == '\xef')
+            continue; /* blanks and punctuation outside ASCII */
+        while (word.at < word.end)
+            *at++ = cw_lower_case(*word.at++);
+        *at++ = ' ';
     }
-    return has_other_order(layout, cw_span_of(line->text));
+    *at = '\0';
+    return words;
 }
 
-/* A passage gives an order if it names every coordinate. One about columns must give the order. */
-static bool is_doubtful(const passage *p, const cw_layout *layout)
+static bool says(const char *words, const char *const *phrases)
 {
-    if (p->count == layout->dof)
-        return p->out_of_order;
-    return p->about_columns && (layout->joints ? p->count > 0 : p->out_of_order);
+    while (*phrases && !strstr(words, *phrases))
+        phrases++;
+    return *phrases != NULL;
 }
 
-static cw_status refuse_order(const cw_rows *rows, const cw_layout *layout, size_t line,
-                              cw_error *error)
+/* Where `words` names a coordinate, with or without the "joint" that may end its name. */
+static cw_span find_mention(const char *words, const char *coordinate)
 {
-    char names[400];
-    cw_layout_describe(layout, names, sizeof names);
-    return CW_FAIL_AT(
-        CW_ROWS_AT(rows, line), error, CW_ERROR_FORMAT,
-        "this comment or title suggests that the columns are not '%s'%s: name them "
-        "in a header, on a line of its own",
-        names,
-        !layout->joints && layout->dof == cw_layout_rigid.dof ? ", or that qw comes first" : "");
+    char name[128];
+    size_t length = strlen(words_of(coordinate, name, sizeof name));
+    if (length > sizeof " joint " && !strcmp(name + length - strlen(" joint "), " joint "))
+        name[length -= strlen("joint ")] = '\0';
+    const char *at = length > 1 ? strstr(words, name) : NULL, *end = at ? at + length - 1 : NULL;
+    return (cw_span){at, at && !strncmp(end, " joint ", 7) ? end + strlen(" joint") : end};
 }
 
-cw_status cw_comments_check_order(const cw_rows *rows, const cw_layout *layout, cw_error *error)
+/* `met` has, for each coordinate, where the table's text first names it, counted from 1. */
+static bool is_doubtful(const cw_layout *layout, const char *words, size_t offset, size_t *met)
 {
-    passage p = {0};
-    for (size_t i = 0; i < rows->text_count; i++) {
-        const cw_text_line *line = &rows->texts[i];
-        if (add_line(&p, layout, line))
-            return refuse_order(rows, layout, line->line, error);
-        if (i + 1 < rows->text_count && line[1].rows_above == line->rows_above)
+    bool lists_all = true, passage_names_all = true, passage_in_order = true;
+    const char *previous = NULL;
+    for (size_t i = 0; i < layout->dof; i++) {
+        const cw_span name = find_mention(words, layout->names[i]);
+        const bool early = name.at && previous && name.at < previous;
+        if ((early && (name.end == previous || layout->quantities[i] == CW_QUANTITY_NONE)) ||
+            (name.at && i > 0 && !strncmp(name.end, " first ", 7)))
+            return true;
+        if (name.at && !met[i])
+            met[i] = offset + (size_t)(name.at - words) + 1;
+        lists_all &= name.at && !early;
+        passage_names_all &= met[i] > 0;
+        passage_in_order &= i == 0 || met[i - 1] <= met[i];
+        previous = name.at ? name.at : previous;
+    }
+    const char *const *other_orders =
+        layout->joints ? CW_WORDS(" alphabetical", " tip first ", " joint first ",
+                                  " reverse order ", " reversed order ")
+        : layout->dof == cw_layout_planar.dof
+            ? CW_WORDS(" x y z ", " xyz ")
+            : CW_WORDS("wxyz ", " w x ", " w q x ", " w first ", " w then ", " scalar first ",
+                       " real first ", " quaternion first ", " q 3 ", " rpy ");
+    const bool of_order = says(words, CW_WORDS(" col ", " column ", " columns ", " swapped ")) ||
+                          (strstr(words, " order ") && !strstr(words, " in order "));
+    const bool of_columns = previous || !strncmp(words, " order ", 7) ||
+                            !strncmp(words, " column", 7) ||
+                            says(words, CW_WORDS(" joint", " quat"));
+    return (passage_names_all && !passage_in_order) || says(words, other_orders) ||
+           (of_order && of_columns && !lists_all);
+}
+
+cw_status cw_comments_check_order(const cw_reading *reading, cw_error *error)
+{
+    const cw_rows *rows = reading->rows;
+    const cw_layout *layout = reading->layout;
+    size_t met[CW_MAX_JOINTS] = {0}, offset = 0;
+    for (const cw_text_line *line = rows->texts; line < rows->texts + rows->text_count; line++) {
+        if (line->line > rows->lines[0])
+            memset(met, 0, sizeof met); /* only the lines above the numbers are read as one */
+        const size_t size = 2 * strlen(line->text) + 2;
+        char *words = malloc(size);
+        if (!words)
+            return CW_OUT_OF_MEMORY(error, "reading comments");
+        const bool doubtful = is_doubtful(layout, words_of(line->text, words, size), offset, met);
+        free(words);
+        offset += size;
+        if (!doubtful)
             continue;
-        if (is_doubtful(&p, layout))
-            return refuse_order(rows, layout, p.line, error);
-        p = (passage){0};
+        return CW_FAIL_AT(CW_ROWS_AT(rows, line->line), error, CW_ERROR_FORMAT,
+                          "this comment or title suggests that the columns are not '%s'%s: name "
+                          "them in a header, on a line of its own",
+                          CW_LAYOUT_NAMES(layout),
+                          !layout->joints && layout->dof == cw_layout_rigid.dof
+                              ? ", or that qw comes first"
+                              : "");
     }
     return CW_OK;
 }

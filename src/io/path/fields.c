@@ -2,59 +2,43 @@
 
 #include <string.h>
 
-cw_fields cw_fields_of(cw_span line)
+static bool holds(cw_span line, const char *text)
 {
-    line = cw_span_trim(line);
+    return memmem(line.at, (size_t)(line.end - line.at), text, strlen(text)) != NULL;
+}
+
+cw_fields cw_fields_of(cw_span line, bool words)
+{
+    const cw_span whole = line = cw_span_trim(line);
     while (line.at < line.end && strchr(",; \t", line.end[-1]))
         line.end--;
-    for (const char *mark = ";,"; *mark; mark++)
-        if (cw_span_holds(line, *mark))
-            return (cw_fields){line, *mark};
-    return (cw_fields){line, ' '};
-}
-
-cw_fields cw_fields_of_words(cw_span line)
-{
-    cw_fields fields = cw_fields_of(line);
-    line = cw_span_trim(line);
-    for (const char *mark = ";,\t"; *mark && fields.separator == ' '; mark++)
-        if (cw_span_holds(line, *mark))
-            fields.separator = *mark;
-    return fields;
-}
-
-/* A unit in brackets belongs to the name before it, as in "yaw (rad)". */
-static void take_word_and_unit(cw_span *rest, cw_span *field)
-{
-    (void)cw_span_word(rest, field);
-    cw_span after = *rest, unit;
-    if (cw_span_word(&after, &unit) && (*unit.at == '(' || *unit.at == '[')) {
-        field->end = unit.end;
-        *rest = after;
-    }
+    /* A mark that only ends the line makes one cell of a spreadsheet's title. */
+    const cw_span marked = words ? whole : line;
+    const bool commas = holds(marked, ",");
+    const bool tabs = holds(line, "\t") && (words || commas) && !holds(line, ",\t") &&
+                      !holds(line, "\t,") && !holds(line, ", ");
+    return (cw_fields){line, holds(marked, ";") ? ';' : tabs ? '\t' : commas ? ',' : ' '};
 }
 
 bool cw_fields_next(cw_fields *fields, cw_span *field)
 {
-    cw_span *rest = &fields->rest;
+    cw_span *rest = &fields->rest, after = *rest, word;
     if (rest->at == rest->end)
         return false;
     if (fields->separator == ' ') {
-        take_word_and_unit(rest, field);
+        (void)cw_span_word(&after, field);
+        /* A unit in brackets belongs to the name before it, as in "yaw (rad)". */
+        if (cw_span_word(&after, &word) && (*word.at == '(' || *word.at == '['))
+            field->end = word.end;
+        rest->at = field->end;
     } else {
-        *field = cw_span_before(*rest, fields->separator);
+        if (*after.at == '"')
+            after.at = cw_span_before((cw_span){after.at + 1, after.end}, '"').end;
+        *field = (cw_span){rest->at, cw_span_before(after, fields->separator).end};
         rest->at = field->end + (field->end < rest->end);
     }
     while (fields->separator == '\t' && rest->at < rest->end && *rest->at == '\t')
         rest->at++;
     *field = cw_span_unquote(*field);
     return true;
-}
-
-size_t cw_fields_count(cw_fields fields)
-{
-    size_t count = 0;
-    for (cw_span field; cw_fields_next(&fields, &field);)
-        count++;
-    return count;
 }

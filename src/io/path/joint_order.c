@@ -40,14 +40,12 @@ static void visit_children(traversal *t, const char *parent, int above)
 
 static cw_status refuse(const traversal *t, cw_error *error)
 {
-    char given[380], root_first[380];
-    cw_layout_describe(t->given, given, sizeof given);
-    cw_layout_describe(&t->root_first, root_first, sizeof root_first);
     return CW_FAIL(error, CW_ERROR_FORMAT,
                    "the columns have no names, and the URDF's joints are not listed root first. "
                    "Put '# %s' (the URDF's order) or '# %s' (root first, as in MoveIt) above the "
                    "numbers%s; in an option, write NAME=VALUE",
-                   given, root_first, t->given->per_row > 1 ? ", with the names twice over" : "");
+                   CW_LAYOUT_NAMES(t->given), CW_LAYOUT_NAMES(&t->root_first),
+                   t->given->per_row > 1 ? ", with the names twice over" : "");
 }
 
 cw_status cw_require_root_first(const cw_robot *arm, const cw_layout *layout, cw_error *error)

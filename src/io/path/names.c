@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#define IS_ONE_OF(word, ...) (cw_span_find(word, CW_WORDS(__VA_ARGS__)) >= 0)
-
 enum {
     NO_MARK = -1,
     LAST_MARK = 10 /* after every digit */
@@ -64,18 +62,18 @@ void cw_name_write(FILE *stream, const char *name)
         (void)fputs(spell(name, at, text), stream);
 }
 
-void cw_layout_describe(const cw_layout *layout, char *text, size_t size)
+const char *cw_layout_describe(const cw_layout *layout, char *zeroed, size_t size)
 {
-    memset(text, 0, size);
-    FILE *stream = fmemopen(text, size - 1, "w");
+    FILE *stream = fmemopen(zeroed, size - 1, "w");
     if (!stream)
-        return;
+        return zeroed;
     for (size_t i = 0; i < layout->dof; i++) {
         (void)fputs(i ? " " : "", stream);
         cw_name_write(stream, layout->names[i]);
     }
     if (fclose(stream) != 0)
-        memcpy(text + size - sizeof "...", "...", sizeof "...");
+        memcpy(zeroed + size - sizeof "...", "...", sizeof "...");
+    return zeroed;
 }
 
 static bool is_as_written(cw_span field, const char *name)
@@ -90,20 +88,15 @@ static bool is_as_written(cw_span field, const char *name)
     return field.at == field.end;
 }
 
-static int lower_case(char c)
-{
-    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
-}
-
 static bool is_in_any_case(cw_span field, const char *name)
 {
-    for (; field.at < field.end && lower_case(*field.at) == lower_case(*name); name++)
+    for (; field.at < field.end && cw_lower_case(*field.at) == cw_lower_case(*name); name++)
         field.at++;
     return field.at == field.end && !*name;
 }
 
-/* The layout's dof if there is no such joint, or several that differ from `name` only by case. */
-static size_t find_joint(const cw_layout *layout, cw_span name)
+/* The layout's dof if there is no such name, or several that differ from `name` only by case. */
+static size_t find_name(const cw_layout *layout, cw_span name)
 {
     size_t exact = layout->dof, alike = layout->dof, alike_count = 0;
     for (size_t i = 0; i < layout->dof; i++) {
@@ -118,120 +111,90 @@ static size_t find_joint(const cw_layout *layout, cw_span name)
     return exact < layout->dof ? exact : alike;
 }
 
-typedef enum byte_class {
-    PUNCTUATION,
-    DIGIT,
-    LETTER,
-    NOT_ASCII
-} byte_class;
-
-static byte_class class_of(char c)
+/* Of the character that starts at `at`: '0' for a digit, 'a' and 'A' for letters, 'W' for those of
+ * Asian scripts, '$' for a symbol such as a degree sign, and ' ' for the rest of ASCII. */
+static char class_of(const char *at)
 {
-    if (c >= '0' && c <= '9')
-        return DIGIT;
-    if ((unsigned char)c > 127)
-        return NOT_ASCII;
-    return lower_case(c) >= 'a' && lower_case(c) <= 'z' ? LETTER : PUNCTUATION;
+    const unsigned char c = (unsigned char)*at;
+    if (c >= 0x80)
+        return c <= 0xc2 || c == 0xef ? (strncmp(at, "µ", 2) ? '$' : 'a') : c < 0xe0 ? 'a' : 'W';
+    return c >= 'a' && c <= 'z'   ? 'a'
+           : c >= 'A' && c <= 'Z' ? 'A'
+           : c >= '0' && c <= '9' ? '0'
+                                  : ' ';
 }
 
 bool cw_name_next_word(cw_span *rest, cw_span *word)
 {
-    while (rest->at < rest->end && class_of(*rest->at) == PUNCTUATION)
+    while (rest->at < rest->end && class_of(rest->at) == ' ')
         rest->at++;
     word->at = rest->at;
-    while (rest->at < rest->end && class_of(*rest->at) == class_of(*word->at))
-        rest->at++;
+    for (char before = 0; rest->at < rest->end && before != '$';) {
+        const char class = class_of(rest->at);
+        if (before && class != before && !(before == 'A' && class == 'a'))
+            break;
+        before = class;
+        const bool wide = *rest->at++ & 0x80;
+        while (wide && rest->at < rest->end && (*rest->at & 0xc0) == 0x80)
+            rest->at++;
+    }
     word->end = rest->at;
     return word->at < word->end;
 }
 
-/* What the words of a rigid robot's column say, as in "goal_position.x" or "qw1". */
-typedef struct meaning {
-    const char *coordinate; /* NULL if no word names one */
-    int mark;
-    bool quaternion; /* x, y and z stand for qx, qy and qz */
-    bool position;   /* there is a word that suits only a position */
-    bool unknown;
-} meaning;
-
-static const char *coordinate_named(cw_span word)
+/* The coordinate that a rigid robot's column names, as "goal_position.x" and "qw1" do; or "". */
+static const char *rigid_name(cw_span name, int *mark)
 {
-    const char *const *coordinates =
-        CW_WORDS("x", "y", "z", "qx", "qy", "qz", "qw", "roll", "pitch", "yaw", "rx", "ry", "rz");
-    if (IS_ONE_OF(word, "px", "py", "pz", "tx", "ty", "tz"))
-        word.at++;
-    if (IS_ONE_OF(word, "theta", "heading"))
-        return "yaw";
-    if (cw_span_is(word, "w"))
-        return "qw";
-    const int found = cw_span_find(word, coordinates);
-    return found < 0 ? NULL : coordinates[found];
-}
-
-static void add_word(meaning *m, cw_span word)
-{
-    const char *coordinate = coordinate_named(word);
-    if (coordinate && !m->coordinate)
-        m->coordinate = coordinate;
-    else if (class_of(*word.at) == DIGIT && word.end == word.at + 1)
-        m->mark = *word.at - '0';
-    else if (IS_ONE_OF(word, "from", "start", "a"))
-        m->mark = 0;
-    else if (IS_ONE_OF(word, "to", "goal", "end", "b"))
-        m->mark = LAST_MARK;
-    else if (IS_ONE_OF(word, "q", "quat", "quaternion", "ori", "orientation", "rot", "rotation"))
-        m->quaternion = true;
-    else if (IS_ONE_OF(word, "p", "t", "pos", "position", "translation"))
-        m->position = true;
-    else if (!IS_ONE_OF(word, "pose", "transform", "field"))
-        m->unknown = true;
-}
-
-static cw_column rigid_column(const cw_layout *layout, cw_span name)
-{
-    meaning m = {.mark = NO_MARK};
-    for (cw_span word; cw_name_next_word(&name, &word);)
-        add_word(&m, word);
-    if (!m.coordinate)
-        return (cw_column){.kind = CW_COLUMN_UNKNOWN};
-    if (m.quaternion && !m.coordinate[1])
-        m.coordinate = (const char *[]){"qx", "qy", "qz"}[m.coordinate[0] - 'x'];
-    const bool qualified = m.unknown || (m.position && m.coordinate[1]);
-    for (size_t i = 0; i < layout->dof; i++)
-        if (strcmp(layout->names[i], m.coordinate) == 0)
-            return (cw_column){.kind = qualified ? CW_COLUMN_QUALIFIED : CW_COLUMN_COORDINATE,
-                               .coordinate = i,
-                               .mark = m.mark,
-                               .quantity = layout->quantities[i]};
-    return (cw_column){.kind = CW_COLUMN_FOREIGN};
-}
-
-static cw_column joint_column(const cw_layout *layout, cw_span name)
-{
-    const size_t joint = find_joint(layout, name);
-    if (joint == layout->dof) {
-        const cw_column_kind as_pose = rigid_column(&cw_layout_rigid, name).kind;
-        return (cw_column){.kind = as_pose == CW_COLUMN_COORDINATE || as_pose == CW_COLUMN_FOREIGN
-                                       ? CW_COLUMN_FOREIGN
-                                       : CW_COLUMN_UNKNOWN};
+    const char *const *names = CW_WORDS("x", "y", "z", "qx", "qy", "qz", "qw", "yaw");
+    enum {
+        QX = 3,
+        QW = 6,
+        YAW
+    };
+    int found = -1;
+    bool turn = false, position = false;
+    for (cw_span word; cw_name_next_word(&name, &word);) {
+        word.at += CW_IS_ONE_OF(word, "px", "py", "pz", "tx", "ty", "tz");
+        const int named = CW_IS_ONE_OF(word, "theta", "heading") ? YAW
+                          : cw_span_is(word, "w")                ? QW
+                                                                 : cw_span_find(word, names);
+        if (named >= 0 && found < 0)
+            found = named;
+        else if (class_of(word.at) == '0' && word.end == word.at + 1)
+            *mark = *word.at - '0';
+        else if (CW_IS_ONE_OF(word, "from", "start", "a"))
+            *mark = 0;
+        else if (CW_IS_ONE_OF(word, "to", "goal", "end", "b"))
+            *mark = LAST_MARK;
+        else if (CW_IS_ONE_OF(word, "q", "quat", "quaternion", "ori", "orientation", "rot",
+                              "rotation"))
+            turn = true;
+        else if (CW_IS_ONE_OF(word, "p", "t", "pos", "position", "translation"))
+            position = true;
+        else if (!CW_IS_ONE_OF(word, "pose", "transform", "field"))
+            return "";
     }
-    return (cw_column){
-        .kind = CW_COLUMN_COORDINATE, .coordinate = joint, .quantity = layout->quantities[joint]};
+    found += turn && found >= 0 && found < QX ? QX : 0;
+    return found < 0 || (position && found >= QX) ? "" : names[found];
 }
 
 cw_column cw_column_named(const cw_layout *layout, cw_span name)
 {
+    cw_column column = {.mark = NO_MARK};
     /* A joint's own name may end as a unit does. */
-    const bool whole = layout->joints && find_joint(layout, name) < layout->dof;
-    const cw_unit *unit = whole ? NULL : cw_unit_take(&name);
-    cw_column column = layout->joints ? joint_column(layout, name) : rigid_column(layout, name);
-    column.unit = unit;
-    if (column.kind != CW_COLUMN_UNKNOWN)
-        return column;
-    if (IS_ONE_OF(name, "t", "time", "times", "stamp", "timestamp", "time_from_start")) {
+    if (!layout->joints || find_name(layout, name) == layout->dof)
+        column.unit = cw_unit_take(&name);
+    const size_t found =
+        find_name(layout, layout->joints ? name : cw_span_of(rigid_name(name, &column.mark)));
+    if (found < layout->dof) {
+        column.kind = CW_COLUMN_COORDINATE;
+        column.coordinate = found;
+        column.quantity = layout->quantities[found];
+    } else if (CW_IS_ONE_OF(name, "t", "time", "times", "stamp", "timestamp", "time_from_start")) {
         column.kind = CW_COLUMN_TIME;
         column.quantity = CW_QUANTITY_TIME;
-    } else if (IS_ONE_OF(name, "", "unnamed: 0", "index", "row", "step", "point", "waypoint")) {
+    } else if (CW_IS_ONE_OF(name, "", "unnamed: 0", "index", "idx", "id", "no", "no.", "nr", "nr.",
+                            "row", "step", "point", "waypoint")) {
         column.kind = CW_COLUMN_INDEX;
     }
     return column;

@@ -8,6 +8,8 @@
 
 #include <stdio.h>
 
+#define CW_IS_ONE_OF(word, ...) (cw_span_find(word, CW_WORDS(__VA_ARGS__)) >= 0)
+
 /* What a table's rows are to become. */
 typedef struct cw_layout {
     size_t dof;
@@ -24,14 +26,12 @@ extern const cw_layout cw_layout_planar, cw_layout_rigid;
 /* The names live as long as the robot. */
 void cw_layout_of_robot(cw_layout *layout, const cw_robot *robot, size_t per_row);
 
-/* Writes the names as a header has them, cut short if there is no room. */
-void cw_layout_describe(const cw_layout *layout, char *text, size_t size);
+/* The names as a header has them, cut short if they are long, until the end of the statement. */
+#define CW_LAYOUT_NAMES(layout) cw_layout_describe(layout, (char[380]){0}, 380)
+const char *cw_layout_describe(const cw_layout *layout, char *zeroed, size_t size);
 
-/* Those from CW_COLUMN_COORDINATE on are understood. */
 typedef enum cw_column_kind {
     CW_COLUMN_UNKNOWN,
-    CW_COLUMN_FOREIGN,   /* a coordinate that the layout lacks */
-    CW_COLUMN_QUALIFIED, /* a coordinate, with a word that may change its meaning */
     CW_COLUMN_COORDINATE,
     CW_COLUMN_TIME,
     CW_COLUMN_INDEX /* the rows' numbers, which are dropped */
@@ -49,14 +49,12 @@ typedef struct cw_column {
 /* All of a column but its state, which depends on the other columns. */
 cw_column cw_column_named(const cw_layout *layout, cw_span name);
 
-/* Whether the name is some coordinate's, be it understood or not. */
-static inline bool cw_column_names_coordinate(cw_column column)
+static inline char cw_lower_case(char c)
 {
-    return column.kind == CW_COLUMN_COORDINATE || column.kind == CW_COLUMN_QUALIFIED ||
-           column.kind == CW_COLUMN_FOREIGN;
+    return c >= 'A' && c <= 'Z' ? (char)(c - 'A' + 'a') : c;
 }
 
-/* Takes the next run of ASCII letters, of digits or of non-ASCII bytes off `rest`. */
+/* Takes the next word or number off `rest`: "rotW_2°" has "rot", "W", "2" and "°". */
 bool cw_name_next_word(cw_span *rest, cw_span *word);
 
 /* Writes a joint's name as one field: bytes that mean something in a table become %XX. */

@@ -4,7 +4,6 @@
 #include "io/path/fields.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,51 +14,43 @@ enum {
 typedef struct reader {
     cw_rows *rows;
     cw_lines lines;
-    cw_span words;     /* the last row of words */
+    size_t numbers;    /* in all rows so far */
+    bool quoted;       /* the table has quotes, inside which a comma may be a decimal mark */
     size_t comma_line; /* the latest with a decimal comma */
-    size_t point_line; /* the latest with a decimal point, or with commas between its numbers */
+    size_t point_line; /* the latest with a decimal point, or with commas between bare numbers */
+    bool decimal;      /* some comma cannot be one that parts thousands */
 } reader;
+
+/* Makes room for one more item in the array at `address`, which doubles at each power of two. */
+static cw_status make_room(void *address, size_t count, size_t size, cw_error *error)
+{
+    if (count & (count - 1))
+        return CW_OK;
+    void *items;
+    memcpy(&items, address, sizeof items);
+    items = reallocarray(items, count ? count : 1, 2 * size);
+    if (!items)
+        return CW_OUT_OF_MEMORY(error, "reading states");
+    memcpy(address, &items, sizeof items);
+    return CW_OK;
+}
 
 static cw_status add_text(reader *r, cw_span text, bool comment, cw_error *error)
 {
     cw_rows *rows = r->rows;
-    if (rows->text_count == rows->text_capacity) {
-        const size_t capacity = 2 * rows->text_capacity + 1;
-        cw_text_line *texts = reallocarray(rows->texts, capacity, sizeof *texts);
-        if (!texts)
-            return CW_OUT_OF_MEMORY(error, "reading states");
-        rows->texts = texts;
-        rows->text_capacity = capacity;
-    }
+    CW_TRY(make_room(&rows->texts, rows->text_count, sizeof *rows->texts, error));
     char *copy = strndup(text.at, (size_t)(text.end - text.at));
     if (!copy)
         return CW_OUT_OF_MEMORY(error, "reading states");
-    rows->texts[rows->text_count++] = (cw_text_line){copy, r->lines.number, rows->count, comment};
+    rows->texts[rows->text_count++] = (cw_text_line){copy, r->lines.number, comment};
     return CW_OK;
 }
 
-static cw_status make_room(cw_rows *rows, cw_error *error)
-{
-    if (rows->count < rows->capacity)
-        return CW_OK;
-    const size_t capacity = 2 * rows->capacity + 1;
-    double *values = reallocarray(rows->values, capacity, rows->width * sizeof *values);
-    if (values)
-        rows->values = values;
-    size_t *lines = reallocarray(rows->lines, capacity, sizeof *lines);
-    if (lines)
-        rows->lines = lines;
-    if (!values || !lines)
-        return CW_OUT_OF_MEMORY(error, "reading states");
-    rows->capacity = capacity;
-    return CW_OK;
-}
-
-/* Between semicolons, a comma is a decimal mark. */
-static bool is_number(cw_span field, char separator, double *value)
+/* A comma that is left inside a field is a decimal mark. */
+static bool is_number(cw_span field, double *value)
 {
     const size_t length = (size_t)(field.end - field.at);
-    if (separator != ';' || !cw_span_holds(field, ',') || length >= LONGEST_NUMBER)
+    if (!cw_span_holds(field, ',') || length >= LONGEST_NUMBER)
         return cw_span_double(field, value);
     char text[LONGEST_NUMBER];
     memcpy(text, field.at, length);
@@ -68,88 +59,73 @@ static bool is_number(cw_span field, char separator, double *value)
     return cw_span_double(cw_span_of(text), value);
 }
 
-static cw_status read_number(const cw_lines *lines, char separator, cw_span field, double *value,
-                             cw_error *error)
+static cw_status add_number(reader *r, cw_span field, char separator, cw_error *error)
 {
-    if (is_number(field, separator, value) && isfinite(*value))
-        return CW_OK;
-    if (separator == ',' && (cw_span_holds(field, ' ') || cw_span_holds(field, '\t')))
-        return CW_FAIL_AT(lines, error, CW_ERROR_FORMAT,
-                          "'%.*s' is not a number: write decimals with a point, or part the "
-                          "numbers with semicolons",
-                          CW_SPAN_QUOTE(field));
-    return cw_lines_number(lines, field, value, error);
+    double value;
+    if (!is_number(field, &value) || !isfinite(value))
+        return separator == ',' && cw_span_holds(field, ' ')
+                   ? CW_FAIL_AT(&r->lines, error, CW_ERROR_FORMAT,
+                                "'%.*s' is not a number: write decimals with a point, or part the "
+                                "numbers with semicolons",
+                                CW_SPAN_QUOTE(field))
+                   : cw_lines_number(&r->lines, field, &value, error);
+    const char *comma = cw_span_before(field, ',').end;
+    if (comma < field.end) {
+        r->comma_line = r->lines.number;
+        r->decimal |= separator == ';' || field.end - comma != sizeof "000" || fabs(value) < 1;
+    }
+    if (cw_span_holds(field, '.') || (separator == ',' && !r->quoted))
+        r->point_line = r->lines.number;
+    CW_TRY(make_room(&r->rows->values, r->numbers, sizeof value, error));
+    r->rows->values[r->numbers++] = value;
+    return CW_OK;
 }
 
-/* Beside "2.5", the comma of "1,250" may part thousands; beside "2,5", the point of "1.250" may. */
-static cw_status require_one_decimal_mark(reader *r, cw_fields fields, cw_error *error)
+static cw_status end_row(reader *r, cw_error *error)
 {
-    if (fields.separator == ';' && cw_span_holds(fields.rest, ','))
-        r->comma_line = r->lines.number;
-    if (fields.separator == ',' || cw_span_holds(fields.rest, '.'))
-        r->point_line = r->lines.number;
+    cw_rows *rows = r->rows;
+    const size_t count = r->numbers - rows->count * rows->width;
+    if (rows->count > 0 && count != rows->width)
+        return CW_FAIL_AT(&r->lines, error, CW_ERROR_FORMAT,
+                          "this row has %zu numbers, but line %zu has %zu columns", count,
+                          rows->lines[0], rows->width);
+    /* Beside "2.5", the comma of "1,250" may part thousands; beside "2,5", a point may. */
     if (r->comma_line && r->point_line)
         return CW_FAIL_AT(&r->lines, error, CW_ERROR_FORMAT,
                           "line %zu has a decimal comma, but line %zu has a point, or commas "
                           "between its numbers: use one decimal mark, and none for thousands",
                           r->comma_line, r->point_line);
+    CW_TRY(make_room(&rows->lines, rows->count, sizeof *rows->lines, error));
+    rows->lines[rows->count++] = r->lines.number;
+    rows->width = count;
     return CW_OK;
 }
 
-static cw_status add_row(reader *r, cw_fields fields, cw_error *error)
-{
-    cw_rows *rows = r->rows;
-    CW_TRY(make_room(rows, error));
-    size_t count = 0;
-    cw_fields rest = fields;
-    for (cw_span field; cw_fields_next(&rest, &field); count++) {
-        double value;
-        CW_TRY(read_number(&r->lines, fields.separator, field, &value, error));
-        if (count < rows->width)
-            rows->values[rows->count * rows->width + count] = value;
-    }
-    rows->lines[rows->count] = r->lines.number;
-    if (count != rows->width)
-        return CW_FAIL_AT(&r->lines, error, CW_ERROR_FORMAT,
-                          "this row has %zu numbers, but line %zu has %zu columns", count,
-                          rows->lines[0], rows->width);
-    rows->count++;
-    rows->separator = fields.separator;
-    return require_one_decimal_mark(r, fields, error);
-}
-
+/* Words are counted, and not fields, so that a row with mixed separators is no title. */
 static bool is_mostly_numbers(cw_fields fields)
 {
     size_t count = 0, numbers = 0;
     double value;
-    for (cw_span field; cw_fields_next(&fields, &field); count++)
-        numbers += is_number(field, fields.separator, &value);
+    for (cw_span field, word; cw_fields_next(&fields, &field);)
+        for (; cw_span_word(&field, &word); count++)
+            numbers += is_number(word, &value);
     return 2 * numbers > count;
 }
 
-/* A first row with slips in it must not vanish as a title. So the row of words next above the
- * numbers is a row of numbers if it has their shape, and any of its fields begins as a number. */
-static cw_status refuse_damaged_row(const reader *r, char separator, cw_error *error)
+/* Whether the fields are "0", "1" and so on, after an empty one if `indexed`. */
+static bool counts_columns(cw_fields fields, bool indexed)
 {
-    cw_fields fields = cw_fields_of(r->words);
-    if (r->rows->width > 0 &&
-        (fields.separator != separator || cw_fields_count(fields) != r->rows->width))
-        return CW_OK;
-    bool damaged = false;
-    for (cw_span field; cw_fields_next(&fields, &field);)
-        damaged |= field.at < field.end && strchr("+-.0123456789", *field.at);
-    fields = cw_fields_of(r->words);
-    double value;
-    for (cw_span field; damaged && cw_fields_next(&fields, &field);)
-        CW_TRY(read_number(CW_ROWS_AT(r->rows, r->rows->last_words), fields.separator, field,
-                           &value, error));
-    return CW_OK;
+    int64_t count = -indexed, value;
+    for (cw_span field; cw_fields_next(&fields, &field); count++)
+        if (count < 0 ? field.at < field.end : !cw_span_integer(field, &value) || value != count)
+            return false;
+    return count > 1;
 }
 
 /* A row that begins with #N/A or #DIV/0!, in any language, must not vanish as a comment. */
 static bool is_spreadsheet_error(cw_span line)
 {
-    cw_fields fields = cw_fields_of(line);
+    cw_fields fields = cw_fields_of(line, false);
     cw_span field;
     if (!cw_fields_next(&fields, &field) || field.end - field.at < 2 || field.at[0] != '#' ||
         field.at[1] < 'A' || field.at[1] > 'Z')
@@ -159,7 +135,7 @@ static bool is_spreadsheet_error(cw_span line)
             return false;
     size_t cells = 1;
     for (double value; cw_fields_next(&fields, &field); cells++)
-        if (!is_number(field, fields.separator, &value) && *field.at != '#')
+        if (!is_number(field, &value) && *field.at != '#')
             return false;
     return cells > (fields.separator == ' ' ? 2 : 1);
 }
@@ -168,7 +144,7 @@ static cw_status add_line(reader *r, cw_span line, cw_error *error)
 {
     cw_rows *rows = r->rows;
     const cw_span row = cw_span_before(line, '#');
-    cw_fields fields = cw_fields_of(row);
+    cw_fields fields = cw_fields_of(row, false);
     const bool empty = fields.rest.at == fields.rest.end;
     if (empty && is_spreadsheet_error(line))
         return CW_FAIL_AT(&r->lines, error, CW_ERROR_FORMAT,
@@ -181,74 +157,66 @@ static cw_status add_line(reader *r, cw_span line, cw_error *error)
         return CW_OK;
     if (fields.separator == ',' && rows->separator == ';' && cw_span_holds(row, ';'))
         fields.separator = ';'; /* "0,5;" is one number and an empty cell */
+    if (r->lines.number == 1 && counts_columns(fields, true)) {
+        rows->indexed = true;
+        return CW_OK;
+    }
     if (rows->count == 0 && !is_mostly_numbers(fields)) {
-        r->words = row;
         rows->last_words = r->lines.number;
-        rows->separator = cw_fields_of_words(row).separator;
+        rows->separator = cw_fields_of(row, true).separator;
         return add_text(r, row, false, error);
     }
-    if (rows->count == 0) {
-        rows->width = cw_fields_count(fields);
-        CW_TRY(refuse_damaged_row(r, fields.separator, error));
-    }
-    return add_row(r, fields, error);
+    if (rows->count == 0 && !rows->indexed && cw_fields_of(row, true).separator != ' ')
+        rows->numbered = counts_columns(fields, false);
+    rows->separator = fields.separator;
+    for (cw_span field; cw_fields_next(&fields, &field);)
+        CW_TRY(add_number(r, field, fields.separator, error));
+    return end_row(r, error);
 }
 
 static cw_status read_table(reader *r, cw_error *error)
 {
+    r->quoted = cw_span_holds(r->lines.rest, '"') && !cw_span_holds(r->lines.rest, ';');
     for (cw_span line; cw_lines_next(&r->lines, &line);)
         CW_TRY(add_line(r, line, error));
+    if (r->comma_line && !r->decimal)
+        return CW_FAIL_AT(CW_ROWS_AT(r->rows, r->comma_line), error, CW_ERROR_FORMAT,
+                          "a comma here may mark decimals or thousands: write decimals with a "
+                          "point, and no mark for thousands");
     if (r->rows->count > 0)
         return CW_OK;
-    CW_TRY(refuse_damaged_row(r, '\0', error));
+    const char *last = r->rows->last_words ? r->rows->texts[r->rows->text_count - 1].text : NULL;
+    if (last)
+        return CW_FAIL_AT(CW_ROWS_AT(r->rows, r->rows->last_words), error, CW_ERROR_FORMAT,
+                          "'%.40s' is not a row of numbers, and none follows it", last);
     return CW_FAIL(error, CW_ERROR_FORMAT, "%s: there are no numbers in it", r->rows->name);
 }
 
-/* Writes the names of "NAME=VALUE NAME=VALUE" to one line, and the values to another. */
-static cw_status part_pairs(reader *r, FILE *names, FILE *values, cw_error *error)
-{
-    for (const char *at = r->lines.rest.at; *(at += strspn(at, " \t,;"));) {
-        const cw_span name = cw_span_before((cw_span){at, r->lines.rest.end}, '=');
-        if (name.end == r->lines.rest.end)
-            return CW_FAIL_AT(&r->lines, error, CW_ERROR_FORMAT,
-                              "'%.*s' has no name: give every number as NAME=VALUE, or none",
-                              CW_SPAN_QUOTE(name));
-        const char *value = name.end + 1 + strspn(name.end + 1, " \t");
-        at = value + strcspn(value, " \t,;");
-        double number;
-        CW_TRY(cw_lines_number(&r->lines, (cw_span){value, at}, &number, error));
-        (void)fprintf(names, "%.*s;", (int)(name.end - name.at), name.at);
-        (void)fprintf(values, "%.*s;", (int)(at - value), value);
-        r->rows->width++;
-    }
-    return CW_OK;
-}
-
-/* The pairs become a header row and a row of numbers, both on line 1. */
+/* "NAME=VALUE NAME=VALUE" becomes a row of numbers, and its text the header "NAME; NAME;". */
 static cw_status read_pairs(reader *r, cw_error *error)
 {
-    char *header = NULL, *row = NULL;
-    size_t header_size, row_size;
-    FILE *names = open_memstream(&header, &header_size), *values = open_memstream(&row, &row_size);
     r->rows->last_words = r->lines.number = 1;
-    cw_status status = names && values ? part_pairs(r, names, values, error) : CW_OK;
-    const bool have_names = names && fclose(names) == 0,
-               have_values = values && fclose(values) == 0;
-    if (!have_names || !have_values || !header || !row)
-        status = CW_OUT_OF_MEMORY(error, "reading states");
-    if (status == CW_OK)
-        status = add_text(r, cw_span_of(header), false, error);
-    if (status == CW_OK)
-        status = add_row(r, (cw_fields){cw_span_of(row), ';'}, error);
-    free(header);
-    free(row);
-    return status;
+    r->rows->separator = ';';
+    CW_TRY(add_text(r, r->lines.rest, false, error));
+    for (char *at = r->rows->texts[0].text; at[strspn(at, " \t,;")];) {
+        char *equals = strchr(at, '=');
+        if (!equals)
+            return CW_FAIL_AT(&r->lines, error, CW_ERROR_FORMAT,
+                              "'%.40s' has no name: give every number as NAME=VALUE, or none", at);
+        char *value = equals + 1 + strspn(equals + 1, " \t"),
+             *end = value + strcspn(value, " \t,;");
+        CW_TRY(add_number(r, (cw_span){value, end}, ';', error));
+        at = end + strspn(end, " \t,;");
+        memset(equals, ' ', (size_t)(at - equals));
+        *equals = ';';
+    }
+    return end_row(r, error);
 }
 
 static cw_status create_rows(cw_lines lines, cw_status (*read)(reader *, cw_error *), cw_rows **out,
                              cw_error *error)
 {
-    reader r = {.rows = calloc(1, sizeof *r.rows), .lines = lines, .words = cw_span_of("")};
+    reader r = {.rows = calloc(1, sizeof *r.rows), .lines = lines};
     if (r.rows)
         r.rows->name = strdup(lines.path);
     const cw_status status =

@@ -10,7 +10,6 @@
 typedef struct cw_text_line {
     char *text;
     size_t line;
-    size_t rows_above; /* not counting a row on its own line */
     bool comment;
 } cw_text_line;
 
@@ -18,15 +17,15 @@ struct cw_rows {
     char *name;
     size_t width;
     size_t count;
-    size_t capacity;
     double *values;
     size_t *lines;
     char separator; /* of the latest row, of numbers or of words; see cw_fields */
 
     cw_text_line *texts;
     size_t text_count;
-    size_t text_capacity;
     size_t last_words; /* the line of the last row of words; 0 if there is none */
+    bool numbered; /* the first row is "0,1,2", which is also how pandas heads unnamed columns */
+    bool indexed;  /* a first line ",0,1,2" has said that the first column is an index */
 
     bool assume_order; /* unnamed columns are in the robot's order, as they are once arranged */
     bool named;        /* a header has been applied */
@@ -34,6 +33,15 @@ struct cw_rows {
 
 /* For CW_FAIL_AT. */
 #define CW_ROWS_AT(rows, line) (&(cw_lines){.path = (rows)->name, .number = (line)})
+
+/* Passes `status` on; if it is a failure, the message gains the table's name and the line. */
+static inline cw_status cw_rows_locate(const cw_rows *rows, size_t line, cw_status status,
+                                       cw_error *error)
+{
+    if (status != CW_OK)
+        cw_lines_locate(CW_ROWS_AT(rows, line), error);
+    return status;
+}
 
 /* A rigid robot, as whose states a camera's poses are checked and interpolated. */
 cw_status cw_camera_create(cw_robot **camera, cw_error *error);

@@ -12,36 +12,16 @@ enum {
     RIGID_QW = 6
 };
 
-/* The rows as they are to be: any time, then the states. */
-typedef struct arrangement {
-    const cw_layout *layout;
-    const cw_robot *robot;
-    cw_column *columns;
-    bool named;
-    size_t times; /* 0 or 1 */
-    size_t width;
-    double *values;
-} arrangement;
-
-static cw_status validate_row(const cw_rows *rows, const arrangement *a, size_t row,
-                              const double *states, cw_error *error)
+/* Fills in any time, then the states. */
+static cw_status arrange_row(const cw_reading *r, const cw_robot *robot, size_t row, double *time,
+                             double *states, cw_error *error)
 {
-    cw_error cause;
-    for (size_t i = 0; i < a->layout->per_row; i++)
-        if (cw_robot_validate_state(a->robot, states + i * a->layout->dof, &cause) != CW_OK)
-            return CW_FAIL_AT(CW_ROWS_AT(rows, rows->lines[row]), error, CW_ERROR_FORMAT, "%s",
-                              cause.message);
-    return CW_OK;
-}
-
-static cw_status arrange_row(const cw_rows *rows, const arrangement *a, size_t row, cw_error *error)
-{
-    const size_t dof = a->layout->dof;
-    double *time = a->values + row * a->width, *states = time + a->times;
-    for (size_t i = 0; i < a->layout->per_row && !a->layout->joints && dof > RIGID_QW; i++)
+    const cw_rows *rows = r->rows;
+    const size_t dof = r->layout->dof, per_row = r->layout->per_row;
+    for (size_t i = 0; i < per_row && !r->layout->joints && dof > RIGID_QW; i++)
         states[i * dof + RIGID_QW] = 1; /* no rotation, unless columns give one */
     for (size_t i = 0; i < rows->width; i++) {
-        const cw_column *column = &a->columns[i];
+        const cw_column *column = &r->columns[i];
         double value = rows->values[row * rows->width + i];
         if (column->unit)
             value = value * column->unit->multiplier / column->unit->divisor;
@@ -50,63 +30,62 @@ static cw_status arrange_row(const cw_rows *rows, const arrangement *a, size_t r
         else if (column->kind == CW_COLUMN_TIME)
             *time = value;
         else if (value != floor(value))
-            return CW_FAIL_AT(CW_ROWS_AT(rows, rows->lines[row]), error, CW_ERROR_FORMAT,
-                              "column %zu has no name, or that of an index, but holds %g: name it "
-                              "or remove it",
-                              i + 1, value);
+            return CW_FAIL(
+                error, CW_ERROR_FORMAT,
+                "column %zu has no name, or that of an index, but holds %g: name it or remove it",
+                i + 1, value);
     }
-    return validate_row(rows, a, row, states, error);
-}
-
-static cw_status fill(const cw_rows *rows, arrangement *a, cw_error *error)
-{
-    const cw_layout *layout = a->layout;
-    a->columns = calloc(rows->width, sizeof *a->columns);
-    if (!a->columns)
-        return CW_OUT_OF_MEMORY(error, "ordering columns");
-    CW_TRY(cw_columns_read(rows, layout, a->columns, &a->named, error));
     cw_error cause;
-    if (layout->joints && !a->named && !rows->assume_order &&
-        cw_require_root_first(a->robot, layout, &cause) != CW_OK)
-        return CW_FAIL_AT(CW_ROWS_AT(rows, rows->lines[0]), error, cause.status, "%s",
-                          cause.message);
-    for (size_t i = 0; i < rows->width; i++)
-        a->times += a->columns[i].kind == CW_COLUMN_TIME;
-    a->width = a->times + layout->per_row * layout->dof;
-    a->values = calloc(rows->count, a->width * sizeof *a->values);
-    if (!a->values)
-        return CW_OUT_OF_MEMORY(error, "ordering columns");
-    for (size_t row = 0; row < rows->count; row++)
-        CW_TRY(arrange_row(rows, a, row, error));
+    for (size_t i = 0; i < per_row; i++)
+        if (cw_robot_validate_state(robot, states + i * dof, &cause) != CW_OK)
+            return CW_FAIL(error, CW_ERROR_FORMAT, "%s", cause.message);
     return CW_OK;
 }
 
-/* The values stay where they are, if there is room. */
-static void adopt(cw_rows *rows, arrangement *a)
+/* The caller frees `*values`, in which the new rows are made before they replace the old. */
+static cw_status replace_rows(cw_rows *rows, const cw_reading *r, const cw_robot *robot,
+                              double **values, cw_error *error)
 {
-    if (a->width <= rows->width) {
-        memcpy(rows->values, a->values, rows->count * a->width * sizeof *a->values);
+    bool named;
+    CW_TRY(cw_columns_read(r, &named, error));
+    if (r->layout->joints && !named && !rows->assume_order)
+        CW_TRY(cw_rows_locate(rows, rows->lines[0], cw_require_root_first(robot, r->layout, error),
+                              error));
+    size_t times = 0;
+    for (size_t i = 0; i < rows->width; i++)
+        times += r->columns[i].kind == CW_COLUMN_TIME;
+    const size_t width = times + r->layout->per_row * r->layout->dof;
+    double *at = *values = calloc(rows->count, width * sizeof *at);
+    if (!at)
+        return CW_OUT_OF_MEMORY(error, "ordering columns");
+    for (size_t row = 0; row < rows->count; row++, at += width)
+        CW_TRY(cw_rows_locate(rows, rows->lines[row],
+                              arrange_row(r, robot, row, at, at + times, error), error));
+    if (width <= rows->width) { /* the values stay where they are */
+        memcpy(rows->values, *values, rows->count * width * sizeof *at);
     } else {
-        double *narrow = rows->values;
-        rows->values = a->values;
-        a->values = narrow;
+        free(rows->values);
+        rows->values = *values;
+        *values = NULL;
     }
-    rows->width = a->width;
     for (; rows->text_count > 0; rows->text_count--)
         free(rows->texts[rows->text_count - 1].text);
-    rows->named |= a->named;
+    rows->width = width;
+    rows->named |= named;
+    rows->indexed = false;
     rows->assume_order = true;
+    return CW_OK;
 }
 
 static cw_status arrange(cw_rows *rows, const cw_robot *robot, const cw_layout *layout,
                          cw_error *error)
 {
-    arrangement a = {.layout = layout, .robot = robot};
-    const cw_status status = fill(rows, &a, error);
-    if (status == CW_OK)
-        adopt(rows, &a);
-    free(a.columns);
-    free(a.values);
+    const cw_reading r = {rows, layout, calloc(rows->width, 2 * sizeof *r.columns)};
+    double *values = NULL;
+    const cw_status status = r.columns ? replace_rows(rows, &r, robot, &values, error)
+                                       : CW_OUT_OF_MEMORY(error, "ordering columns");
+    free(r.columns);
+    free(values);
     return status;
 }
 

@@ -138,6 +138,8 @@ START_TEST(poses_are_interpolated_and_never_extrapolated)
                             "q_WS_y [], q_WS_z []\n2,0,0,0,1,0,0,0",
                             0, &error),
                  CW_ERROR_FORMAT, "line 1: the header names a column 'p_WS_x [m]'");
+    ASSERT_FAILS(give_poses("# ts px py pz ow ox oy oz\n2 0 0 0 1 0 0 0", 0, &error),
+                 CW_ERROR_FORMAT, "line 1: the header names a column");
     ASSERT_FAILS(give_poses("2 0 0 0 0 0 0 1\n# positions in mm", 0, &error), CW_ERROR_FORMAT,
                  "line 2: this line names the unit mm");
     ck_assert_double_eq(frame_at(3).pose[0], 9);

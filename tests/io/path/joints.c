@@ -69,6 +69,16 @@ static const char *const spellings[] = {
     "# Hold the tilt, and pan by 180 degrees\n# pan it slowly\n" ROW "# reach stays 5 mm clear\n",
     "# pan by 180\xc2\xb0 (20 deg a second), in radians\n" ROW,
     "# The tool keeps its x y position\n# along x only\n#3 0 0.25\n" ROW,
+    "# Path 1\n# Approach the shelf\n# units: rad, m\nPath 1 b\n" ROW,
+    "pan (deg)\ttilt (deg)\treach\n180,0\t0\t0,25\n",
+    "pan (deg),tilt (deg),reach\n\"180,0\",0,\"0,25\"\n",
+    "pan (\xb0);tilt (\xb0);reach\n180;0;0,25\n",
+    "No.,pan (deg.),tilt (deg.),reach\n1,180,0,0.25\n",
+    "id tilt pan reach\n7 " SWAPPED,
+    "pan,tilt,reach\nrad,rad,m\n3.141592653589793,0,0.25\n",
+    "reach;pan;tilt\n[mm];[deg];[deg]\n250;180;0\n",
+    "# pan tilt reach\n# deg deg mm\n180 0 250\n",
+    ",0,1,2\n0,3.141592653589793,0,0.25\n",
     "tilt=0 pan=3.141592653589793 reach=0.25",
     "pan (deg) = 180, tilt_deg=0, reach[mm]=250",
 };
@@ -94,7 +104,27 @@ static const struct {
     {"# units: rad, mm\n" ROW, "column 'reach' has none"},
     {"# pan tilt reach (angles in degrees)\n" ROW, "column 'pan' has none"},
     {"# reach pan tilt (deg)\n" ROW, "column 'pan' has none"},
-    {"pan,tilt,reach\ndeg,deg,mm\n1,2,3\n", "line 2"},
+    {"pan,tilt,reach\ndeg,deg,deg\n1,2,3\n", "give a length"},
+    {"pan,tilt,reach\nturns,turns,mm\n1,2,3\n", "line 2: the header names a column 'turns'"},
+    {"# the joints 1-2 degrees\n" ROW, "names the unit deg"},
+    {"# joint 1 and 2 deg\n" ROW, "names the unit deg"},
+    {"# the last axis, axis 3 mm\n" ROW, "names the unit mm"},
+    {"# UR10 degrees\n" ROW, "names the unit deg"},
+    {"# useDegrees: true\n" ROW, "names the unit deg"},
+    {"# les angles sont en degr\xc3\xa9s\n" ROW, "names the unit deg"},
+    {"# todo est\xc3\xa1 en grados\n" ROW, "names the unit deg"},
+    {"# unit: turns\n" ROW, "names the unit turns"},
+    {"# units: rad, encoder counts\n" ROW, "column 'reach' has none"},
+    {"# Elbow Shoulder Base\n" ROW, "names a column 'Elbow'"},
+    {"# order: elbow, shoulder lift, wrist 1\n" ROW, "names a column 'elbow'"},
+    {"# tiltAngle panAngle reachLength\n" ROW, "names a column 'tiltAngle'"},
+    {"# tilt->pan\n" ROW, "not 'pan tilt reach'"},
+    {"# joint order: wrist to the base\n" ROW, "not 'pan tilt reach'"},
+    {"0,1,2\n1,0,0.25\n", "line 1: this row may be a state, or the columns' numbers"},
+    {"pan,tilt,reach\n\"1,250\",0,0\n", "decimals or thousands"},
+    {"0,5 1.0 2\n" ROW, "decimals with a point"},
+    {"pan tilt reach\nrun 1 b\n" ROW, "line 2: the header names a column 'run'"},
+    {"pan tilt reach\n0 0 0 0.5\n1 0 0 0.5\n", "names 3 columns, but line 2 has 4"},
     {"# pan_deg and so on\n" ROW, "names the unit deg"},
     {"pan (mm),tilt,reach\n1,2,3\n", "give (rad) or (deg)"},
     {"pan (ticks),tilt,reach\n1,2,3\n", "cannot be converted"},
@@ -105,7 +135,7 @@ static const struct {
     {"# hip, knee, ankle\n" ROW, "names a column 'hip'"},
     {"# joint 3, joint 2, joint 1\n" ROW, "names a column 'joint 3'"},
     {"# joints in reverse order\n" ROW, "not 'pan tilt reach'"},
-    {"# Winkel in Grad\n" ROW, "names the unit grad"},
+    {"# Alle Winkel in Grad\n" ROW, "names the unit grad"},
     {"# x y z\n" ROW, "names a column 'x'"},
     {"hip,knee\n1,2,3\n", "names a column 'hip'"},
     {"# first the tilt, then the pan and the reach\n" ROW, "not 'pan tilt reach'"},
@@ -125,6 +155,24 @@ START_TEST(a_doubtful_table_is_refused_with_its_cause)
 {
     make_arm(usual, "-01");
     ASSERT_FAILS(read_states(refusals[_i].text, &error), CW_ERROR_FORMAT, refusals[_i].message);
+}
+END_TEST
+
+static const char *const two_rows[] = {
+    "   tilt  pan  reach\n0  1  0  2\n1  4  3  5\n",
+    "\"tilt\" \"pan\" \"reach\"\n\"1\" 1 0 2\n\"2\" 4 3 5\n",
+    "pan,tilt,reach\n0,1,2\n3,4,5\n",
+    "0 1 2\n3 4 5\n",
+    "0.0,1.0,2.0\n3,4,5\n",
+};
+
+START_TEST(counting_numbers_are_dropped_only_if_they_are_an_index)
+{
+    make_arm(usual, "-01");
+    ASSERT_OK(read_states(two_rows[_i], &error));
+    ck_assert(cw_rows_count(rows) == 2 && cw_rows_width(rows) == 3);
+    for (int i = 0; i < 6; i++)
+        ck_assert_double_eq(cw_rows_values(rows)[i], i);
 }
 END_TEST
 
@@ -193,6 +241,8 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, enter_folder, tear_down);
     tcase_add_loop_test(tests, every_spelling_gives_the_same_state, 0, COUNT(spellings));
     tcase_add_loop_test(tests, a_doubtful_table_is_refused_with_its_cause, 0, COUNT(refusals));
+    tcase_add_loop_test(tests, counting_numbers_are_dropped_only_if_they_are_an_index, 0,
+                        COUNT(two_rows));
     tcase_add_test(tests, case_counts_where_it_tells_joints_apart);
     tcase_add_loop_test(tests, unnamed_columns_need_joints_listed_root_first, 0, COUNT(trees));
     tcase_add_loop_test(tests, a_written_path_reads_back_whatever_the_names, 0, COUNT(odd_names));

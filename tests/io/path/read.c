@@ -33,6 +33,8 @@ static const char *const spellings[] = {
     "# x y z qw qx qy qz\n1.5 -2 3 0.8 0 0 0.6\n",
     "# columns: x, y, z, qw, qx, qy, qz\n# saved today\n1.5 -2 3 0.8 0 0 0.6\n",
     "# rows are x y z qx qy qz qw, scalar last\n1.5 -2 3 0 0 0.6 0.8\n",
+    "# posX posY posZ rotW rotX rotY rotZ\n1.5 -2 3 0.8 0 0 0.6\n",
+    "# Goes round the column, and then under the arch\n1.5 -2 3 0 0 0.6 0.8\n",
     "# scalar first\nx y z qw qx qy qz\n1.5 -2 3 0.8 0 0 0.6\n",
     "# p_x p_y p_z q_w q_x q_y q_z (world frame)\n1.5 -2 3 0.8 0 0 0.6\n",
     "1.5 -2 3 0.8 0 0 0.6 # x y z qw qx qy qz\n",
@@ -65,7 +67,7 @@ static const struct {
     const char *message;
 } refusals[] = {
     {"# nothing\n\n", CW_MOTION_SLERP, 1, "a.path: there are no numbers"},
-    {"x y yaw\n", CW_MOTION_PLANAR, 1, "a.path: there are no numbers"},
+    {"x y yaw\n", CW_MOTION_PLANAR, 1, "line 1: 'x y yaw' is not a row of numbers"},
     {"0 0 0\n\n1 1\n", CW_MOTION_PLANAR, 1, "a.path: line 3: this row has 2 numbers"},
     {"0 0 0\n1 1 1 1\n", CW_MOTION_PLANAR, 1, "line 2: this row has 4 numbers"},
     {"0 0 0\n", CW_MOTION_SLERP, 1, "line 1: this row has 3 numbers, but needs 7"},
@@ -78,7 +80,7 @@ static const struct {
     {"1,250;2;0\n1;2.5;0\n", CW_MOTION_PLANAR, 1, "line 1 has a decimal comma, but line 2"},
     {"1.250,5;2;0\n", CW_MOTION_PLANAR, 1, "'1.250,5' is not a number"},
     {"1;2;0\n1,2,0;;\n", CW_MOTION_PLANAR, 1, "line 2: '1,2,0' is not a number"},
-    {"O O 1\n1 1 1\n", CW_MOTION_PLANAR, 1, "line 1: 'O' is not a number"},
+    {"O O 1\n1 1 1\n", CW_MOTION_PLANAR, 1, "line 1: the header names a column 'O'"},
     {"1,5 2\n", CW_MOTION_PLANAR, 1, "decimals with a point"},
     {"0 0 0 0 0 0 1\n0 0 0 0 0 0 0\n", CW_MOTION_SLERP, 1, "a.path: line 2"},
     {"0 0 0 0 0 0 1 0 0 0 0 0 0 2\n", CW_MOTION_SLERP, 2, "a.path: line 1"},
@@ -112,6 +114,11 @@ static const struct {
     {"# angles in \xc2\xb0\n0 0 90\n", CW_MOTION_PLANAR, 1, "for degrees"},
     {"# position, then wxyz\n0 0 0 1 0 0 0\n", CW_MOTION_SLERP, 1, "qw comes first"},
     {"# rows are x y z qw qx qy qz\n0 0 0 1 0 0 0\n", CW_MOTION_SLERP, 1, "qw comes first"},
+    {"# px py pz ow ox oy oz\n0 0 0 1 0 0 0\n", CW_MOTION_SLERP, 1, "names a column 'ow'"},
+    {"# x y z qr qi qj qk\n0 0 0 1 0 0 0\n", CW_MOTION_SLERP, 1, "names a column 'qr'"},
+    {"# quatWXYZ\n0 0 0 1 0 0 0\n", CW_MOTION_SLERP, 1, "qw comes first"},
+    {"# scalarFirst: true\n0 0 0 1 0 0 0\n", CW_MOTION_SLERP, 1, "qw comes first"},
+    {"# units: in\n0 0 0 0 0 0 1\n", CW_MOTION_SLERP, 1, "names the unit in"},
     {"x1 y1 yaw1 x0 y0 yaw0\n0 0 0 1 1 1\n", CW_MOTION_PLANAR, 2, "'x0' is out of place"},
     {"x0 y1 yaw0 x1 y0 yaw1\n0 0 0 1 1 1\n", CW_MOTION_PLANAR, 2, "'y1' is out of place"},
 };
