@@ -3,7 +3,6 @@
 
 #include "base/device.h"
 #include "cuda/base/runtime.cuh"
-#include "perception/depth/call.h"
 #include "perception/depth/pixels.h"
 
 enum : int32_t {
@@ -46,77 +45,74 @@ cw_status cw_gpu_stages_queue(const cw_stage *stages, size_t count, void *stream
     return CW_OK;
 }
 
-static cw_status queue(const cw_depth_call &call, void *scratch, cw_error *error)
-{
-    CW_CUDA_TRY(cudaMemsetAsync(scratch, CW_PLANE_FILL, cw_depth_call_fill_bytes(&call),
-                                (cudaStream_t)call.options.stream),
-                "clearing a depth frame");
-    return cw_depth_call_run(&call, scratch, error);
-}
-
 static cw_status require_ends(const void *start, size_t bytes, const char *what, cw_error *error)
 {
     CW_TRY(cw_gpu_require_reachable(start, what, error));
     return cw_gpu_require_reachable((const char *)start + bytes - 1, what, error);
 }
 
-static cw_status call_in_device_memory(const cw_depth_call &call, size_t scratch_bytes,
-                                       cw_error *error)
+static cw_status begin_in_device_memory(cw_depth_call &call, size_t scratch_bytes, cw_error *error)
 {
     const cw_depth_image &image = call.image;
     CW_TRY(require_ends(image.pixels, (image.height - 1) * image.pitch + call.in_row_bytes,
                         "the input", error));
     CW_TRY(require_ends(call.out, (call.out_height - 1) * call.out_pitch + call.out_row_bytes,
                         "the output", error));
-    void *scratch = call.options.scratch;
-    if (scratch) {
-        CW_TRY(require_ends(scratch, scratch_bytes, "the scratch memory", error));
-        return queue(call, scratch, error);
-    }
-    const cudaStream_t stream = (cudaStream_t)call.options.stream;
-    CW_CUDA_TRY(cudaMallocAsync(&scratch, scratch_bytes, stream), "allocating a depth frame");
-    const cw_status status = queue(call, scratch, error);
-    (void)cw_cuda_status(cudaFreeAsync(scratch, stream), "freeing", nullptr);
-    return status;
+    if (call.options.scratch)
+        return require_ends(call.options.scratch, scratch_bytes, "the scratch memory", error);
+    void *scratch = nullptr;
+    CW_CUDA_TRY(cudaMallocAsync(&scratch, scratch_bytes, (cudaStream_t)call.options.stream),
+                "allocating a depth frame");
+    call.options.scratch = scratch;
+    return CW_OK;
 }
 
-/* `memory` holds the scratch, then rows that are first the input and then the output. */
-static cw_status round_trip(const cw_depth_call &host, char *memory, size_t scratch_bytes,
-                            cw_error *error)
+/* One allocation holds the scratch, then rows that are first the input and then the output. */
+static cw_status begin_in_host_memory(cw_depth_call &call, size_t scratch_bytes, cw_error *error)
 {
-    const cudaStream_t stream = (cudaStream_t)host.options.stream;
-    cw_depth_call device = host;
-    device.image.pixels = device.out = (float *)(memory + scratch_bytes);
-    device.image.pitch = host.in_row_bytes;
-    device.out_pitch = host.out_row_bytes;
-    CW_CUDA_TRY(cudaMemcpy2DAsync(device.out, device.image.pitch, host.image.pixels,
-                                  host.image.pitch, host.in_row_bytes, host.image.height,
-                                  cudaMemcpyDefault, stream),
-                "copying a depth image");
-    CW_TRY(queue(device, memory, error));
-    return cw_cuda_status(cudaMemcpy2DAsync(host.out, host.out_pitch, device.out, device.out_pitch,
-                                            host.out_row_bytes, host.out_height, cudaMemcpyDefault,
-                                            stream),
-                          "copying a depth result", error);
-}
-
-static cw_status call_in_host_memory(const cw_depth_call &call, size_t scratch_bytes,
-                                     cw_error *error)
-{
-    const size_t rows_bytes = max(call.in_row_bytes, call.out_row_bytes) * call.image.height;
-    void *memory = nullptr;
+    const cw_depth_image host = call.image;
+    const size_t rows_bytes = max(call.in_row_bytes, call.out_row_bytes) * host.height;
+    char *memory = nullptr;
     CW_CUDA_TRY(cudaMalloc(&memory, scratch_bytes + rows_bytes), "allocating a depth frame");
-    const cw_status status = round_trip(call, (char *)memory, scratch_bytes, error);
+    call.options.scratch = memory;
+    call.image.pixels = call.out = (float *)(memory + scratch_bytes);
+    call.image.pitch = call.in_row_bytes;
+    call.out_pitch = call.out_row_bytes;
+    return cw_cuda_status(cudaMemcpy2DAsync(call.out, call.image.pitch, host.pixels, host.pitch,
+                                            call.in_row_bytes, host.height, cudaMemcpyDefault,
+                                            (cudaStream_t)call.options.stream),
+                          "copying a depth image", error);
+}
+
+cw_status cw_gpu_depth_begin(cw_depth_call *copy, size_t scratch_bytes, size_t fill_bytes,
+                             cw_error *error)
+{
+    CW_TRY(copy->image.memory == CW_MEMORY_DEVICE
+               ? begin_in_device_memory(*copy, scratch_bytes, error)
+               : begin_in_host_memory(*copy, scratch_bytes, error));
+    return cw_cuda_status(cudaMemsetAsync(copy->options.scratch, CW_PLANE_FILL, fill_bytes,
+                                          (cudaStream_t)copy->options.stream),
+                          "clearing a depth frame", error);
+}
+
+cw_status cw_gpu_depth_end(const cw_depth_call *call, const cw_depth_call *copy, cw_status status,
+                           cw_error *error)
+{
+    const cudaStream_t stream = (cudaStream_t)call->options.stream;
+    if (copy->options.scratch == call->options.scratch) /* nothing was allocated */
+        return status;
+    if (call->image.memory == CW_MEMORY_DEVICE) {
+        (void)cw_cuda_status(cudaFreeAsync(copy->options.scratch, stream), "freeing", nullptr);
+        return status;
+    }
+    if (status == CW_OK)
+        status = cw_cuda_status(cudaMemcpy2DAsync(call->out, call->out_pitch, copy->out,
+                                                  copy->out_pitch, call->out_row_bytes,
+                                                  call->out_height, cudaMemcpyDefault, stream),
+                                "copying a depth result", error);
     /* Wait even after a failure: queued copies still use the caller's rows. */
-    const cudaError_t waited = cudaStreamSynchronize((cudaStream_t)call.options.stream);
-    (void)cw_cuda_status(cudaFree(memory), "freeing", nullptr);
+    const cudaError_t waited = cudaStreamSynchronize(stream);
+    (void)cw_cuda_status(cudaFree(copy->options.scratch), "freeing", nullptr);
     CW_TRY(status);
     return cw_cuda_status(waited, "working on a depth image", error);
-}
-
-cw_status cw_gpu_depth_call(const cw_depth_call *call, cw_error *error)
-{
-    const size_t bytes = cw_depth_scratch_bytes(call->image.width, call->image.height);
-    return call->image.memory == CW_MEMORY_DEVICE ? call_in_device_memory(*call, bytes, error)
-                                                  : call_in_host_memory(*call, bytes, error);
 }

@@ -3,6 +3,7 @@
 #include "base/fail.h"
 #include "perception/depth/arguments.h"
 #include "perception/depth/gpu.h"
+#include "perception/depth/stage.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,21 +13,23 @@ size_t cw_depth_scratch_bytes(uint32_t width, uint32_t height)
     return cw_depth_frame_bytes(width, height, 1);
 }
 
-size_t cw_depth_call_fill_bytes(const cw_depth_call *call)
+/* The leading bytes of the scratch memory that must hold CW_PLANE_FILL. */
+static size_t fill_bytes(const cw_depth_call *call)
 {
     /* Borders are read in the raw plane, and for normals in the three planes that follow it. */
     const size_t plane = cw_depth_frame_bytes(call->image.width, call->image.height, 0);
     return call->goal == CW_STAGE_NORMALS || call->goal == CW_STAGE_POINTS ? 4 * plane : plane;
 }
 
-cw_status cw_depth_call_run(const cw_depth_call *call, void *scratch, cw_error *error)
+/* Runs or queues the stages, when the back end can reach all of the call's memory. */
+static cw_status run_stages(const cw_depth_call *call, void *scratch, cw_error *error)
 {
     const cw_depth_image *image = &call->image;
     const cw_depth_frame frame =
         cw_depth_frame_at(scratch, image->width, image->height, 1, &call->camera);
     const bool depths = call->goal == CW_STAGE_FILTER || call->goal == CW_STAGE_HALVE;
     cw_depth_level level = frame.levels[0];
-    cw_stage stages[CW_CALL_MAX_STAGES];
+    cw_stage stages[4];
     size_t count = 0;
     stages[count++] = cw_stage_read(image, &level, depths ? frame.raw : level.point[2]);
     level.width = (int32_t)call->out_width;
@@ -54,8 +57,8 @@ static cw_status run_on_cpu(const cw_depth_call *call, cw_error *error)
         lent ? lent : malloc(cw_depth_scratch_bytes(call->image.width, call->image.height));
     if (!scratch)
         return CW_OUT_OF_MEMORY(error, "working on a depth image");
-    memset(scratch, CW_PLANE_FILL, cw_depth_call_fill_bytes(call));
-    const cw_status status = cw_depth_call_run(call, scratch, error);
+    memset(scratch, CW_PLANE_FILL, fill_bytes(call));
+    const cw_status status = run_stages(call, scratch, error);
     if (!lent)
         free(scratch);
     return status;
@@ -76,8 +79,14 @@ static cw_status deliver(cw_depth_call *call, const cw_depth_options *options, f
                             error));
     CW_TRY(cw_depth_options_read(options, call->image.memory, &call->options, error));
 #ifdef CW_WITH_CUDA
-    if (call->options.backend == CW_BACKEND_CUDA)
-        return cw_gpu_depth_call(call, error);
+    if (call->options.backend == CW_BACKEND_CUDA) {
+        const size_t bytes = cw_depth_scratch_bytes(call->image.width, call->image.height);
+        cw_depth_call copy = *call;
+        cw_status status = cw_gpu_depth_begin(&copy, bytes, fill_bytes(call), error);
+        if (status == CW_OK)
+            status = run_stages(&copy, copy.options.scratch, error);
+        return cw_gpu_depth_end(call, &copy, status, error);
+    }
 #endif
     return run_on_cpu(call, error);
 }

@@ -2,13 +2,7 @@
 #ifndef CW_PERCEPTION_DEPTH_CALL_H
 #define CW_PERCEPTION_DEPTH_CALL_H
 
-#include "perception/depth/stage.h"
-
-CW_BEGIN_DECLS
-
-enum {
-    CW_CALL_MAX_STAGES = 4
-};
+#include "perception/depth/pixel_job.h"
 
 typedef struct cw_depth_call {
     cw_stage_kind goal;   /* from FILTER to NORMALS */
@@ -21,13 +15,5 @@ typedef struct cw_depth_call {
     size_t in_row_bytes, out_row_bytes; /* those that are touched */
     uint32_t out_width, out_height;
 } cw_depth_call;
-
-/* The leading bytes of the scratch memory that must hold CW_PLANE_FILL. */
-size_t cw_depth_call_fill_bytes(const cw_depth_call *call);
-
-/* Runs or queues the stages, when the back end can reach all of the call's memory. */
-cw_status cw_depth_call_run(const cw_depth_call *call, void *scratch, cw_error *error);
-
-CW_END_DECLS
 
 #endif
