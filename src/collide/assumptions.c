@@ -1,5 +1,6 @@
 /* What a checker's verdicts leave out, in words. */
 #include "collide/checker.h"
+#include "motion/state.h"
 
 #include "base/escape.h"
 #include "base/fail.h"
@@ -177,7 +178,7 @@ static void name_link(list *names, const cw_link_def *link, const char *name, do
 static void name_all(list *names, const cw_checker *checker)
 {
     const cw_definition *robot = &checker->robot->definition;
-    const bool arm = cw_robot_motion(checker->robot) == CW_MOTION_JOINTS;
+    const bool arm = is_articulated(&checker->robot->body.frames);
     name_pairs(names, robot);
     for (size_t i = 0; i < robot->link_count; i++)
         name_link(names, &robot->links[i], arm ? robot->links[i].name : "robot",

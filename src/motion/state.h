@@ -18,6 +18,11 @@ CW_INLINE bool state_is_pose(cw_motion kind)
     return kind == CW_MOTION_SLERP || kind == CW_MOTION_RATIONAL;
 }
 
+CW_INLINE bool turns_about_z_only(cw_motion kind)
+{
+    return kind == CW_MOTION_PLANAR;
+}
+
 CW_INLINE bool state_is_valid(cw_motion kind, uint32_t dof, const double *state)
 {
     if (state_is_pose(kind))

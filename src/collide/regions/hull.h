@@ -51,7 +51,7 @@ static inline void hull_place(const cw_hull *hull, const double *state, double m
  * take, to within a float's rounding of the span. */
 static inline double hull_extent_any_turn(const cw_hull *hull, vec direction)
 {
-    if (hull->motion != CW_MOTION_PLANAR)
+    if (!turns_about_z_only(hull->motion))
         return hull->reach;
     const double level = sqrt(direction.x * direction.x + direction.y * direction.y);
     double extent = -INFINITY;
