@@ -115,7 +115,7 @@ static cw_shape *prism(uint32_t sides, double length, double width, double heigh
 }
 
 /* Rocks, strewn clear of the square's rim. The first is in the middle. */
-static cw_world *strew(int rocks, double radius)
+static cw_world *scatter_rocks(int rocks, double radius)
 {
     uint64_t seed = 1;
     cw_shape *rock = prism(MOST_SIDES, 2 * radius, radius, radius);
@@ -158,7 +158,7 @@ static void begin_shadow(shadow *timed, cw_checker *checker, cw_certificate_use 
         bench_fail("out of memory");
 }
 
-/* Returns how many edges walked the trees. */
+/* Returns how many edges needed a traversal. */
 static uint64_t end_shadow(shadow *timed)
 {
     cw_checker_info info = CW_CHECKER_INFO_INIT;
@@ -173,7 +173,7 @@ static uint64_t end_shadow(shadow *timed)
 }
 
 typedef struct outcome {
-    double edges, walked;
+    double edges, traversed;
     double without, with; /* seconds */
 } outcome;
 
@@ -202,10 +202,10 @@ static outcome run(cw_robot *robot, cw_world *world, const char *planner, size_t
     cw_plan_destroy(plan);
     cw_checker_destroy(checker);
 
-    const double edges = (double)trial.with.edges, walked = (double)end_shadow(&trial.with);
+    const double edges = (double)trial.with.edges, traversed = (double)end_shadow(&trial.with);
     end_shadow(&trial.without);
     const double without = trial.without.seconds * edges / (double)trial.without.edges;
-    return (outcome){edges, walked, without, trial.with.seconds};
+    return (outcome){edges, traversed, without, trial.with.seconds};
 }
 
 static int saves_less(const void *first, const void *second)
@@ -225,7 +225,7 @@ static void print_row(cw_robot *robot, cw_world *world, const char *scene, const
     qsort(runs, count, sizeof *runs, saves_less);
     const outcome median = runs[count / 2];
     printf("| %s | %s | %zu | %.0f | %.2f | %.4f | %.4f | %.2f |\n", scene, planner, samples,
-           median.edges, 100 * median.walked / median.edges, median.without, median.with,
+           median.edges, 100 * median.traversed / median.edges, median.without, median.with,
            median.without / median.with);
 }
 
@@ -239,11 +239,11 @@ int main(int argc, char **argv)
     cw_robot *robot;
     MUST(cw_robot_create_rigid(&def, &robot, &error));
 
-    puts("\n| Scene | Planner | Samples | Edges | Walked, % | Without, s | With, s | Saving |\n"
+    puts("\n| Scene | Planner | Samples | Edges | Traversed, % | Without, s | With, s | Saving |\n"
          "|---|---|---|---|---|---|---|---|");
     for (int cluttered = 0; cluttered < 2; cluttered++) {
         const char *scene = cluttered ? "cluttered" : "open";
-        cw_world *world = cluttered ? strew(400, 2) : strew(12, 6);
+        cw_world *world = cluttered ? scatter_rocks(400, 2) : scatter_rocks(12, 6);
         const size_t most =
             cluttered ? options.count / 10 : options.count; /* or it takes minutes */
         for (int prm = 0; prm < 2 && strstr(scene, options.problem); prm++)

@@ -11,7 +11,7 @@ enum {
     PIXEL_ROWS = 8,
     BRICK_CELLS = CW_BRICK * CW_BRICK * CW_BRICK,
     EVIDENCE_WORDS = sizeof(cw_evidence) / sizeof(uint32_t),
-    HEADER_BYTES = 16 /* before the rest of each buffer: the number of findings */
+    HEADER_BYTES = 16 /* before the rest of each buffer: the number of updates */
 };
 
 struct buffer {
@@ -22,7 +22,7 @@ struct buffer {
 struct cw_gpu_carver {
     int device;
     buffer work;   /* on the device */
-    buffer pinned; /* on the host; the last kernel writes the findings straight into it */
+    buffer pinned; /* on the host; the last kernel writes the updates straight into it */
 };
 
 /* Whether this is the first lane of a warp, or its indices differ from those of the lane before. */
@@ -62,7 +62,7 @@ static __global__ void tile_kernel(const __grid_constant__ cw_view view)
 
 /* A block takes a brick, and appends it to `out` if the frame shows anything of it. */
 static __global__ void __launch_bounds__(BRICK_CELLS)
-    look_kernel(const __grid_constant__ cw_view view, unsigned *count, cw_finding *out)
+    look_kernel(const __grid_constant__ cw_view view, unsigned *count, cw_brick_update *out)
 {
     __shared__ unsigned place;
     int at[3];
@@ -76,7 +76,7 @@ static __global__ void __launch_bounds__(BRICK_CELLS)
                                          at[2] * CW_BRICK + i / (CW_BRICK * CW_BRICK), &area);
         through = is_seen_through(&view, &area, depth);
     }
-    cw_evidence *evidence = &view.findings[blockIdx.x].evidence;
+    cw_evidence *evidence = &view.updates[blockIdx.x].evidence;
     const unsigned bits = __ballot_sync(~0U, through);
     if (i % WARP == 0)
         ((uint32_t *)evidence->through)[i / WARP] = bits;
@@ -150,7 +150,7 @@ static cw_status queue(cw_gpu_carver *carver, cw_view view, cw_memory memory, cu
     char *work = carver->work.memory;
     const size_t bricks = cw_view_brick_count(&view);
     cw_view_lay_out(&view, work + HEADER_BYTES);
-    CW_CUDA_TRY(cudaMemsetAsync(work, 0, HEADER_BYTES + bricks * sizeof(cw_finding), stream),
+    CW_CUDA_TRY(cudaMemsetAsync(work, 0, HEADER_BYTES + bricks * sizeof(cw_brick_update), stream),
                 "fusing a frame");
     if (memory == CW_MEMORY_HOST)
         CW_TRY(upload(&view, work + HEADER_BYTES + cw_view_bytes(&view), stream, error));
@@ -161,7 +161,7 @@ static cw_status queue(cw_gpu_carver *carver, cw_view view, cw_memory memory, cu
     tile_kernel<<<tiles, WARP, 0, stream>>>(view);
     CW_CUDA_TRY(cudaGetLastError(), "reading a frame");
     look_kernel<<<(unsigned)bricks, BRICK_CELLS, 0, stream>>>(
-        view, (unsigned *)work, (cw_finding *)(carver->pinned.memory + HEADER_BYTES));
+        view, (unsigned *)work, (cw_brick_update *)(carver->pinned.memory + HEADER_BYTES));
     CW_CUDA_TRY(cudaGetLastError(), "fusing a frame");
     return cw_cuda_status(cudaMemcpyAsync(carver->pinned.memory, work, sizeof(unsigned),
                                           cudaMemcpyDeviceToHost, stream),
@@ -183,7 +183,7 @@ static cw_status validate(const cw_view *view, cw_memory memory, cudaStream_t st
 }
 
 cw_status cw_gpu_carve(cw_gpu_carver **carver, const cw_view *view, cw_memory memory, void *stream,
-                       const cw_finding **findings, size_t *count, cw_error *error)
+                       const cw_brick_update **updates, size_t *count, cw_error *error)
 {
     CW_TRY(validate(view, memory, (cudaStream_t)stream, error));
     if (!*carver)
@@ -193,7 +193,7 @@ cw_status cw_gpu_carve(cw_gpu_carver **carver, const cw_view *view, cw_memory me
     const size_t sent =
         memory == CW_MEMORY_HOST ? (row_bytes(view) + view->width) * view->height : 0;
     CW_TRY(make_room(*carver, HEADER_BYTES + cw_view_bytes(view) + sent,
-                     HEADER_BYTES + cw_view_brick_count(view) * sizeof(cw_finding), error));
+                     HEADER_BYTES + cw_view_brick_count(view) * sizeof(cw_brick_update), error));
 
     /* Even after a failure, what was queued must end before the buffers are used again. */
     const cw_status queued = queue(*carver, *view, memory, (cudaStream_t)stream, error);
@@ -202,7 +202,7 @@ cw_status cw_gpu_carve(cw_gpu_carver **carver, const cw_view *view, cw_memory me
     CW_TRY(queued);
     CW_TRY(waited);
     *count = *(const unsigned *)(*carver)->pinned.memory;
-    *findings = (const cw_finding *)((*carver)->pinned.memory + HEADER_BYTES);
+    *updates = (const cw_brick_update *)((*carver)->pinned.memory + HEADER_BYTES);
     return CW_OK;
 }
 

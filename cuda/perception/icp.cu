@@ -51,17 +51,17 @@ static __device__ __forceinline__ double sum_over_warps(double value)
 }
 
 static __device__ __forceinline__ double sum_own_pixels(const cw_icp_job &job,
-                                                        const cw_icp_course &course)
+                                                        const cw_icp_state &state)
 {
-    const cw_icp_stage &stage = job.stages[course.stage];
-    const transform pose = transform_of(course.turn, course.shift);
-    int32_t *matches = cw_icp_matches(&job, &course);
+    const cw_icp_stage &stage = job.stages[state.stage];
+    const transform pose = transform_of(state.turn, state.shift);
+    int32_t *matches = cw_icp_matches(&job, &state);
     float sums[CW_SUMS] = {};
     /* Warps are dealt to the blocks in turn, so that a small image is spread over all of them. */
     const uint32_t first =
         (threadIdx.x / WARP * gridDim.x + blockIdx.x) * WARP + threadIdx.x % WARP;
     for (uint32_t i = first; i < stage.width * stage.height; i += gridDim.x * THREADS)
-        cw_icp_add_pixels(&job, &stage, &pose, course.auditing, i % stage.width, i / stage.width,
+        cw_icp_add_pixels(&job, &stage, &pose, state.auditing, i % stage.width, i / stage.width,
                           matches, sums);
     return sum_over_warps(sum_over_warp<WARP / 2>(sums));
 }
@@ -69,14 +69,14 @@ static __device__ __forceinline__ double sum_own_pixels(const cw_icp_job &job,
 static __global__ void __launch_bounds__(THREADS, 1)
     icp_kernel(const __grid_constant__ cw_icp_job job, float *partial, cw_icp_outcome *outcome)
 {
-    __shared__ cw_icp_course course;
+    __shared__ cw_icp_state state;
     __shared__ double sums[CW_SUMS];
     if (threadIdx.x == 0)
-        course = cw_icp_begin(&job);
+        state = cw_icp_begin(&job);
     __syncthreads();
-    for (uint32_t pass = 0; !course.done; pass++) {
+    for (uint32_t pass = 0; !state.done; pass++) {
         float *all = partial + pass % 2 * gridDim.x * CW_SUMS;
-        const double own = sum_own_pixels(job, course);
+        const double own = sum_own_pixels(job, state);
         if (threadIdx.x < CW_SUMS)
             all[blockIdx.x * CW_SUMS + threadIdx.x] = (float)own;
         cooperative_groups::this_grid().sync();
@@ -90,7 +90,7 @@ static __global__ void __launch_bounds__(THREADS, 1)
             sums[threadIdx.x] = total;
         __syncwarp();
         if (threadIdx.x == 0)
-            cw_icp_advance(&job, sums, &course, blockIdx.x == 0 ? outcome : nullptr);
+            cw_icp_advance(&job, sums, &state, blockIdx.x == 0 ? outcome : nullptr);
         __syncthreads();
     }
 }

@@ -12,7 +12,7 @@ enum : uint32_t {
     WARP = 32,
     THREADS = 128,
     FEW_ITEMS = 8,
-    BLOCKS_PER_SM = 7, /* caps the registers: if anything spills, it is cw_cert_settle */
+    BLOCKS_PER_SM = 7, /* caps the registers: if anything spills, it is cw_cert_solve */
     MAX_SWEEPS = 32,   /* in a block */
     MIN_BLOCKS = 2048, /* to fill a large device, before a block takes a second sweep */
     TILE = 8 * CW_CERT_RUN,
@@ -75,18 +75,18 @@ static __device__ __forceinline__ bool screen_item(const cw_cert_job &job, const
     return proved;
 }
 
-/* Settles the items of a warp's `unproved` threads. The whole block waits for that, so if they are
- * few, the warp shares out the vertices of each. */
-static __device__ __noinline__ void settle_items(const cw_cert_job &job, uint32_t first_sweep,
-                                                 uint32_t first, item own, unsigned unproved,
-                                                 block_state &block)
+/* Runs cw_cert_solve on the items of a warp's `unproved` threads. The whole block waits for that,
+ * so if they are few, the warp shares out the vertices of each. */
+static __device__ __noinline__ void solve_items(const cw_cert_job &job, uint32_t first_sweep,
+                                                uint32_t first, item own, unsigned unproved,
+                                                block_state &block)
 {
     const uint32_t lane = threadIdx.x % WARP;
     const auto settle = [&](const item &it) {
         cw_cert_key *least = &block.least[it.sweep];
         const cw_cert_key so_far = atomicMin(least, CW_CERT_KEY_FREE);
-        atomicMin(least, cw_cert_settle(&job, first_sweep + it.sweep, it.face, first + it.begin,
-                                        first + it.end, so_far));
+        atomicMin(least, cw_cert_solve(&job, first_sweep + it.sweep, it.face, first + it.begin,
+                                       first + it.end, so_far));
     };
     if (__popc(unproved) > FEW_ITEMS) {
         if (unproved >> lane & 1)
@@ -118,7 +118,7 @@ static __device__ __forceinline__ void test_tile(const cw_cert_job &job, uint32_
         const item own = {row - run * sweeps, face, begin, min(begin + CW_CERT_RUN, count)};
         const unsigned unproved = __ballot_sync(~0U, row < rows && !screen_item(job, own, block));
         if (unproved)
-            settle_items(job, first_sweep, first, own, unproved, block);
+            solve_items(job, first_sweep, first, own, unproved, block);
         row += row_step;
         face += face_step;
         if (face >= faces) {

@@ -1,5 +1,5 @@
 /* Lasting certificates: convex regions of free space, each grown once round a free state. A later
- * state or motion that stays inside one is proved free without a walk of the world's trees.
+ * state or motion that stays inside one is proved free without a traversal of the world's trees.
  *
  * A test gives `free`, with all that a checker's `free` promises, or `undecided`, which only means
  * "ask the checker". It never gives `blocked`.

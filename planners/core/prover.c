@@ -8,7 +8,7 @@
  * choices. */
 #include "planners/core/prover.h"
 
-#include "planners/core/grow.h"
+#include "planners/core/array.h"
 
 #include <clearway/certificates.h>
 

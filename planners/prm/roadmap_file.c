@@ -1,7 +1,7 @@
 /* Roadmap files: 64-bit words, least significant byte first. docs/roadmaps.md gives the format. */
 #include "planners/prm/roadmap.h"
 
-#include "planners/core/grow.h"
+#include "planners/core/array.h"
 
 #include "base/checksum.h"
 #include "base/fail.h"

@@ -8,11 +8,11 @@
 enum {
     FEWEST_TRIES = 128, /* in a round, which otherwise makes one for every four nodes */
     MOST_TRIES = 4096,
-    RIVALS = 16 /* for the place of one node to sample around */
+    CANDIDATES = 16 /* for the place of one node to sample around */
 };
 
-/* Kavraki's measure of how hard the ground is at a node. */
-static double hardship(const cw_node *node)
+/* Kavraki's measure of how difficult the space is round a node. */
+static double difficulty(const cw_node *node)
 {
     return node->refused / (node->tried + 1.0);
 }
@@ -25,10 +25,10 @@ static void sample_hard_places(cw_search *search, cw_roadmap_graph *roadmap_grap
         return;
     for (size_t i = 0; i < tries; i++) {
         size_t best = cw_random_index(&search->random, roadmap_graph->connected);
-        for (int round = 1; round < RIVALS; round++) {
-            const size_t rival = cw_random_index(&search->random, roadmap_graph->connected);
-            if (hardship(&graph->nodes[rival]) > hardship(&graph->nodes[best]))
-                best = rival;
+        for (int round = 1; round < CANDIDATES; round++) {
+            const size_t candidate = cw_random_index(&search->random, roadmap_graph->connected);
+            if (difficulty(&graph->nodes[candidate]) > difficulty(&graph->nodes[best]))
+                best = candidate;
         }
         memcpy(cw_queue_at(&roadmap_graph->queue, i), cw_states_at(&graph->states, best),
                search->space.dof * sizeof(double));

@@ -42,31 +42,31 @@ void cw_sample_uniform(cw_search *search, cw_queue *queue, size_t tries, cw_stat
         keep(search, queue, true, out);
 }
 
-/* Leaves in `queue` the middles of bridges from the blocked states `piers`. */
-static bool span(cw_search *search, cw_queue *queue, const cw_states *piers)
+/* Leaves in `queue` the middles of bridges from the blocked states `blocked_ends`. */
+static bool span(cw_search *search, cw_queue *queue, const cw_states *blocked_ends)
 {
-    if (!cw_queue_resize(search, queue, piers->count, 1))
+    if (!cw_queue_resize(search, queue, blocked_ends->count, 1))
         return false;
-    for (size_t i = 0; i < piers->count; i++)
-        step_at_random(search, cw_states_at(piers, i), cw_queue_at(queue, i));
+    for (size_t i = 0; i < blocked_ends->count; i++)
+        step_at_random(search, cw_states_at(blocked_ends, i), cw_queue_at(queue, i));
     if (!cw_queue_check(search, queue))
         return false;
     queue->count = 0;
-    for (size_t i = 0; i < piers->count; i++)
+    for (size_t i = 0; i < blocked_ends->count; i++)
         if (!cw_queue_is_free(queue, i))
-            cw_space_interpolate(&search->space, cw_states_at(piers, i), cw_queue_at(queue, i), 0.5,
-                                 cw_queue_at(queue, queue->count++));
+            cw_space_interpolate(&search->space, cw_states_at(blocked_ends, i),
+                                 cw_queue_at(queue, i), 0.5, cw_queue_at(queue, queue->count++));
     return true;
 }
 
 void cw_sample_bridges(cw_search *search, cw_queue *queue, size_t tries, cw_states *out)
 {
-    cw_states piers = {.dof = search->space.dof};
+    cw_states blocked_ends = {.dof = search->space.dof};
     if (draw(search, queue, tries))
-        keep(search, queue, false, &piers);
-    if (span(search, queue, &piers))
+        keep(search, queue, false, &blocked_ends);
+    if (span(search, queue, &blocked_ends))
         keep(search, queue, true, out);
-    cw_states_free(&piers);
+    cw_states_free(&blocked_ends);
 }
 
 void cw_sample_around(cw_search *search, cw_queue *queue, cw_states *out)

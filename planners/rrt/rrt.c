@@ -24,7 +24,7 @@ static uint32_t grow_to_goal(cw_search *search, cw_tree *tree)
 static void solve(cw_search *search)
 {
     cw_tree tree;
-    if (cw_tree_plant(&tree, search, cw_search_start(search))) {
+    if (cw_tree_init(&tree, search, cw_search_start(search))) {
         const uint32_t reached = grow_to_goal(search, &tree);
         if (reached != CW_NO_NODE)
             cw_tree_answer(&tree, reached);

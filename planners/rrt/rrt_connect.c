@@ -38,8 +38,8 @@ static void grow_until_joined(cw_search *search, cw_tree trees[2])
 uint64_t cw_connect_ends(cw_search *search)
 {
     cw_tree trees[2] = {{0}};
-    if (cw_tree_plant(&trees[0], search, cw_search_start(search)) &&
-        cw_tree_plant(&trees[1], search, cw_search_goal(search))) {
+    if (cw_tree_init(&trees[0], search, cw_search_start(search)) &&
+        cw_tree_init(&trees[1], search, cw_search_goal(search))) {
         trees[1].towards_root = true;
         grow_until_joined(search, trees);
     }

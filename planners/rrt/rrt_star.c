@@ -3,7 +3,7 @@
  *
  * The tree begins as RRT-Connect's path, since rewiring is wasted until there is a path. From then
  * on it skips states that cannot lie on a shorter one (Gammell, Srinivasa and Barfoot, 2014). */
-#include "planners/core/grow.h"
+#include "planners/core/array.h"
 #include "planners/core/prover.h"
 #include "planners/core/registry.h"
 #include "planners/rrt/rrt_connect.h"
@@ -230,10 +230,10 @@ static void take_sample(star *grown)
 }
 
 /* Makes the search's path the tree's one branch. False if the search has failed. */
-static bool plant_path(star *grown)
+static bool start_from_path(star *grown)
 {
     const cw_states *path = &grown->search->path;
-    if (!cw_tree_plant(&grown->tree, grown->search, path->values) || !add_branch(grown, 0))
+    if (!cw_tree_init(&grown->tree, grown->search, path->values) || !add_branch(grown, 0))
         return false;
     for (size_t i = 1; i < path->count && grown->goal != CW_NO_NODE; i++)
         grown->goal = add_node(grown, cw_states_at(path, i), grown->goal);
@@ -268,7 +268,7 @@ static void solve(cw_search *search)
                   .prover = cw_prover_create(search, use),
                   .path_bias = cw_search_parameter(search, "path_bias"),
                   .informed = cw_search_parameter(search, "informed") != 0};
-    if (grown.prover && plant_path(&grown)) {
+    if (grown.prover && start_from_path(&grown)) {
         grown.tree.samples = samples;
         shorten(&grown);
         cw_search_set_figure(search, "samples", (double)grown.tree.samples);

@@ -1,6 +1,6 @@
 #include "planners/rrt/tree.h"
 
-#include "planners/core/grow.h"
+#include "planners/core/array.h"
 #include "planners/prm/sampler.h"
 
 #include <string.h>
@@ -9,7 +9,7 @@ static const double default_range = 0.1;  /* of the space's extent */
 static const double partial_share = 0.75; /* of the steps, which change only some coordinates */
 static const size_t bridge_tries = 16;    /* in one look for a narrow passage */
 
-bool cw_tree_plant(cw_tree *tree, cw_search *search, const double *root)
+bool cw_tree_init(cw_tree *tree, cw_search *search, const double *root)
 {
     const size_t dof = search->space.dof;
     const double range = cw_search_parameter(search, "range");

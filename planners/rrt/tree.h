@@ -8,7 +8,7 @@
 
 #define CW_NO_NODE UINT32_MAX
 
-/* The parameters that cw_tree_plant reads. */
+/* The parameters that cw_tree_init reads. */
 // clang-format off
 #define CW_TREE_PARAMETERS                                                                         \
     {"range", "the longest step; 0 picks a tenth of the space's extent", 0, 0, INFINITY, false},   \
@@ -35,7 +35,7 @@ typedef struct cw_tree {
 } cw_tree;
 
 /* False if the search has failed. Free the tree either way. */
-bool cw_tree_plant(cw_tree *tree, cw_search *search, const double *root);
+bool cw_tree_init(cw_tree *tree, cw_search *search, const double *root);
 
 void cw_tree_free(cw_tree *tree);
 

@@ -3,7 +3,7 @@
 #define CW_COLLIDE_LEAF_TEST_H
 
 #include "collide/task.h"
-#include "shape/nearest.h"
+#include "shape/gjk.h"
 #include "shape/separating_axis.h"
 
 /* After this many leaves that its number type cannot resolve, a traversal gives the whole motion

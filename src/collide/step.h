@@ -39,7 +39,7 @@ CW_INLINE step_kind step_choose(const task *c, const cw_box *ours, const cw_box 
     if (their_leaf && our_leaf)
         return STEP_LEAVES;
     const bool open_ours =
-        their_leaf || (!our_leaf && OPENING_BIAS * box_girth(ours) > box_girth(theirs));
+        their_leaf || (!our_leaf && OPENING_BIAS * box_thickness(ours) > box_thickness(theirs));
     const real size =
         real_max(box_size(open_ours ? ours : theirs), LEAST_SIZE * (real)query->robot.frames.reach);
     const real deviation_size =

@@ -1,9 +1,9 @@
 /* Where one triangle's edge passes through another. Most witnesses are of this kind, and this finds
- * them far sooner than nearest.h does. */
+ * them far sooner than gjk.h does. */
 #ifndef CW_SHAPE_CROSSING_H
 #define CW_SHAPE_CROSSING_H
 
-#include "shape/nearest.h"
+#include "shape/gjk.h"
 
 /* Writes a point of each, if some edge of `piercing` seems to pass through `pierced`. */
 CW_INLINE bool edge_crosses(const vec piercing[3], const vec pierced[3], vec *on_edge, vec *on_face)

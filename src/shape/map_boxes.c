@@ -66,7 +66,7 @@ typedef struct range {
     size_t count;
 } range;
 
-/* Parts the blocks at the highest bit in which their Morton keys differ. */
+/* Splits the blocks at the highest bit in which their Morton keys differ. */
 static size_t halve(range r)
 {
     uint64_t differ = 0;

@@ -1,5 +1,5 @@
 /* Quick guesses at the face between two pieces, for the commonest kinds. No verdict trusts them.
- * They have few branches, where the search of nearest.h has many. */
+ * They have few branches, where the search of gjk.h has many. */
 #ifndef CW_SHAPE_SEPARATING_AXIS_H
 #define CW_SHAPE_SEPARATING_AXIS_H
 

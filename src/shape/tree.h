@@ -5,7 +5,7 @@
 
 #include "math/real.h"
 #include "shape/map_cells.h"
-#include "shape/solid/set.h"
+#include "shape/solid/solid_set.h"
 
 #include <stdalign.h>
 
@@ -87,7 +87,7 @@ CW_INLINE float box_size(const cw_box *box)
 }
 
 /* A long thin box is already a good bound, so its longest side, the first, counts for little. */
-CW_INLINE float box_girth(const cw_box *box)
+CW_INLINE float box_thickness(const cw_box *box)
 {
     return box->side[0].half / 8 + box->side[1].half + box->side[2].half;
 }

@@ -22,7 +22,7 @@ enum {
  * the half sizes); the half size is rounded (u). Adding a radius makes that 16u M. */
 #define PADDING (17 * CW_FLOAT_ROUNDOFF)
 /* Covers a radius's rounding, and the length of an axis. */
-#define SWELLING (1 + 8 * (float)CW_FLOAT_ROUNDOFF)
+#define RADIUS_UPPER (1 + 8 * (float)CW_FLOAT_ROUNDOFF)
 #define LEAST_PADDING 1e-30 /* covers underflow */
 
 typedef struct builder {
@@ -85,8 +85,8 @@ static void project(const builder *b, cw_extent *extents, uint32_t count, mat3 f
             glm_vec4_maxv(most, along, most);
         }
         if (b->items->radii) {
-            glm_vec4_subs(least, b->items->radii[e->item] * SWELLING, least);
-            glm_vec4_adds(most, b->items->radii[e->item] * SWELLING, most);
+            glm_vec4_subs(least, b->items->radii[e->item] * RADIUS_UPPER, least);
+            glm_vec4_adds(most, b->items->radii[e->item] * RADIUS_UPPER, most);
         }
         glm_vec3_copy(least, e->low);
         glm_vec3_copy(most, e->high);

@@ -1,4 +1,4 @@
-/* Repeated halving by the surface-area heuristic. Besides the three axes, items may be parted by
+/* Repeated halving by the surface-area heuristic. Besides the three axes, items may be split by
  * size, so that a wall does not swell the box of the things that stand before it. */
 #include "shape/tree_split.h"
 

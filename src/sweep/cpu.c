@@ -33,7 +33,7 @@ static cw_cert_key test_group(const cpu_run *run, const cw_cert_table *tables, u
             unproved |= run->screen(job, &tables[piece], run->reach, face, begin, end);
         for (uint32_t f = face; unproved != 0; f++, unproved >>= 1)
             if (unproved & 1)
-                least = cw_cert_settle(job, sweep, f, begin, end, least);
+                least = cw_cert_solve(job, sweep, f, begin, end, least);
     }
     return least;
 }

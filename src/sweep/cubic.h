@@ -130,17 +130,17 @@ CW_INLINE void cw_cert_normal(const cw_cert_motion *motion, bool body_faces, con
 CW_INLINE void cw_cert_power_planes(const cw_cert_motion *motion, const double n[3],
                                     double plane[4][4])
 {
-    double across[3], bent[3];
+    double across[3], second_order[3];
     cw_cert_cross(n, motion->g, across);
     const double along = 2 * cw_cert_dot(n, motion->g);
     CW_UNROLL
     for (int i = 0; i < 3; i++)
-        bent[i] = along * motion->g[i] - motion->g_squared * n[i];
+        second_order[i] = along * motion->g[i] - motion->g_squared * n[i];
     CW_UNROLL
     for (int i = 0; i < 3; i++) {
         plane[0][i] = cw_cert_dot(n, motion->column[i]);
         plane[1][i] = 2 * cw_cert_dot(across, motion->column[i]);
-        plane[2][i] = cw_cert_dot(bent, motion->column[i]);
+        plane[2][i] = cw_cert_dot(second_order, motion->column[i]);
         plane[3][i] = 0;
     }
     plane[0][3] = cw_cert_dot(n, motion->position);

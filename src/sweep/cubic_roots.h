@@ -126,8 +126,8 @@ CW_INLINE bool cw_cert_is_done(const cw_cert_job *job, cw_cert_key least, uint32
 
 /* Judges vertices [begin, end) against a face, and writes their outputs. Returns the least of
  * their keys and `least`. */
-CW_OUTLINE cw_cert_key cw_cert_settle(const cw_cert_job *job, uint32_t sweep, uint32_t f,
-                                      uint32_t begin, uint32_t end, cw_cert_key least)
+CW_OUTLINE cw_cert_key cw_cert_solve(const cw_cert_job *job, uint32_t sweep, uint32_t f,
+                                     uint32_t begin, uint32_t end, cw_cert_key least)
 {
     if (cw_cert_is_done(job, least, f, begin))
         return least;

@@ -8,7 +8,7 @@
 
 enum {
     CW_CERT_MAX_PIECES = 2,
-    CW_CERT_RUN = 64 /* vertices that are screened together, and settled together if that fails */
+    CW_CERT_RUN = 64 /* vertices that are screened together, and solved together if that fails */
 };
 
 /* On one piece of a sweep, Bernstein coefficient k of p is the sum over i of n[i] form[k][i].(v,
@@ -62,7 +62,7 @@ CW_INLINE void cw_cert_table_of(const cw_cert_job *job, uint32_t sweep, uint32_t
     }
     table->dilate = (float)motion.dilate;
     table->reach = (float)motion.reach;
-    /* Debug output comes from `settle`, so then the screen is made to prove nothing. */
+    /* Debug output comes from cw_cert_solve, so then the screen is made to prove nothing. */
     table->slack =
         job->debug ? INFINITY : (float)(motion.slack + CW_CERT_ROUNDOFFS * CW_FLOAT_ROUNDOFF);
 }
@@ -83,7 +83,7 @@ CW_INLINE lane_vec cw_cert_column(const cw_cert_table *table, int k, int j)
  * The S of cubic.h is the sum of the sizes that the terms' errors are shares of. Forming the offset
  * takes 7 roundings: 3 in |n|, 2 on joining d and 2 in the weight. So with flushing and the bound's
  * own rounding, the error is under 20u S. A coefficient with its sign bit set therefore puts
- * p + slack W under -12u S W on the whole piece, which is far past what `settle` needs. */
+ * p + slack W under -12u S W on the whole piece, which is far past what cw_cert_solve needs. */
 CW_INLINE cw_cert_planes cw_cert_planes_of(const cw_cert_table *table, const float *faces,
                                            size_t pitch, float reach)
 {

@@ -84,8 +84,7 @@ static whip random_whip(uint64_t seed)
     w.wall_size = pow(10, random_between(&seed, -3, 1));
     const double moment = random_between(&seed, 0.05, 0.95);
     const double swing = pow(10, random_between(&seed, -1, 0.4)) / (double)w.joints;
-    const bool compact =
-        random_bits(&seed) % 3 == 0; /* turning slides alone then deviation the path */
+    const bool compact = random_bits(&seed) % 3 == 0; /* turning slides alone then curve the path */
     for (size_t j = 0; j < w.joints; j++) {
         w.kinds[j] = j > 0 && random_bits(&seed) % 3 == 0 ? CW_JOINT_PRISMATIC : CW_JOINT_REVOLUTE;
         w.lengths[j] = random_between(&seed, 0.1, 1) * (compact ? 0.01 : 1);

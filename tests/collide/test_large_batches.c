@@ -8,7 +8,7 @@ enum {
     SCENES = 12,
     MOTIONS = 23,
     WIDTH = ARM_LINKS > 7 ? ARM_LINKS : 7,
-    /* For the device's traversal of few motions with seats to refill, and for that of many. */
+    /* For the device's traversal of few motions with slots to refill, and for that of many. */
     SOME_ROWS = 3001,
     MANY_ROWS = 100003
 };

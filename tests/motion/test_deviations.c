@@ -101,7 +101,8 @@ START_TEST(no_point_strays_farther_than_its_deviation_and_some_nearly_as_far)
         cw_checker_destroy(checker);
     }
     for (int i = 0; i < 2; i++)
-        ck_assert_msg(shares[i] <= 1 && shares[i] > 0.95, "bend %d is used %g times", i, shares[i]);
+        ck_assert_msg(shares[i] <= 1 && shares[i] > 0.95, "deviation %d is used %g times", i,
+                      shares[i]);
 }
 END_TEST
 

@@ -88,7 +88,7 @@ CW_OUTLINE bool region_holds_sweep(const cw_region *region, uint32_t faces, cons
     }
     for (unproved &= faces; unproved != 0; unproved &= unproved - 1)
         if (cw_cert_piece_count(sweep) == 1 ||
-            cw_cert_settle(&job, 0, lowest_bit(unproved), 0, CW_HULL_CORNERS, CW_CERT_KEY_FREE) !=
+            cw_cert_solve(&job, 0, lowest_bit(unproved), 0, CW_HULL_CORNERS, CW_CERT_KEY_FREE) !=
                 CW_CERT_KEY_FREE)
             return false;
     return true;

@@ -4,7 +4,7 @@
 
 #include "collide/query.h"
 #include "collide/regions/job.h"
-#include "shape/nearest.h"
+#include "shape/gjk.h"
 
 /* A gap between a face and a piece is off by the placing of the object (CW_SEGMENT_ROUNDOFFS), and
  * by two rotations, a sum over the faces and a few dot products, which are fewer than as many. */

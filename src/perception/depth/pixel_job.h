@@ -47,8 +47,8 @@ typedef struct cw_stage {
 
     const float *source; /* a plane */
     ptrdiff_t source_pitch;
-    float reach;                  /* depths this far apart do not mix */
-    float spread[CW_FILTER_SIDE]; /* the filter's weights along a row or a column */
+    float reach;                   /* depths this far apart do not mix */
+    float weights[CW_FILTER_SIDE]; /* the filter's weights along a row or a column */
     float jump, edge;
 } cw_stage;
 

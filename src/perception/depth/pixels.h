@@ -70,12 +70,12 @@ CW_INLINE void pixel_filter(const cw_stage *stage, int32_t u, int32_t v)
             const lanes apart = (lanes_load(first + i) - centre) * per_reach;
             const lanes step = lanes_min(lanes_max(apart, -one), one);
             const lanes near = one - step * step, squared = near * near;
-            const lanes weight = squared * squared * lanes_of(stage->spread[i]);
+            const lanes weight = squared * squared * lanes_of(stage->weights[i]);
             row_total += weight;
             row_shift += weight * step;
         }
-        total += row_total * lanes_of(stage->spread[row]);
-        shift += row_shift * lanes_of(stage->spread[row]);
+        total += row_total * lanes_of(stage->weights[row]);
+        shift += row_shift * lanes_of(stage->weights[row]);
     }
     lanes_store(stage->level.point[2] + pixel_at(stage, u, v),
                 centre + lanes_of(stage->reach) * shift / total);

@@ -38,7 +38,7 @@ cw_stage cw_stage_of(cw_stage_kind kind, const cw_depth_level *level, const floa
                       .edge = (float)options->edge};
     for (int i = 0; kind == CW_STAGE_FILTER && i < CW_FILTER_SIDE; i++) {
         const double sigmas = (i - CW_PLANE_ROWS) / options->sigma_pixels;
-        stage.spread[i] = (float)exp(-sigmas * sigmas / 2);
+        stage.weights[i] = (float)exp(-sigmas * sigmas / 2);
     }
     return stage;
 }

@@ -22,10 +22,10 @@ typedef struct cw_evidence {
     uint64_t doubt[CW_BRICK];   /* may hold the point that a reading stands for */
 } cw_evidence;
 
-typedef struct cw_finding {
+typedef struct cw_brick_update {
     int32_t at[3];
     cw_evidence evidence;
-} cw_finding;
+} cw_brick_update;
 
 typedef struct cw_view {
     const void *pixels;
@@ -46,9 +46,9 @@ typedef struct cw_view {
     float eye[3];                /* the camera, in cells from the window's corner */
     float axis[3][3];            /* the camera's axes in the world */
 
-    float *clear;         /* by pixel: the depth up to which its ray is surely empty */
-    float *tile_clear;    /* the least of each tile */
-    cw_finding *findings; /* by brick of the window; they start as zeros */
+    float *clear;             /* by pixel: the depth up to which its ray is surely empty */
+    float *tile_clear;        /* the least of each tile */
+    cw_brick_update *updates; /* by brick of the window; they start as zeros */
 } cw_view;
 
 static inline size_t cw_view_brick_count(const cw_view *view)
@@ -59,15 +59,15 @@ static inline size_t cw_view_brick_count(const cw_view *view)
 /* The size of the three working arrays. */
 static inline size_t cw_view_bytes(const cw_view *view)
 {
-    return cw_view_brick_count(view) * sizeof(cw_finding) +
+    return cw_view_brick_count(view) * sizeof(cw_brick_update) +
            ((size_t)view->width * view->height + (size_t)view->tiles_wide * view->tiles_high) *
                sizeof(float);
 }
 
 static inline void cw_view_lay_out(cw_view *view, void *memory)
 {
-    view->findings = (cw_finding *)memory;
-    view->clear = (float *)(view->findings + cw_view_brick_count(view));
+    view->updates = (cw_brick_update *)memory;
+    view->clear = (float *)(view->updates + cw_view_brick_count(view));
     view->tile_clear = view->clear + (size_t)view->width * view->height;
 }
 
@@ -164,7 +164,7 @@ CW_INLINE uint64_t layer_bits(const int low[3], const int high[3], int x, int y)
 
 CW_INLINE cw_evidence *evidence_at(const cw_view *view, int x, int y, int z)
 {
-    return &view->findings[(z * view->bricks[1] + y) * view->bricks[0] + x].evidence;
+    return &view->updates[(z * view->bricks[1] + y) * view->bricks[0] + x].evidence;
 }
 
 CW_INLINE void mark_hit(const cw_view *view, const int cell[3])

@@ -1,4 +1,4 @@
-/* The bodies of the functions in carve.h. */
+/* The bodies of the functions in carve_cpu.h. */
 #ifndef CW_PERCEPTION_MAP_CARVE_LOOPS_H
 #define CW_PERCEPTION_MAP_CARVE_LOOPS_H
 
@@ -114,7 +114,7 @@ static void carve_bricks(const cw_view *view, size_t begin, size_t end)
         if (!may_be_in_view(view, at))
             continue;
         for (int z = 0; z < CW_BRICK; z++)
-            view->findings[i].evidence.through[z] =
+            view->updates[i].evidence.through[z] =
                 look_through_layer(view, at[0] * CW_BRICK, at[1] * CW_BRICK, at[2] * CW_BRICK + z);
     }
 }

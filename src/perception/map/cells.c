@@ -10,7 +10,7 @@
 static const double ON_GRID = 1e-9;
 
 /* As in a cw_map_brick. */
-static uint8_t value_of(const cw_stored *brick, int x, int y, int z)
+static uint8_t value_of(const cw_stored_brick *brick, int x, int y, int z)
 {
     const int bit = y * CW_BRICK + x;
     uint64_t count = 0;
@@ -31,7 +31,7 @@ cw_cell cw_map_cell_at(const cw_map *map, const double point[3])
         cell[k] = (int)index - at[k] * CW_BRICK;
     }
     cw_map_lock(map);
-    const cw_stored *brick = cw_store_find(&map->store, at);
+    const cw_stored_brick *brick = cw_store_find(&map->store, at);
     const uint8_t value = brick ? value_of(brick, cell[0], cell[1], cell[2]) : CW_CELL_UNKNOWN;
     cw_map_unlock(map);
     return value < CW_CELL_OCCUPIED ? (cw_cell)value : CW_CELL_OCCUPIED;
@@ -48,7 +48,7 @@ cw_status cw_map_get_bricks(const cw_map *map, cw_map_brick **bricks, size_t *co
     cw_map_brick *copies = *bricks = malloc((map->store.count + 1) * sizeof *copies);
     *count = copies ? map->store.count : 0;
     for (size_t i = 0; i < *count; i++) {
-        const cw_stored *stored = &map->store.bricks[i];
+        const cw_stored_brick *stored = &map->store.bricks[i];
         memcpy(copies[i].at, stored->at, sizeof stored->at);
         for (int z = 0; z < CW_BRICK; z++)
             for (int y = 0; y < CW_BRICK; y++)
@@ -62,9 +62,10 @@ cw_status cw_map_get_bricks(const cw_map *map, cw_map_brick **bricks, size_t *co
     return CW_OK;
 }
 
-static cw_status pack(const cw_map_brick *brick, size_t index, cw_stored *stored, cw_error *error)
+static cw_status pack(const cw_map_brick *brick, size_t index, cw_stored_brick *stored,
+                      cw_error *error)
 {
-    *stored = (cw_stored){.at = {brick->at[0], brick->at[1], brick->at[2]}};
+    *stored = (cw_stored_brick){.at = {brick->at[0], brick->at[1], brick->at[2]}};
     for (int k = 0; k < 3; k++)
         if (brick->at[k] <= -CW_BRICK_RANGE || brick->at[k] >= CW_BRICK_RANGE)
             return CW_FAIL(error, CW_ERROR_ARGUMENT, "brick %zu is out of range", index);
@@ -82,7 +83,8 @@ static cw_status pack(const cw_map_brick *brick, size_t index, cw_stored *stored
     return CW_OK;
 }
 
-static cw_status overwrite(cw_map *map, const cw_stored *bricks, size_t count, cw_error *error)
+static cw_status overwrite(cw_map *map, const cw_stored_brick *bricks, size_t count,
+                           cw_error *error)
 {
     cw_map_lock(map);
     const cw_status status = cw_store_reserve(&map->store, count, error);
@@ -98,7 +100,7 @@ cw_status cw_map_set_bricks(cw_map *map, const cw_map_brick *bricks, size_t coun
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the map or the bricks are NULL");
     if (count == 0)
         return CW_OK;
-    cw_stored *packed = calloc(count, sizeof *packed);
+    cw_stored_brick *packed = calloc(count, sizeof *packed);
     if (!packed)
         return CW_OUT_OF_MEMORY(error, "setting a map's cells");
     cw_status status = CW_OK;
@@ -111,13 +113,13 @@ cw_status cw_map_set_bricks(cw_map *map, const cw_map_brick *bricks, size_t coun
 }
 
 /* Frees the unknown cells of a brick that lie from `low` to `high`, inclusive. */
-static void free_unknown(cw_stored *brick, const int low[3], const int high[3])
+static void free_unknown(cw_stored_brick *brick, const int low[3], const int high[3])
 {
     const uint64_t bits = layer_bits(low, high, brick->at[0], brick->at[1]);
     for (int z = 0; z < CW_BRICK; z++) {
         const int layer = brick->at[2] * CW_BRICK + z;
         if (layer >= low[2] && layer <= high[2])
-            brick->free[z] |= bits & ~cw_stored_occupied(brick, z);
+            brick->free[z] |= bits & ~cw_stored_brick_occupied(brick, z);
     }
 }
 

@@ -17,7 +17,7 @@ enum {
     BRICK_GRAIN = 64
 };
 
-/* Of the window's extent: see kernel/carve.h. */
+/* Of the window's extent: see carve.h. */
 static const double ROUNDING = 256 * CW_FLOAT_ROUNDOFF;
 
 /* Focal lengths and scales within this factor of 1 neither overflow nor underflow in floats. */
@@ -120,7 +120,7 @@ static cw_status place_view(cw_view *view, const cw_map *map, const double pose[
 }
 
 static cw_status carve_on_cpu(cw_map *map, cw_view *view, const cw_depth_options *options,
-                              const cw_finding **findings, size_t *count, cw_error *error)
+                              const cw_brick_update **updates, size_t *count, cw_error *error)
 {
     const size_t bytes = cw_view_bytes(view);
     if (bytes > map->scratch_bytes) {
@@ -133,7 +133,7 @@ static cw_status carve_on_cpu(cw_map *map, cw_view *view, const cw_depth_options
     }
     cw_view_lay_out(view, map->scratch);
     const size_t bricks = cw_view_brick_count(view);
-    memset(view->findings, 0, bricks * sizeof *view->findings);
+    memset(view->updates, 0, bricks * sizeof *view->updates);
 
     cw_range_fn *read_bands = cw_carve_bands_scalar;
     cw_range_fn *look_through = cw_carve_bricks_scalar;
@@ -146,26 +146,26 @@ static cw_status carve_on_cpu(cw_map *map, cw_view *view, const cw_depth_options
     cw_parallel_for(view->tiles_high, BAND_GRAIN, options->threads, read_bands, view);
     cw_parallel_for(bricks, BRICK_GRAIN, options->threads, look_through, view);
     for (size_t i = 0; i < bricks; i++) {
-        int32_t *at = view->findings[i].at;
+        int32_t *at = view->updates[i].at;
         brick_of_index(view->bricks, (int)i, at);
         for (int k = 0; k < 3; k++)
             at[k] += view->first[k];
     }
-    *findings = view->findings;
+    *updates = view->updates;
     *count = bricks;
     return CW_OK;
 }
 
 /* With too small a depth scale, every reading is past the range, and the whole view looks empty. */
-static cw_status require_reading_in_range(const cw_view *view, const cw_finding *findings,
+static cw_status require_reading_in_range(const cw_view *view, const cw_brick_update *updates,
                                           size_t count, cw_error *error)
 {
     uint64_t through = 0;
     for (size_t i = 0; i < count; i++)
         for (int z = 0; z < CW_BRICK; z++) {
-            if (findings[i].evidence.hit[z])
+            if (updates[i].evidence.hit[z])
                 return CW_OK;
-            through |= findings[i].evidence.through[z];
+            through |= updates[i].evidence.through[z];
         }
     if (!through)
         return CW_OK;
@@ -178,22 +178,22 @@ static cw_status require_reading_in_range(const cw_view *view, const cw_finding 
 static cw_status fuse(cw_map *map, cw_view *view, cw_memory memory, const cw_depth_options *options,
                       cw_error *error)
 {
-    const cw_finding *findings = NULL;
+    const cw_brick_update *updates = NULL;
     size_t count = 0;
     size_t device_bytes = 0;
     if (options->backend != CW_BACKEND_CUDA)
-        CW_TRY(carve_on_cpu(map, view, options, &findings, &count, error));
+        CW_TRY(carve_on_cpu(map, view, options, &updates, &count, error));
 #ifdef CW_WITH_CUDA
     else
-        CW_TRY(cw_gpu_carve(&map->gpu, view, memory, options->stream, &findings, &count, error));
+        CW_TRY(cw_gpu_carve(&map->gpu, view, memory, options->stream, &updates, &count, error));
     device_bytes = cw_gpu_carver_bytes(map->gpu);
 #endif
     (void)memory;
-    CW_TRY(require_reading_in_range(view, findings, count, error));
+    CW_TRY(require_reading_in_range(view, updates, count, error));
     cw_map_lock(map);
     map->working_bytes = map->scratch_bytes + device_bytes;
     const cw_status status =
-        cw_store_merge(&map->store, findings, count, map->def.clear_after, error);
+        cw_store_merge(&map->store, updates, count, map->def.clear_after, error);
     cw_map_unlock(map);
     return status;
 }

@@ -79,7 +79,8 @@ void cw_map_get_info(const cw_map *map, cw_map_info *info)
     for (size_t i = 0; i < map->store.count; i++)
         for (int z = 0; z < CW_BRICK; z++) {
             free_cells += __builtin_popcountll(map->store.bricks[i].free[z]);
-            occupied_cells += __builtin_popcountll(cw_stored_occupied(&map->store.bricks[i], z));
+            occupied_cells +=
+                __builtin_popcountll(cw_stored_brick_occupied(&map->store.bricks[i], z));
         }
     ours.bytes = sizeof *map + cw_store_bytes(&map->store) + map->working_bytes;
     cw_map_unlock(map);
@@ -118,11 +119,11 @@ cw_status cw_map_copy_bits(const cw_map *map, cw_brick **bricks, size_t *count, 
     *count = map->store.count;
     cw_brick *copies = *bricks = malloc((*count + 1) * sizeof *copies);
     for (size_t i = 0; copies && i < *count; i++) {
-        const cw_stored *stored = &map->store.bricks[i];
+        const cw_stored_brick *stored = &map->store.bricks[i];
         memcpy(copies[i].at, stored->at, sizeof stored->at);
         for (int z = 0; z < CW_BRICK; z++) {
             copies[i].free[z] = stored->free[z];
-            copies[i].occupied[z] = cw_stored_occupied(stored, z);
+            copies[i].occupied[z] = cw_stored_brick_occupied(stored, z);
         }
     }
     cw_map_unlock(map);

@@ -33,7 +33,7 @@ static uint32_t *slot_of(const cw_store *store, const int32_t at[3])
     return &store->slots[i];
 }
 
-cw_stored *cw_store_find(const cw_store *store, const int32_t at[3])
+cw_stored_brick *cw_store_find(const cw_store *store, const int32_t at[3])
 {
     const uint32_t slot = store->count > 0 ? *slot_of(store, at) : 0;
     return slot ? &store->bricks[slot - 1] : NULL;
@@ -49,7 +49,7 @@ cw_status cw_store_reserve(cw_store *store, size_t more, cw_error *error)
     while (capacity < store->count + more)
         capacity *= 2;
     uint32_t *slots = calloc(2 * capacity, sizeof *slots);
-    cw_stored *bricks = slots ? realloc(store->bricks, capacity * sizeof *bricks) : NULL;
+    cw_stored_brick *bricks = slots ? realloc(store->bricks, capacity * sizeof *bricks) : NULL;
     if (!bricks) {
         free(slots);
         return CW_OUT_OF_MEMORY(error, "growing a map");
@@ -61,12 +61,12 @@ cw_status cw_store_reserve(cw_store *store, size_t more, cw_error *error)
     return CW_OK;
 }
 
-cw_stored *cw_store_open(cw_store *store, const int32_t at[3])
+cw_stored_brick *cw_store_open(cw_store *store, const int32_t at[3])
 {
     uint32_t *slot = slot_of(store, at);
     if (!*slot) {
         /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): room was reserved */
-        store->bricks[store->count++] = (cw_stored){.at = {at[0], at[1], at[2]}};
+        store->bricks[store->count++] = (cw_stored_brick){.at = {at[0], at[1], at[2]}};
         *slot = (uint32_t)store->count;
     }
     return &store->bricks[*slot - 1];
@@ -81,31 +81,31 @@ static bool makes_known(const cw_evidence *evidence)
     return any != 0;
 }
 
-static void apply(cw_stored *brick, const cw_evidence *evidence, uint32_t clear_after)
+static void apply(cw_stored_brick *brick, const cw_evidence *evidence, uint32_t clear_after)
 {
     for (int z = 0; z < CW_BRICK; z++) {
         const uint64_t hit = evidence->hit[z];
-        uint64_t borrow = evidence->through[z] & cw_stored_occupied(brick, z);
+        uint64_t borrow = evidence->through[z] & cw_stored_brick_occupied(brick, z);
         for (int i = 0; i < CW_COUNT_PLANES; i++) {
             const uint64_t lowered = brick->count[i][z] ^ borrow;
             borrow &= lowered;
             brick->count[i][z] = clear_after >> i & 1 ? lowered | hit : lowered & ~hit;
         }
         brick->free[z] = ((brick->free[z] & ~evidence->doubt[z]) | evidence->through[z]) &
-                         ~cw_stored_occupied(brick, z);
+                         ~cw_stored_brick_occupied(brick, z);
     }
 }
 
-cw_status cw_store_merge(cw_store *store, const cw_finding *findings, size_t count,
+cw_status cw_store_merge(cw_store *store, const cw_brick_update *updates, size_t count,
                          uint32_t clear_after, cw_error *error)
 {
     size_t more = 0;
     for (size_t i = 0; i < count; i++)
-        more += makes_known(&findings[i].evidence) && !cw_store_find(store, findings[i].at);
+        more += makes_known(&updates[i].evidence) && !cw_store_find(store, updates[i].at);
     CW_TRY(cw_store_reserve(store, more, error));
-    for (const cw_finding *found = findings; found < findings + count; found++) {
-        cw_stored *brick = makes_known(&found->evidence) ? cw_store_open(store, found->at)
-                                                         : cw_store_find(store, found->at);
+    for (const cw_brick_update *found = updates; found < updates + count; found++) {
+        cw_stored_brick *brick = makes_known(&found->evidence) ? cw_store_open(store, found->at)
+                                                               : cw_store_find(store, found->at);
         if (brick)
             apply(brick, &found->evidence, clear_after);
     }

@@ -10,15 +10,15 @@ enum {
 
 /* A cell is occupied while its count, of frames that must yet see through it, is not 0. It is never
  * free as well. */
-typedef struct cw_stored {
+typedef struct cw_stored_brick {
     int32_t at[3];
     uint64_t free[CW_BRICK];
     uint64_t count[CW_COUNT_PLANES][CW_BRICK]; /* in binary, the lowest bit first */
-} cw_stored;
+} cw_stored_brick;
 
 /* Starts as zeros. */
 typedef struct cw_store {
-    cw_stored *bricks;
+    cw_stored_brick *bricks;
     uint32_t *slots; /* twice the capacity: a brick's index plus 1, or 0 */
     size_t count, capacity;
 } cw_store;
@@ -27,19 +27,19 @@ void cw_store_clear(cw_store *store);
 
 size_t cw_store_bytes(const cw_store *store);
 
-cw_stored *cw_store_find(const cw_store *store, const int32_t at[3]);
+cw_stored_brick *cw_store_find(const cw_store *store, const int32_t at[3]);
 
 /* Makes room for `more` new bricks. */
 cw_status cw_store_reserve(cw_store *store, size_t more, cw_error *error);
 
 /* Finds a brick, or adds one of unknown cells in room that has been reserved. */
-cw_stored *cw_store_open(cw_store *store, const int32_t at[3]);
+cw_stored_brick *cw_store_open(cw_store *store, const int32_t at[3]);
 
-/* Applies all of a frame's findings, or none. */
-cw_status cw_store_merge(cw_store *store, const cw_finding *findings, size_t count,
+/* Applies all of a frame's updates, or none. */
+cw_status cw_store_merge(cw_store *store, const cw_brick_update *updates, size_t count,
                          uint32_t clear_after, cw_error *error);
 
-static inline uint64_t cw_stored_occupied(const cw_stored *brick, int z)
+static inline uint64_t cw_stored_brick_occupied(const cw_stored_brick *brick, int z)
 {
     return brick->count[0][z] | brick->count[1][z] | brick->count[2][z];
 }

@@ -32,7 +32,7 @@ static cw_cell state_near(const surroundings *around, const int cell[3])
 }
 
 /* The covariance of the occupied cells near one, made invertible. */
-static void spread_near(const surroundings *around, const int cell[3], mat3 spread)
+static void covariance_near(const surroundings *around, const int cell[3], mat3 spread)
 {
     const int side = 2 * FIT_RADIUS + 1;
     vec3 sum = {0, 0, 0};
@@ -76,7 +76,7 @@ static void fit_normal(const surroundings *around, const int cell[3], vec3 inwar
 {
     mat3 spread;
     mat3 inverse;
-    spread_near(around, cell, spread);
+    covariance_near(around, cell, spread);
     glm_mat3_inv(spread, inverse);
     int widest = 0;
     for (int k = 1; k < 3; k++)

@@ -5,7 +5,7 @@
 #include "perception/track/icp_solve.h"
 
 /* Writes the CW_SUMS sums of rows [begin, end). */
-typedef void cw_icp_band_fn(const cw_icp_job *job, const cw_icp_course *course, uint32_t begin,
+typedef void cw_icp_band_fn(const cw_icp_job *job, const cw_icp_state *state, uint32_t begin,
                             uint32_t end, double *sums);
 
 cw_icp_band_fn cw_icp_band_scalar, cw_icp_band_avx2;

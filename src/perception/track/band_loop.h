@@ -5,18 +5,18 @@
 #include "perception/track/band.h"
 #include "perception/track/icp_pixel.h"
 
-static void sum_band(const cw_icp_job *job, const cw_icp_course *course, uint32_t begin,
-                     uint32_t end, double *sums)
+static void sum_band(const cw_icp_job *job, const cw_icp_state *state, uint32_t begin, uint32_t end,
+                     double *sums)
 {
-    const cw_icp_stage stage = job->stages[course->stage];
-    const transform pose = transform_of(course->turn, course->shift);
-    int32_t *matches = cw_icp_matches(job, course);
+    const cw_icp_stage stage = job->stages[state->stage];
+    const transform pose = transform_of(state->turn, state->shift);
+    int32_t *matches = cw_icp_matches(job, state);
     lanes partial[CW_SUMS];
     for (int i = 0; i < CW_SUMS; i++)
         partial[i] = lanes_of(0);
     for (uint32_t y = begin; y < end; y++)
         for (uint32_t x = 0; x < stage.width; x += CW_LANES)
-            cw_icp_add_pixels(job, &stage, &pose, course->auditing, x, y, matches, partial);
+            cw_icp_add_pixels(job, &stage, &pose, state->auditing, x, y, matches, partial);
     for (int i = 0; i < CW_SUMS; i++) {
         float each[CW_LANES];
         lanes_store(each, partial[i]);

@@ -12,30 +12,30 @@ enum {
 typedef struct cpu_pass {
     const cw_icp_job *job;
     cw_icp_band_fn *band;
-    cw_icp_course course;
+    cw_icp_state state;
     double sums[BANDS][CW_SUMS];
 } cpu_pass;
 
 static void sum_bands(void *context, size_t begin, size_t end)
 {
     cpu_pass *pass = context;
-    const size_t height = pass->job->stages[pass->course.stage].height;
+    const size_t height = pass->job->stages[pass->state.stage].height;
     for (size_t band = begin; band < end; band++)
-        pass->band(pass->job, &pass->course, (uint32_t)(band * height / BANDS),
+        pass->band(pass->job, &pass->state, (uint32_t)(band * height / BANDS),
                    (uint32_t)((band + 1) * height / BANDS), pass->sums[band]);
 }
 
 void cw_icp_run_on_cpu(const cw_icp_job *job, cw_backend backend, uint32_t threads,
                        cw_icp_outcome *outcome)
 {
-    cpu_pass pass = {.job = job, .band = cw_icp_band_scalar, .course = cw_icp_begin(job)};
+    cpu_pass pass = {.job = job, .band = cw_icp_band_scalar, .state = cw_icp_begin(job)};
     if (backend != CW_BACKEND_SCALAR && cw_has_avx2()) {
 #ifdef CW_WITH_AVX2
         pass.band = cw_icp_band_avx2;
 #endif
     }
-    while (!pass.course.done) {
-        const cw_icp_stage *stage = &job->stages[pass.course.stage];
+    while (!pass.state.done) {
+        const cw_icp_stage *stage = &job->stages[pass.state.stage];
         const size_t pixels = (size_t)stage->width * stage->height;
         cw_parallel_for(BANDS, (size_t)BANDS * PIXELS_PER_RANGE / pixels + 1, threads, sum_bands,
                         &pass);
@@ -43,6 +43,6 @@ void cw_icp_run_on_cpu(const cw_icp_job *job, cw_backend backend, uint32_t threa
         for (int band = 0; band < BANDS; band++)
             for (int i = 0; i < CW_SUMS; i++)
                 sums[i] += pass.sums[band][i];
-        cw_icp_advance(job, sums, &pass.course, outcome);
+        cw_icp_advance(job, sums, &pass.state, outcome);
     }
 }

@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* Radians plus metres: on level 0, a tenth of a pixel of a usual camera, a metre away. */
-#define SETTLED_STEP 2e-4
+#define CONVERGED_STEP 2e-4
 
 static cw_status check_def(const cw_icp_def *def, cw_error *error)
 {
@@ -73,7 +73,7 @@ cw_icp_stage cw_icp_stage_of(const cw_icp *icp, cw_intrinsics camera, uint32_t l
                           .distance_squared = (float)(distance * distance),
                           .softness =
                               icp->def.robust > 0 ? (float)(1 / (icp->def.robust * wider)) : 0,
-                          .settled = (float)(SETTLED_STEP * exp2(level))};
+                          .converged_step = (float)(CONVERGED_STEP * exp2(level))};
 }
 
 cw_status cw_icp_start_job(cw_icp *icp, const cw_icp_job *job, cw_memory memory, void *stream,

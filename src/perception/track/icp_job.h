@@ -38,9 +38,9 @@ typedef struct cw_icp_stage {
     bool even_rows; /* only those of the current frame are matched */
     float fx, fy, cx, cy;
     float distance_squared;
-    float softness; /* the inverse of the residual, in deviations, at which a weight halves */
-    float drag;     /* damps shifts, as a share of the total weight, so that turns go first */
-    float settled;  /* a step that ends the level */
+    float softness;       /* the inverse of the residual, in deviations, at which a weight halves */
+    float shift_damping;  /* damps shifts, as a share of the total weight, so that turns go first */
+    float converged_step; /* a step that ends the level */
 } cw_icp_stage;
 
 typedef struct cw_icp_job {

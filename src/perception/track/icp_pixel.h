@@ -173,8 +173,8 @@ CW_INLINE void cw_icp_gradient_nearby(const cw_icp_stage *stage, const transform
 }
 
 /* Whether the normal of a match can be taken to show the surface, and not the sensor. */
-CW_INLINE icp_mask cw_icp_is_crisp(const cw_icp_job *job, const cw_icp_stage *stage,
-                                   const cw_icp_pairing *pair)
+CW_INLINE icp_mask cw_icp_normal_is_reliable(const cw_icp_job *job, const cw_icp_stage *stage,
+                                             const cw_icp_pairing *pair)
 {
     const lanes across = lanes_min(pair->column, (float)(stage->width - 1) - pair->column);
     const lanes down = lanes_min(pair->row, (float)(stage->height - 1) - pair->row);
@@ -234,7 +234,8 @@ CW_INLINE void cw_icp_add_pixels(const cw_icp_job *job, const cw_icp_stage *stag
     if (audit) {
         lanes other[6];
         cw_icp_gradient_nearby(stage, pose, &pair, x, y, other);
-        cw_icp_add_audit(pair.source, icp_both(agreeing, cw_icp_is_crisp(job, stage, &pair)), row,
+        cw_icp_add_audit(pair.source,
+                         icp_both(agreeing, cw_icp_normal_is_reliable(job, stage, &pair)), row,
                          other, sums);
     } else {
         /* Cauchy's weight over the variance, scaled to be at most 1. */

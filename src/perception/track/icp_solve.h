@@ -1,4 +1,4 @@
-/* The course of an alignment: from the sums of one pass to the pose and level of the next. */
+/* The iteration of an alignment: from the sums of one pass to the pose and level of the next. */
 #ifndef CW_PERCEPTION_TRACK_ICP_SOLVE_H
 #define CW_PERCEPTION_TRACK_ICP_SOLVE_H
 
@@ -9,40 +9,40 @@
  * constrains is left alone. It does not move the pose at which the steps end. */
 #define CW_ICP_DAMPING 1e-4
 
-typedef struct cw_icp_course {
+typedef struct cw_icp_state {
     quat turn;
     vec shift;
     uint32_t stage, stage_steps, steps;
     bool auditing, done;
-} cw_icp_course;
+} cw_icp_state;
 
-CW_INLINE cw_icp_course cw_icp_begin(const cw_icp_job *job)
+CW_INLINE cw_icp_state cw_icp_begin(const cw_icp_job *job)
 {
-    const cw_icp_course course = {quat_of(vec_from_floats(job->guess + 3), job->guess[6]),
-                                  vec_from_floats(job->guess),
-                                  job->stage_count - 1,
-                                  0,
-                                  0,
-                                  false,
-                                  false};
-    return course;
+    const cw_icp_state state = {quat_of(vec_from_floats(job->guess + 3), job->guess[6]),
+                                vec_from_floats(job->guess),
+                                job->stage_count - 1,
+                                0,
+                                0,
+                                false,
+                                false};
+    return state;
 }
 
 /* Where the next pass writes its matches, if anywhere. */
-CW_INLINE int32_t *cw_icp_matches(const cw_icp_job *job, const cw_icp_course *course)
+CW_INLINE int32_t *cw_icp_matches(const cw_icp_job *job, const cw_icp_state *state)
 {
-    return course->stage == 0 && !course->auditing ? job->matches : NULL;
+    return state->stage == 0 && !state->auditing ? job->matches : NULL;
 }
 
 /* Solves for a turn and a shift, by elimination on the upper triangle. NaN without inliers. */
-CW_INLINE void cw_icp_solve(const double *sums, double drag, double *step)
+CW_INLINE void cw_icp_solve(const double *sums, double shift_damping, double *step)
 {
     double a[6][7], inverse[6];
     const double weight = sums[CW_SUM_AT(3, 3)] + sums[CW_SUM_AT(4, 4)] +
                           sums[CW_SUM_AT(5, 5)]; /* as normals are of unit length */
     CW_UNROLL
     for (int i = 0; i < 6; i++) {
-        const double damping = CW_ICP_DAMPING + (i < 3 ? 0 : drag);
+        const double damping = CW_ICP_DAMPING + (i < 3 ? 0 : shift_damping);
         CW_UNROLL
         for (int j = i; j < 7; j++)
             a[i][j] = sums[CW_SUM_AT(i, j)] + (i == j ? damping * weight : 0);
@@ -67,49 +67,49 @@ CW_INLINE void cw_icp_solve(const double *sums, double drag, double *step)
     }
 }
 
-CW_INLINE void cw_icp_take_step(cw_icp_course *course, vec turn, vec shift)
+CW_INLINE void cw_icp_take_step(cw_icp_state *state, vec turn, vec shift)
 {
     const quat small = quat_of(vec_scale(turn, 0.5F), 1);
     const transform step = transform_of(small, shift);
-    const quat turned = quat_multiply(small, course->turn);
-    course->turn = quat_scale(turned, 1 / real_sqrt(quat_dot(turned, turned)));
-    course->shift = place_point(&step, course->shift);
-    course->stage_steps++;
-    course->steps++;
+    const quat turned = quat_multiply(small, state->turn);
+    state->turn = quat_scale(turned, 1 / real_sqrt(quat_dot(turned, turned)));
+    state->shift = place_point(&step, state->shift);
+    state->stage_steps++;
+    state->steps++;
 }
 
 /* Takes in a pass. A level ends on a pass and not on a step, so that the sums in `outcome`, which
  * may be NULL, belong to its pose. After the finest level comes the audit of the coarsest. */
-CW_INLINE void cw_icp_advance(const cw_icp_job *job, const double *sums, cw_icp_course *course,
+CW_INLINE void cw_icp_advance(const cw_icp_job *job, const double *sums, cw_icp_state *state,
                               cw_icp_outcome *outcome)
 {
-    if (course->auditing) {
+    if (state->auditing) {
         for (int i = 0; outcome && i < CW_SUMS; i++)
             outcome->audit[i] = sums[i];
-        course->done = true;
+        state->done = true;
         return;
     }
-    const cw_icp_stage *stage = &job->stages[course->stage];
+    const cw_icp_stage *stage = &job->stages[state->stage];
     double step[6];
-    cw_icp_solve(sums, stage->drag, step);
+    cw_icp_solve(sums, stage->shift_damping, step);
     const vec turn = vec_from_doubles(step), shift = vec_from_doubles(step + 3);
     const real size = vec_length(turn) + vec_length(shift);
-    if (size > stage->settled && size < INFINITY && course->stage_steps < stage->iterations) {
-        cw_icp_take_step(course, turn, shift);
+    if (size > stage->converged_step && size < INFINITY && state->stage_steps < stage->iterations) {
+        cw_icp_take_step(state, turn, shift);
         return;
     }
-    course->stage_steps = 0;
-    course->auditing = course->stage == 0;
-    course->stage = course->auditing ? job->stage_count - 1 : course->stage - 1;
-    if (!course->auditing || !outcome)
+    state->stage_steps = 0;
+    state->auditing = state->stage == 0;
+    state->stage = state->auditing ? job->stage_count - 1 : state->stage - 1;
+    if (!state->auditing || !outcome)
         return;
     for (int i = 0; i < CW_SUMS; i++)
         outcome->sums[i] = sums[i];
-    vec_narrow(outcome->pose, course->shift);
-    vec_narrow(outcome->pose + 3, course->turn.v);
-    outcome->pose[6] = course->turn.w;
+    vec_narrow(outcome->pose, state->shift);
+    vec_narrow(outcome->pose + 3, state->turn.v);
+    outcome->pose[6] = state->turn.w;
     outcome->step = size < INFINITY ? size : INFINITY;
-    outcome->iterations = course->steps;
+    outcome->iterations = state->steps;
 }
 
 #endif

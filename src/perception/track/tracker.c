@@ -19,7 +19,7 @@ enum {
 
 /* A turn moves the image far more than a shift does, and the first matches are too poor to tell
  * them apart. So the first stage mostly turns. */
-#define FIRST_DRAG 1.0F
+#define FIRST_SHIFT_DAMPING 1.0F
 
 #define MIN_VALID_SHARE 0.05
 #define MAX_LAST_STEP 2e-3 /* radians plus metres */
@@ -27,7 +27,7 @@ enum {
 /* A key frame is replaced while there is still room for the next frame's motion: when overlap or
  * agreement has used up this share of its way from 1 to the limit, or conditioning is within this
  * factor of its limit. */
-#define KEY_WEAR 0.4
+#define KEY_MARGIN_USED 0.4
 #define KEY_CONDITIONING 2.0
 
 struct cw_tracker {
@@ -172,7 +172,7 @@ static cw_status align(cw_tracker *tracker, void *stream, cw_icp_report *report,
         stage->height = (uint32_t)live->levels[level].height;
         stage->iterations = i == 0 ? FINE_ITERATIONS : ITERATIONS;
         stage->even_rows = i == 0; /* after the filter, the odd ones say little more */
-        stage->drag = i == job.stage_count - 1 ? FIRST_DRAG : 0;
+        stage->shift_damping = i == job.stage_count - 1 ? FIRST_SHIFT_DAMPING : 0;
     }
     CW_TRY(cw_icp_start_job(tracker->icp, &job, tracker->pyramids.memory, stream, error));
     return cw_icp_finish(tracker->icp, report, error);
@@ -196,10 +196,10 @@ static cw_tracking judge(const cw_tracker *tracker, const cw_icp_fit *fit, pose 
     return shift <= def->max_shift && angle <= def->max_turn ? CW_TRACKING_GOOD : CW_TRACKING_JUMP;
 }
 
-static bool key_is_worn(const cw_tracker_def *def, const cw_icp_fit *fit)
+static bool needs_new_key_frame(const cw_tracker_def *def, const cw_icp_fit *fit)
 {
-    return 1 - fit->overlap > KEY_WEAR * (1 - def->min_overlap) ||
-           1 - fit->agreement > KEY_WEAR * (1 - def->min_agreement) ||
+    return 1 - fit->overlap > KEY_MARGIN_USED * (1 - def->min_overlap) ||
+           1 - fit->agreement > KEY_MARGIN_USED * (1 - def->min_agreement) ||
            fit->conditioning < KEY_CONDITIONING * def->min_conditioning;
 }
 
@@ -207,7 +207,7 @@ static void accept(cw_tracker *tracker, pose found, cw_tracked_frame *frame)
 {
     pose_store(frame->pose, pose_compose(tracker->key, found));
     tracker->last = found;
-    frame->key_frame = !tracker->has_key || key_is_worn(&tracker->def, &frame->fit);
+    frame->key_frame = !tracker->has_key || needs_new_key_frame(&tracker->def, &frame->fit);
     if (!frame->key_frame)
         return;
     tracker->has_key = true;

@@ -66,7 +66,7 @@ static float twice_centre(const cw_box_item *item, int axis)
     return item->box.lower[axis] + item->box.upper[axis];
 }
 
-/* Parts the items at the middle of their centres' widest range. Returns how many come first. */
+/* Splits the items at the middle of their centres' widest range. Returns how many come first. */
 static size_t split(cw_box_item *items, size_t count)
 {
     cw_solid_box centres = empty_box;

@@ -1,8 +1,8 @@
-/* Building the box trees that kernel/inside.h walks. */
+/* Building the box trees that inside.h traverses. */
 #ifndef CW_SHAPE_SOLID_BOX_TREE_H
 #define CW_SHAPE_SOLID_BOX_TREE_H
 
-#include "shape/solid/set.h"
+#include "shape/solid/solid_set.h"
 #include "shape/solid/weld.h"
 
 /* What all boxes of one mesh are measured from, and padded by. */

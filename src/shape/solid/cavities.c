@@ -8,9 +8,10 @@
 
 #include <stdlib.h>
 
-#define STEPS_PER_PAIR 8    /* what it costs to test two triangles */
-#define STEPS_PER_SORTED 16 /* and to sort one shell among others */
-#define STEPS_PER_WALK 256  /* what each triangle is allowed for its walk through a tree */
+#define STEPS_PER_PAIR 8        /* what it costs to test two triangles */
+#define STEPS_PER_SORTED 16     /* and to sort one shell among others */
+#define STEPS_PER_TRAVERSAL 256 /* what each triangle is allowed for its traversal through a tree  \
+                                 */
 
 typedef struct ranked_shell {
     double volume;
@@ -234,7 +235,7 @@ cw_status cw_cavities_find(const cw_solid_set *solids, const cw_box_node *nodes,
                      .at = {.vertices = CW_SOLIDS_ARRAY(const double, solids, vertices),
                             .triangles = CW_SOLIDS_ARRAY(const uint32_t, solids, triangles),
                             .nodes = nodes},
-                     .step_limit = cw_work_limit(found->sides.count, STEPS_PER_WALK)};
+                     .step_limit = cw_work_limit(found->sides.count, STEPS_PER_TRAVERSAL)};
     cw_scratch scratch = {0};
     const bool ok = rank_shells(&scratch, &state, first, end);
     for (size_t rank = state.ranked_count; ok && rank-- > 0 && !is_spent(&state);)

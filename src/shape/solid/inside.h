@@ -7,7 +7,7 @@
 #define CW_SHAPE_SOLID_INSIDE_H
 
 #include "math/real.h"
-#include "shape/solid/set.h"
+#include "shape/solid/solid_set.h"
 
 #include <stddef.h>
 

@@ -19,24 +19,24 @@
 #define STEPS_PER_RADIAN 4096
 
 /* A direction that models are unlikely to line up with. */
-static const vec askew = {0.5377, 0.3188, 0.7806};
+static const vec generic_direction = {0.5377, 0.3188, 0.7806};
 
 /* A patch where it meets an edge. */
-typedef struct page {
+typedef struct incidence {
     uint32_t corner;
     uint32_t side; /* the patch's side that faces greater angles */
     int32_t angle, layer;
-} page;
+} incidence;
 
 static int by_angle(const void *a, const void *b)
 {
-    const page *first = a, *second = b;
+    const incidence *first = a, *second = b;
     if (first->angle != second->angle)
         return first->angle < second->angle ? -1 : 1;
     return (first->layer > second->layer) - (first->layer < second->layer);
 }
 
-static void measure_angle(const cw_welded *mesh, page *at)
+static void measure_angle(const cw_welded *mesh, incidence *at)
 {
     const bool descends = cw_corner_descends(mesh, at->corner);
     const double *low = mesh->vertices[cw_corner_vertex(mesh, at->corner, descends)];
@@ -44,16 +44,17 @@ static void measure_angle(const cw_welded *mesh, page *at)
     const double *tip = mesh->vertices[cw_corner_vertex(mesh, at->corner, 2)];
     const vec edge = vec_between(high, low);
     const vec normal = vec_cross(edge, vec_between(tip, low));
-    const vec zero = vec_cross(edge, askew), quarter = vec_cross(edge, zero);
+    const vec zero = vec_cross(edge, generic_direction), quarter = vec_cross(edge, zero);
     const double angle = atan2(vec_dot(normal, quarter), vec_dot(normal, zero) * vec_length(edge));
     at->angle = (int32_t)lrint(angle * STEPS_PER_RADIAN);
-    /* Coincident patches are stacked by number along `askew`, the same way at all their edges. */
-    at->layer = (int32_t)(at->side / 2) * (vec_dot(normal, askew) > 0 ? 1 : -1);
+    /* Coincident patches are stacked by number along `generic_direction`, the same way at all their
+     * edges. */
+    at->layer = (int32_t)(at->side / 2) * (vec_dot(normal, generic_direction) > 0 ? 1 : -1);
 }
 
 /* Lists where patches with rims meet edges that are used more than twice, and those edges. */
-static size_t list_pages(const cw_surface *surface, const cw_patches *patches, page *pages,
-                         uint32_t *edges)
+static size_t list_incidences(const cw_surface *surface, const cw_patches *patches,
+                              incidence *incidences, uint32_t *edges)
 {
     size_t count = 0;
     for (uint32_t p = 0; p < patches->count; p++) {
@@ -65,8 +66,8 @@ static size_t list_pages(const cw_surface *surface, const cw_patches *patches, p
                 if (surface->uses[surface->edges[corner]].count <= 2)
                     continue;
                 const bool back = cw_corner_descends(surface->mesh, corner) != (side & 1);
-                pages[count] = (page){.corner = corner, .side = 2 * p + back};
-                measure_angle(surface->mesh, &pages[count]);
+                incidences[count] = (incidence){.corner = corner, .side = 2 * p + back};
+                measure_angle(surface->mesh, &incidences[count]);
                 edges[count++] = surface->edges[corner];
             }
         }
@@ -80,22 +81,22 @@ static uint32_t *find_cells(cw_scratch *scratch, const cw_surface *surface,
 {
     const size_t most = 3 * surface->open_count;
     uint32_t *cells = cw_sets_create(scratch, 2 * (size_t)patches->count);
-    page *pages = cw_scratch_take(scratch, most, sizeof *pages);
-    page *book = cw_scratch_take(scratch, surface->open_count, sizeof *book);
+    incidence *incidences = cw_scratch_take(scratch, most, sizeof *incidences);
+    incidence *around_edge = cw_scratch_take(scratch, surface->open_count, sizeof *around_edge);
     uint32_t *edges = cw_scratch_take(scratch, most, sizeof *edges);
     cw_groups by_edge;
-    if (!cells || !pages || !book || !edges ||
-        !cw_group(scratch, edges, list_pages(surface, patches, pages, edges), surface->edge_count,
-                  &by_edge))
+    if (!cells || !incidences || !around_edge || !edges ||
+        !cw_group(scratch, edges, list_incidences(surface, patches, incidences, edges),
+                  surface->edge_count, &by_edge))
         return NULL;
 
     for (uint32_t edge = 0; edge < surface->edge_count; edge++) {
         const uint32_t count = by_edge.starts[edge + 1] - by_edge.starts[edge];
         for (uint32_t i = 0; i < count; i++)
-            book[i] = pages[by_edge.items[by_edge.starts[edge] + i]];
-        qsort(book, count, sizeof *book, by_angle);
+            around_edge[i] = incidences[by_edge.items[by_edge.starts[edge] + i]];
+        qsort(around_edge, count, sizeof *around_edge, by_angle);
         for (uint32_t i = 0; i < count; i++)
-            cw_sets_join(cells, book[i].side, book[(i + 1) % count].side ^ 1);
+            cw_sets_join(cells, around_edge[i].side, around_edge[(i + 1) % count].side ^ 1);
     }
     for (uint32_t side = 0; side < 2 * patches->count; side++)
         cells[side] = cw_set_of(cells, side);

@@ -2,7 +2,7 @@
 #ifndef CW_SHAPE_SOLID_SOLIDS_H
 #define CW_SHAPE_SOLID_SOLIDS_H
 
-#include "shape/solid/set.h"
+#include "shape/solid/solid_set.h"
 #include "shape/solid/weld.h"
 
 /* The caller frees *out with free(); it does not refer to `mesh`. With `surfaces` there are no

@@ -59,7 +59,7 @@ typedef enum asking {
 static double prove_all(asking how)
 {
     static uint8_t verdicts[EDGES];
-    const uint64_t walked_before = info_of(search.checker).motions, checks = search.info.checks;
+    const uint64_t traversed_before = info_of(search.checker).motions, checks = search.info.checks;
     if (how == IN_A_BATCH)
         cw_prover_check_edges(prover, &nodes, ends[0], EDGES, verdicts);
     int free_edges = 0;
@@ -75,7 +75,7 @@ static double prove_all(asking how)
     }
     ck_assert_int_gt(free_edges, 0);
     ck_assert_uint_eq(search.info.checks - checks, EDGES);
-    return (double)(EDGES - (info_of(search.checker).motions - walked_before)) / free_edges;
+    return (double)(EDGES - (info_of(search.checker).motions - traversed_before)) / free_edges;
 }
 
 START_TEST(verdicts_are_the_checkers_before_and_after_a_change)

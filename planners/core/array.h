@@ -1,6 +1,6 @@
 /* Arrays that grow. */
-#ifndef CW_PLANNERS_CORE_GROW_H
-#define CW_PLANNERS_CORE_GROW_H
+#ifndef CW_PLANNERS_CORE_ARRAY_H
+#define CW_PLANNERS_CORE_ARRAY_H
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* The solids and probes of a mesh, in one block without pointers that any device can read. */
-#ifndef CW_SHAPE_SOLID_SET_H
-#define CW_SHAPE_SOLID_SET_H
+#ifndef CW_SHAPE_SOLID_SOLID_SET_H
+#define CW_SHAPE_SOLID_SOLID_SET_H
 
 #include <stdint.h>
 
@@ -14,7 +14,7 @@ typedef struct cw_solid_box {
 
 #define CW_BOX_PADDING 0x1p-40
 
-/* Nodes lie in depth-first order, so a walk needs no stack. */
+/* Nodes lie in depth-first order, so a traversal needs no stack. */
 typedef struct cw_box_node {
     cw_solid_box box;
     uint32_t link;  /* of a leaf, its first item; otherwise the first node past its subtree */

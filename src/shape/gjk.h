@@ -4,8 +4,8 @@
  * Simplices are solved by Gram-Schmidt, not by determinants. That stays accurate for slivers and
  * for a tiny piece beside a huge one, and gives a normal that is square to the nearest features
  * even where the gap between them is mostly rounding. */
-#ifndef CW_SHAPE_NEAREST_H
-#define CW_SHAPE_NEAREST_H
+#ifndef CW_SHAPE_GJK_H
+#define CW_SHAPE_GJK_H
 
 #include "shape/convex.h"
 
