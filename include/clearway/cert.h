@@ -7,7 +7,7 @@
  *
  * Each pair of a vertex and a face is judged to within a slack of about 1e-6 of the sizes involved,
  * which covers the rounding of the sweep's numbers to float as well as the arithmetic;
- * docs/check-cert.md gives it exactly. All back ends give the same results.
+ * docs/guides/certificates.md gives it exactly. All back ends give the same results.
  *
  * Any thread may call these functions at any time. */
 #ifndef CLEARWAY_CERT_H

@@ -2,7 +2,7 @@
  *
  * A cell is free, occupied or unknown. It becomes free only when a frame has a reading in every
  * pixel that it could cover, and all of them lie behind it, whatever errors the margins allow.
- * docs/map-assumptions.md says what that rests on.
+ * docs/guides/maps.md says what that rests on.
  *
  * Any thread may call anything but cw_map_destroy at any time. Readers see whole frames, and a
  * call that fails leaves the map as it was. */

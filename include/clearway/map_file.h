@@ -1,5 +1,5 @@
-/* Map files (.cwmap). Part of libclearway_io. docs/maps.md gives the format. Any thread may call
- * these, even while another fuses frames into the map. */
+/* Map files (.cwmap). Part of libclearway_io. docs/reference/files.md gives the format. Any thread
+ * may call these, even while another fuses frames into the map. */
 #ifndef CLEARWAY_MAP_FILE_H
 #define CLEARWAY_MAP_FILE_H
 

@@ -2,7 +2,8 @@
  *
  *     auto adapter = clearway::attach(setup, robot, world);
  *
- * Header-only C++17. The program links OMPL; Clearway's libraries do not. See docs/ompl.md. */
+ * Header-only C++17. The program links OMPL; Clearway's libraries do not.
+ * See docs/guides/ompl.md. */
 #ifndef CLEARWAY_OMPL_HPP
 #define CLEARWAY_OMPL_HPP
 

@@ -1,5 +1,5 @@
 /* Proofs that a path is free, as bytes that `clearway verify` checks without trusting the engine.
- * docs/proof-files.md gives the format. */
+ * docs/reference/files.md gives the format. */
 #ifndef CLEARWAY_PROOF_H
 #define CLEARWAY_PROOF_H
 

@@ -1,4 +1,5 @@
-/* Roadmap files: 64-bit words, least significant byte first. docs/roadmaps.md gives the format. */
+/* Roadmap files: 64-bit words, least significant byte first. docs/reference/files.md gives the
+ * format. */
 #include "planners/prm/roadmap.h"
 
 #include "planners/core/array.h"

@@ -24,7 +24,7 @@ static json_t *refusals_json(const map_job *job)
     return json;
 }
 
-/* What the map takes on trust; docs/map-assumptions.md says more. */
+/* What the map takes on trust; docs/guides/maps.md says more. */
 static json_t *assumptions_json(const map_job *job)
 {
     const cw_map_def *def = &job->map_def;

@@ -1,4 +1,4 @@
-/* The format is in docs/maps.md. */
+/* The format is in docs/reference/files.md. */
 #include <clearway/map_file.h>
 
 #include "base/checksum.h"

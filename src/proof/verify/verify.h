@@ -1,5 +1,5 @@
 /* Checks a proof against a scene and a path, trusting neither the proof nor the engine.
- * docs/verify.md gives the argument, and docs/proof-files.md the format. */
+ * docs/internals/proof.md gives the argument, and docs/reference/files.md the format. */
 #ifndef CW_PROOF_VERIFY_VERIFY_H
 #define CW_PROOF_VERIFY_VERIFY_H
 

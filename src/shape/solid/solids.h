@@ -1,4 +1,4 @@
-/* Finding the solids of a mesh, and its probes. docs/solids.md gives the rules. */
+/* Finding the solids of a mesh, and its probes. docs/reference/geometry.md gives the rules. */
 #ifndef CW_SHAPE_SOLID_SOLIDS_H
 #define CW_SHAPE_SOLID_SOLIDS_H
 

@@ -1,4 +1,4 @@
-/* Saving and loading roadmaps. Words are numbered as in docs/roadmaps.md. */
+/* Saving and loading roadmaps. Words are numbered as in docs/reference/files.md. */
 #include "gate.h"
 
 #include "base/checksum.h"

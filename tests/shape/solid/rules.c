@@ -1,4 +1,4 @@
-/* The rules of docs/solids.md, on scenes that can be checked by hand. */
+/* The rules of docs/reference/geometry.md, on scenes that can be checked by hand. */
 #include "soup.h"
 
 #include "support/runner.h"
