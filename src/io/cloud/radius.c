@@ -21,6 +21,7 @@ enum {
     LEAST_POINTS = 4,   /* unsettled, for another level */
     ALIKE_ON_PLANE = 3, /* surrounded neighbours with holes of like size, to confirm a hole */
     ALIKE_ON_SURFACE = 10,
+    RAIL_STEPS = 3, /* the nearest neighbours, along which a rail may run */
     QUANTILE_SAMPLES = 1001
 };
 
@@ -31,6 +32,15 @@ enum {
 #define WIRE_COSINE 0.9     /* a wire turns by less than this angle at a point */
 #define WIRE_RATIO 1.5      /* and its two gaps there differ by less than this factor */
 #define GOLDEN_SHARE 0.6180339887498949 /* its multiples fall in step with no regular pattern */
+
+/* Of the angle, and the ratio of lengths, between two steps along a rail. */
+#define SOLID_COSINE 0.985
+#define SOLID_RATIO 3.0
+#define DOTTED_COSINE 0.995
+#define DOTTED_RATIO 1.15
+#define RAIL_SPARE 1.1   /* a coarse level measures a gap at only a few places */
+#define LONGEST_RUNG 6.0 /* in steps along a rail */
+#define RAIL_REACH 2.5   /* in its radii: a gap counts this far, so for the ends of a rail too */
 
 /* Of a cw_voronoi_cell. A right-angled edge has a quarter, and points scattered through a volume
  * over a half on average. */
@@ -52,6 +62,7 @@ typedef struct sample {
     double nearest;           /* the distance to the first */
     double hole;              /* the radius of the largest hole beside it */
     double confirmed;         /* the hole that its neighbours agree on, or 0 */
+    double gap;               /* the radius that reaches halfway to a parallel line, or 0 */
     double radius;
     bool bounded;    /* it has neighbours on every side */
     bool surrounded; /* and they lie near a plane */
@@ -187,6 +198,70 @@ static const sample *neighbour(const level *at, const sample *point, uint32_t wh
     return &at->samples[point->neighbours[which]];
 }
 
+/* Whether a point has a neighbour `step` away on either side. A `solid` line is cut unevenly into
+ * voxels, but the points of a dotted one must be evenly spaced, or they may be there by chance. */
+static bool is_on_rail(const level *at, uint32_t index, vec step, bool solid)
+{
+    const sample *point = &at->samples[index];
+    const double squared = vec_dot(step, step), cosine = solid ? SOLID_COSINE : DOTTED_COSINE;
+    const double most = solid ? SOLID_RATIO * SOLID_RATIO : DOTTED_RATIO * DOTTED_RATIO;
+    bool sides[2] = {false, false};
+    for (uint32_t i = 0; i < point->neighbour_count; i++) {
+        const vec offset = offset_to(at, index, point->neighbours[i]);
+        const double along = vec_dot(offset, step), own = vec_dot(offset, offset);
+        sides[along > 0] |= own < most * squared && squared < most * own &&
+                            along * along > cosine * cosine * own * squared;
+    }
+    return sides[0] && sides[1];
+}
+
+static double distance_to_cloud(const level *at, uint32_t index, vec offset)
+{
+    double place[3];
+    vec_store(place, vec_add(vec_from_doubles(at->tree.points[index].at), offset));
+    return cw_kd_tree_distance(at->cloud, place, 0);
+}
+
+/* Whether the cloud has points all along a step to either side. */
+static bool is_solid(const level *at, uint32_t index, vec step)
+{
+    bool solid = true;
+    for (int k = -2; k <= 2 && solid; k++)
+        solid = distance_to_cloud(at, index, vec_scale(step, k / 3.0)) < vec_length(step) / 4;
+    return solid;
+}
+
+/* Two parallel lines with nothing between them may be rings on a narrow surface, where no point is
+ * surrounded. Gives the radius that closes the widest such gap beside a point, or 0. */
+static double gap_between_rails(const level *at, uint32_t index)
+{
+    const sample *point = &at->samples[index];
+    double radius = 0;
+    for (uint32_t i = 0; i < point->neighbour_count && i < RAIL_STEPS; i++) {
+        const vec step = offset_to(at, index, point->neighbours[i]);
+        const double length = vec_length(step);
+        if (!is_on_rail(at, index, step, true))
+            continue;
+        const bool solid = is_solid(at, index, step);
+        if (!solid && !is_on_rail(at, index, step, false))
+            continue;
+        for (uint32_t k = 0; k < point->neighbour_count; k++) {
+            const vec rung = offset_to(at, index, point->neighbours[k]);
+            const double along = vec_dot(rung, step) / length;
+            const double across = vec_length(vec_sub(rung, vec_scale(step, along / length)));
+            if (fabs(along) >= length || across <= length / 2 || across >= LONGEST_RUNG * length ||
+                !is_on_rail(at, point->neighbours[k], step, solid))
+                continue;
+            const vec middle = vec_scale(rung, 0.5);
+            const double hole = distance_to_cloud(at, index, middle);
+            if (hole > across / 3)
+                radius = fmax(fmax(radius, hole),
+                              distance_to_cloud(at, index, vec_add(middle, vec_scale(step, 0.5))));
+        }
+    }
+    return at->depth > 0 ? RAIL_SPARE * radius : radius;
+}
+
 /* Scattered points may lie on a plane or a line by chance, as may scraps of a finer surface, so it
  * takes several that agree. */
 static void confirm(const level *at, uint32_t index)
@@ -206,8 +281,10 @@ static void confirm(const level *at, uint32_t index)
              neighbour(at, point, ends[1])->in_line)
         point->confirmed =
             hole_at(at, index, vec_scale(offset_to(at, index, point->neighbours[ends[1]]), 0.5), 0);
-    if (surrounded < CW_NEIGHBOURS)
+    if (surrounded < CW_NEIGHBOURS) {
+        point->gap = gap_between_rails(at, index);
         return;
+    }
     point->settled = true;
     for (uint32_t i = 0; i < point->neighbour_count; i++)
         at->samples[point->neighbours[i]].settled = true;
@@ -254,9 +331,12 @@ static evidence place_of(const level *at, uint32_t index)
 static void set_radius(const level *at, uint32_t index, double usual_spacing)
 {
     sample *point = &at->samples[index];
-    double limit = point->confirmed, wanted = point->hole;
+    double limit = point->confirmed, wanted = point->hole, gap = point->gap;
     for (uint32_t i = 0; i < point->neighbour_count; i++) {
         const sample *other = neighbour(at, point, i);
+        if (other->gap > gap &&
+            vec_length(offset_to(at, index, point->neighbours[i])) <= RAIL_REACH * other->gap)
+            gap = other->gap;
         if (other->neighbour_count > 0 && other->confirmed <= limit)
             continue;
         const double distance = vec_length(offset_to(at, index, point->neighbours[i]));
@@ -266,7 +346,7 @@ static void set_radius(const level *at, uint32_t index, double usual_spacing)
             wanted = fmax(wanted, 2 * point->hole - other->radius);
     }
     point->place = place_of(at, index);
-    point->radius = OVERLAP * fmin(wanted, fmax(MOST_GROWTH * limit, usual_spacing));
+    point->radius = OVERLAP * fmax(gap, fmin(wanted, fmax(MOST_GROWTH * limit, usual_spacing)));
 }
 
 static bool size_level(level *at);

@@ -205,6 +205,25 @@ START_TEST(a_sparse_part_is_closed_and_swells_no_dense_one)
 }
 END_TEST
 
+/* Two rings, nine points, and rings ever farther apart. */
+START_TEST(a_scrap_beside_a_dense_surface_is_closed)
+{
+    static const double rings[] = {0, 0.01, 0.02, 0.03, 0.05, 0.08, 0.13, 0.22, 0.4, 0.9};
+    const int kind = _i / SEEDS;
+    begin_cloud(_i);
+    put_grid(-2, 60, 60, 0.01, 0.01, 0);
+    if (kind == 0)
+        put_grid(0, 101, 2, 0.01, 0.1, 0.002);
+    if (kind == 1)
+        put_grid(0, 3, 3, 0.15, 0.15, 0);
+    for (int i = 0; kind == 2 && i < 1010; i++)
+        put_point(0.01 * (i % 101), rings[i / 101], 1 + noise(0.002));
+    load_cloud();
+    expect_closed(0.02, kind == 1 ? 0.28 : 0.98, 0.005, (double[]){0.095, 0.3, 0.9}[kind],
+                  (double[]){0.15, 0.25, 0.7}[kind]);
+}
+END_TEST
+
 START_TEST(a_window_stays_open)
 {
     begin_cloud(_i);
@@ -287,6 +306,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_depth_cameras_floor_is_closed, 0, SEEDS);
     tcase_add_loop_test(tests, random_samples_are_closed, 0, SEEDS);
     tcase_add_loop_test(tests, a_sparse_part_is_closed_and_swells_no_dense_one, 0, 2 * SEEDS);
+    tcase_add_loop_test(tests, a_scrap_beside_a_dense_surface_is_closed, 0, 3 * SEEDS);
     tcase_add_loop_test(tests, a_window_stays_open, 0, SEEDS);
     tcase_add_loop_test(tests, missing_returns_and_stray_points_stay_small, 0, SEEDS);
     tcase_add_loop_test(tests, a_wire_is_joined_along_its_length, 0, SEEDS);
