@@ -67,7 +67,8 @@ static bool is_geometry(const cw_xml *element)
 static bool is_pose(const cw_xml *element)
 {
     for (const char *key = NULL; (key = cw_xml_next_key(element, key));)
-        if (count_numbers(cw_xml_value(key)) >= 3 && strcmp(key, "rgba") != 0)
+        if (is_among(key, "xyz rpy x y z roll pitch yaw") ||
+            (count_numbers(cw_xml_value(key)) >= 3 && strcmp(key, "rgba") != 0))
             return true;
     return count_numbers(element->text) >= 3 ||
            (cw_xml_is(element->parent, "joint") && cw_xml_attribute(element, "joint")[0]);
@@ -95,7 +96,7 @@ static bool holds(const cw_xml *element, bool (*is_sought)(const cw_xml *))
 static bool is_null_origin(const cw_xml *element)
 {
     for (const char *key = NULL; (key = cw_xml_next_key(element, key));)
-        if (strpbrk(cw_xml_value(key), "123456789"))
+        if (strpbrk(cw_xml_value(key), "123456789$"))
             return false;
     return cw_xml_is(element, "origin") && !element->child && element->text_size == 0;
 }
@@ -103,6 +104,8 @@ static bool is_null_origin(const cw_xml *element)
 /* What would be lost with an element that is not read, or NULL. */
 static const char *loss_in(const cw_xml *element)
 {
+    if (is_among(element->name, "contact surface material color") && holds(element, is_geometry))
+        return "geometry"; /* these describe a link's surface, and no tool looks there for more */
     if (strchr(element->name, ':') || is_among(element->name, extensions) ||
         is_null_origin(element))
         return NULL;
