@@ -122,6 +122,9 @@ cw_status cw_moveit_settle_pose(const cw_lines *line, double at[7], cw_error *er
 
 bool cw_moveit_is_identity(const double at[7]);
 
+/* The same, but for rounding. */
+bool cw_moveit_is_near_identity(const double at[7]);
+
 /* Takes `inner` from the frame at `outer` to that frame's parent. */
 void cw_moveit_compose(const double outer[7], double inner[7]);
 

@@ -2,11 +2,7 @@
  * put a shape in different places, it is kept in both. */
 #include "io/moveit/moveit.h"
 
-#include <math.h>
 #include <string.h>
-
-/* Poses that agree this closely in each number are one pose, but for rounding. */
-#define SAME_POSE 1e-12
 
 typedef struct change {
     cw_moveit_scene *scene;
@@ -77,9 +73,7 @@ static cw_status read_offset(const change *c, double offset[7], bool *differs)
     cw_moveit_compose(frame, offset);
     cw_moveit_relate(c->object->frame, offset);
     cw_moveit_relate(c->object->pose, offset);
-    *differs = false;
-    for (int k = 0; k < 6; k++)
-        *differs |= fabs(offset[k]) > SAME_POSE;
+    *differs = !cw_moveit_is_near_identity(offset);
     return CW_OK;
 }
 

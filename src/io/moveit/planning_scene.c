@@ -2,6 +2,7 @@
 #include "io/moveit/moveit.h"
 
 #include <math.h>
+#include <string.h>
 
 static cw_status read_padding(cw_moveit_scene *scene, const cw_yaml *yaml, cw_node node, bool diff)
 {
@@ -88,14 +89,40 @@ static cw_status apply_matrix(cw_moveit_scene *scene, cw_moveit_message *message
     return CW_OK;
 }
 
-/* A robot state that is whole, and gives joints, lists all that is attached. */
-static void drop_attached(cw_moveit_scene *scene, const cw_yaml *yaml, cw_node state)
+/* Whether a list of objects, or of messages that each hold one, has this id. */
+static bool lists_object(const cw_yaml *yaml, cw_node map, const char *key, const char *id)
+{
+    cw_yaml_list list;
+    if (cw_yaml_list_at(yaml, map, key, &list) != CW_OK)
+        return false;
+    for (size_t i = 0; i < list.count; i++) {
+        cw_node item = cw_yaml_item(yaml, list, i), held = cw_yaml_get(yaml, item, "object");
+        if (strcmp(cw_yaml_text(cw_yaml_get(yaml, held ? held : item, "id")), id) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* A robot state that is whole, and gives joints, lists all that is attached. One that was meant to
+ * give only joints looks the same, so the diff must say what becomes of each object. */
+static cw_status drop_attached(cw_moveit_scene *scene, const cw_yaml *yaml, cw_node state)
 {
     if (cw_yaml_is_empty(cw_yaml_get(yaml, cw_yaml_get(yaml, state, "joint_state"), "name")))
-        return;
-    for (cw_moveit_object *object = scene->first; object; object = object->next)
-        if (object->link != CW_MOVEIT_WORLD)
-            object->shape_count = 0;
+        return CW_OK;
+    cw_node world = cw_yaml_get(yaml, yaml->root, "world");
+    for (cw_moveit_object *object = scene->first; object; object = object->next) {
+        if (object->link == CW_MOVEIT_WORLD || object->shape_count == 0)
+            continue;
+        if (!lists_object(yaml, state, "attached_collision_objects", object->id) &&
+            !lists_object(yaml, world, "collision_objects", object->id))
+            return CW_YAML_FAIL(yaml, state, CW_ERROR_FORMAT,
+                                "this robot state leaves out the attached object '%s', so MoveIt "
+                                "would drop it: set is_diff in the robot state to keep it, or "
+                                "remove it in the world's collision_objects",
+                                object->id);
+        object->shape_count = 0;
+    }
+    return CW_OK;
 }
 
 static cw_status read_is_diff(const cw_moveit_scene *scene, const cw_yaml *yaml, cw_node map,
@@ -128,7 +155,7 @@ static cw_status apply_message(cw_moveit_scene *scene, cw_moveit_message *messag
                             "as 'ros2 topic echo --once' does");
     scene->scene_count += !diff;
     if (diff && !state_diff)
-        drop_attached(scene, yaml, state);
+        CW_TRY(drop_attached(scene, yaml, state));
     CW_TRY(apply_matrix(scene, message, diff));
     const cw_moveit_changes changes = diff ? CW_MOVEIT_REPLACE : CW_MOVEIT_ADD_ONLY;
     CW_TRY(cw_moveit_apply_state(scene, yaml, state, state_diff ? CW_MOVEIT_ANY_CHANGE : changes));

@@ -6,6 +6,9 @@
 
 #include <string.h>
 
+/* Poses that agree this closely in each number are one pose, but for rounding. */
+#define SAME_POSE 1e-12
+
 static const double identity[7] = CW_POSE_IDENTITY;
 
 static bool all_zero(const double *values, int count)
@@ -19,6 +22,14 @@ static bool all_zero(const double *values, int count)
 bool cw_moveit_is_identity(const double at[7])
 {
     return all_zero(at, 6);
+}
+
+bool cw_moveit_is_near_identity(const double at[7])
+{
+    for (int k = 0; k < 6; k++)
+        if (fabs(at[k]) > SAME_POSE)
+            return false;
+    return true;
 }
 
 cw_status cw_moveit_settle_pose(const cw_lines *line, double at[7], cw_error *error)

@@ -113,6 +113,26 @@ static cw_status check_constraints(const cw_yaml *yaml, cw_node node)
     return cw_yaml_refuse(yaml, node, keys + 2);
 }
 
+/* A goal past a limit is met at the limit, if its own tolerance reaches that far. */
+static cw_status keep_within_limits(const cw_moveit_scene *scene, const cw_yaml *yaml, cw_node node,
+                                    const char *name, double *position)
+{
+    cw_coordinate joint = CW_COORDINATE_INIT;
+    for (size_t i = 0; cw_robot_get_coordinate(scene->arm, i, &joint, NULL) == CW_OK; i++) {
+        if (joint.kind != CW_COORDINATE_LIMITED || strcmp(joint.name, name) != 0)
+            continue;
+        const double nearest = fmin(fmax(*position, joint.lower), joint.upper);
+        cw_node given =
+            cw_yaml_get(yaml, node, nearest < *position ? "tolerance_below" : "tolerance_above");
+        double tolerance = 0;
+        if (given && nearest != *position)
+            CW_TRY(cw_yaml_number(yaml, node, given, &tolerance));
+        if (fabs(nearest - *position) <= tolerance)
+            *position = nearest;
+    }
+    return CW_OK;
+}
+
 static cw_status read_joint_constraint(const cw_moveit_scene *scene, const cw_yaml *yaml,
                                        cw_node node, double *positions)
 {
@@ -122,7 +142,8 @@ static cw_status read_joint_constraint(const cw_moveit_scene *scene, const cw_ya
         return CW_YAML_FAIL(yaml, node, CW_ERROR_FORMAT, "the robot has no joint named '%s'", name);
     if (!isnan(positions[link]))
         return CW_YAML_FAIL(yaml, node, CW_ERROR_FORMAT, "the goal gives joint '%s' twice", name);
-    return cw_yaml_number(yaml, node, cw_yaml_get(yaml, node, "position"), &positions[link]);
+    CW_TRY(cw_yaml_number(yaml, node, cw_yaml_get(yaml, node, "position"), &positions[link]));
+    return keep_within_limits(scene, yaml, node, name, &positions[link]);
 }
 
 /* The goals are alternatives, so the first will do. */

@@ -14,7 +14,7 @@ static cw_status check_virtual_joints(const cw_yaml *yaml, cw_node joints)
     for (size_t i = 0; i < transforms.count; i++) {
         double at[7];
         CW_TRY(cw_moveit_read_transform(yaml, cw_yaml_item(yaml, transforms, i), at));
-        if (!cw_moveit_is_identity(at))
+        if (!cw_moveit_is_near_identity(at))
             return CW_YAML_FAIL(yaml, joints, CW_ERROR_UNSUPPORTED,
                                 "the virtual joint '%s' is not at the identity: place the robot "
                                 "with a fixed joint instead",

@@ -56,7 +56,7 @@ static const struct {
     {HOLDING, DIFF ATTACH(2, "{object: {operation: 1}}"), 2.4},
     {HOLDING, DIFF ATTACH(2, ""), 3},
     {HOLDING, DIFF OBJECTS("{operation: 1}, {id: b, " BALL_AT(4) "}"), 2},
-    {HOLDING, DIFF STATE_AT(2), 4.4},
+    {HOLDING, DIFF STATE_AT(2) OBJECTS("{id: a, operation: 1}"), 4.4},
     {HOLDING,
      DIFF ATTACH(0,
                  "{link_name: x, object: {id: a, operation: 2, header: {frame_id: x}, pose: "
@@ -95,6 +95,7 @@ static const struct {
     {BALL, DIFF ATTACH(1, "{link_name: x, object: {id: b}}"), CW_ERROR_FORMAT, "no shapes"},
     {BALL, DIFF ATTACH(1, "{link_name: y, object: {id: a}}"), CW_ERROR_UNSUPPORTED, "joint 'y'"},
     {BALL, DIFF ATTACH(1, "{object: {id: a, operation: 1}}"), CW_ERROR_FORMAT, "not attached"},
+    {HOLDING, DIFF STATE_AT(2), CW_ERROR_FORMAT, "leaves out the attached object 'a'"},
     {HOLDING, DIFF BALL, CW_ERROR_FORMAT, "is attached"},
     {HOLDING, DIFF "robot_state: {attached_collision_objects: [{object: {id: a, operation: 1}}]}",
      CW_ERROR_UNSUPPORTED, "is_diff"},
