@@ -49,9 +49,10 @@ typedef struct cw_link_def {
 
     const char *joint; /* its name; NULL picks the link's */
     cw_joint_kind kind;
-    bool held;           /* its value is `offset` for good */
-    double axis[3];      /* of any length but 0 */
-    double lower, upper; /* of a revolute or prismatic joint that moves by itself */
+    bool held;      /* its value is `offset` for good */
+    double axis[3]; /* of any length but 0 */
+    /* Of a revolute or prismatic joint. A held joint or a mimic has none unless lower < upper. */
+    double lower, upper;
     /* If not NULL, its value is `multiplier` times that joint's, plus `offset`. A continuous joint
      * can be mimicked only by turning a whole multiple of it. */
     const char *mimics;
@@ -63,14 +64,21 @@ typedef struct cw_link_def {
     /* It is held, but nobody gave its value. A MoveIt scene or request may still do so, and until
      * then verdicts state the value among their assumptions. */
     bool value_assumed;
+    /* It is an object that its parent holds, so it is checked even against links that only fixed
+     * joints part it from: all but the parent, and what else that holds. */
+    bool attached;
+    bool limits_left_out; /* its file gives limits besides `lower` and `upper`; verdicts say so */
+    const char *world_frame; /* of a link without a parent: a scene's name for the world, or NULL */
 } cw_link_def;
 
 #define CW_LINK_DEF_INIT                                                                           \
     CW_SIZED(cw_link_def, NULL, NULL, CW_POSE_IDENTITY, NULL, 0, 0.0, NULL, CW_JOINT_FIXED, false, \
-             {0, 0, 1}, 0.0, 0.0, NULL, 1.0, 0.0, 0.0, CW_LINK_COLLISION, false)
+             {0, 0, 1}, 0.0, 0.0, NULL, 1.0, 0.0, 0.0, CW_LINK_COLLISION, false, false, false,     \
+             NULL)
 
 /* Two things that may touch. One is a link. The other is a link, if there is one of that name; or
- * else an object of any world, or "*" for all objects. */
+ * else an object of any world, or "*" for all objects. Or both are single parts, as "LINK[N]",
+ * counted from 1. */
 typedef struct cw_allowed_pair {
     const char *first, *second;
 } cw_allowed_pair;
@@ -95,9 +103,9 @@ CW_API cw_status cw_robot_create_arm(const cw_arm_def *def, cw_robot **out, cw_e
 /* A robot never changes. These make another, which the caller releases, and which needs a checker
  * of its own. Shapes are shared, so they are quick. They fail as cw_robot_create_arm does. */
 
-/* With one more link, such as a held object on a fixed joint. It may touch the links, or objects,
- * that `touches` names. Without a padding of its own it takes its parent's. If it was an object of
- * the world, remove it from there. */
+/* With one more link, which is `attached`: a held object on a fixed joint, say. It may touch the
+ * links, or objects, that `touches` names. Without a padding of its own it takes its parent's. If
+ * it was an object of the world, remove it from there. */
 CW_API cw_status cw_robot_attach(const cw_robot *robot, const cw_link_def *link,
                                  const char *const *touches, size_t touch_count, cw_robot **out,
                                  cw_error *error);

@@ -54,6 +54,8 @@ typedef enum topic {
     EXEMPT_LINKS,
     ASSUMED_JOINTS,
     HELD_JOINTS,
+    SOFT_LIMITS,
+    MIMIC_LIMITS,
     VISUAL_LINKS,
     UNCHECKED_LINKS,
     SURFACES,
@@ -72,6 +74,10 @@ static const struct {
     {"exempt link pairs", "These pairs of links are allowed to touch, at any depth"},
     {"joints held for want of a value", "No value was given for these joints, so they are held"},
     {"held joints", "These joints are held"},
+    {"unchecked soft limits", "These joints are held to their <limit>, and not to the narrower "
+                              "soft limits that MoveIt and a safety controller keep"},
+    {"unchecked mimic limits", "These mimic joints have limits that their leaders hardly ever let "
+                               "them keep, which are not checked"},
     {"links with only a visual shape",
      "These links have only a visual shape, which is checked against the world but not against "
      "other links"},
@@ -102,6 +108,10 @@ static bool has_shape(const cw_definition *robot, uint32_t link)
 static void name_pair(list *names, const cw_definition *robot, cw_allowed_pair pair, bool *listed)
 {
     uint32_t a = cw_definition_find(robot, pair.first), b = cw_definition_find(robot, pair.second);
+    if (a == CW_NO_INDEX && b == CW_NO_INDEX) {
+        LIST_NAME(&names[EXEMPT_LINKS], "'%s' and '%s'", pair.first, pair.second); /* two parts */
+        return;
+    }
     if (a == CW_NO_INDEX) {
         pair = (cw_allowed_pair){pair.second, pair.first};
         a = b;
@@ -125,6 +135,10 @@ static void name_pairs(list *names, const cw_definition *robot)
     names[EXEMPT_LINKS].out_of_memory = !listed;
     for (size_t i = 0; listed && i < robot->allowed_count; i++)
         name_pair(names, robot, robot->allowed[i], listed);
+    for (const cw_link_def *link = robot->links; listed && link < robot->links + robot->link_count;
+         link++)
+        if (link->attached && link->parent && link->kind == CW_JOINT_FIXED)
+            name_pair(names, robot, (cw_allowed_pair){link->name, link->parent}, listed);
     free(listed);
 }
 
@@ -163,6 +177,9 @@ static void name_link(list *names, const cw_link_def *link, const char *name, do
     if (link->held && link->kind != CW_JOINT_FIXED)
         LIST_NAME(&names[link->value_assumed ? ASSUMED_JOINTS : HELD_JOINTS], "'%s' at %g",
                   link->joint, link->offset);
+    if (link->limits_left_out)
+        LIST_NAME(&names[link->mimics && link->lower == link->upper ? MIMIC_LIMITS : SOFT_LIMITS],
+                  "'%s'", link->joint);
     if (link->geometry != CW_LINK_COLLISION)
         LIST_NAME(&names[link->geometry == CW_LINK_VISUAL ? VISUAL_LINKS : UNCHECKED_LINKS], "'%s'",
                   name);

@@ -46,7 +46,7 @@ static cw_status list_touches(cw_query *query, const cw_definition *robot,
          pair++) {
         const uint32_t first = cw_definition_find(robot, pair->first);
         const uint32_t second = cw_definition_find(robot, pair->second);
-        if (first != CW_NO_INDEX && second != CW_NO_INDEX)
+        if ((first == CW_NO_INDEX) == (second == CW_NO_INDEX))
             continue;
         const char *name = first == CW_NO_INDEX ? pair->first : pair->second;
         for (uint32_t object = 0; object < snapshot->scene.object_count; object++)

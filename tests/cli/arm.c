@@ -116,7 +116,7 @@ START_TEST(an_attached_gltf_is_turned_as_stated)
     put_text("still", "# elbow shoulder grip\n0 0 0.1\n");
 #define SAIL                                                                                       \
     "check --robot arm.urdf --world lamp.obj still --attach sail=hand:sail.gltf --allow "          \
-    "sail:left "
+    "sail:left --allow sail:fore "
     expect(SAIL "--gltf-up y", 1, "out", "lamp.obj");
     expect(SAIL "--gltf-up z", 0, "out", "free");
 }

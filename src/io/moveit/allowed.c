@@ -133,6 +133,18 @@ static const party *find_party(const roster *all, const char *name)
     return NULL;
 }
 
+/* The link or object of this name, or else the link that has a part of this name. */
+static const party *find_owner(const roster *all, const char *name)
+{
+    const party *found = find_party(all, name);
+    const char *bracket = strrchr(name, '[');
+    for (size_t i = 0; bracket && !found && i < all->links; i++)
+        if (strncmp(all->parties[i].name, name, (size_t)(bracket - name)) == 0 &&
+            !all->parties[i].name[bracket - name])
+            found = &all->parties[i];
+    return found;
+}
+
 /* A pair that was taken back has NULL names. */
 typedef struct pair_list {
     const cw_moveit_scene *scene;
@@ -224,7 +236,7 @@ static cw_status take_back_forbidden(pair_list *list, const matrix *m, const ros
         const cw_allowed_pair pair = list->pairs[i];
         if (!pair.first || (i >= list->touch_begin && i < list->touch_end))
             continue;
-        const party *a = find_party(all, pair.first), *b = find_party(all, pair.second);
+        const party *a = find_owner(all, pair.first), *b = find_owner(all, pair.second);
         const bool too_wide = touches_all(pair) && forbids_an_object(m, all, a ? a : b);
         if (too_wide)
             CW_TRY(spell_out(list, touches_all(pair)));

@@ -126,6 +126,7 @@ static cw_status add_link(builder *b, const cw_moveit_object *object)
     link->name = name;
     link->parent = b->links[object->link].name;
     link->padding = fmax(object->padding, b->links[object->link].padding);
+    link->attached = true;
     link->parts = parts;
     return make_parts(b, object, parts, &link->part_count);
 }

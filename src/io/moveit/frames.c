@@ -86,8 +86,11 @@ static const char *frame_name(const cw_yaml *yaml, cw_node message)
     return frame_text(cw_yaml_get(yaml, cw_yaml_get(yaml, message, "header"), "frame_id"));
 }
 
-static bool names_the_world(const char *name)
+static bool names_the_world(const cw_moveit_scene *scene, const char *name)
 {
+    for (size_t i = 0; i < scene->link_count; i++)
+        if (scene->defs[i].world_frame && strcmp(scene->defs[i].world_frame, name) == 0)
+            return true;
     return !name[0] || strcmp(name, "world") == 0;
 }
 
@@ -124,7 +127,7 @@ static cw_status find_fixed_frame(const cw_moveit_scene *scene, const cw_yaml *y
         if (strcmp(child, name) == 0)
             out->found = cw_moveit_is_identity(out->at);
         else
-            out->found = out->link == CW_MOVEIT_WORLD ? names_the_world(child)
+            out->found = out->link == CW_MOVEIT_WORLD ? names_the_world(scene, child)
                                                       : stands_still(scene, out->link);
     }
     return CW_OK;
@@ -137,7 +140,7 @@ static cw_status find_frame(const cw_moveit_scene *scene, const char *name, fram
     if (!name[0] || out->link != CW_MOVEIT_WORLD)
         return CW_OK;
     const cw_moveit_object *object = cw_moveit_find_object(scene, name);
-    if (object && !object->pose_unset && !names_the_world(name)) {
+    if (object && !object->pose_unset && !names_the_world(scene, name)) {
         out->link = object->link;
         memcpy(out->at, object->pose, sizeof identity);
         cw_moveit_compose(object->frame, out->at);
@@ -147,7 +150,7 @@ static cw_status find_frame(const cw_moveit_scene *scene, const char *name, fram
     for (size_t i = scene->message_count; i-- > 0 && !out->found;)
         CW_TRY(find_fixed_frame(scene, &scene->messages[i].yaml, name, out));
     if (!out->found)
-        *out = (frame){names_the_world(name), CW_MOVEIT_WORLD, CW_POSE_IDENTITY};
+        *out = (frame){names_the_world(scene, name), CW_MOVEIT_WORLD, CW_POSE_IDENTITY};
     return CW_OK;
 }
 

@@ -20,16 +20,11 @@ static double size_of(const cw_link_def *link)
 }
 
 /* Gives the joint the finite range that it covers by itself or as a mimic, and returns its default
- * value. Mimics that lead nowhere are refused when the whole arm is made. */
+ * value. */
 static double free_joint(const cw_urdf *urdf, cw_link_def *link)
 {
-    const cw_link_def *leader = link;
-    double multiplier = 1, offset = 0;
-    for (size_t hops = 0; leader->mimics && hops < CW_MAX_JOINTS; hops++) {
-        offset += multiplier * leader->offset;
-        multiplier *= leader->multiplier;
-        leader = &urdf->links[cw_urdf_find_joint(urdf, leader->mimics) % urdf->link_count];
-    }
+    double multiplier, offset;
+    const cw_link_def *leader = cw_urdf_leader(urdf, link, &multiplier, &offset);
     const bool endless = leader->kind == CW_JOINT_CONTINUOUS;
     const double value = multiplier * cw_urdf_default_value(leader) + offset;
     const double one = multiplier * (endless ? -CW_MAX_COORDINATE : leader->lower) + offset;
@@ -72,6 +67,7 @@ void cw_chain_build(cw_chain *chain, size_t top)
     chain->links[0].name = urdf->links[top].name;
     chain->link_count = 1;
     chain->dof = 0;
+    chain->only[0] = chain->only[1] = NULL;
     for (int end = 1; end >= 0; end--) {
         for (size_t i = chain->ends[end]; find_in_chain(chain, i) == chain->link_count;
              i = urdf->parents[i])
@@ -89,8 +85,9 @@ static cw_status create_arm(cw_chain *chain, int end, bool both, double margin, 
     for (int i = 0; i < 2; i++) {
         const cw_link_def *whole = &chain->urdf->links[chain->ends[i]];
         cw_link_def *link = &chain->links[chain->end_links[i]];
-        link->parts = whole->parts;
-        link->part_count = both || i == end ? whole->part_count : 0;
+        link->parts = chain->only[i] ? chain->only[i] : whole->parts;
+        link->part_count = chain->only[i] ? 1 : whole->part_count;
+        link->part_count *= both || i == end;
         link->margin = i == end ? margin : 0;
     }
     const cw_arm_def def = {sizeof def, chain->links, chain->link_count, NULL, 0};

@@ -9,7 +9,8 @@
 
 typedef struct cw_chain {
     const cw_urdf *urdf;
-    size_t ends[2]; /* links of the URDF: the one nearer the root, then the other */
+    size_t ends[2];         /* links of the URDF: the one nearer the root, then the other */
+    const cw_part *only[2]; /* the one part of each end that counts, or NULL for all */
     size_t link_count;
     cw_link_def *links;  /* without their parts; the caller gives room for all of the URDF's */
     size_t end_links[2]; /* where the ends are among them */

@@ -2,6 +2,8 @@
 #include "io/mesh/placing.h"
 #include "io/urdf/urdf.h"
 
+#include <clearway/inspect.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -204,6 +206,33 @@ cw_status cw_urdf_read_parts(cw_urdf *urdf, const cw_xml *element, cw_link_def *
                      "unchecked",
                      error->message, link->name);
     return status;
+}
+
+cw_status cw_urdf_split_parts(cw_urdf *urdf, cw_link_def *link)
+{
+    const cw_part *last = &link->parts[link->part_count - 1];
+    cw_shape_contents contents = CW_SHAPE_CONTENTS_INIT;
+    cw_shape_info info = CW_SHAPE_INFO_INIT;
+    cw_shape_get_contents(last->shape, &contents);
+    cw_shape_get_info(last->shape, &info);
+    if (contents.kind == CW_SHAPE_MESH || info.piece_count == 1)
+        return CW_OK;
+    const size_t meshes = link->part_count - 1, count = meshes + info.piece_count;
+    if (count > CW_MAX_PARTS - urdf->part_count)
+        return CW_REFUSE(&urdf->document, urdf->document.root, CW_ERROR_LIMIT,
+                         "the arm has too many shapes to find those that meet at a joint: give an "
+                         "SRDF that lists the links that may touch");
+    cw_part *parts = urdf->parts + urdf->part_count;
+    for (size_t i = 0; i < count; i++) {
+        urdf->sources[urdf->part_count++].borrows_shape = i < meshes;
+        parts[i] = i < meshes ? link->parts[i] : (cw_part){NULL, CW_POSE_IDENTITY};
+        if (i >= meshes)
+            CW_TRY(cw_shape_create_primitives(&contents.primitives[i - meshes], 1, &parts[i].shape,
+                                              urdf->document.error));
+    }
+    link->parts = parts;
+    link->part_count = count;
+    return CW_OK;
 }
 
 void cw_urdf_free_parts(cw_urdf *urdf)

@@ -21,17 +21,34 @@ static cw_status read_end(const cw_document *document, const cw_xml *joint, cons
 static cw_status read_limits(const cw_document *document, const cw_xml *joint, cw_link_def *link)
 {
     const cw_xml *limit;
-    CW_TRY(cw_document_child(document, joint, "limit", true, &limit));
+    CW_TRY(cw_document_child(document, joint, "limit", !link->mimics, &limit));
+    if (!limit)
+        return CW_OK;
     CW_TRY(cw_document_limit(document, limit, "lower", &link->lower));
     CW_TRY(cw_document_limit(document, limit, "upper", &link->upper));
-    if (link->lower > link->upper)
+    if (link->lower > link->upper && !link->mimics)
         return CW_REFUSE(document, limit, CW_ERROR_FORMAT,
                          "joint '%s' cannot have the limits %g and %g", link->joint, link->lower,
                          link->upper);
     return CW_OK;
 }
 
-/* A mimic has no limits of its own, and is taken to travel a metre. */
+/* MoveIt narrows a joint's range to its soft limits. Published
+ * problems go past them, so they are only stated. */
+static cw_status note_soft_limits(const cw_document *document, const cw_xml *joint,
+                                  cw_link_def *link)
+{
+    const cw_xml *safety = cw_xml_child(joint, "safety_controller");
+    double lower = link->lower, upper = link->upper;
+    if (safety) {
+        CW_TRY(cw_document_limit(document, safety, "soft_lower_limit", &lower));
+        CW_TRY(cw_document_limit(document, safety, "soft_upper_limit", &upper));
+    }
+    link->limits_left_out = lower > link->lower || upper < link->upper;
+    return CW_OK;
+}
+
+/* A mimic is taken to travel a metre. */
 static cw_status require_unit_axis(const cw_document *document, const cw_xml *axis,
                                    const cw_link_def *link)
 {
@@ -61,8 +78,10 @@ static cw_status read_movement(const cw_document *document, const cw_xml *joint,
         CW_TRY(cw_document_text(document, mimic, "joint", &link->mimics));
     CW_TRY(cw_document_numbers(document, mimic, "multiplier", false, 1, &link->multiplier));
     CW_TRY(cw_document_numbers(document, mimic, "offset", false, 1, &link->offset));
-    if (link->kind != CW_JOINT_CONTINUOUS && !mimic)
+    if (link->kind != CW_JOINT_CONTINUOUS) {
         CW_TRY(read_limits(document, joint, link));
+        CW_TRY(note_soft_limits(document, joint, link));
+    }
     return link->kind == CW_JOINT_PRISMATIC && axis ? require_unit_axis(document, axis, link)
                                                     : CW_OK;
 }

@@ -53,6 +53,19 @@ static cw_status read_passive_joints(cw_urdf *urdf, const cw_document *srdf)
     return CW_OK;
 }
 
+/* A fixed virtual joint puts the root link at the origin of its parent frame. */
+static cw_status read_world_frame(cw_urdf *urdf, const cw_document *srdf)
+{
+    CW_FOR_CHILDREN (joint, srdf->root, "virtual_joint")
+        if (strcmp(cw_xml_attribute(joint, "type"), "fixed") == 0 &&
+            cw_urdf_find_link(urdf, cw_xml_attribute(joint, "child_link")) == 0) {
+            const char *name = cw_xml_attribute(joint, "parent_frame");
+            urdf->links[0].world_frame = urdf->world_frame = strdup(name + (name[0] == '/'));
+            return urdf->world_frame ? CW_OK : CW_OUT_OF_MEMORY(srdf->error, "reading an SRDF");
+        }
+    return CW_OK;
+}
+
 static const cw_xml *find_named(const cw_document *srdf, const char *tag, const char *name)
 {
     CW_FOR_CHILDREN (element, srdf->root, tag)
@@ -179,6 +192,8 @@ cw_status cw_srdf_read(cw_urdf *urdf)
         status = read_pairs(urdf, &srdf);
     if (status == CW_OK)
         status = read_passive_joints(urdf, &srdf);
+    if (status == CW_OK)
+        status = read_world_frame(urdf, &srdf);
     if (status == CW_OK && urdf->def.group)
         status = read_group(urdf, &srdf);
     cw_xml_free(srdf.root);

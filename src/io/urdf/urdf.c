@@ -4,7 +4,11 @@
 #include "base/sized.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
+
+#define LEAST_SHARED_RANGE                                                                         \
+    0.1 /* of the shorter of a mimic's range and that which its leader gives it */
 #include <string.h>
 
 size_t cw_urdf_find_link(const cw_urdf *urdf, const char *name)
@@ -21,6 +25,36 @@ size_t cw_urdf_find_joint(const cw_urdf *urdf, const char *name)
     while (i < urdf->link_count && strcmp(urdf->links[i].joint, name) != 0)
         i++;
     return i;
+}
+
+const cw_link_def *cw_urdf_leader(const cw_urdf *urdf, const cw_link_def *link, double *multiplier,
+                                  double *offset)
+{
+    *multiplier = 1;
+    *offset = 0;
+    for (size_t hops = 0; link->mimics && hops < CW_MAX_JOINTS; hops++) {
+        *offset += *multiplier * link->offset;
+        *multiplier *= link->multiplier;
+        link = &urdf->links[cw_urdf_find_joint(urdf, link->mimics) % urdf->link_count];
+    }
+    return link;
+}
+
+/* Few tools read a mimic's limits, so many are wrong: copied from the leader of a joint that turns
+ * the other way, say. Limits that leave the leader next to no room are left out. */
+static void vet_mimic_limits(const cw_urdf *urdf, cw_link_def *link)
+{
+    double multiplier, offset;
+    const cw_link_def *leader = cw_urdf_leader(urdf, link, &multiplier, &offset);
+    const bool endless = leader->kind == CW_JOINT_CONTINUOUS;
+    const double one = multiplier * (endless ? -CW_MAX_COORDINATE : leader->lower) + offset;
+    const double other = multiplier * (endless ? CW_MAX_COORDINATE : leader->upper) + offset;
+    const double shared = fmin(link->upper, fmax(one, other)) - fmax(link->lower, fmin(one, other));
+    if (link->lower < link->upper &&
+        shared >= LEAST_SHARED_RANGE * fmin(link->upper - link->lower, fabs(other - one)))
+        return;
+    link->limits_left_out = link->lower != 0 || link->upper != 0;
+    link->lower = link->upper = 0;
 }
 
 /* Adds the link that the joint carries. */
@@ -93,6 +127,9 @@ static cw_status read_tree(cw_urdf *urdf)
         CW_TRY(read_joint(urdf, joint));
     CW_FOR_CHILDREN (link, document->root, "link")
         CW_TRY(read_link(urdf, link));
+    for (size_t i = 1; i < urdf->link_count; i++)
+        if (urdf->links[i].mimics)
+            vet_mimic_limits(urdf, &urdf->links[i]);
     return connect_links(urdf);
 }
 
@@ -131,16 +168,49 @@ static cw_status hold_joints(cw_urdf *urdf, cw_error *error)
     return CW_OK;
 }
 
+static cw_status name_parts(cw_urdf *urdf)
+{
+    for (const cw_link_def *link = urdf->links; link < urdf->links + urdf->link_count; link++)
+        for (size_t i = 0; i < link->part_count; i++) {
+            const size_t size = strlen(link->name) + sizeof "[4294967295]";
+            char *name = malloc(size);
+            if (!name)
+                return CW_OUT_OF_MEMORY(urdf->document.error, "reading a URDF");
+            (void)snprintf(name, size, "%s[%u]", link->name, (unsigned)i + 1);
+            urdf->part_names[link->parts + i - urdf->parts] = name;
+        }
+    return CW_OK;
+}
+
+/* Lists two links that may touch, or only those of their parts that may. Returns the new count. */
+static size_t list_links(const cw_urdf *urdf, const cw_link_def *a, const cw_link_def *b,
+                         cw_allowed_pair *pairs, size_t count)
+{
+    size_t end = count;
+    for (const cw_part *p = a->parts; p < a->parts + a->part_count; p++)
+        for (const cw_part *q = b->parts; q < b->parts + b->part_count; q++)
+            end += !*cw_urdf_kept_apart(urdf, p, q);
+    if (end - count == a->part_count * b->part_count) {
+        if (pairs)
+            pairs[count] = (cw_allowed_pair){a->name, b->name};
+        return count + 1;
+    }
+    for (const cw_part *p = a->parts; pairs && p < a->parts + a->part_count; p++)
+        for (const cw_part *q = b->parts; q < b->parts + b->part_count; q++)
+            if (!*cw_urdf_kept_apart(urdf, p, q))
+                pairs[count++] = (cw_allowed_pair){urdf->part_names[p - urdf->parts],
+                                                   urdf->part_names[q - urdf->parts]};
+    return end;
+}
+
 /* With no array, it only counts them. */
 static size_t list_pairs(const cw_urdf *urdf, cw_allowed_pair *pairs)
 {
     size_t count = 0;
     for (size_t a = 0; a < urdf->link_count; a++)
-        for (size_t b = a + 1; b < urdf->link_count; b++) {
-            if (pairs)
-                pairs[count] = (cw_allowed_pair){urdf->links[a].name, urdf->links[b].name};
-            count += *cw_urdf_pair(urdf, a, b);
-        }
+        for (size_t b = a + 1; b < urdf->link_count; b++)
+            if (*cw_urdf_pair(urdf, a, b))
+                count = list_links(urdf, &urdf->links[a], &urdf->links[b], pairs, count);
     for (size_t a = 0; a < urdf->link_count; a++) {
         if (pairs)
             pairs[count] = (cw_allowed_pair){urdf->links[a].name, "*"};
@@ -192,10 +262,12 @@ static cw_status load(cw_urdf *urdf, cw_robot **out, cw_error *error)
     CW_TRY(cw_document_read(&urdf->document, urdf->def.urdf_file, error));
     CW_TRY(read_tree(urdf));
     urdf->may_touch = calloc(urdf->link_count * urdf->link_count, sizeof *urdf->may_touch);
-    if (!urdf->may_touch)
+    urdf->kept_apart = calloc((size_t)CW_MAX_PARTS * CW_MAX_PARTS, sizeof *urdf->kept_apart);
+    if (!urdf->may_touch || !urdf->kept_apart)
         return CW_OUT_OF_MEMORY(error, "reading a URDF");
     CW_TRY(urdf->def.srdf_file ? cw_srdf_read(urdf) : cw_urdf_allow_neighbours(urdf));
     CW_TRY(hold_joints(urdf, error));
+    CW_TRY(name_parts(urdf));
     CW_TRY(create_arm(urdf, out, error));
     if (urdf->def.warn)
         warn_of_visual_links(urdf);
@@ -229,7 +301,11 @@ cw_status cw_urdf_load(const cw_urdf_def *def, cw_robot **out, cw_error *error)
         return CW_OUT_OF_MEMORY(error, "reading a URDF");
     urdf->def = ours;
     const cw_status status = load(urdf, out, error);
+    for (size_t i = 0; i < urdf->part_count; i++)
+        free(urdf->part_names[i]);
     cw_urdf_free_parts(urdf);
+    free(urdf->kept_apart);
+    free(urdf->world_frame);
     cw_xml_free(urdf->document.root);
     free(urdf->may_touch);
     free(urdf);

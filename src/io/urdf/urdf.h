@@ -29,14 +29,23 @@ typedef struct cw_urdf {
     bool passive[CW_MAX_LINKS];   /* likewise */
     bool may_touch_objects[CW_MAX_LINKS];
     bool *may_touch; /* link_count squared; see cw_urdf_pair */
+    bool
+        *kept_apart; /* CW_MAX_PARTS squared: parts that are checked though their links may touch */
+    char *world_frame; /* owned */
     size_t part_count;
     cw_part parts[CW_MAX_PARTS];
     cw_part_source sources[CW_MAX_PARTS];
+    char *part_names[CW_MAX_PARTS]; /* owned */
 } cw_urdf;
 
 /* These give link_count if there is none. A joint has the index of the link that it carries. */
 size_t cw_urdf_find_link(const cw_urdf *urdf, const char *name);
 size_t cw_urdf_find_joint(const cw_urdf *urdf, const char *name);
+
+/* The joint whose value, times `multiplier`, plus `offset`, is that of `link`: itself unless it is
+ * a mimic. Mimics that lead nowhere are refused when the arm is made. */
+const cw_link_def *cw_urdf_leader(const cw_urdf *urdf, const cw_link_def *link, double *multiplier,
+                                  double *offset);
 
 /* The value of a joint that nobody has given one: 0, or its limit nearest to 0. */
 static inline double cw_urdf_default_value(const cw_link_def *link)
@@ -49,6 +58,12 @@ static inline bool *cw_urdf_pair(const cw_urdf *urdf, size_t a, size_t b)
     return &urdf->may_touch[a < b ? a * urdf->link_count + b : b * urdf->link_count + a];
 }
 
+static inline bool *cw_urdf_kept_apart(const cw_urdf *urdf, const cw_part *a, const cw_part *b)
+{
+    const size_t first = (size_t)((a < b ? a : b) - urdf->parts);
+    return &urdf->kept_apart[first * CW_MAX_PARTS + (size_t)((a < b ? b : a) - urdf->parts)];
+}
+
 /* Fills in the link that a <joint> carries, but for its parts. */
 cw_status cw_urdf_read_joint(const cw_document *document, const cw_xml *joint, cw_link_def *link);
 
@@ -58,12 +73,16 @@ cw_status cw_urdf_check_spelling(const cw_urdf *urdf);
 /* Gives `link` the parts in the <collision> children of `element`, or else in the <visual> ones. */
 cw_status cw_urdf_read_parts(cw_urdf *urdf, const cw_xml *element, cw_link_def *link);
 
+/* A link's primitives are read as one part. Gives `link` new parts, one for each of its shapes. */
+cw_status cw_urdf_split_parts(cw_urdf *urdf, cw_link_def *link);
+
 void cw_urdf_free_parts(cw_urdf *urdf);
 
 /* Finds the file that a <mesh> names. */
 cw_status cw_urdf_locate(const cw_urdf *urdf, const cw_xml *mesh, char path[PATH_MAX]);
 
-/* Sets `may_touch` for the links that meet at their joint. */
+/* Sets `may_touch` for the links that meet at their joint, and `kept_apart` for those of their
+ * parts that do not. */
 cw_status cw_urdf_allow_neighbours(cw_urdf *urdf);
 
 /* cw_robot_create_arm, failing as for a mistake in the file. */

@@ -41,6 +41,7 @@ static uint64_t fingerprint_of(const cw_definition *b)
         /* Stored roadmaps hold fingerprints, so these count only where they are in use. */
         if (link->padding != 0 || link->geometry == CW_LINK_VISUAL)
             sum = cw_checksum(sum + link->geometry, &link->padding, sizeof link->padding);
+        sum += link->attached;
         for (const cw_part *part = link->parts; part < link->parts + link->part_count; part++)
             sum = cw_checksum(sum + part->shape->fingerprint, part->pose, sizeof part->pose);
     }
@@ -60,6 +61,7 @@ static cw_status build(cw_robot *robot, cw_error *error)
     uint32_t joint_of[CW_MAX_LINKS];
     CW_TRY(cw_arm_resolve(robot, error));
     CW_TRY(cw_arm_assemble(robot, joint_of, error));
+    CW_TRY(cw_arm_narrow_limits(robot, error));
     robot->fingerprint = fingerprint_of(b);
     return cw_arm_pair(robot, joint_of, error);
 }

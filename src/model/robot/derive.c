@@ -73,10 +73,17 @@ cw_status cw_robot_attach(const cw_robot *robot, const cw_link_def *link,
         added.parent ? cw_definition_find(&robot->definition, added.parent) : CW_NO_INDEX;
     if (parent != CW_NO_INDEX && added.padding == 0)
         added.padding = d.links[parent].padding;
+    added.attached = true;
     d.links[d.link_count++] = added;
     for (size_t i = 0; i < touch_count; i++)
         d.allowed[d.allowed_count++] = (cw_allowed_pair){added.name, touches[i]};
     return draft_end(&d, out, error);
+}
+
+static bool names_link(const cw_definition *b, const char *name, uint32_t link)
+{
+    size_t part;
+    return cw_definition_find(b, name) == link || cw_definition_find_part(b, name, &part) == link;
 }
 
 cw_status cw_robot_detach(const cw_robot *robot, const char *link, cw_robot **out, cw_error *error)
@@ -93,7 +100,8 @@ cw_status cw_robot_detach(const cw_robot *robot, const char *link, cw_robot **ou
     memmove(d.links + index, d.links + index + 1, (--d.link_count - index) * sizeof *d.links);
     size_t kept = 0;
     for (size_t i = 0; i < d.allowed_count; i++)
-        if (strcmp(d.allowed[i].first, link) != 0 && strcmp(d.allowed[i].second, link) != 0)
+        if (!names_link(&robot->definition, d.allowed[i].first, index) &&
+            !names_link(&robot->definition, d.allowed[i].second, index))
             d.allowed[kept++] = d.allowed[i];
     d.allowed_count = kept;
     return draft_end(&d, out, error);

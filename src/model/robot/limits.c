@@ -3,31 +3,56 @@
 
 #include "base/sized.h"
 
+#include "base/fail.h"
+
 #include <math.h>
 
-/* The link that the joint of a coordinate carries. */
-static uint32_t link_of(const cw_robot *robot, size_t coordinate)
+static bool has_limits(const cw_robot *robot, size_t index)
 {
-    uint32_t link = 0;
-    while (robot->nodes[link].coordinate != coordinate || robot->definition.links[link].mimics)
-        link++;
-    return link;
+    const cw_link_def *link = &robot->definition.links[index];
+    return (link->kind == CW_JOINT_REVOLUTE || link->kind == CW_JOINT_PRISMATIC) &&
+           (link->lower < link->upper || (!link->held && !link->mimics)) &&
+           !robot->nodes[index].assumed;
+}
+
+cw_status cw_arm_narrow_limits(cw_robot *robot, cw_error *error)
+{
+    for (size_t i = 0; i < robot->definition.link_count; i++) {
+        const cw_link_def *link = &robot->definition.links[i];
+        const cw_link_node *node = &robot->nodes[i];
+        if (!has_limits(robot, i) || node->coordinate == CW_NO_INDEX || node->multiplier == 0 ||
+            robot->coordinates[node->coordinate].kind != CW_COORDINATE_LIMITED)
+            continue;
+        cw_coordinate *leader = &robot->coordinates[node->coordinate];
+        const double one = (link->lower - node->offset) / node->multiplier;
+        const double other = (link->upper - node->offset) / node->multiplier;
+        leader->lower = fmax(leader->lower, fmin(one, other));
+        leader->upper = fmin(leader->upper, fmax(one, other));
+        if (leader->lower > leader->upper)
+            return CW_FAIL(
+                error, CW_ERROR_ARGUMENT,
+                "no value of joint '%s' keeps it and its mimics, such as '%s', within their limits",
+                leader->name, link->joint);
+    }
+    return CW_OK;
 }
 
 bool cw_check_limits(const cw_robot *robot, const double *state, cw_result *breach)
 {
-    for (size_t i = 0; i < robot->dof; i++) {
-        const cw_coordinate *joint = &robot->coordinates[i];
-        if (joint->kind != CW_COORDINATE_LIMITED)
+    for (uint32_t i = 0; i < robot->definition.link_count; i++) {
+        if (!has_limits(robot, i))
             continue;
-        const double excess =
-            state[i] < joint->lower ? joint->lower - state[i] : state[i] - joint->upper;
+        const cw_link_def *link = &robot->definition.links[i];
+        const cw_link_node *node = &robot->nodes[i];
+        const double driver = node->coordinate == CW_NO_INDEX ? 0 : state[node->coordinate];
+        const double value = node->multiplier * driver + node->offset;
+        const double excess = fmax(link->lower - value, value - link->upper);
         if (excess <= CW_LIMIT_ROUNDING)
             continue;
         cw_result found = CW_RESULT_INIT;
         found.verdict = CW_VERDICT_BLOCKED;
         found.reason = CW_REASON_JOINT_LIMIT;
-        found.link = link_of(robot, i);
+        found.link = i;
         found.distance = excess;
         if (breach)
             CW_FILL_STRUCT(breach, found);

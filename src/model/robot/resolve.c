@@ -87,6 +87,7 @@ static cw_status follow(cw_robot *robot, size_t index, cw_error *error)
             !is_coordinate(node->multiplier))
             return CW_FAIL(error, CW_ERROR_ARGUMENT, "joint '%s' mimics without end",
                            b->links[index].joint);
+        node->assumed = link->held && link->value_assumed;
         if (link->held)
             return CW_OK;
         const cw_link_def *leader = find_joint(b, link->mimics);
@@ -145,7 +146,7 @@ cw_status cw_arm_resolve(cw_robot *robot, cw_error *error)
                            "link '%s' has the parent '%s', and there is no such link", link->name,
                            link->parent);
         robot->nodes[i] = (cw_link_node){
-            parent, moves_by_itself(link) ? (uint32_t)robot->dof++ : CW_NO_INDEX, 1, 0};
+            parent, moves_by_itself(link) ? (uint32_t)robot->dof++ : CW_NO_INDEX, 1, 0, false};
     }
     for (size_t i = 0; i < b->link_count; i++)
         CW_TRY(follow(robot, i, error));

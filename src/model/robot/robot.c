@@ -33,6 +33,7 @@ static void fill_definition(cw_definition *b, const cw_link_def *links,
         link->parent = keep_text(&room, link->parent);
         link->joint = link->joint ? keep_text(&room, link->joint) : link->name;
         link->mimics = keep_text(&room, link->mimics);
+        link->world_frame = keep_text(&room, link->world_frame);
         link->parts = part;
         for (size_t k = 0; k < link->part_count; k++, part++) {
             *part = links[i].parts[k];
@@ -54,7 +55,8 @@ cw_status cw_robot_begin(const cw_link_def *links, size_t link_count,
     for (const cw_link_def *link = links; link < links + link_count; link++) {
         b.part_count += link->part_count;
         bytes += link->part_count * sizeof(cw_part) + text_size(link->name) +
-                 text_size(link->parent) + text_size(link->joint) + text_size(link->mimics);
+                 text_size(link->parent) + text_size(link->joint) + text_size(link->mimics) +
+                 text_size(link->world_frame);
     }
     for (size_t i = 0; i < allowed_count; i++)
         bytes += text_size(allowed[i].first) + text_size(allowed[i].second);
@@ -94,6 +96,23 @@ uint32_t cw_definition_find(const cw_definition *definition, const char *name)
     for (uint32_t i = 0; i < definition->link_count; i++)
         if (strcmp(definition->links[i].name, name) == 0)
             return i;
+    return CW_NO_INDEX;
+}
+
+uint32_t cw_definition_find_part(const cw_definition *definition, const char *name, size_t *part)
+{
+    const char *bracket = strrchr(name, '[');
+    char *end = NULL;
+    const size_t number = bracket ? strtoul(bracket + 1, &end, 10) : 0;
+    for (uint32_t i = 0; number > 0 && strcmp(end, "]") == 0 && i < definition->link_count; i++) {
+        const cw_link_def *link = &definition->links[i];
+        const size_t length = (size_t)(bracket - name);
+        if (strncmp(link->name, name, length) == 0 && !link->name[length] &&
+            number <= link->part_count) {
+            *part = (size_t)(link->parts - definition->parts) + number - 1;
+            return i;
+        }
+    }
     return CW_NO_INDEX;
 }
 

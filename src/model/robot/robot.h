@@ -24,6 +24,7 @@ typedef struct cw_link_node {
     uint32_t coordinate; /* its joint's value is multiplier times this one plus offset; with
                             CW_NO_INDEX, just the offset */
     double multiplier, offset;
+    bool assumed; /* the offset comes from a held joint whose value nobody gave */
 } cw_link_node;
 
 struct cw_robot {
@@ -47,6 +48,9 @@ cw_status cw_robot_begin(const cw_link_def *links, size_t link_count,
 /* The number of the link with this name, or CW_NO_INDEX. */
 uint32_t cw_definition_find(const cw_definition *definition, const char *name);
 
+/* The link that has the part named "LINK[N]", or CW_NO_INDEX. `part` gets its number among all. */
+uint32_t cw_definition_find_part(const cw_definition *definition, const char *name, size_t *part);
+
 /* Copies the caller's link, at its full size, and checks its pointers. */
 cw_status cw_link_read(cw_link_def *link, const cw_link_def *def, cw_error *error);
 
@@ -56,6 +60,9 @@ cw_status cw_arm_resolve(cw_robot *robot, cw_error *error);
 /* Then its joints, parts and coordinates, and the body that stands for it. `joint_of` gets the
  * joint that carries each link. */
 cw_status cw_arm_assemble(cw_robot *robot, uint32_t *joint_of, cw_error *error);
+
+/* Then narrows each coordinate to where the joints that mimic it keep to their limits. */
+cw_status cw_arm_narrow_limits(cw_robot *robot, cw_error *error);
 
 /* Then its pairs. */
 cw_status cw_arm_pair(cw_robot *robot, const uint32_t *joint_of, cw_error *error);

@@ -149,6 +149,9 @@ void build_model(run *r)
                             .padding = l->def.padding,
                             .visual = l->def.geometry == CW_LINK_VISUAL,
                             .welded = l->welded,
+                            .attached = l->def.attached,
+                            .holder = l->def.attached ? l->above : (int)(l - nodes),
+                            .number = i + 1,
                             .origin = compose(&l->frame, &pose)},
                      l->def.margin);
         }

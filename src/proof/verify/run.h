@@ -66,6 +66,9 @@ typedef struct body {
     bool is_object;
     bool visual; /* it meets only objects */
     int welded;  /* parts with only fixed joints between them have the same number */
+    bool attached;
+    int holder;    /* the link that holds it if it is attached, or else its own */
+    size_t number; /* among its link's parts, from 1 */
 
     cw_shape_contents contents;
     double (*corners)[3][3];

@@ -44,21 +44,46 @@ static void excuse(const run *r, pair *pairs, const char *link, const char *othe
                     pairs[a * r->body_count + b].due = false;
 }
 
+static size_t find_part(const run *r, const char *name)
+{
+    for (size_t a = 0; a < r->part_count; a++) {
+        const size_t length = strlen(r->bodies[a].name);
+        char number[32];
+        (void)snprintf(number, sizeof number, "[%zu]", r->bodies[a].number);
+        if (strncmp(name, r->bodies[a].name, length) == 0 && strcmp(name + length, number) == 0)
+            return a;
+    }
+    return r->part_count;
+}
+
+/* Two names that are not links mean a part each. */
+static void excuse_parts(const run *r, pair *pairs, cw_allowed_pair names)
+{
+    if (names_link(r, names.first) || names_link(r, names.second))
+        return;
+    const size_t a = find_part(r, names.first), b = find_part(r, names.second);
+    if (a < r->part_count && b < r->part_count)
+        pairs[a * r->body_count + b].due = pairs[b * r->body_count + a].due = false;
+}
+
 static pair *list_pairs(run *r)
 {
     pair *pairs = allocate(r, r->part_count * r->body_count, sizeof *pairs);
     for (size_t a = 0; a < r->part_count; a++)
         for (size_t b = a + 1; b < r->body_count; b++) {
             const body *first = &r->bodies[a], *second = &r->bodies[b];
+            const bool apart =
+                first->welded != second->welded ||
+                ((first->attached || second->attached) && first->holder != second->holder);
             pairs[a * r->body_count + b].due =
-                second->is_object ||
-                (first->welded != second->welded && !first->visual && !second->visual);
+                second->is_object || (apart && !first->visual && !second->visual);
         }
     size_t count = 0;
     const cw_allowed_pair *allowed = cw_robot_allowed_pairs(r->claim->robot, &count);
     for (size_t i = 0; i < count; i++) {
         excuse(r, pairs, allowed[i].first, allowed[i].second);
         excuse(r, pairs, allowed[i].second, allowed[i].first);
+        excuse_parts(r, pairs, allowed[i]);
     }
     return pairs;
 }
@@ -218,18 +243,41 @@ static bool check_segment(run *r, pair *pairs, size_t segment, const double *fro
     return wound;
 }
 
+/* NaN if it hangs on a value that nobody gave. */
+static double joint_value(const run *r, const char *name, const double *state)
+{
+    const double *own = state;
+    cw_link_def link = CW_LINK_DEF_INIT;
+    for (size_t i = 0; cw_robot_get_link(r->claim->robot, i, &link, NULL) == CW_OK; i++) {
+        if (link.kind == CW_JOINT_FIXED)
+            continue;
+        if (strcmp(link.joint, name) != 0)
+            own += !link.held && !link.mimics;
+        else if (link.held)
+            return link.value_assumed ? (double)NAN : link.offset;
+        else if (link.mimics)
+            return link.multiplier * joint_value(r, link.mimics, state) + link.offset;
+        else
+            return *own;
+    }
+    return 0;
+}
+
 static void confirm_limits(run *r)
 {
     const size_t dof = cw_robot_dof(r->claim->robot);
-    cw_coordinate c = CW_COORDINATE_INIT;
-    for (size_t k = 0; cw_robot_get_coordinate(r->claim->robot, k, &c, NULL) == CW_OK; k++)
-        for (size_t i = 0; c.kind == CW_COORDINATE_LIMITED && i < r->claim->count; i++) {
-            const double value = r->claim->states[i * dof + k];
-            if (fmax(c.lower - value, value - c.upper) > CW_LIMIT_ROUNDING)
+    cw_link_def link = CW_LINK_DEF_INIT;
+    for (size_t k = 0; cw_robot_get_link(r->claim->robot, k, &link, NULL) == CW_OK; k++) {
+        const bool limited = (link.kind == CW_JOINT_REVOLUTE || link.kind == CW_JOINT_PRISMATIC) &&
+                             (link.lower < link.upper || (!link.held && !link.mimics));
+        for (size_t i = 0; limited && i < r->claim->count; i++) {
+            const double value = joint_value(r, link.joint, r->claim->states + i * dof);
+            if (fmax(link.lower - value, value - link.upper) > CW_LIMIT_ROUNDING)
                 reject(r, "limits",
                        "state %zu has joint '%s' at %.10g, outside its limits of %.10g and %.10g",
-                       i, c.name, value, c.lower, c.upper);
+                       i, link.joint, value, link.lower, link.upper);
         }
+    }
 }
 
 static void check_file(run *r)

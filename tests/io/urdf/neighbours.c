@@ -27,6 +27,11 @@ static const struct {
     /* Tilting: sunk in at the joint; and apart, with limits that only let it go down. */
     {ON_BENCH("revolute", "0.015", "0 1 0", "-1"), true},
     {ON_BENCH("revolute", "0.0202", "0 1 0", "0"), false},
+    /* Lying on the bench, with limits that let it go through, and that do not. */
+    {ON_BENCH("revolute", "0.02", "0 1 0", "-1"), false},
+    {ON_BENCH("revolute", "0.02", "0 -1 0", "0"), true},
+    {ON_BENCH("prismatic", "0.02", "0 0 1", "-1"), false},
+    {ON_BENCH("prismatic", "0.02", "0 0 1", "0"), true},
     /* Sliding along the bench, and pressing into it. */
     {ON_BENCH("prismatic", "0.0202", "0 1 0", "0"), true},
     {BENCH BOOM JOINT("j", "prismatic", "bench", "boom",
@@ -72,6 +77,16 @@ START_TEST(only_links_that_meet_at_their_joint_may_touch)
 }
 END_TEST
 
+START_TEST(only_the_shapes_that_meet_may_touch)
+{
+    put_text("arm.urdf", "<robot>" BENCH_WITH_POST("0.3 0.2 0")
+                             BOOM MOVING("revolute", "bench", "0.015", "0 0 1", "-1") "</robot>");
+    load();
+    ck_assert(may_touch("bench[1]", "boom[1]"));
+    ck_assert(!may_touch("bench[2]", "boom[1]") && !may_touch("bench", "boom"));
+}
+END_TEST
+
 START_TEST(an_srdf_may_have_neighbours_checked)
 {
     put_text("arm.srdf", "<robot><enable_collisions link1='base' link2='upper'/></robot>");
@@ -85,5 +100,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_loop_test(tests, only_links_that_meet_at_their_joint_may_touch, 0, COUNT(cells));
+    tcase_add_test(tests, only_the_shapes_that_meet_may_touch);
     tcase_add_test(tests, an_srdf_may_have_neighbours_checked);
 }
