@@ -221,7 +221,8 @@ bool cw_span_integer(cw_span span, int64_t *value)
 }
 
 /* Most numbers have at most 15 digits and a small exponent. Then the digits and the power of ten
- * are both exact doubles, and one operation rounds correctly, several times faster than strtod. */
+ * are both exact doubles, and one operation rounds correctly. With strtod alone, a large ASCII STL
+ * file takes twice as long to read. */
 static bool parse_short_double(cw_span span, double *value)
 {
     static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
