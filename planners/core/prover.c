@@ -1,45 +1,33 @@
 /* Each node keeps one certificate to try: its own, or the one that first proved an edge of it.
  * Until then it borrows that of its cell in a coarse grid, through which a new one spreads quickly.
  *
- * A ledger decides whether certificates pay. It is credited with a small share of the checker's
- * work and with each walk saved, and debited with every look-up, test and growth. Another share is
- * set aside for growth, or look-ups would eat it all while certificates are too few to pay. All is
- * reckoned from counts, at prices that flatter the checker, so the same search makes the same
- * choices. */
+ * One rule decides whether certificates are used. Testing and growing may each waste a share of the
+ * steps that the checker has taken, and that share rises with the share of edges that certificates
+ * have proved. Steps are counted and not timed, so the same search makes the same choices. */
 #include "planners/core/prover.h"
 
 #include "planners/core/array.h"
 
 #include <clearway/certificates.h>
 
+#include <math.h>
 #include <string.h>
 
-/* Prices, in about a nanosecond each. */
 enum {
-    PRICE_WALK = 250,
-    PRICE_WALK_STEP = 120,
-    PRICE_LOOK_UP = 20,
-    PRICE_OLD_LOOK_UP = 50, /* often misses the cache */
-    PRICE_HIT = 50,
-    PRICE_MISS = 200,
-    PRICE_SWEEP = 900,
-    PRICE_GROWTH = 1000,
-    PRICE_GROWTH_STEP = 140
-};
-
-enum {
-    EDGES_AN_AUDIT = 32,
+    EDGES_A_RECOUNT = 32,
     EDGES_AHEAD = 8, /* whose nodes are fetched early */
     NOTES_IN_CACHE = 1 << 16,
+    MOST_THREADS = 4,  /* tests use one, and more than these outrun it, as a device does */
+    STEPS_A_SWEEP = 8, /* take about as long as one does */
     GRID_BITS = 12,
     GRID_AXES = 3,
     EDGES_A_BATCH = 1 << 18 /* bounds the memory that their states take */
 };
 
-/* Shares of the checker's work. Certificates may lose the first two. */
-static const double stake = 0.015;
-static const double growth_stake = 0.03;
-static const double growth_share = 0.25; /* which growing may cost however it pays */
+/* The share of the checker's steps that may be wasted: at first, and further once all edges are
+ * proved. */
+static const double least_share = 0.015;
+static const double earned_share = 0.2;
 
 typedef struct note {
     uint32_t certificate;
@@ -61,15 +49,10 @@ struct cw_prover {
     note *notes;
     size_t note_count, note_capacity;
     grid grid;
-    cw_checker_info walks; /* both as of the latest audit */
-    cw_certificates_info tests;
-    uint32_t edges;
-    double threads; /* that the checker would share the present edges among; tests use one */
-    double balance;
-    double growth_fund; /* growth draws on this before the balance */
-    double walk_work, growth_work;
-    double growth_price; /* of the dearest lately */
-    double *states;      /* the two ends of each edge of a batch that is left to the checker */
+    uint64_t edges, proved, failed_tests;
+    bool in_batch; /* the checker would share the present edges among its threads */
+    bool may_test, may_grow;
+    double *states; /* the two ends of each edge of a batch that is left to the checker */
     size_t state_capacity;
 };
 
@@ -95,13 +78,9 @@ cw_prover *cw_prover_create(cw_search *search, cw_certificate_use use)
         cw_search_allocated(search, false);
         return NULL;
     }
-    *prover = (cw_prover){
-        .search = search,
-        .use = cw_robot_motion(search->space.robot) == CW_MOTION_JOINTS ? CW_CERTIFICATES_OFF : use,
-        .walks = CW_CHECKER_INFO_INIT,
-        .tests = CW_CERTIFICATES_INFO_INIT,
-        .growth_price = 10 * PRICE_GROWTH};
-    if (prover->use == CW_CERTIFICATES_OFF || search->status != CW_OK)
+    *prover = (cw_prover){.search = search, .use = use};
+    if (use == CW_CERTIFICATES_OFF || cw_robot_motion(search->space.robot) == CW_MOTION_JOINTS ||
+        search->status != CW_OK)
         return prover;
     search->status = cw_certificates_create(search->checker, &prover->set, search->error);
     if (search->status != CW_OK) {
@@ -109,8 +88,6 @@ cw_prover *cw_prover_create(cw_search *search, cw_certificate_use use)
         return NULL;
     }
     lay_grid(&prover->grid, &search->space);
-    cw_checker_get_info(search->checker, &prover->walks);
-    cw_certificates_get_info(prover->set, &prover->tests);
     return prover;
 }
 
@@ -124,25 +101,25 @@ void cw_prover_destroy(cw_prover *prover)
     free(prover);
 }
 
-/* Books the work done since the last audit. */
-static void audit(cw_prover *prover)
+/* Applies the rule to the work so far. A failed test costs a step, and a proved edge saves two. */
+static void recount(cw_prover *prover)
 {
-    const cw_checker_info walks = prover->walks;
-    const cw_certificates_info tests = prover->tests;
-    cw_checker_get_info(prover->search->checker, &prover->walks);
-    cw_certificates_get_info(prover->set, &prover->tests);
-    const uint64_t steps =
-        prover->walks.tree_steps - walks.tree_steps + prover->walks.leaf_steps - walks.leaf_steps;
-    const double walked = PRICE_WALK * (double)(prover->walks.motions - walks.motions) +
-                          PRICE_WALK_STEP * (double)steps;
-    const double grown =
-        PRICE_GROWTH_STEP * (double)(prover->tests.growth_steps - tests.growth_steps);
-    const double swept = PRICE_SWEEP * (double)(prover->tests.sweeps - tests.sweeps);
-    prover->walk_work += walked;
-    prover->growth_work += grown;
-    const double fund = prover->growth_fund + growth_stake * walked - prover->threads * grown;
-    prover->growth_fund = fund > 0 ? fund : 0;
-    prover->balance += stake * walked - prover->threads * swept + (fund > 0 ? 0 : fund);
+    cw_checker_info checker = CW_CHECKER_INFO_INIT;
+    cw_certificates_info set = CW_CERTIFICATES_INFO_INIT;
+    cw_checker_get_info(prover->search->checker, &checker);
+    cw_certificates_get_info(prover->set, &set);
+    const double steps = (double)(checker.motions + checker.tree_steps + checker.leaf_steps);
+    const uint32_t threads = prover->in_batch ? checker.threads : 1;
+    const double hit_rate = (double)prover->proved / (double)prover->edges;
+    double budget = (least_share + earned_share * hit_rate) * steps / threads;
+    if (prover->use == CW_CERTIFICATES_ALWAYS)
+        budget = INFINITY;
+    else if (threads > MOST_THREADS || checker.backend == CW_BACKEND_CUDA)
+        budget = 0;
+    const double spent = (double)(prover->failed_tests + STEPS_A_SWEEP * set.sweeps);
+    const double saved = 2.0 * (double)prover->proved / threads;
+    prover->may_test = set.count > 0 && budget > 0 && spent - saved < budget;
+    prover->may_grow = (double)set.growth_steps < budget;
 }
 
 /* Whether the search goes on, with a note for both nodes. */
@@ -158,13 +135,6 @@ static bool has_notes(cw_prover *prover, uint32_t a, uint32_t b)
             notes[prover->note_count++] = (note){CW_NO_INDEX, false};
     }
     return prover->search->status == CW_OK;
-}
-
-/* Whether there is more than `reserve` to spend. Nothing here outruns a device. */
-static bool can_afford(const cw_prover *prover, double reserve)
-{
-    return prover->use == CW_CERTIFICATES_ALWAYS ||
-           (prover->balance > reserve && prover->walks.backend != CW_BACKEND_CUDA);
 }
 
 static uint32_t *cell_of(cw_prover *prover, const double *state)
@@ -194,7 +164,6 @@ static void keep(cw_prover *prover, uint32_t node, const double *state, uint32_t
     prover->notes[node].certificate = certificate;
 }
 
-/* Tests a motion, and books the test. */
 static bool holds(cw_prover *prover, uint32_t first, const double *from, uint32_t second,
                   const double *to)
 {
@@ -205,8 +174,8 @@ static bool holds(cw_prover *prover, uint32_t first, const double *from, uint32_
     search->status =
         cw_certificates_test(prover->set, first, second, from, to, &verdict, search->error);
     const bool held = verdict == CW_VERDICT_FREE;
-    prover->balance += held ? PRICE_WALK + PRICE_WALK_STEP - prover->threads * PRICE_HIT
-                            : -prover->threads * PRICE_MISS;
+    prover->proved += held;
+    prover->failed_tests += !held;
     search->info.checks += held;
     return held;
 }
@@ -216,12 +185,10 @@ static bool holds(cw_prover *prover, uint32_t first, const double *from, uint32_
 static bool certify(cw_prover *prover, uint32_t from_node, const double *from, uint32_t to_node,
                     const double *to)
 {
-    if (++prover->edges % EDGES_AN_AUDIT == 0)
-        audit(prover);
-    if (prover->tests.count == 0 || !can_afford(prover, 0) ||
-        !has_notes(prover, from_node, to_node))
+    if (prover->edges++ % EDGES_A_RECOUNT == 0)
+        recount(prover);
+    if (!prover->may_test || !has_notes(prover, from_node, to_node))
         return false;
-    prover->balance -= prover->threads * PRICE_LOOK_UP;
     const uint32_t nodes[2] = {from_node, to_node};
     const double *const states[2] = {from, to};
     const int newer = to_node > from_node, older = !newer;
@@ -233,7 +200,6 @@ static bool certify(cw_prover *prover, uint32_t from_node, const double *from, u
             keep(prover, nodes[older], states[older], tried[newer]);
         return true;
     }
-    prover->balance -= prover->threads * PRICE_OLD_LOOK_UP;
     tried[older] = certificate_for(prover, nodes[older], states[older]);
     if (tried[older] == tried[newer] || tried[older] == CW_NO_INDEX ||
         !holds(prover, tried[0], from, tried[1], to))
@@ -243,13 +209,11 @@ static bool certify(cw_prover *prover, uint32_t from_node, const double *from, u
     return true;
 }
 
-/* Grows a certificate at one end of an edge that none proved, if that can be afforded. */
-static void invest(cw_prover *prover, uint32_t from_node, const double *from, uint32_t to_node,
-                   const double *to)
+/* Grows a certificate at one end of an edge that none proved, if the rule allows. */
+static void grow_at_edge(cw_prover *prover, uint32_t from_node, const double *from,
+                         uint32_t to_node, const double *to)
 {
-    if (prover->growth_work > growth_share * prover->walk_work ||
-        !can_afford(prover, 2 * prover->threads * prover->growth_price - prover->growth_fund) ||
-        !has_notes(prover, from_node, to_node))
+    if (!prover->may_grow || !has_notes(prover, from_node, to_node))
         return;
     note *first = &prover->notes[from_node], *second = &prover->notes[to_node];
     const bool at_first = second->grown || (!first->grown && first->certificate == CW_NO_INDEX);
@@ -263,25 +227,19 @@ static void invest(cw_prover *prover, uint32_t from_node, const double *from, ui
     *chosen = (note){certificate == CW_NO_INDEX ? chosen->certificate : certificate, true};
     if (certificate != CW_NO_INDEX)
         *cell_of(prover, at_first ? from : to) = certificate;
-
-    const double before = prover->growth_work;
-    prover->growth_work += PRICE_GROWTH;
-    prover->growth_fund -= prover->threads * PRICE_GROWTH;
-    audit(prover);
-    const double price = prover->growth_work - before, faded = 0.9 * prover->growth_price;
-    prover->growth_price = price > faded ? price : faded;
+    recount(prover);
 }
 
 bool cw_prover_edge_is_free(cw_prover *prover, uint32_t from_node, const double *from,
                             uint32_t to_node, const double *to)
 {
-    prover->threads = 1;
+    prover->in_batch = false;
     if (prover->set && certify(prover, from_node, from, to_node, to))
         return true;
     if (!cw_search_motion_is_free(prover->search, from, to))
         return false;
     if (prover->set)
-        invest(prover, from_node, from, to_node, to);
+        grow_at_edge(prover, from_node, from, to_node, to);
     return true;
 }
 
@@ -308,7 +266,7 @@ static void check_some(cw_prover *prover, const cw_states *nodes, const uint32_t
             continue;
         }
         if (prover->set)
-            invest(prover, a, from, b, to);
+            grow_at_edge(prover, a, from, b, to);
         memcpy(states + 2 * batch.count * dof, from, row);
         memcpy(states + (2 * batch.count++ + 1) * dof, to, row);
     }
@@ -328,7 +286,7 @@ static void check_some(cw_prover *prover, const cw_states *nodes, const uint32_t
 void cw_prover_check_edges(cw_prover *prover, const cw_states *nodes, const uint32_t *ends,
                            size_t count, uint8_t *verdicts)
 {
-    prover->threads = prover->walks.threads;
+    prover->in_batch = true;
     for (size_t done = 0; done < count; done += EDGES_A_BATCH) {
         const size_t some = count - done < EDGES_A_BATCH ? count - done : EDGES_A_BATCH;
         memset(verdicts + done, CW_VERDICT_UNDECIDED, some);
