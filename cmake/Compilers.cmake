@@ -40,6 +40,7 @@ if(CLEARWAY_SANITIZE)
         "$<$<COMPILE_LANGUAGE:C,CXX>:-fsanitize=${CLEARWAY_SANITIZE};-fno-sanitize-recover=all>"
         "$<$<AND:$<COMPILE_LANGUAGE:C,CXX>,$<NOT:$<CONFIG:Debug,RelWithDebInfo>>>:-g1>")
     add_link_options(-fsanitize=${CLEARWAY_SANITIZE})
+    add_compile_definitions(CW_SANITIZED) # Clang, unlike GCC, has no macro that says so
 endif()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

@@ -8,7 +8,8 @@
 #define CW_UNROLL _Pragma("unroll")
 #define CW_IN_STEP() __syncwarp() /* for code that a whole warp runs on shared data */
 #else
-#if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#if defined(__OPTIMIZE__) && !defined(CW_SANITIZED) && !defined(__SANITIZE_ADDRESS__) &&           \
+    !defined(__SANITIZE_THREAD__)
 #define CW_INLINE static inline __attribute__((always_inline))
 #else /* a whole traversal in one function takes minutes to instrument */
 #define CW_INLINE static inline
