@@ -7,16 +7,16 @@
 #include "motion/joint.h"
 
 typedef struct relative_motion {
+#if CW_LANES > 1
+    lane_transform at; /* at the moments of the latest interval */
+    real from, to;     /* its ends */
+#endif
     free_joint base; /* which stands still */
     const cw_attachment *ours;
     const cw_attachment *other; /* NULL for the frame that the base is seen from */
-    uint32_t common;            /* the nearest joint that carries both */
     const cw_curve *curves;
     chain path;
-#if CW_LANES > 1
-    real from, to;     /* of the latest interval */
-    lane_transform at; /* at its moments */
-#endif
+    uint32_t common; /* the nearest joint that carries both */
 } relative_motion;
 
 /* From an attachment up to the frame of joint `stop`. */

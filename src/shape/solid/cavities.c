@@ -10,8 +10,7 @@
 
 #define STEPS_PER_PAIR 8        /* what it costs to test two triangles */
 #define STEPS_PER_SORTED 16     /* and to sort one shell among others */
-#define STEPS_PER_TRAVERSAL 256 /* what each triangle is allowed for its traversal through a tree  \
-                                 */
+#define STEPS_PER_TRAVERSAL 256 /* what each triangle is allowed, to traverse a tree */
 
 typedef struct ranked_shell {
     double volume;
