@@ -7,7 +7,7 @@
 
 enum : size_t {
     DEVICE_CHUNK = 1 << 20, /* motions a launch; this bounds the scratch memory */
-    ARM_BYTES = 1 << 28,    /* as does this, for what only arms need */
+    CURVE_BYTES = 1 << 28,  /* as does this, for curves and slices */
     HOST_CHUNK = 1 << 18
 };
 
@@ -112,8 +112,9 @@ cw_status cw_gpu_make_job(cw_gpu *gpu, const cw_query *query, const cw_batch &ba
 {
     buffer_layout parts = {0};
     const size_t segments = parts.take(batch.count * sizeof(cw_segment));
-    const size_t curves =
-        parts.take(batch.count * query->robot.frames.joint_count * sizeof(cw_curve));
+    const size_t lines =
+        parts.take(batch.count * query->robot.frames.joint_count * sizeof(cw_line));
+    const size_t bulges = parts.take(batch.count * cw_bulge_count(*query) * sizeof(cw_bulge));
     const size_t slices = parts.take(batch.count * cw_slices_size(query->arm));
     const size_t records = parts.take(batch.count * sizeof(cw_record));
     const size_t stacks =
@@ -126,7 +127,7 @@ cw_status cw_gpu_make_job(cw_gpu *gpu, const cw_query *query, const cw_batch &ba
     *job = cw_job{*query,
                   batch,
                   (cw_segment *)(scratch + segments),
-                  (cw_curve *)(scratch + curves),
+                  {(cw_line *)(scratch + lines), (cw_bulge *)(scratch + bulges)},
                   (uint8_t *)(scratch + slices),
                   (cw_record *)(scratch + records),
                   (cw_task_slot *)(scratch + stacks),
@@ -166,39 +167,68 @@ static cw_status run_on_stream(cw_gpu *gpu, const cw_query *query, const cw_batc
     return cw_cuda_status(code == cudaSuccess ? recorded : code, "starting a batch", error);
 }
 
-/* The motions from `first` on, at most `most` of them. */
-static cw_batch part_of(cw_batch batch, size_t first, size_t most)
+/* The motions from `first` on, at most `most` of them. `query` is changed to match. */
+static cw_batch part_of(cw_query *query, cw_batch batch, size_t first, size_t most)
 {
     batch.count = min(batch.count - first, most);
-    batch.from += first * batch.stride;
-    batch.to += first * batch.stride;
     batch.verdicts += first;
     if (batch.results)
         batch.results += first;
     if (batch.free_until)
         batch.free_until += first;
+    cw_spline &spline = query->timed.spline;
+    if (spline.point_count == 0) {
+        batch.from += first * batch.stride;
+        batch.to += first * batch.stride;
+        return batch;
+    }
+    first += query->timed.first;
+    query->timed.first = first % spline_segments(&spline);
+    const size_t skipped =
+        first / spline_segments(&spline) * spline_rows(&spline) * query->robot.frames.dof;
+    spline.positions += skipped;
+    spline.velocities += spline.velocities ? skipped : 0;
+    spline.accelerations += spline.accelerations ? skipped : 0;
     return batch;
+}
+
+static cw_status require_reachable(const cw_batch *batch, const cw_spline &spline, cw_error *error)
+{
+    const struct {
+        const void *array;
+        const char *name;
+    } arrays[] = {{batch->from, "the batch's `from`"},
+                  {batch->to, "the batch's `to`"},
+                  {batch->verdicts, "the batch's `verdicts`"},
+                  {batch->results, "the batch's `results`"},
+                  {batch->free_until, "the batch's `free_until`"},
+                  {spline.times, "the batch's `times`"},
+                  {spline.positions, "the batch's `positions`"},
+                  {spline.velocities, "the batch's `velocities`"},
+                  {spline.accelerations, "the batch's `accelerations`"},
+                  {spline.derivatives, "the batch's `derivatives`"}};
+    for (const auto &each : arrays)
+        CW_TRY(cw_gpu_require_reachable(each.array, each.name, error));
+    return CW_OK;
 }
 
 cw_status cw_gpu_run(cw_gpu *gpu, const cw_query *query, const cw_batch *batch, size_t dof,
                      cw_error *error)
 {
     CW_TRY(require_own_device(gpu, error));
-    const size_t arm_bytes =
-        query->robot.frames.joint_count * sizeof(cw_curve) + cw_slices_size(query->arm);
-    const size_t most = min((size_t)DEVICE_CHUNK, ARM_BYTES / (arm_bytes + 1));
-    if (batch->memory == CW_MEMORY_HOST) {
-        for (size_t first = 0; first < batch->count; first += min(most, (size_t)HOST_CHUNK))
-            CW_TRY(cw_gpu_run_from_host(
-                gpu, query, part_of(*batch, first, min(most, (size_t)HOST_CHUNK)), dof, error));
-        return CW_OK;
+    const bool on_host = batch->memory == CW_MEMORY_HOST;
+    if (!on_host)
+        CW_TRY(require_reachable(batch, query->timed.spline, error));
+    const size_t curve_bytes = query->robot.frames.joint_count * sizeof(cw_line) +
+                               cw_bulge_count(*query) * sizeof(cw_bulge) +
+                               cw_slices_size(query->arm);
+    const size_t most =
+        min((size_t)(on_host ? HOST_CHUNK : DEVICE_CHUNK), CURVE_BYTES / (curve_bytes + 1));
+    for (size_t first = 0; first < batch->count; first += most) {
+        cw_query own = *query;
+        const cw_batch part = part_of(&own, *batch, first, most);
+        CW_TRY(on_host ? cw_gpu_run_from_host(gpu, &own, part, dof, error)
+                       : run_on_stream(gpu, &own, part, error));
     }
-    CW_TRY(cw_gpu_require_reachable(batch->from, "the batch's `from`", error));
-    CW_TRY(cw_gpu_require_reachable(batch->to, "the batch's `to`", error));
-    CW_TRY(cw_gpu_require_reachable(batch->verdicts, "the batch's `verdicts`", error));
-    CW_TRY(cw_gpu_require_reachable(batch->results, "the batch's `results`", error));
-    CW_TRY(cw_gpu_require_reachable(batch->free_until, "the batch's `free_until`", error));
-    for (size_t first = 0; first < batch->count; first += most)
-        CW_TRY(run_on_stream(gpu, query, part_of(*batch, first, most), error));
     return CW_OK;
 }

@@ -10,21 +10,6 @@ enum {
     FINISH_WARPS = 12 /* on each processor */
 };
 
-static __device__ const double *state_of(const double *states, const cw_job &job, size_t motion)
-{
-    return states + motion * job.batch.stride;
-}
-
-static __device__ void write_answer(const cw_batch &batch, size_t motion, const cw_result &result,
-                                    double free_until)
-{
-    batch.verdicts[motion] = (uint8_t)result.verdict;
-    if (batch.free_until)
-        batch.free_until[motion] = free_until;
-    if (batch.results)
-        batch.results[motion] = result;
-}
-
 static __device__ cw_outcome outcome_of(const cw_record &record)
 {
     const cw_outcome found = {record.hit, __longlong_as_double(record.open_from),
@@ -58,17 +43,16 @@ static __device__ void enqueue(const cw_job &job, uint32_t motion, cw_pass pass,
 
 static __device__ void prepare_motion(const cw_job &job, uint32_t motion, cw_segment *segment)
 {
-    const double *from = state_of(job.batch.from, job, motion);
-    const double *to = state_of(job.batch.to, job, motion);
-    if (!query_accepts(&job.query, from) || !query_accepts(&job.query, to)) {
-        cw_result result;
-        result_clear(&result, CW_VERDICT_UNDECIDED, CW_REASON_BAD_STATE);
-        write_answer(job.batch, motion, result, 0);
+    const cw_segment_def def = batch_motion(&job.query, &job.batch, motion);
+    cw_result result;
+    if (!batch_admits(&job.query, &def, motion, &result)) {
+        batch_answer(&job.query, &job.batch, motion, &result, 0);
         return;
     }
-    segment->curves = job.curves + (size_t)motion * job.query.robot.frames.joint_count;
+    segment->curves.lines = job.curves.lines + (size_t)motion * job.query.robot.frames.joint_count;
+    segment->curves.bulges = job.curves.bulges + motion * cw_bulge_count(job.query);
     segment->slices = job.slices + motion * cw_slices_size(job.query.arm);
-    query_segment(segment, &job.query, from, to, 0);
+    query_segment(segment, &job.query, &def, 0);
     job.batch.verdicts[motion] = CW_VERDICT_UNDECIDED;
     const cw_pass traversal =
         segment_suits_float(segment, &job.query) ? CW_PASS_FLOAT : CW_PASS_DOUBLE;
@@ -101,7 +85,7 @@ static __global__ void __launch_bounds__(BLOCK)
     const cw_outcome found = outcome_of(job.records[motion]);
     cw_result result;
     if (decide_from_float_pass(&job.query, &job.segments[motion], &found, &result))
-        write_answer(job.batch, motion, result, 0);
+        batch_answer(&job.query, &job.batch, motion, &result, 0);
     else
         enqueue(job, motion,
                 pass == CW_PASS_FLOAT && !found.exhausted && !outcome_proves(&found)
@@ -119,9 +103,9 @@ static __global__ void __launch_bounds__(WARP) finish(const __grid_constant__ cw
         const cw_outcome float_outcome = outcome_of(job.records[motion]);
         cw_work work = {0, 0};
         cw_result result;
+        const cw_segment_def def = batch_motion(&job.query, &job.batch, motion);
         query_context q = {&job.query,
-                           state_of(job.batch.from, job, motion),
-                           state_of(job.batch.to, job, motion),
+                           &def,
                            job.batch.free_until ? CW_GOAL_FIRST : CW_GOAL_ANY,
                            stack,
                            FINISH_STACK,
@@ -131,7 +115,7 @@ static __global__ void __launch_bounds__(WARP) finish(const __grid_constant__ cw
                            0};
         decide(&q, &job.segments[motion], &float_outcome);
         if (threadIdx.x == 0) {
-            write_answer(job.batch, motion, result, q.free_until);
+            batch_answer(&job.query, &job.batch, motion, &result, q.free_until);
             place = gridDim.x + atomicAdd(&job.counters->taken[CW_PASS_FINISH], 1);
         }
         place = __shfl_sync(~0U, place, 0);

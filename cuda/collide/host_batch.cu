@@ -50,6 +50,28 @@ static cw_batch pack_states(cw_batch batch, size_t dof, double *here, const doub
     return batch;
 }
 
+/* Lays out the arrays of the trajectories that `count` motions come from. Unless `here` is NULL, it
+ * packs them there, and `timed` then finds them at `there`. */
+static void pack_spline(cw_timed_motions *timed, size_t count, size_t dof, buffer_layout *parts,
+                        char *here, const char *there)
+{
+    cw_spline &spline = timed->spline;
+    const size_t trajectories = (timed->first + count - 1) / spline_segments(&spline) + 1;
+    const size_t row_bytes = trajectories * spline_rows(&spline) * dof * sizeof(double);
+    const auto pack = [&](auto *&array, size_t bytes) {
+        const size_t start = parts->take(array ? bytes : 0);
+        if (!array || !here)
+            return;
+        memcpy(here + start, array, bytes);
+        array = (decltype(+array))(there + start);
+    };
+    pack(spline.times, spline.point_count * sizeof(double));
+    pack(spline.derivatives, spline.point_count);
+    pack(spline.positions, row_bytes);
+    pack(spline.velocities, row_bytes);
+    pack(spline.accelerations, row_bytes);
+}
+
 static cw_status wait_for_stream(cudaStream_t stream, cw_error *error)
 {
     const cudaError_t code = cudaGetLastError();
@@ -63,7 +85,12 @@ cw_status cw_gpu_run_from_host(cw_gpu *gpu, const cw_query *query, const cw_batc
     const size_t result_bytes = batch.results ? batch.count * batch.result_size : 0;
     const size_t until_bytes = batch.free_until ? batch.count * sizeof(double) : 0;
     buffer_layout parts = {0};
-    parts.take(batch.count * 2 * dof * sizeof(double));
+    cw_query packed = *query;
+    const bool timed = query->timed.spline.point_count > 0;
+    if (timed)
+        pack_spline(&packed.timed, batch.count, dof, &parts, NULL, NULL);
+    else
+        parts.take(batch.count * 2 * dof * sizeof(double));
     const size_t counters = parts.take(sizeof(cw_counters)); /* they travel both ways */
     const size_t verdicts = parts.take(batch.count);
     const size_t results = parts.take(result_bytes);
@@ -74,12 +101,17 @@ cw_status cw_gpu_run_from_host(cw_gpu *gpu, const cw_query *query, const cw_batc
     char *here = gpu->pinned.data;
     char *there = gpu->staged.data;
 
-    cw_batch staged = pack_states(batch, dof, (double *)here, (const double *)there);
+    cw_batch staged = batch;
+    buffer_layout inputs = {0};
+    if (timed)
+        pack_spline(&packed.timed, batch.count, dof, &inputs, here, there);
+    else
+        staged = pack_states(batch, dof, (double *)here, (const double *)there);
     staged.verdicts = (uint8_t *)(there + verdicts);
     staged.results = batch.results ? (cw_result *)(there + results) : NULL;
     staged.free_until = batch.free_until ? (double *)(there + free_until) : NULL;
     cw_job job;
-    CW_TRY(cw_gpu_make_job(gpu, query, staged, &job, error));
+    CW_TRY(cw_gpu_make_job(gpu, &packed, staged, &job, error));
     job.counters = (cw_counters *)(there + counters);
     cw_counters *tally = (cw_counters *)(here + counters);
     *tally = cw_counters{};

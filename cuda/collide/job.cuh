@@ -61,7 +61,7 @@ struct cw_job {
     cw_query query;
     cw_batch batch; /* in device memory */
     cw_segment *segments;
-    cw_curve *curves; /* for the segments of an arm */
+    cw_curves curves; /* of all segments */
     uint8_t *slices;
     cw_record *records;
     cw_task_slot *stacks;
@@ -77,6 +77,15 @@ cw_launch cw_launch_prepare_rigid, cw_launch_float_rigid, cw_launch_conclude_rig
     cw_launch_double_pass_rigid;
 cw_launch cw_launch_prepare_arm, cw_launch_float_arm, cw_launch_conclude_arm,
     cw_launch_double_pass_arm;
+
+/* How many bulges a segment may need. */
+static inline __host__ __device__ size_t cw_bulge_count(const cw_query &query)
+{
+    const cw_spline &spline = query.timed.spline;
+    if (spline.degree <= 1 && !spline.velocities)
+        return 0;
+    return query.robot.frames.joint_count > 0 ? query.robot.frames.joint_count : 3;
+}
 
 /* The bytes of a segment's slices. */
 static inline __host__ __device__ size_t cw_slices_size(const cw_arm &arm)

@@ -69,12 +69,19 @@ typedef struct cw_link_def {
     bool attached;
     bool limits_left_out; /* its file gives limits besides `lower` and `upper`; verdicts say so */
     const char *world_frame; /* of a link without a parent: a scene's name for the world, or NULL */
+
+    /* Limits that trajectories keep to, for a joint that moves by itself. 0 is no limit. */
+    double max_velocity, max_acceleration, max_jerk;
+    /* How far such a joint may be from its commanded value. Every proof then holds for all motions
+     * within these errors: two bodies keep clear by the sum, over the joints between them, of each
+     * error times its lever. */
+    double tracking;
 } cw_link_def;
 
 #define CW_LINK_DEF_INIT                                                                           \
     CW_SIZED(cw_link_def, NULL, NULL, CW_POSE_IDENTITY, NULL, 0, 0.0, NULL, CW_JOINT_FIXED, false, \
              {0, 0, 1}, 0.0, 0.0, NULL, 1.0, 0.0, 0.0, CW_LINK_COLLISION, false, false, false,     \
-             NULL)
+             NULL, 0.0, 0.0, 0.0, 0.0)
 
 /* Two things that may touch. One is a link. The other is a link, if there is one of that name; or
  * else an object of any world, or "*" for all objects. Or both are single parts, as "LINK[N]",
@@ -121,6 +128,19 @@ CW_API cw_status cw_robot_allow(const cw_robot *robot, const cw_allowed_pair *pa
 /* With another margin for one link. */
 CW_API cw_status cw_robot_with_margin(const cw_robot *robot, const char *link, double margin,
                                       cw_robot **out, cw_error *error);
+
+/* With other limits for the joints that move by themselves. Each array is NULL, which leaves them
+ * as they are, or has a number for each value of a state. See cw_link_def. */
+CW_API cw_status cw_robot_with_limits(const cw_robot *robot, const double *max_velocity,
+                                      const double *max_acceleration, const double *max_jerk,
+                                      cw_robot **out, cw_error *error);
+
+/* With other tracking errors, one for each value of a state. See cw_link_def. */
+CW_API cw_status cw_robot_with_tracking(const cw_robot *robot, const double *tracking,
+                                        cw_robot **out, cw_error *error);
+
+/* The link whose joint is this value of an arm's state, or CW_NO_INDEX. */
+CW_API uint32_t cw_robot_coordinate_link(const cw_robot *robot, size_t coordinate);
 
 /* Links are numbered as they were given. A rigid robot has one, "body". */
 CW_API size_t cw_robot_link_count(const cw_robot *robot);

@@ -16,9 +16,8 @@
 CW_BEGIN_DECLS
 
 #define CW_MAX_BATCH 2000000000 /* motions in one batch */
-#define CW_LIMIT_ROUNDING                                                                          \
-    1e-5 /* radians or metres: rounding in a limit or an encoder's reading                         \
-          */
+/* Radians or metres: rounding in a limit or an encoder's reading. */
+#define CW_LIMIT_ROUNDING 1e-5
 
 typedef struct cw_checker cw_checker;
 
@@ -63,7 +62,11 @@ typedef enum cw_reason {
     CW_REASON_WORK_LIMIT,      /* undecided */
     CW_REASON_PRECISION_LIMIT, /* undecided: doubles cannot resolve this motion */
     CW_REASON_BAD_STATE,       /* undecided: a state in device memory is not valid */
-    CW_REASON_JOINT_LIMIT /* blocked: the joint that carries `link` is `distance` past a limit */
+    CW_REASON_JOINT_LIMIT, /* blocked: the joint that carries `link` is `distance` past a limit */
+    /* The same, in a trajectory. `distance` is infinite where a lower derivative steps. */
+    CW_REASON_VELOCITY_LIMIT,
+    CW_REASON_ACCELERATION_LIMIT,
+    CW_REASON_JERK_LIMIT
 } cw_reason;
 
 /* A verdict and, if it is `blocked`, its witness. Indices that do not apply are CW_NO_INDEX. */
@@ -71,9 +74,9 @@ typedef struct cw_result {
     size_t struct_size;
     cw_verdict verdict;
     cw_reason reason;
-    size_t segment;        /* of a path: joins rows `segment` and `segment + 1` */
-    double time;           /* in [0, 1]: a moment of contact, not always the first */
-    double distance;       /* between the two points */
+    size_t segment;  /* of a path: joins rows `segment` and `segment + 1` */
+    double time;     /* of a contact, not always the first: in [0, 1], or a trajectory's seconds */
+    double distance; /* between the two points */
     double robot_point[3]; /* in the world's frame, at `time` */
     double other_point[3];
     uint32_t link;        /* see cw_robot_link_name; 0 for a rigid robot */

@@ -18,6 +18,7 @@
 #include <clearway/robot.h>
 #include <clearway/shape.h>
 #include <clearway/tracker.h>
+#include <clearway/trajectory.h>
 #include <clearway/world.h>
 
 #endif

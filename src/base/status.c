@@ -39,6 +39,12 @@ const char *cw_reason_name(cw_reason reason)
         return "work_limit";
     case CW_REASON_PRECISION_LIMIT:
         return "precision_limit";
+    case CW_REASON_VELOCITY_LIMIT:
+        return "velocity_limit";
+    case CW_REASON_ACCELERATION_LIMIT:
+        return "acceleration_limit";
+    case CW_REASON_JERK_LIMIT:
+        return "jerk_limit";
     case CW_REASON_BAD_STATE:
         return "bad_state";
     case CW_REASON_JOINT_LIMIT:

@@ -27,6 +27,9 @@ static const char *words_for(cw_reason reason)
     case CW_REASON_BAD_STATE:
         return "a state is not valid";
     case CW_REASON_JOINT_LIMIT:
+    case CW_REASON_VELOCITY_LIMIT:
+    case CW_REASON_ACCELERATION_LIMIT:
+    case CW_REASON_JERK_LIMIT:
     case CW_REASON_NONE:
         break;
     }

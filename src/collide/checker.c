@@ -66,8 +66,8 @@ static bool held_pairs_are_free(cw_checker *checker, cw_query query)
     query.arm.pair_count = query.arm.own_pair_count = query.arm.held_pair_count;
     cw_result result;
     cw_work uncounted = {0, 0};
-    checker->cpu->answer(&query, checker->float_pass, any_state, any_state, CW_GOAL_ANY, &result,
-                         &uncounted);
+    const cw_segment_def def = segment_between(any_state, any_state);
+    checker->cpu->answer(&query, checker->float_pass, &def, CW_GOAL_ANY, &result, &uncounted);
     return result.verdict == CW_VERDICT_FREE;
 }
 

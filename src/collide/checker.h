@@ -42,9 +42,16 @@ void cw_checker_count_on_cpu(cw_checker *checker, size_t count);
 
 bool cw_checker_wants_device(cw_checker *checker, const cw_batch *batch);
 
-/* Runs a batch, with `to` and `stride` filled in, on a refreshed checker. A bad state makes its
- * motion undecided. */
-cw_status cw_checker_run(cw_checker *checker, const cw_batch *batch, cw_error *error);
+/* Runs a batch, with `to` and `stride` filled in, on a refreshed checker, whose query it is but for
+ * any trajectories. A bad state makes its motion undecided. */
+cw_status cw_checker_run(cw_checker *checker, const cw_query *query, const cw_batch *batch,
+                         cw_error *error);
+
+/* Checks where a batch is, and where its verdicts go. */
+cw_status cw_batch_validate_outputs(const cw_batch *batch, cw_error *error);
+
+/* Makes every output undecided, so that no stale `free` outlives a failure. */
+void cw_batch_clear(const cw_batch *batch);
 
 /* cw_check_path, but a failure leaves `verdicts` as they are. Unless `both_ways`, a continuous
  * joint goes only the short way. */

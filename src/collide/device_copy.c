@@ -20,6 +20,7 @@ struct cw_device_copy {
     cw_tree robot; /* a rigid one */
     cw_arm arm;
     const cw_joint *joints;
+    const cw_joint_limits *limits;
     const cw_touch *touches;
 };
 
@@ -76,12 +77,14 @@ static void forget_scene(cw_device_copy *device_copy)
     cw_gpu_free(device_copy->scene.objects);
     cw_gpu_free(device_copy->scene.boxes);
     cw_gpu_free(device_copy->joints);
+    cw_gpu_free(device_copy->limits);
     cw_gpu_free(device_copy->arm.parts);
     cw_gpu_free(device_copy->arm.pairs);
     cw_gpu_free(device_copy->touches);
     device_copy->scene = (cw_layout){0};
     device_copy->arm = (cw_arm){0};
     device_copy->joints = NULL;
+    device_copy->limits = NULL;
     device_copy->touches = NULL;
     cw_snapshot_release(device_copy->snapshot);
     device_copy->snapshot = NULL;
@@ -168,13 +171,15 @@ static cw_status upload_arm(cw_device_copy *device_copy, const cw_robot *robot,
             find(device_copy->shapes, device_copy->shape_count, robot->definition.parts[i].shape)
                 ->tree;
     }
-    const void *arrays[] = {parts, query->robot.frames.joints, host->pairs, query->touches};
+    const void *arrays[] = {parts, query->robot.frames.joints, host->pairs, query->touches,
+                            query->robot.frames.limits};
     const size_t bytes[] = {
         host->part_count * sizeof *parts, query->robot.frames.joint_count * sizeof(cw_joint),
-        host->pair_count * sizeof(cw_pair), query->touch_count * sizeof(cw_touch)};
-    const void *sent[4] = {NULL};
+        host->pair_count * sizeof(cw_pair), query->touch_count * sizeof(cw_touch),
+        robot->dof * sizeof(cw_joint_limits)};
+    const void *sent[5] = {NULL};
     cw_status status = CW_OK;
-    for (int i = 0; i < 4 && status == CW_OK; i++)
+    for (int i = 0; i < 5 && status == CW_OK; i++)
         status = bytes[i] ? cw_gpu_upload(device_copy->gpu, arrays[i], bytes[i], &sent[i], error)
                           : CW_OK;
     free(parts);
@@ -184,6 +189,7 @@ static cw_status upload_arm(cw_device_copy *device_copy, const cw_robot *robot,
     device_copy->joints = sent[1];
     device_copy->arm.pairs = sent[2];
     device_copy->touches = sent[3];
+    device_copy->limits = sent[4];
     return status;
 }
 
@@ -224,6 +230,7 @@ cw_status cw_device_copy_run(cw_device_copy **device_copy, const cw_robot *robot
     cw_query on_device = *query;
     on_device.robot.tree = m->robot;
     on_device.robot.frames.joints = m->joints;
+    on_device.robot.frames.limits = m->limits;
     on_device.arm = m->arm;
     on_device.touches = m->touches;
     on_device.scene = m->scene;

@@ -43,11 +43,12 @@ static void check_as_driven(cw_checker *checker, const double *from, const doubl
     if (!both_ways || result->verdict == CW_VERDICT_BLOCKED ||
         cw_robot_long_step(checker->robot, from, to) == CW_NO_INDEX)
         return;
-    cw_query query = checker->query;
-    query.robot.frames.as_written = true;
+    cw_segment_def def = segment_between(from, to);
+    def.as_written = true;
     cw_result long_way;
     cw_work uncounted = {0, 0};
-    checker->cpu->answer(&query, checker->float_pass, from, to, CW_GOAL_ANY, &long_way, &uncounted);
+    checker->cpu->answer(&checker->query, checker->float_pass, &def, CW_GOAL_ANY, &long_way,
+                         &uncounted);
     long_way.long_way = long_way.verdict == CW_VERDICT_BLOCKED;
     if (badness(&long_way) > badness(result))
         *result = long_way;
@@ -68,7 +69,7 @@ static cw_status check_segments(cw_checker *checker, cw_batch batch, bool both_w
     for (size_t done = 0; done < total && status == CW_OK; done += batch.count) {
         batch.count = total - done < most ? total - done : most;
         batch.verdicts = verdicts ? verdicts + done : (uint8_t *)(batch.results + most);
-        status = cw_checker_run(checker, &batch, error);
+        status = cw_checker_run(checker, &checker->query, &batch, error);
         for (size_t i = 0; i < batch.count && status == CW_OK; i++) {
             cw_result *own = &batch.results[i];
             check_as_driven(checker, batch.from + i * batch.stride, batch.to + i * batch.stride,

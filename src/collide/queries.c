@@ -28,7 +28,7 @@ static cw_status answer(cw_checker *checker, const double *from, const double *t
     batch.verdicts = &verdict;
     batch.results = &ours;
     batch.free_until = free_until ? &until : NULL;
-    CW_TRY(cw_checker_run(checker, &batch, error));
+    CW_TRY(cw_checker_run(checker, &checker->query, &batch, error));
     *result = ours;
     if (free_until)
         *free_until = until;
@@ -82,6 +82,7 @@ cw_status cw_check_clearance(cw_checker *checker, const double *from, const doub
 
     cw_checker_count_on_cpu(checker, 1);
     const cw_query query = cw_checker_whole_query(checker);
-    *lower = checker->cpu->clearance(&query, from, to, limit, &checker->work);
+    const cw_segment_def def = segment_between(from, to);
+    *lower = checker->cpu->clearance(&query, &def, limit, &checker->work);
     return CW_OK;
 }

@@ -6,6 +6,7 @@
 #include "model/robot/parts.h"
 #include "model/world/layout.h"
 #include "motion/segment.h"
+#include "motion/spline.h"
 
 #include <clearway/checker.h>
 
@@ -19,6 +20,13 @@ typedef struct cw_touch {
     uint32_t link, object;
 } cw_touch;
 
+/* The trajectories whose segments are a batch's motions, in place of its pairs of states. */
+typedef struct cw_timed_motions {
+    cw_spline spline; /* it has no points if there are none */
+    uint32_t first;   /* the segment that is motion 0 */
+    bool limited;     /* a breach of limits blocks a segment */
+} cw_timed_motions;
+
 /* All that a query needs besides its states. */
 typedef struct cw_query {
     cw_body robot;
@@ -30,6 +38,7 @@ typedef struct cw_query {
     double tolerance; /* the widest crack that leaves a solid closed */
     double slack;     /* pieces within this of the required clearance are a witness */
     uint64_t work_limit;
+    cw_timed_motions timed;
 } cw_query;
 
 /* What a traversal is looking for. */

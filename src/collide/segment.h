@@ -1,18 +1,13 @@
-/* A query's segment between two states. Doubles only. */
+/* A query's segments. Doubles only. */
 #ifndef CW_COLLIDE_SEGMENT_H
 #define CW_COLLIDE_SEGMENT_H
 
 #include "collide/query.h"
 #include "motion/segment_make.h"
 
-CW_INLINE bool query_accepts(const cw_query *query, const double *state)
-{
-    return state_is_valid(query->robot.frames.kind, query->robot.frames.dof, state);
-}
-
 /* segment_make, for the query's robot and world. */
-CW_INLINE void query_segment(cw_segment *segment, const cw_query *query, const double *from,
-                             const double *to, uint32_t ways)
+CW_INLINE void query_segment(cw_segment *segment, const cw_query *query, const cw_segment_def *def,
+                             uint32_t ways)
 {
     const cw_layout *scene = &query->scene;
     const segment_scale scale = {scene->origin,
@@ -22,7 +17,7 @@ CW_INLINE void query_segment(cw_segment *segment, const cw_query *query, const d
                                  query->robot.tree.radius,
                                  query->margin,
                                  query->arm.most_margin};
-    segment_make(segment, &query->robot.frames, &scale, from, to, ways);
+    segment_make(segment, &query->robot.frames, &scale, def, ways);
 }
 
 /* Whether a traversal in float is worth making, and safe from overflow and underflow. */

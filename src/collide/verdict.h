@@ -5,6 +5,7 @@
 #ifndef CW_COLLIDE_VERDICT_H
 #define CW_COLLIDE_VERDICT_H
 
+#include "collide/batch_motion.h"
 #include "collide/contain.h"
 #include "collide/segment.h"
 #include "collide/traversal.h"
@@ -17,7 +18,7 @@ enum {
 /* One motion, and where its answer goes. */
 typedef struct query_context {
     const cw_query *query;
-    const double *from, *to;
+    const cw_segment_def *def;
     cw_goal goal;
     task *stack;
     uint32_t capacity;
@@ -26,14 +27,6 @@ typedef struct query_context {
     double free_until; /* for CW_GOAL_FIRST */
     double clearance;  /* for CW_GOAL_NEAREST */
 } query_context;
-
-CW_INLINE void result_clear(cw_result *result, cw_verdict verdict, cw_reason reason)
-{
-    const cw_result blank = CW_RESULT_INIT;
-    *result = blank;
-    result->verdict = verdict;
-    result->reason = reason;
-}
 
 /* The outcome of a traversal that was not made. */
 CW_INLINE cw_outcome outcome_none(void)
@@ -178,7 +171,7 @@ CW_INLINE void decide(query_context *q, const cw_segment *segment, const cw_outc
         const cw_outcome none = outcome_none();
         cw_segment other_way = *segment;
         CW_IN_STEP();
-        query_segment(&other_way, q->query, q->from, q->to, ways);
+        query_segment(&other_way, q->query, q->def, ways);
         CW_IN_STEP();
         decide_way(q, &other_way, &none, true);
     }

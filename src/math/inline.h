@@ -5,6 +5,7 @@
 #ifdef __CUDACC__
 #define CW_INLINE static __device__ __forceinline__
 #define CW_OUTLINE static __device__ __noinline__ __attribute__((unused))
+#define CW_HOST_DEVICE static inline __host__ __device__ /* for launches too */
 #define CW_UNROLL _Pragma("unroll")
 #define CW_IN_STEP() __syncwarp() /* for code that a whole warp runs on shared data */
 #else
@@ -15,6 +16,7 @@
 #define CW_INLINE static inline
 #endif
 #define CW_OUTLINE static __attribute__((noinline, unused))
+#define CW_HOST_DEVICE static inline
 #define CW_UNROLL _Pragma("GCC unroll 16")
 #define CW_IN_STEP() (void)0
 #endif

@@ -36,6 +36,18 @@ cw_coordinate cw_joint_coordinate(const cw_link_def *link)
                            0};
 }
 
+cw_joint_limits cw_joint_limits_of(const cw_link_def *link, uint32_t number)
+{
+    const bool endless = link->kind == CW_JOINT_CONTINUOUS;
+    cw_joint_limits limits = {.lower = endless ? -INFINITY : link->lower,
+                              .upper = endless ? INFINITY : link->upper,
+                              .rates = {link->max_velocity, link->max_acceleration, link->max_jerk},
+                              .link = number};
+    for (int d = 0; d < CW_LIMITED_DERIVATIVES; d++)
+        limits.rates[d] = limits.rates[d] > 0 ? limits.rates[d] : INFINITY;
+    return limits;
+}
+
 static cw_fixed_transform fixed_transform_of(pose p)
 {
     const transform at = transform_of(p.turn, p.position);
@@ -61,12 +73,14 @@ pose cw_frames_add_joint(cw_frame_tree *frames, const cw_link_def *link, cw_driv
                          const cw_coordinate *driver, uint32_t parent, pose at)
 {
     const pose upright = {{0, 0, 0}, z_towards(link_axis(link))};
+    const double tracking = fabs(drive.multiplier) * drive.tracking;
     at = pose_compose(at, upright);
     ((cw_joint *)frames->joints)[frames->joint_count++] =
         (cw_joint){.origin = fixed_transform_of(at),
                    .parent = parent,
                    .length = float_above(vec_length(at.position)),
                    .across = float_above(hypot(at.position.x, at.position.y)),
+                   .tracking = tracking > 0 ? float_above(tracking) : 0,
                    .slides = link->kind == CW_JOINT_PRISMATIC,
                    .leads = !link->mimics,
                    .wraps = driver->kind == CW_COORDINATE_CIRCULAR,

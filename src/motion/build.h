@@ -10,6 +10,7 @@
 typedef struct cw_drive {
     uint32_t coordinate;
     double multiplier, offset;
+    double tracking; /* the coordinate's */
 } cw_drive;
 
 /* A rigid body of this kind, attached at `offset`. */
@@ -20,6 +21,9 @@ cw_coordinate cw_body_coordinate(const cw_frame_tree *frames, size_t index);
 
 /* The number of the state that a link's joint is, if that moves by itself. Its lever is 0. */
 cw_coordinate cw_joint_coordinate(const cw_link_def *link);
+
+/* The limits of the same, given the link's number. */
+cw_joint_limits cw_joint_limits_of(const cw_link_def *link, uint32_t number);
 
 /* Adds the joint of a link that is at `at` in the frame of joint `parent`, with its axis turned to
  * be z. `joints` must have room. Returns the link's pose in the new joint's frame. */

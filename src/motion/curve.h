@@ -1,28 +1,83 @@
-/* A joint's value over the times from 0 to 1. It is a Bezier curve of degree 1, so it has no
- * acceleration. */
+/* A joint's value over the times from 0 to 1: a polynomial, held as the line between its ends and
+ * what it bulges from that line. */
 #ifndef CW_MOTION_CURVE_H
 #define CW_MOTION_CURVE_H
 
 #include "math/lanes.h"
 
-typedef struct cw_curve {
-    double start, change;
-} cw_curve;
+#include <clearway/trajectory.h>
 
-CW_INLINE lanes curve_value(const cw_curve *curve, lanes time)
+#include <stdalign.h>
+
+typedef struct cw_line {
+    double start, change;
+} cw_line;
+
+/* The bulge at time t is (1 - x^2) P(x), where x = 2t - 1. So it is exactly 0 at both ends, and
+ * P's coefficients are about as large as the bulge itself. */
+enum {
+    CW_BULGE_TERMS = CW_MAX_DEGREE - 1, /* of P, from the constant up */
+    CW_BULGE_SPEED = CW_BULGE_TERMS,    /* bounds that of the whole curve */
+    CW_BULGE_ACCELERATION,
+    CW_BULGE_NUMBERS
+};
+
+typedef struct cw_bulge {
+    alignas(32) float narrow[CW_BULGE_NUMBERS];
+    double exact[CW_BULGE_NUMBERS];
+} cw_bulge;
+
+/* Of some joints. A straight motion has no bulges. */
+typedef struct cw_curves {
+    cw_line *lines;
+    cw_bulge *bulges;
+} cw_curves;
+
+CW_INLINE real bulge_number(const cw_bulge *bulge, int which)
 {
-    return lanes_of((real)curve->start) + time * lanes_of((real)curve->change);
+#ifdef CW_DOUBLE
+    return bulge->exact[which];
+#else
+    return bulge->narrow[which];
+#endif
 }
 
-CW_INLINE real curve_speed_upper(const cw_curve *curve)
+/* With S the sum of the coefficients' sizes, it is off by at most 24u S: 1 for narrowing them, 10
+ * for Horner's rule, 7 for the error of x, and 6 for the factor. */
+CW_INLINE lanes bulge_value(const cw_bulge *bulge, lanes time)
 {
-    return real_abs((real)curve->change);
+    const lanes x = time + time - (real)1;
+    lanes sum = lanes_of(bulge_number(bulge, CW_BULGE_TERMS - 1));
+    CW_UNROLL
+    for (int k = CW_BULGE_TERMS - 2; k >= 0; k--)
+        sum = sum * x + lanes_of(bulge_number(bulge, k));
+    return ((real)1 - x * x) * sum;
+}
+
+CW_INLINE lanes curve_value(const cw_curves *curves, uint32_t j, lanes time)
+{
+    const cw_line *line = &curves->lines[j];
+    const lanes value = lanes_of((real)line->start) + time * lanes_of((real)line->change);
+    if (!curves->bulges)
+        return value;
+    return value + bulge_value(&curves->bulges[j], time);
+}
+
+CW_INLINE real curve_speed_upper(const cw_curves *curves, uint32_t j)
+{
+    return curves->bulges ? bulge_number(&curves->bulges[j], CW_BULGE_SPEED)
+                          : real_abs((real)curves->lines[j].change);
+}
+
+CW_INLINE real curve_acceleration_upper(const cw_curves *curves, uint32_t j)
+{
+    return curves->bulges ? bulge_number(&curves->bulges[j], CW_BULGE_ACCELERATION) : 0;
 }
 
 /* Bounds the size of the value. */
-CW_INLINE real curve_size_upper(const cw_curve *curve)
+CW_INLINE real curve_size_upper(const cw_curves *curves, uint32_t j)
 {
-    return real_abs((real)curve->start) + curve_speed_upper(curve);
+    return real_abs((real)curves->lines[j].start) + curve_speed_upper(curves, j);
 }
 
 #endif

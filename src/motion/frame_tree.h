@@ -26,12 +26,24 @@ typedef struct cw_joint {
     uint32_t parent;           /* an earlier joint, or CW_NO_INDEX for the base */
     float length;              /* from the parent's origin, rounded up, as are all such lengths */
     float across;              /* the same, from the parent's z axis */
+    float tracking;            /* how far its value may be from its curve */
     bool slides;
     bool leads;          /* it mimics no other */
     bool wraps;          /* its coordinate goes the short way round */
     uint32_t coordinate; /* its value is multiplier times this one of the state, plus offset */
     double multiplier, offset;
 } cw_joint;
+
+enum {
+    CW_LIMITED_DERIVATIVES = 3 /* velocity, acceleration and jerk */
+};
+
+/* Of one coordinate. Where there is no limit, it is infinite. */
+typedef struct cw_joint_limits {
+    double lower, upper;
+    double rates[CW_LIMITED_DERIVATIVES];
+    uint32_t link; /* that its joint carries */
+} cw_joint_limits;
 
 /* Something that is fixed in one of the robot's frames. */
 typedef struct cw_attachment {
@@ -51,8 +63,10 @@ typedef struct cw_fixed_pose {
 typedef struct cw_frame_tree {
     cw_motion kind;
     uint32_t dof, joint_count;
-    bool as_written; /* continuous joints go from value to value, and not the short way */
     const cw_joint *joints;
+    const cw_joint_limits *limits; /* an arm's, one for each coordinate */
+    double held_excess;            /* the most that a held joint is past its limits, */
+    uint32_t held_link;            /* and the link that it carries */
     double reach;     /* no point of the robot is farther from its base, with every slide at 0 */
     double offset[3]; /* of a rigid body: where it is attached to the base */
     double base[3];   /* of an arm: where the base stands in the world, unturned */

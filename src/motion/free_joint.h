@@ -15,6 +15,8 @@ typedef struct free_joint {
     vec axis, own_axis;
     real rate, drift;
     bool rational;
+    const cw_bulge *bulges;      /* of the position in the root's frame; NULL if it goes straight */
+    const cw_fixed_pose *viewer; /* NULL unless it is seen from a frame that is turned */
 } free_joint;
 
 CW_INLINE free_joint free_joint_of(const cw_segment *segment)
@@ -27,7 +29,9 @@ CW_INLINE free_joint free_joint_of(const cw_segment *segment)
                           vec_from_doubles(segment->own_axis),
                           (real)segment->rate,
                           (real)segment->drift,
-                          segment->rational};
+                          segment->rational,
+                          segment->curves.bulges,
+                          NULL};
     return g;
 }
 
@@ -37,6 +41,7 @@ CW_INLINE void free_joint_enter(free_joint *g, const cw_fixed_pose *frame)
     g->start = vec_sub(g->start, vec_from_doubles(frame->position));
     if (!frame->turned)
         return;
+    g->viewer = frame;
     const quat back = quat_conjugate(quat_from_doubles(frame->turn));
     const transform turn = transform_of(back, vec_of(0, 0, 0));
     g->base = quat_multiply(back, g->base);
@@ -58,6 +63,20 @@ CW_INLINE lane_vec free_joint_attitude(const free_joint *g, lanes time, lanes *w
                      lane_vec_of(g->swing.v));
 }
 
+CW_OUTLINE void free_joint_add_bulge(const cw_bulge *bulges, const cw_fixed_pose *viewer,
+                                     lanes time, lane_vec *origin)
+{
+    lane_vec off = {bulge_value(&bulges[0], time), bulge_value(&bulges[1], time),
+                    bulge_value(&bulges[2], time)};
+    if (viewer) {
+        const transform back =
+            transform_of(quat_conjugate(quat_from_doubles(viewer->turn)), vec_of(0, 0, 0));
+        const lane_transform turn = lane_transform_of(&back);
+        off = lane_place_point(&turn, off);
+    }
+    *origin = lane_step(*origin, lanes_of(1), off);
+}
+
 /* Places a rigid body at each lane's time. */
 CW_INLINE lane_transform free_joint_transform(const free_joint *g, const cw_frame_tree *robot,
                                               lanes time)
@@ -67,6 +86,11 @@ CW_INLINE lane_transform free_joint_transform(const free_joint *g, const cw_fram
     const lane_vec d = lane_scale(v, 2 / (lane_dot(v, v) + w * w));
     lane_transform p = {ROTATION_AXES(v, w, d),
                         lane_step(lane_vec_of(g->start), time, lane_vec_of(g->shift))};
+    if (g->bulges) {
+        lane_vec origin = p.origin;
+        free_joint_add_bulge(g->bulges, g->viewer, time, &origin);
+        p.origin = origin;
+    }
     p.origin = lane_place_point(&p, lane_vec_of(vec_from_doubles(robot->offset)));
     return p;
 }
@@ -83,7 +107,8 @@ CW_INLINE lane_transform free_joint_transform(const free_joint *g, const cw_fram
  * point that comes within `near` of the robot during the interval could break a proof, and it is
  * never more than reach + near + span drift from the axis.
  *
- * All these accelerations are across the axis, which is known to 128u. */
+ * All these accelerations are across the axis, which is known to 128u. That of a position on a
+ * curve adds to both, in any direction. */
 CW_INLINE deviations free_joint_deviations(const free_joint *g, const cw_frame_tree *robot,
                                            real from, real span, real near)
 {
@@ -98,13 +123,19 @@ CW_INLINE deviations free_joint_deviations(const free_joint *g, const cw_frame_t
     const real slide = g->drift * span;
     const real ours = CW_UPPER / 8 * curl * reach;
     const real theirs = CW_UPPER / 8 * (curl * (reach + near + slide) + 2 * turn * slide);
-    const deviations both = {{g->axis, ours, 128 * CW_ROUNDOFF * ours},
-                             {g->own_axis, theirs, 128 * CW_ROUNDOFF * theirs}};
+    real swerve = 0;
+    if (g->bulges)
+        swerve = CW_UPPER / 8 * span * span *
+                 vec_length(vec_of(bulge_number(&g->bulges[0], CW_BULGE_ACCELERATION),
+                                   bulge_number(&g->bulges[1], CW_BULGE_ACCELERATION),
+                                   bulge_number(&g->bulges[2], CW_BULGE_ACCELERATION)));
+    const deviations both = {{g->axis, ours, swerve + 128 * CW_ROUNDOFF * ours},
+                             {g->own_axis, theirs, swerve + 128 * CW_ROUNDOFF * theirs}};
     return both;
 }
 
 /* A turn by an angle a at a constant rate, as the arc through its start, middle and end. Returns
- * false for another kind of turn, or one of over a quarter.
+ * false for another kind of turn, one of over a quarter, or a position on a curve.
  *
  * With t from -1 to 1 and g = tan(a / 4), the arc has turned 2 atan(g t) from the middle, where the
  * motion has turned 2 t atan(g). They differ by less than 0.257 g^3 < 0.005 a^3. The shift adds a
@@ -113,7 +144,7 @@ CW_INLINE deviations free_joint_deviations(const free_joint *g, const cw_frame_t
 CW_INLINE bool free_joint_arc(const free_joint *g, const cw_frame_tree *robot, real span, arc *out)
 {
     const real turn = g->rate * span;
-    if (g->rational || !(turn < (real)1.57))
+    if (g->rational || g->bulges || !(turn < (real)1.57))
         return false;
     lanes sine;
     lanes cosine;

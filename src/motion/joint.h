@@ -3,7 +3,11 @@
  * Follow the joints from one body to another that moves. Let joint j have a speed of at most d_j,
  * and a point of the mover stay within r_j of its axis. It gives the point a speed of d_j r_j if it
  * turns, and d_j if it slides. A turning joint accelerates the point by d_j^2 r_j on its own, and
- * by 2 d_j times the speed that the joints after it give. */
+ * by 2 d_j times the speed that the joints after it give. An acceleration a_j of the joint itself
+ * adds a_j r_j, or a_j for a slide.
+ *
+ * Tracking errors e_j move the point by at most the sum of e_j r_j, or e_j for a slide. To see it,
+ * make them one at a time, the farthest from the mover first: each r_j is then as on the curve. */
 #ifndef CW_MOTION_JOINT_H
 #define CW_MOTION_JOINT_H
 
@@ -24,10 +28,9 @@ CW_INLINE lane_transform lane_transform_fixed(const cw_fixed_transform *fixed)
     return lane_transform_of(&p);
 }
 
-/* A joint's frame in its parent's, at each lane's time. */
-CW_INLINE lane_transform joint_transform(const cw_joint *joint, const cw_curve *curve, lanes time)
+/* A joint's frame in its parent's, at each lane's value. */
+CW_INLINE lane_transform joint_transform(const cw_joint *joint, lanes value)
 {
-    const lanes value = curve_value(curve, time);
     lane_transform p = lane_transform_fixed(&joint->origin);
     if (joint->slides) {
         p.origin = lane_step(p.origin, value, p.z);
@@ -48,6 +51,8 @@ typedef struct chain {
     real across;  /* the same, from its z axis */
     real changes; /* of d over all joints */
     real turning; /* of d over turning joints */
+    real spin_up; /* of a over turning joints */
+    real tracking;
     real speed;
     real acceleration;
     real reversed; /* the same with the joints in the other order, for points as near their axes */
@@ -56,22 +61,28 @@ typedef struct chain {
 /* The sums have at most 2 CW_MAX_JOINTS terms of a few roundings each, all positive. */
 #define CHAIN_UPPER ((real)(1 + 0x1p-10))
 
-/* Adds one more joint. */
-CW_INLINE void chain_pass(chain *c, const cw_joint *joint, const cw_curve *curve)
+/* Adds one more joint, whose curve is number j. */
+CW_INLINE void chain_pass(chain *c, const cw_joint *joint, const cw_curves *curves, uint32_t j)
 {
-    const real rate = curve_speed_upper(curve);
+    const real rate = curve_speed_upper(curves, j);
+    const real gain = curve_acceleration_upper(curves, j);
+    const real lever = joint->slides ? 1 : c->across;
     c->changes += rate;
+    c->tracking += joint->tracking * lever;
+    c->acceleration += gain * lever;
+    c->reversed += gain * lever;
     if (joint->slides) {
         c->reversed += 2 * rate * c->turning;
         c->speed += rate;
-        c->reach += curve_size_upper(curve);
+        c->reach += curve_size_upper(curves, j);
         return;
     }
-    const real speed = rate * c->across;
+    const real speed = rate * lever;
     c->acceleration += rate * (speed + 2 * c->speed);
     c->reversed += speed * (rate + 2 * c->turning);
     c->speed += speed;
     c->turning += rate;
+    c->spin_up += gain;
 }
 
 #endif

@@ -14,19 +14,19 @@ typedef struct relative_motion {
     free_joint base; /* which stands still */
     const cw_attachment *ours;
     const cw_attachment *other; /* NULL for the frame that the base is seen from */
-    const cw_curve *curves;
+    cw_curves curves;
     chain path;
     uint32_t common; /* the nearest joint that carries both */
 } relative_motion;
 
 /* From an attachment up to the frame of joint `stop`. */
-CW_INLINE chain chain_climb(const cw_frame_tree *frames, const cw_curve *curves,
+CW_INLINE chain chain_climb(const cw_frame_tree *frames, const cw_curves *curves,
                             const cw_attachment *attached, uint32_t stop)
 {
-    chain c = {attached->reach, attached->across, 0, 0, 0, 0, 0};
+    chain c = {attached->reach, attached->across, 0, 0, 0, 0, 0, 0, 0};
     for (uint32_t j = attached->joint; j != stop; j = frames->joints[j].parent) {
         const cw_joint *joint = &frames->joints[j];
-        chain_pass(&c, joint, &curves[j]);
+        chain_pass(&c, joint, curves, j);
         c.across = c.reach + joint->across;
         c.reach += joint->length;
     }
@@ -34,7 +34,7 @@ CW_INLINE chain chain_climb(const cw_frame_tree *frames, const cw_curve *curves,
 }
 
 /* On from the frame of joint `start`, down to that of `end`. */
-CW_INLINE void chain_descend(chain *c, const cw_frame_tree *frames, const cw_curve *curves,
+CW_INLINE void chain_descend(chain *c, const cw_frame_tree *frames, const cw_curves *curves,
                              uint32_t start, uint32_t end)
 {
     while (start != end) {
@@ -42,19 +42,20 @@ CW_INLINE void chain_descend(chain *c, const cw_frame_tree *frames, const cw_cur
         while (frames->joints[next].parent != start)
             next = frames->joints[next].parent;
         c->across = c->reach += frames->joints[next].length;
-        chain_pass(c, &frames->joints[next], &curves[next]);
+        chain_pass(c, &frames->joints[next], curves, next);
         start = next;
     }
 }
 
 /* An attachment in the frame of joint `stop`. */
-CW_INLINE lane_transform attachment_in_frame(const cw_frame_tree *frames, const cw_curve *curves,
+CW_INLINE lane_transform attachment_in_frame(const cw_frame_tree *frames, const cw_curves *curves,
                                              const cw_attachment *attached, uint32_t stop,
                                              lanes time)
 {
     lane_transform at = lane_transform_fixed(&attached->origin);
     for (uint32_t j = attached->joint; j != stop; j = frames->joints[j].parent) {
-        const lane_transform joint = joint_transform(&frames->joints[j], &curves[j], time);
+        const lane_transform joint =
+            joint_transform(&frames->joints[j], curve_value(curves, j, time));
         at = lane_compose(&joint, &at);
     }
     return at;
@@ -71,7 +72,7 @@ CW_INLINE lane_transform attachment_transform(const cw_frame_tree *frames,
                                               const cw_attachment *attached, lanes time)
 {
     const lane_transform at =
-        attachment_in_frame(frames, segment->curves, attached, CW_NO_INDEX, time);
+        attachment_in_frame(frames, &segment->curves, attached, CW_NO_INDEX, time);
     const lane_transform bases = base_transform(base);
     return lane_compose(&bases, &at);
 }
@@ -82,18 +83,19 @@ CW_INLINE void frames_transform(const cw_frame_tree *frames, const cw_segment *s
 {
     for (uint32_t j = 0; j < frames->joint_count; j++) {
         const uint32_t parent = frames->joints[j].parent;
-        const lane_transform own = joint_transform(&frames->joints[j], &segment->curves[j], time);
+        const lane_transform own =
+            joint_transform(&frames->joints[j], curve_value(&segment->curves, j, time));
         out[j] = lane_compose(parent == CW_NO_INDEX ? base : &out[parent], &own);
     }
 }
 
 /* How far an attachment's points deviate from their chords in the root's frame, in any direction,
- * on any interval of this span. */
+ * on any interval of this span, with the tracking errors. */
 CW_INLINE real attachment_deviation_upper(const cw_frame_tree *frames, const cw_segment *segment,
                                           const cw_attachment *attached, real span)
 {
-    return CHAIN_UPPER / 8 * span * span *
-           chain_climb(frames, segment->curves, attached, CW_NO_INDEX).acceleration;
+    const chain c = chain_climb(frames, &segment->curves, attached, CW_NO_INDEX);
+    return CHAIN_UPPER * (span * span / 8 * c.acceleration + c.tracking);
 }
 
 /* `m->base` is set already. */
@@ -108,18 +110,18 @@ CW_INLINE void relative_make(relative_motion *m, const cw_frame_tree *frames,
 #if CW_LANES > 1
     m->from = m->to = -1;
 #endif
-    m->path = chain_climb(frames, m->curves, ours, common);
+    m->path = chain_climb(frames, &m->curves, ours, common);
     if (other)
-        chain_descend(&m->path, frames, m->curves, common, other->joint);
+        chain_descend(&m->path, frames, &m->curves, common, other->joint);
 }
 
 CW_OUTLINE void relative_transform_to(const relative_motion *m, const cw_frame_tree *frames,
                                       lanes time, lane_transform *out)
 {
-    const lane_transform ours = attachment_in_frame(frames, m->curves, m->ours, m->common, time);
+    const lane_transform ours = attachment_in_frame(frames, &m->curves, m->ours, m->common, time);
     if (m->other) {
         const lane_transform theirs =
-            attachment_in_frame(frames, m->curves, m->other, m->common, time);
+            attachment_in_frame(frames, &m->curves, m->other, m->common, time);
         *out = lane_relative(&theirs, &ours);
     } else {
         const lane_transform base = base_transform(&m->base);
@@ -154,7 +156,7 @@ CW_INLINE lane_transform relative_moments(relative_motion *m, const cw_frame_tre
 /* Let a point of the other body, which comes within `near` of ours, be at most r_j + e from each
  * axis. Then its speed is at most speed + e turning, so e <= near + span (speed + e turning). And
  * since the point is fixed to the far end of the path, e is never more than near + 3 reach. Each
- * axis being e farther adds e turning^2 to the acceleration. */
+ * axis being e farther adds e (turning^2 + spin_up) to the acceleration. */
 CW_INLINE deviations relative_deviations(const relative_motion *m, const cw_frame_tree *frames,
                                          real from, real span, real near)
 {
@@ -167,8 +169,13 @@ CW_INLINE deviations relative_deviations(const relative_motion *m, const cw_fram
     const real share = CHAIN_UPPER / 8 * span * span;
     const deviations both = {
         {{0, 0, 0}, 0, share * c->acceleration},
-        {{0, 0, 0}, 0, share * (c->reversed + extra * c->turning * c->turning)}};
+        {{0, 0, 0}, 0, share * (c->reversed + extra * (c->turning * c->turning + c->spin_up))}};
     return both;
+}
+
+CW_INLINE real relative_tracking_upper(const relative_motion *m)
+{
+    return CHAIN_UPPER * m->path.tracking;
 }
 
 /* Several joints move at once, and no arc follows them. */

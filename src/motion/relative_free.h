@@ -43,6 +43,12 @@ CW_INLINE deviations relative_deviations(const relative_motion *m, const cw_fram
     return free_joint_deviations(&m->base, frames, from, span, near);
 }
 
+CW_INLINE real relative_tracking_upper(const relative_motion *m)
+{
+    (void)m;
+    return 0;
+}
+
 CW_INLINE bool relative_arc(const relative_motion *m, const cw_frame_tree *frames, real span,
                             arc *out)
 {

@@ -1,10 +1,10 @@
-/* From two states to a segment. Doubles only. */
+/* From its definition to a segment. Doubles only. */
 #ifndef CW_MOTION_SEGMENT_MAKE_H
 #define CW_MOTION_SEGMENT_MAKE_H
 
 #include "math/angle.h"
+#include "motion/bulge_make.h"
 #include "motion/segment.h"
-#include "motion/state.h"
 
 /* Making a segment and placing an object move a point by at most this many roundoffs of the lengths
  * involved. Each quaternion is off by 4u once normalised; base, swing and rate then hold the
@@ -61,10 +61,30 @@ CW_INLINE void segment_set_turn(cw_segment *segment, quat first, quat last, bool
     vec_store(segment->own_axis, quat_multiply(back, ahead).v);
 }
 
+/* Puts a rigid body's position on its curves. Returns the lengths that went into them. The bulge's
+ * error, with that of turning it, is under half of what a gap allows for a length of its size. */
+CW_OUTLINE double segment_set_bulges(cw_segment *segment, const cw_frame_tree *frames,
+                                     const cw_segment_def *def)
+{
+    double source = 0;
+    double speeds[3];
+    for (uint32_t i = 0; i < 3; i++) {
+        const bulge_sizes sizes = bulge_make(&segment->curves.bulges[i], def, frames->dof, i,
+                                             i < curved_coordinates(frames));
+        speeds[i] = segment->curves.bulges[i].exact[CW_BULGE_SPEED];
+        segment->scale += 2 * sizes.terms;
+        source += sizes.source;
+    }
+    segment->drift = vec_length(vec_from_doubles(speeds));
+    return source;
+}
+
 CW_INLINE void rigid_segment_make(cw_segment *segment, const cw_frame_tree *frames,
-                                  const segment_scale *scale, const double *from, const double *to,
+                                  const segment_scale *scale, const cw_segment_def *def,
                                   bool long_way)
 {
+    const double *from = def->from;
+    const double *to = def->to;
     segment->rational = frames->kind == CW_MOTION_RATIONAL;
     segment_set_turn(segment, state_attitude(frames->kind, from), state_attitude(frames->kind, to),
                      long_way);
@@ -79,18 +99,19 @@ CW_INLINE void rigid_segment_make(cw_segment *segment, const cw_frame_tree *fram
 
     segment->scale = vec_length(start) + travel + vec_length(vec_from_doubles(frames->offset)) +
                      scale->body_radius + scale->scene_radius;
+    const double source = def->degree > 1 ? segment_set_bulges(segment, frames, def) : 0;
     /* A probe is tested in a shape's own numbers, which are rounded at the size of its centre. */
     segment->error =
         CW_DOUBLE_ROUNDOFF *
         (CW_SEGMENT_ROUNDOFFS * (segment->scale + scale->scene_magnitude + scale->margin) +
-         2 * vec_length(vec_from_doubles(scale->body_centre)));
+         8 * source + 2 * vec_length(vec_from_doubles(scale->body_centre)));
     /* Gamma is off by a share d = 12u gamma, which moves a point by at most d reach. For an abrupt
      * turn, each true pose is matched either at its own time or at its own angle: before time
      * gamma^-1/2 the origin has hardly moved, and after it the turn is all but over. The better
      * match is within min(d, 1) gamma^-1/2 (travel + 2 reach). */
     if (segment->rational)
         segment->error += fmin(32 * CW_DOUBLE_ROUNDOFF * segment->rate, 1.0) *
-                          (travel + 2 * frames->reach) /
+                          ((def->degree > 1 ? segment->drift : travel) + 2 * frames->reach) /
                           (segment->rate > CW_ABRUPT_GAMMA ? sqrt(segment->rate) : 1);
     /* A yaw of many turns is itself rounded more coarsely than the cosine is. */
     if (frames->kind == CW_MOTION_PLANAR)
@@ -100,10 +121,12 @@ CW_INLINE void rigid_segment_make(cw_segment *segment, const cw_frame_tree *fram
 
 /* Bit k of `ways` takes the kth half turn the other way round. */
 CW_INLINE double coordinate_change(const cw_frame_tree *frames, const cw_joint *joint,
-                                   const double *from, const double *to, uint32_t ways)
+                                   const cw_segment_def *def, uint32_t ways)
 {
+    const double *from = def->from;
+    const double *to = def->to;
     const uint32_t own = joint->coordinate;
-    if (!joint->wraps || frames->as_written)
+    if (!joint->wraps || def->as_written)
         return to[own] - from[own];
     const double change = short_way(from[own], to[own]);
     if (ways == 0 || !is_half_turn(from[own], to[own]))
@@ -122,9 +145,11 @@ CW_INLINE double coordinate_change(const cw_frame_tree *frames, const cw_joint *
  * angle. Like the 64u of a rigid attitude, that counts twice in a gap. So the scale, of which a
  * gap's error is CW_GAP_ROUNDOFFS, is raised by (64 + 8 |angle|) / 128 of itself for each joint.
  *
- * A joint's start and change are off by 8u of all the numbers that went into them. */
+ * A bulge is off by 24u of its terms, so those count five times in the size of an angle.
+ *
+ * A joint's curve is off by 8u of all the numbers that went into it. */
 CW_INLINE void arm_segment_make(cw_segment *segment, const cw_frame_tree *frames,
-                                const segment_scale *scale, const double *from, const double *to,
+                                const segment_scale *scale, const cw_segment_def *def,
                                 uint32_t ways)
 {
     cw_segment still = {{0, 0, 0, 1},
@@ -146,26 +171,34 @@ CW_INLINE void arm_segment_make(cw_segment *segment, const cw_frame_tree *frames
     vec_store(still.start, start);
 
     double slides = 0;
+    double tracking = 0; /* of angles */
     double growth = 1;
     double sizes[2] = {0, 0}; /* of angles, and of slides */
     for (uint32_t j = 0; j < frames->joint_count; j++) {
         const cw_joint *joint = &frames->joints[j];
-        const double first = from[joint->coordinate];
-        const double last = to[joint->coordinate];
-        cw_curve curve = {joint->multiplier * first + joint->offset,
-                          joint->multiplier * coordinate_change(frames, joint, from, to, ways)};
-        curve.start = joint->slides ? curve.start : short_way(0, curve.start);
-        segment->curves[j] = curve;
-        const double size = fabs(curve.start) + fabs(curve.change);
+        const double first = def->from[joint->coordinate];
+        const double last = def->to[joint->coordinate];
+        cw_line line = {joint->multiplier * first + joint->offset,
+                        joint->multiplier * coordinate_change(frames, joint, def, ways)};
+        line.start = joint->slides ? line.start : short_way(0, line.start);
+        segment->curves.lines[j] = line;
+        double size = fabs(line.start) + fabs(line.change) + joint->tracking;
+        if (def->degree > 1) {
+            const bulge_sizes bulge = bulge_make(&segment->curves.bulges[j], def, frames->dof,
+                                                 joint->coordinate, joint->multiplier);
+            size += 5 * bulge.terms;
+            sizes[joint->slides] += bulge.source;
+        }
+        tracking += joint->slides ? 0 : joint->tracking;
         slides += joint->slides ? size : 0;
         growth += (64 + (joint->slides ? 0 : 8 * size)) / 128;
         sizes[joint->slides] +=
             fabs(joint->multiplier) * (fabs(first) + fabs(last)) + fabs(joint->offset);
         still.half_turns +=
-            joint->leads && joint->wraps && !frames->as_written && is_half_turn(first, last);
+            joint->leads && joint->wraps && !def->as_written && is_half_turn(first, last);
     }
     const double span = 2 * (frames->reach + slides);
-    still.scale = growth * (vec_length(start) + span + scale->scene_radius +
+    still.scale = growth * (vec_length(start) + span + scale->scene_radius + tracking * span +
                             2 * scale->link_margin + scale->margin);
     still.error =
         CW_DOUBLE_ROUNDOFF * (CW_SEGMENT_ROUNDOFFS * (still.scale + scale->scene_magnitude) +
@@ -174,25 +207,26 @@ CW_INLINE void arm_segment_make(cw_segment *segment, const cw_frame_tree *frames
     *segment = still;
 }
 
-/* The segment of a motion between two valid states. `ways` is 0 but for the other ways round half
- * turns. */
+/* The segment of a valid definition. `ways` is 0 but for the other ways round half turns. */
 CW_INLINE void segment_make(cw_segment *segment, const cw_frame_tree *frames,
-                            const segment_scale *scale, const double *from, const double *to,
-                            uint32_t ways)
+                            const segment_scale *scale, const cw_segment_def *def, uint32_t ways)
 {
+    if (def->degree <= 1)
+        segment->curves.bulges = NULL;
 #ifdef CW_ARM
-    arm_segment_make(segment, frames, scale, from, to, ways);
+    arm_segment_make(segment, frames, scale, def, ways);
 #else
     segment->culled = false;
-    rigid_segment_make(segment, frames, scale, from, to, ways != 0);
+    rigid_segment_make(segment, frames, scale, def, ways != 0);
 #endif
 }
 
 CW_INLINE bool segment_is_still(const cw_frame_tree *frames, const cw_segment *segment)
 {
-    bool still = segment->rate == 0 && vec_length(vec_from_doubles(segment->shift)) == 0;
+    bool still = segment->rate == 0 && segment->drift == 0 &&
+                 vec_length(vec_from_doubles(segment->shift)) == 0;
     for (uint32_t j = 0; j < frames->joint_count; j++)
-        still &= curve_speed_upper(&segment->curves[j]) == 0;
+        still &= curve_speed_upper(&segment->curves, j) == 0;
     return still;
 }
 
@@ -200,15 +234,15 @@ CW_INLINE bool segment_is_still(const cw_frame_tree *frames, const cw_segment *s
  * is the whole turns by which its change differs from its end less its start. For qw it is the sign
  * that the end's quaternion takes. Any other has 0. */
 CW_INLINE int64_t segment_winding(const cw_frame_tree *frames, const cw_segment *segment,
-                                  const double *from, const double *to, uint32_t ways,
-                                  uint32_t coordinate)
+                                  const cw_segment_def *def, uint32_t ways, uint32_t coordinate)
 {
+    const double *from = def->from;
+    const double *to = def->to;
     const double written = to[coordinate] - from[coordinate];
     for (uint32_t j = 0; j < frames->joint_count; j++)
         if (frames->joints[j].leads && frames->joints[j].coordinate == coordinate)
-            return llround(
-                (coordinate_change(frames, &frames->joints[j], from, to, ways) - written) /
-                (2 * M_PI));
+            return llround((coordinate_change(frames, &frames->joints[j], def, ways) - written) /
+                           (2 * M_PI));
     if (coordinate + 1 < frames->dof)
         return 0;
     if (frames->kind == CW_MOTION_PLANAR)

@@ -93,9 +93,10 @@ START_TEST(no_point_strays_farther_than_its_deviation_and_some_nearly_as_far)
             from[i] = random_bits(&seed) % 2 ? random_between(&seed, -3, 3) : 0;
             to[i] = from[i] + (random_bits(&seed) % 3 ? random_between(&seed, -1, 1) : 0);
         }
-        cw_curve curves[LINKS];
-        cw_segment segment = {.curves = curves};
-        query_segment(&segment, &checker->query, from, to, 0);
+        cw_line lines[LINKS];
+        cw_segment segment = {.curves = {lines, NULL}};
+        const cw_segment_def def = segment_between(from, to);
+        query_segment(&segment, &checker->query, &def, 0);
         for (uint32_t pair = 0; pair < pair_count(&checker->query); pair++)
             measure(&seed, &checker->query, &segment, pair, shares);
         cw_checker_destroy(checker);

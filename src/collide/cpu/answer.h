@@ -4,13 +4,13 @@
 
 #include "collide/cpu/float_pass.h"
 
-/* Both add to `work`. */
+/* Both need a valid definition, and add to `work`. */
 typedef struct cw_cpu_queries {
-    /* With CW_GOAL_FIRST, returns how far the motion is proved free. A bad state is undecided. */
-    double (*answer)(const cw_query *query, cw_float_pass *float_pass, const double *from,
-                     const double *to, cw_goal goal, cw_result *result, cw_work *work);
-    /* A lower bound on the clearance, of at most `limit`, between two valid states. */
-    double (*clearance)(const cw_query *query, const double *from, const double *to, double limit,
+    /* With CW_GOAL_FIRST, returns how far the motion is proved free. */
+    double (*answer)(const cw_query *query, cw_float_pass *float_pass, const cw_segment_def *def,
+                     cw_goal goal, cw_result *result, cw_work *work);
+    /* A lower bound on the clearance, of at most `limit`. */
+    double (*clearance)(const cw_query *query, const cw_segment_def *def, double limit,
                         cw_work *work);
 } cw_cpu_queries;
 

@@ -5,29 +5,26 @@
 
 #include <clearway/arm.h>
 
-/* Where an arm's segment keeps its arrays. */
+/* Where a segment keeps its arrays. */
 typedef struct segment_storage {
-    cw_curve curves[CW_MAX_JOINTS];
+    cw_bulge bulges[CW_MAX_JOINTS];
+    cw_line lines[CW_MAX_JOINTS];
     uint8_t slices[CW_BROAD_PHASE_PARTS * (CW_BROAD_PHASE_PARTS + 1) / 2];
 } segment_storage;
 
 static void attach_storage(cw_segment *segment, segment_storage *room)
 {
-    segment->curves = room->curves;
+    segment->curves = (cw_curves){room->lines, room->bulges};
     segment->slices = room->slices;
 }
 
-static double answer(const cw_query *query, cw_float_pass *float_pass, const double *from,
-                     const double *to, cw_goal goal, cw_result *result, cw_work *work)
+static double answer(const cw_query *query, cw_float_pass *float_pass, const cw_segment_def *def,
+                     cw_goal goal, cw_result *result, cw_work *work)
 {
-    if (!query_accepts(query, from) || !query_accepts(query, to)) {
-        result_clear(result, CW_VERDICT_UNDECIDED, CW_REASON_BAD_STATE);
-        return 0;
-    }
     cw_segment segment;
     segment_storage room;
     attach_storage(&segment, &room);
-    query_segment(&segment, query, from, to, 0);
+    query_segment(&segment, query, def, 0);
     const cw_outcome float_outcome = segment_suits_float(&segment, query)
                                          ? float_pass(query, &segment, goal, work)
                                          : outcome_none();
@@ -35,12 +32,12 @@ static double answer(const cw_query *query, cw_float_pass *float_pass, const dou
         return 0;
 
     task stack[CW_CPU_STACK];
-    query_context q = {query, from, to, goal, stack, CW_CPU_STACK, work, result, 0, 0};
+    query_context q = {query, def, goal, stack, CW_CPU_STACK, work, result, 0, 0};
     decide(&q, &segment, &float_outcome);
     return q.free_until;
 }
 
-static double clearance(const cw_query *query, const double *from, const double *to, double limit,
+static double clearance(const cw_query *query, const cw_segment_def *def, double limit,
                         cw_work *work)
 {
     if (pair_count(query) == 0)
@@ -51,15 +48,14 @@ static double clearance(const cw_query *query, const double *from, const double 
     segment_storage room;
     attach_storage(&segment, &room);
     search.margin = 0;
-    query_segment(&segment, &search, from, to, 0);
+    query_segment(&segment, &search, def, 0);
     search.margin = fmin(limit, segment.scale);
-    query_segment(&segment, &search, from, to, 0);
+    query_segment(&segment, &search, def, 0);
 
     const cw_outcome none = outcome_none();
     task stack[CW_CPU_STACK];
     cw_result result;
-    query_context q = {&search, from, to, CW_GOAL_NEAREST, stack, CW_CPU_STACK, work,
-                       &result, 0,    0};
+    query_context q = {&search, def, CW_GOAL_NEAREST, stack, CW_CPU_STACK, work, &result, 0, 0};
     decide(&q, &segment, &none);
     return q.clearance;
 }

@@ -86,8 +86,9 @@ bool cw_certificates_seed_is_free(cw_certificates *set, const double *state)
 {
     cw_result result;
     cw_work work = {0, 0};
-    set->checker->cpu->answer(&set->checker->query, set->checker->float_pass, state, state,
-                              CW_GOAL_ANY, &result, &work);
+    const cw_segment_def def = segment_between(state, state);
+    set->checker->cpu->answer(&set->checker->query, set->checker->float_pass, &def, CW_GOAL_ANY,
+                              &result, &work);
     set->info.growth_steps += work.tree_steps + work.leaf_steps;
     return result.verdict == CW_VERDICT_FREE;
 }

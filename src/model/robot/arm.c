@@ -42,6 +42,8 @@ static uint64_t fingerprint_of(const cw_definition *b)
         if (link->padding != 0 || link->geometry == CW_LINK_VISUAL)
             sum = cw_checksum(sum + link->geometry, &link->padding, sizeof link->padding);
         sum += link->attached;
+        if (link->tracking != 0)
+            sum = cw_checksum(sum, &link->tracking, sizeof link->tracking);
         for (const cw_part *part = link->parts; part < link->parts + link->part_count; part++)
             sum = cw_checksum(sum + part->shape->fingerprint, part->pose, sizeof part->pose);
     }

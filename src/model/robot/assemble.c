@@ -42,7 +42,9 @@ static double place_links(cw_robot *robot, uint32_t *joint_of, pose *poses)
         joint_of[i] = node->parent == CW_NO_INDEX ? CW_NO_INDEX : joint_of[node->parent];
         at = node->parent == CW_NO_INDEX ? at : pose_compose(poses[node->parent], at);
         if (moves) {
-            const cw_drive drive = {node->coordinate, node->multiplier, node->offset};
+            const uint32_t leader = cw_robot_coordinate_link(robot, node->coordinate);
+            const cw_drive drive = {node->coordinate, node->multiplier, node->offset,
+                                    b->links[leader].tracking};
             at = cw_frames_add_joint(&robot->body.frames, &link, drive,
                                      &robot->coordinates[node->coordinate], joint_of[i], at);
             joint_of[i] = robot->body.frames.joint_count - 1;
@@ -75,8 +77,11 @@ static void list_coordinates(cw_robot *robot)
 {
     for (size_t i = 0; i < robot->definition.link_count; i++) {
         const cw_link_def *link = &robot->definition.links[i];
-        if (robot->nodes[i].coordinate != CW_NO_INDEX && !link->mimics)
-            robot->coordinates[robot->nodes[i].coordinate] = cw_joint_coordinate(link);
+        const uint32_t own = robot->nodes[i].coordinate;
+        if (own == CW_NO_INDEX || link->mimics)
+            continue;
+        robot->coordinates[own] = cw_joint_coordinate(link);
+        ((cw_joint_limits *)robot->body.frames.limits)[own] = cw_joint_limits_of(link, (uint32_t)i);
     }
 }
 
@@ -118,11 +123,13 @@ cw_status cw_arm_assemble(cw_robot *robot, uint32_t *joint_of, cw_error *error)
 
     cw_arm *arm = &robot->arm;
     robot->body.frames.joints = calloc(joints, sizeof *robot->body.frames.joints);
+    robot->body.frames.limits = calloc(robot->dof, sizeof *robot->body.frames.limits);
     arm->parts = calloc(b->part_count, sizeof *arm->parts);
     arm->part_count = (uint32_t)b->part_count;
     robot->coordinates = calloc(robot->dof, sizeof *robot->coordinates);
     pose *poses = calloc(b->link_count, sizeof *poses);
-    const bool allocated = robot->body.frames.joints && arm->parts && robot->coordinates && poses;
+    const bool allocated = robot->body.frames.joints && robot->body.frames.limits && arm->parts &&
+                           robot->coordinates && poses;
     if (allocated) {
         list_coordinates(robot);
         measure(robot, place_links(robot, joint_of, poses));

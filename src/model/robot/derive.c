@@ -129,3 +129,32 @@ cw_status cw_robot_with_margin(const cw_robot *robot, const char *link, double m
     d.links[index].margin = margin;
     return draft_end(&d, out, error);
 }
+
+cw_status cw_robot_with_limits(const cw_robot *robot, const double *max_velocity,
+                               const double *max_acceleration, const double *max_jerk,
+                               cw_robot **out, cw_error *error)
+{
+    draft d;
+    CW_TRY(require_arm(robot, out, error));
+    CW_TRY(draft_begin(&d, robot, NULL, 0, error));
+    for (size_t i = 0; i < robot->dof; i++) {
+        cw_link_def *link = &d.links[cw_robot_coordinate_link(robot, i)];
+        link->max_velocity = max_velocity ? max_velocity[i] : link->max_velocity;
+        link->max_acceleration = max_acceleration ? max_acceleration[i] : link->max_acceleration;
+        link->max_jerk = max_jerk ? max_jerk[i] : link->max_jerk;
+    }
+    return draft_end(&d, out, error);
+}
+
+cw_status cw_robot_with_tracking(const cw_robot *robot, const double *tracking, cw_robot **out,
+                                 cw_error *error)
+{
+    draft d;
+    CW_TRY(require_arm(robot, out, error));
+    if (!tracking)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the tracking errors are NULL");
+    CW_TRY(draft_begin(&d, robot, NULL, 0, error));
+    for (size_t i = 0; i < robot->dof; i++)
+        d.links[cw_robot_coordinate_link(robot, i)].tracking = tracking[i];
+    return draft_end(&d, out, error);
+}

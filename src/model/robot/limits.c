@@ -20,14 +20,25 @@ cw_status cw_arm_narrow_limits(cw_robot *robot, cw_error *error)
     for (size_t i = 0; i < robot->definition.link_count; i++) {
         const cw_link_def *link = &robot->definition.links[i];
         const cw_link_node *node = &robot->nodes[i];
-        if (!has_limits(robot, i) || node->coordinate == CW_NO_INDEX || node->multiplier == 0 ||
-            robot->coordinates[node->coordinate].kind != CW_COORDINATE_LIMITED)
+        if (!has_limits(robot, i))
             continue;
-        cw_coordinate *leader = &robot->coordinates[node->coordinate];
+        cw_frame_tree *frames = &robot->body.frames;
+        if (node->coordinate == CW_NO_INDEX || node->multiplier == 0) {
+            const double excess = fmax(link->lower - node->offset, node->offset - link->upper);
+            frames->held_link = excess > frames->held_excess ? (uint32_t)i : frames->held_link;
+            frames->held_excess = fmax(frames->held_excess, excess);
+            continue;
+        }
+        cw_joint_limits *limits = (cw_joint_limits *)&frames->limits[node->coordinate];
         const double one = (link->lower - node->offset) / node->multiplier;
         const double other = (link->upper - node->offset) / node->multiplier;
-        leader->lower = fmax(leader->lower, fmin(one, other));
-        leader->upper = fmin(leader->upper, fmax(one, other));
+        limits->lower = fmax(limits->lower, fmin(one, other));
+        limits->upper = fmin(limits->upper, fmax(one, other));
+        cw_coordinate *leader = &robot->coordinates[node->coordinate];
+        if (leader->kind != CW_COORDINATE_LIMITED)
+            continue;
+        leader->lower = fmax(leader->lower, limits->lower);
+        leader->upper = fmin(leader->upper, limits->upper);
         if (leader->lower > leader->upper)
             return CW_FAIL(
                 error, CW_ERROR_ARGUMENT,

@@ -27,6 +27,13 @@ static cw_status validate_joint(const cw_link_def *link, cw_error *error)
     if (!is_coordinate(link->multiplier) || !is_coordinate(link->offset))
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "joint '%s' needs a finite multiplier and offset",
                        link->joint);
+    if (!(link->max_velocity >= 0 && link->max_acceleration >= 0 && link->max_jerk >= 0))
+        return CW_FAIL(error, CW_ERROR_ARGUMENT,
+                       "joint '%s' needs velocity, acceleration and jerk limits of 0 or more",
+                       link->joint);
+    if (!(link->tracking >= 0 && is_coordinate(link->tracking)))
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "joint '%s' cannot have a tracking error of %g",
+                       link->joint, link->tracking);
     if (moves_by_itself(link) && link->kind != CW_JOINT_CONTINUOUS &&
         !(link->lower <= link->upper && link->lower <= CW_MAX_COORDINATE &&
           link->upper >= -CW_MAX_COORDINATE))

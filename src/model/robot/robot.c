@@ -83,6 +83,7 @@ void cw_robot_release(cw_robot *robot)
         cw_shape_release(robot->definition.parts[i].shape);
     free(robot->definition.links);
     free((void *)robot->body.frames.joints);
+    free((void *)robot->body.frames.limits);
     free((void *)robot->arm.parts);
     free((void *)robot->arm.pairs);
     free(robot->nodes);
@@ -129,6 +130,12 @@ uint64_t cw_robot_fingerprint(const cw_robot *robot)
 cw_motion cw_robot_motion(const cw_robot *robot)
 {
     return robot->body.frames.kind;
+}
+
+uint32_t cw_robot_coordinate_link(const cw_robot *robot, size_t coordinate)
+{
+    const cw_joint_limits *limits = robot->body.frames.limits;
+    return limits && coordinate < robot->dof ? limits[coordinate].link : CW_NO_INDEX;
 }
 
 size_t cw_robot_link_count(const cw_robot *robot)

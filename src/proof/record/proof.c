@@ -40,10 +40,11 @@ static cw_status write_path(cw_checker *checker, const cw_proof_def *def, cw_bod
         .query = &query, .bodies = bodies, .dof = checker->robot->dof, .progress = &progress};
     cw_proof_put(proof, segments, 4);
     for (; recording.number < segments; recording.number++) {
-        recording.from = def->states + recording.number * recording.dof;
-        recording.to = recording.from + moves * recording.dof;
-        recording.long_step = !def->short_way && cw_robot_long_step(checker->robot, recording.from,
-                                                                    recording.to) != CW_NO_INDEX;
+        const double *from = def->states + recording.number * recording.dof;
+        recording.def = segment_between(from, from + moves * recording.dof);
+        recording.long_step =
+            !def->short_way &&
+            cw_robot_long_step(checker->robot, from, recording.def.to) != CW_NO_INDEX;
         CW_TRY(is_articulated(&query.robot.frames)
                    ? cw_record_segment_arm(&recording, proof, error)
                    : cw_record_segment_rigid(&recording, proof, error));

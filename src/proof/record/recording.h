@@ -159,11 +159,11 @@ static cw_status write_trees(recorder *r, const cw_segment *segment)
 static cw_status write_way(recorder *r, cw_segment *segment, uint32_t ways)
 {
     const cw_recording *recording = r->recording;
-    query_segment(segment, recording->query, recording->from, recording->to, ways);
+    query_segment(segment, recording->query, &recording->def, ways);
     for (uint32_t i = 0; i < recording->dof; i++)
         cw_proof_put(r->proof,
                      (uint64_t)segment_winding(&recording->query->robot.frames, segment,
-                                               recording->from, recording->to, ways, i),
+                                               &recording->def, ways, i),
                      8);
     return write_trees(r, segment);
 }
@@ -172,9 +172,10 @@ cw_status CW_FOR_ROBOT(cw_record_segment)(const cw_recording *recording, cw_proo
                                           cw_error *error)
 {
     recorder r = {.recording = recording, .proof = proof, .error = error};
-    cw_curve curves[CW_MAX_JOINTS];
-    cw_segment segment = {.curves = curves};
-    query_segment(&segment, recording->query, recording->from, recording->to, 0);
+    cw_line lines[CW_MAX_JOINTS];
+    cw_bulge bulges[CW_MAX_JOINTS];
+    cw_segment segment = {.curves = {lines, bulges}};
+    query_segment(&segment, recording->query, &recording->def, 0);
     const uint32_t short_ways = 1U << segment.half_turns;
     cw_proof_put(proof, short_ways + recording->long_step, 4);
     for (uint32_t ways = 0; ways < short_ways; ways++)
@@ -182,10 +183,8 @@ cw_status CW_FOR_ROBOT(cw_record_segment)(const cw_recording *recording, cw_proo
     if (!recording->long_step)
         return CW_OK;
 
-    cw_query query = *recording->query;
-    query.robot.frames.as_written = true;
     cw_recording as_written = *recording;
-    as_written.query = &query;
+    as_written.def.as_written = true;
     r.recording = &as_written;
     return write_way(&r, &segment, 0);
 }

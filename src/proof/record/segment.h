@@ -16,7 +16,7 @@ typedef struct cw_recording {
     const cw_bodies *bodies;
     size_t number;
     size_t dof;
-    const double *from, *to;
+    cw_segment_def def;
     bool long_step; /* so it is also proved as written */
     cw_progress *progress;
 } cw_recording;
