@@ -62,6 +62,10 @@ typedef struct cw_object_info {
  * past the last. */
 CW_API bool cw_world_get_object(const cw_world *world, size_t index, cw_object_info *object);
 
+/* The length that the default tolerance is a share of: how far an arm reaches, or a rigid robot's
+ * radius. */
+CW_API double cw_robot_reach(const cw_robot *robot);
+
 /* Hashes of what a robot or a world was made from, the same in every release, for tying stored data
  * to them. The names of a world's objects play no part. */
 CW_API uint64_t cw_robot_fingerprint(const cw_robot *robot);

@@ -120,10 +120,14 @@ typedef struct cw_plan_request {
     bool simplify;             /* shorten the path, by a fixed amount of work; default true */
     cw_plan_callback callback; /* optional */
     void *context;             /* for the callback */
+    /* A length that simplifying keeps an arm clear by, beyond the margin, wherever there is room.
+     * A negative one, the default, is 0.5% of the arm's reach. */
+    double clearance;
 } cw_plan_request;
 
 #define CW_PLAN_REQUEST_INIT                                                                       \
-    CW_SIZED(cw_plan_request, NULL, NULL, 0, NULL, NULL, NULL, NULL, 1, 10.0, true, NULL, NULL)
+    CW_SIZED(cw_plan_request, NULL, NULL, 0, NULL, NULL, NULL, NULL, 1, 10.0, true, NULL, NULL,    \
+             -1.0)
 
 /* Plans for the robot, world and margin of `checker`, which it uses on the calling thread. The
  * same request gives the same path, unless the time limit or the callback cuts the work short.

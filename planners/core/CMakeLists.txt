@@ -1,2 +1,2 @@
-target_sources(clearway_planners_objects PRIVATE figures.c nearest.c plan.c proofs.c prover.c
-               registry.c search.c shortcut.c space.c states.c)
+target_sources(clearway_planners_objects PRIVATE clearance.c figures.c nearest.c plan.c proofs.c prover.c
+               push.c registry.c search.c shortcut.c simplify.c space.c states.c)

@@ -1,7 +1,7 @@
 /* The host of the planners: checks a request, runs its planner, and proves what comes back. */
 #include "planners/core/plan.h"
 
-#include "planners/core/shortcut.h"
+#include "planners/core/simplify.h"
 
 #include "base/clock.h"
 #include "base/sized.h"
@@ -47,6 +47,8 @@ static cw_status validate_request(const cw_robot *robot, const cw_planner_def *p
     if (!(request->time_limit > 0))
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the time limit must be positive, not %g",
                        request->time_limit);
+    if (!(request->clearance <= CW_MAX_COORDINATE))
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the clearance cannot be %g", request->clearance);
     if (!request->volume_lower != !request->volume_upper)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the volume has only one of its two corners");
     CW_TRY(validate_end(robot, request->start, "start", error));
@@ -153,7 +155,7 @@ static bool proves_path(cw_search *search, cw_plan *plan)
            proves(search, plan, path->values, path->count, CW_PLAN_NOT_PROVED);
 }
 
-/* No planner can better the straight motion. */
+/* No planner finds a shorter path than the straight motion. */
 static void find_path(cw_search *search)
 {
     const size_t dof = search->space.dof;
@@ -189,10 +191,11 @@ static bool solve(cw_search *search, cw_plan *plan)
     }
     if (!proves_path(search, plan))
         return false;
-    if (!search->request->simplify || path->count == 2)
+    if (!search->request->simplify ||
+        (path->count == 2 && cw_robot_motion(search->space.robot) != CW_MOTION_JOINTS))
         return true;
     search->solved = cw_clock();
-    cw_shortcut(search);
+    cw_simplify(search);
     search->info.simplify_seconds = cw_clock() - search->solved;
     return proves_path(search, plan);
 }

@@ -94,27 +94,29 @@ void cw_search_sample(cw_search *search, double *out)
     cw_space_sample(&search->space, &search->random, out);
 }
 
-static bool is_free(cw_search *search, const double *from, const double *to)
+bool cw_search_proves(cw_search *search, cw_checker *checker, const double *from, const double *to,
+                      cw_result *witness)
 {
-    if (search->status != CW_OK)
-        return false;
     cw_result result = CW_RESULT_INIT;
-    search->info.checks++;
-    search->status = to ? cw_check_motion(search->checker, from, to, &result, search->error)
-                        : cw_check_state(search->checker, from, &result, search->error);
+    if (search->status == CW_OK) {
+        search->info.checks++;
+        search->status = cw_check_motion(checker, from, to ? to : from, &result, search->error);
+    }
+    if (witness)
+        *witness = result;
     return search->status == CW_OK && result.verdict == CW_VERDICT_FREE;
 }
 
 bool cw_search_state_is_free(cw_search *search, const double *state)
 {
-    return is_free(search, state, NULL);
+    return cw_search_proves(search, search->checker, state, NULL, NULL);
 }
 
 bool cw_search_motion_is_free(cw_search *search, const double *from, const double *to)
 {
     cw_proofs *proofs = &search->proofs;
     proofs->ends.dof = search->space.dof;
-    return is_free(search, from, to) &&
+    return cw_search_proves(search, search->checker, from, to, NULL) &&
            cw_search_allocated(search, cw_proofs_add(proofs, search->checker, from, to));
 }
 

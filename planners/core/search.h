@@ -36,6 +36,10 @@ struct cw_search {
 /* Fails the search for want of memory unless `succeeded`, which it returns. */
 bool cw_search_allocated(cw_search *search, bool succeeded);
 
+/* Whether any checker finds a motion free, or a state if `to` is NULL. `witness` may be NULL. */
+bool cw_search_proves(cw_search *search, cw_checker *checker, const double *from, const double *to,
+                      cw_result *witness);
+
 /* Brings `info` up to date with `path`. */
 void cw_search_note_path(cw_search *search);
 

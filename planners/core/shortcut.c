@@ -1,11 +1,10 @@
 #include "planners/core/shortcut.h"
 
 enum {
-    ROUNDS = 4,
     CUTS_PER_ROUND = 100
 };
 
-/* A cut adds states, so it must save at least this share of the path's length. */
+/* A cut adds states, so it must save at least this share of the whole path's length. */
 static const double least_saving = 1e-3;
 
 /* A point of a path. */
@@ -15,15 +14,21 @@ typedef struct place {
     double *state;
 } place;
 
+static bool is_free(cw_search *search, cw_checker *checker, const double *from, const double *to)
+{
+    return checker == search->checker ? cw_search_motion_is_free(search, from, to)
+                                      : cw_search_proves(search, checker, from, to, NULL);
+}
+
 /* Joins each state to a far later one that it can reach. Each try spans two thirds of the last,
  * which keeps the work near linear in the number of states. */
-static void skip_states(cw_search *search, cw_states *path)
+static void skip_states(cw_search *search, cw_checker *checker, cw_states *path)
 {
     for (size_t from = 0; from + 2 < path->count; from++) {
         size_t span = path->count - 1 - from;
         for (; span > 1 && cw_search_goes_on(search); span = 2 * span / 3) {
-            if (cw_search_motion_is_free(search, cw_states_at(path, from),
-                                         cw_states_at(path, from + span))) {
+            if (is_free(search, checker, cw_states_at(path, from),
+                        cw_states_at(path, from + span))) {
                 cw_search_allocated(search, cw_states_splice(path, from + 1, span - 1, NULL, 0));
                 cw_search_note_path(search);
                 break;
@@ -49,11 +54,11 @@ static void locate(const cw_space *space, const cw_states *path, place *at)
 }
 
 /* Tries to join two random points of the path. */
-static void cut_corner(cw_search *search, cw_states *path)
+static void cut_corner(cw_search *search, cw_checker *checker, cw_states *path)
 {
     double *ends = search->scratch;
     const cw_space *space = &search->space;
-    const double length = search->info.length;
+    const double length = cw_space_path_length(space, path);
 
     /* Short cuts are drawn more often, since they succeed more often. */
     const double share = cw_random_real(&search->random, 0.1, 1);
@@ -66,11 +71,12 @@ static void cut_corner(cw_search *search, cw_states *path)
         return;
     const double *before = cw_states_at(path, enter.segment);
     const double *after = cw_states_at(path, leave.segment + 1);
-    if (!(span - cw_space_distance(space, enter.state, leave.state) > least_saving * length))
+    if (!(span - cw_space_distance(space, enter.state, leave.state) >
+          least_saving * search->info.length))
         return;
 
     /* The two new states are rounded, so what is left of their segments is proved anew. */
-    if (cw_search_motion_is_free(search, enter.state, leave.state) &&
+    if (is_free(search, checker, enter.state, leave.state) &&
         cw_search_motion_is_free(search, before, enter.state) &&
         cw_search_motion_is_free(search, leave.state, after)) {
         cw_search_allocated(search, cw_states_splice(path, enter.segment + 1,
@@ -79,13 +85,12 @@ static void cut_corner(cw_search *search, cw_states *path)
     }
 }
 
-void cw_shortcut(cw_search *search)
+void cw_shortcut(cw_search *search, cw_checker *checker, cw_states *path, int rounds)
 {
-    cw_states *path = &search->path;
-    skip_states(search, path);
-    for (int round = 0; round < ROUNDS && path->count > 2; round++) {
+    skip_states(search, checker, path);
+    for (int round = 0; round < rounds && path->count > 2; round++) {
         for (int cut = 0; cut < CUTS_PER_ROUND && cw_search_goes_on(search); cut++)
-            cut_corner(search, path);
-        skip_states(search, path);
+            cut_corner(search, checker, path);
+        skip_states(search, checker, path);
     }
 }

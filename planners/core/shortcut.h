@@ -4,8 +4,9 @@
 
 #include "planners/core/search.h"
 
-/* Shortens the search's path by a fixed amount of work or until the search must stop.
- * Its ends stay as they are, and after every change each of its motions is proved. */
-void cw_shortcut(cw_search *search);
+/* Shortens a path, or a stretch of one, by some rounds of work or until the search must stop. Each
+ * shortcut is proved by `checker`, which asks no less than the search's. The ends stay as they are,
+ * and after every change each motion is proved. */
+void cw_shortcut(cw_search *search, cw_checker *checker, cw_states *path, int rounds);
 
 #endif

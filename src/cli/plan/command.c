@@ -24,6 +24,7 @@ static const cli_option plan_options[] = {
     {"roadmap", "FILE", "plan on this roadmap, or a new one, and save it grown", 0},
     {"seed", "N", "the same seed gives the same path (1)", 0},
     {"time", "S", "give up after S seconds (10)", 0},
+    {"clearance", "C", "room that an arm keeps where it can (0.5% of its reach)", 0},
     {"no-simplify", NULL, "do not shorten the path", 0},
     {0}};
 
@@ -91,6 +92,7 @@ static cw_status read_options(plan_job *job, cli_arguments *arguments, cw_error 
     job->request.simplify = !cli_value(arguments, "no-simplify");
     CW_TRY(cli_whole_number(arguments, "seed", UINT64_MAX, &job->request.seed, error));
     CW_TRY(cli_amount(arguments, "time", false, &job->request.time_limit, error));
+    CW_TRY(cli_amount(arguments, "clearance", true, &job->request.clearance, error));
     CW_TRY(read_row(arguments, "--start", &job->start, error));
     CW_TRY(read_row(arguments, "--goal", &job->goal, error));
     CW_TRY(read_row(arguments, "--volume", &job->volume, error));

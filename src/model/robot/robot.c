@@ -122,6 +122,11 @@ size_t cw_robot_dof(const cw_robot *robot)
     return robot->dof;
 }
 
+double cw_robot_reach(const cw_robot *robot)
+{
+    return robot->size;
+}
+
 uint64_t cw_robot_fingerprint(const cw_robot *robot)
 {
     return robot->fingerprint;
