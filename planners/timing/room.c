@@ -1,0 +1,92 @@
+#include "planners/timing/room.h"
+
+#include <clearway/trajectory.h>
+
+#include <math.h>
+
+enum {
+    RUNGS = CW_CLEARANCE_LEVELS + 2 /* below the last is the caller's checker */
+};
+
+void cw_room_open(cw_room *room, cw_checker *checker, const double *start, const double *goal,
+                  cw_error *error)
+{
+    cw_checker_info info = CW_CHECKER_INFO_INIT;
+    cw_checker_get_info(checker, &info);
+    *room = (cw_room){.checker = checker, .margin = info.margin, .error = error};
+    room->status = cw_clearance_init(&room->wide, checker, -1, start, goal, error);
+    room->narrow.checker = checker;
+    room->narrow.from_world = ldexp(room->wide.from_world, -CW_CLEARANCE_LEVELS);
+    room->narrow.from_itself = ldexp(room->wide.from_itself, -CW_CLEARANCE_LEVELS);
+}
+
+void cw_room_close(cw_room *room)
+{
+    cw_clearance_free(&room->wide);
+    cw_clearance_free(&room->narrow);
+}
+
+static cw_checker *checker_on(cw_room *room, int rung)
+{
+    cw_checker *checker = room->checker;
+    if (rung < RUNGS && room->status == CW_OK)
+        room->status = cw_clearance_level(rung < CW_CLEARANCE_LEVELS ? &room->wide : &room->narrow,
+                                          rung % CW_CLEARANCE_LEVELS, &checker, room->error);
+    return checker;
+}
+
+/* Whether a witness is too near for a rung, so that a proof there need not be tried. */
+static bool rules_out(const cw_room *room, const cw_result *witness, int rung)
+{
+    const bool itself = witness->other_link != CW_NO_INDEX;
+    const double top = itself ? room->wide.from_itself : room->wide.from_world;
+    return witness->distance <= room->margin + (rung < RUNGS ? ldexp(top, -rung) : 0);
+}
+
+static cw_result prove_segment(cw_room *room, int rung, const double *states, uint32_t degree)
+{
+    static const double times[] = {0, 1e12}; /* so slow that only the shape matters */
+    cw_result result = CW_RESULT_INIT;
+    cw_checker *checker = checker_on(room, rung);
+    cw_trajectory_def def = CW_TRAJECTORY_DEF_INIT;
+    def.point_count = 2;
+    def.times = times;
+    def.positions = states;
+    def.degree = degree;
+    cw_trajectory *trajectory = NULL;
+    if (room->status == CW_OK)
+        room->status =
+            cw_trajectory_create(cw_checker_robot(checker), &def, &trajectory, room->error);
+    if (room->status == CW_OK)
+        room->status = cw_check_trajectory(checker, trajectory, NULL, &result, room->error);
+    cw_trajectory_destroy(trajectory);
+    return result;
+}
+
+/* Takes the segments that it proves off the front of the curve. */
+static cw_result prove(cw_room *room, int rung, cw_curve *curve)
+{
+    const size_t stride = curve->degree * cw_robot_dof(cw_checker_robot(room->checker));
+    for (;;) {
+        const cw_result result = prove_segment(room, rung, curve->states, curve->degree);
+        if (result.verdict != CW_VERDICT_FREE || curve->segments == 1)
+            return result;
+        curve->states += stride;
+        curve->segments--;
+    }
+}
+
+bool cw_room_allows(cw_room *room, cw_curve curve, cw_curve old)
+{
+    for (int rung = 0;; rung++) {
+        const cw_result found = prove(room, rung, &curve);
+        if (found.verdict == CW_VERDICT_FREE)
+            return true;
+        if (rung == RUNGS || found.reason != CW_REASON_CONTACT || rules_out(room, &found, RUNGS))
+            return false;
+        while (rules_out(room, &found, rung + 1))
+            rung++;
+        if (prove(room, rung, &old).verdict == CW_VERDICT_FREE)
+            return false;
+    }
+}

@@ -1,0 +1,165 @@
+/* cw_time_path: shapes a route, times it, and proves the trajectory as a whole. */
+#include "planners/timing/route.h"
+
+#include "base/sized.h"
+
+#include <clearway/timing.h>
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct timing {
+    cw_checker *checker;
+    const cw_timing_request *request;
+    cw_rates rates;
+    cw_route route;
+    cw_error *error;
+} timing;
+
+static void drop_repeats(cw_route *route)
+{
+    const double no_time = 1e-100; /* far from where a leg's speeds would underflow */
+    cw_states *states = &route->states;
+    size_t kept = 1;
+    for (size_t i = 1; i < states->count; i++) {
+        const double *state = cw_states_at(states, i);
+        if (cw_rates_cruise(route->rates, cw_states_at(states, kept - 1), state) > no_time)
+            memmove(cw_states_at(states, kept++), state, states->dof * sizeof *state);
+    }
+    states->count = kept;
+}
+
+static double extent_of(const cw_states *states)
+{
+    double extent = 0;
+    for (size_t i = 0; i < states->count * states->dof; i++)
+        extent = fmax(extent, fabs(states->values[i]));
+    return extent;
+}
+
+/* Makes the route that of the request, with a stop at every corner. */
+static cw_status follow_path(timing *t)
+{
+    const cw_robot *robot = cw_checker_robot(t->checker);
+    cw_route *route = &t->route;
+    const size_t count = t->request->state_count;
+    free(route->corners);
+    route->corners = calloc(count, sizeof *route->corners);
+    if (!route->corners ||
+        !cw_states_splice(&route->states, 0, route->states.count, t->request->states, count))
+        return CW_OUT_OF_MEMORY(t->error, "timing a path");
+    cw_robot_unwind(robot, route->states.values, count);
+    cw_rates_read(&t->rates, robot, t->request->speed, extent_of(&route->states));
+    drop_repeats(route);
+    cw_route_measure(route, 0, count);
+    return CW_OK;
+}
+
+static cw_status smooth(timing *t)
+{
+    cw_room room;
+    const cw_states *states = &t->route.states;
+    cw_room_open(&room, t->checker, states->values, cw_states_at(states, states->count - 1),
+                 t->error);
+    cw_route_thin(&t->route, &room, t->request->shorten);
+    drop_repeats(&t->route);
+    cw_route_measure(&t->route, 0, t->route.states.count);
+    cw_route_blend(&t->route, &room, t->request->shorten);
+    cw_room_close(&room);
+    return room.status;
+}
+
+/* Leaves *out NULL unless the route's trajectory is proved. */
+static cw_status prove_route(timing *t, cw_checker *checker, cw_trajectory **out, cw_result *result)
+{
+    cw_route_set_speeds(&t->route);
+    CW_TRY(cw_route_trajectory(&t->route, cw_checker_robot(checker), out, t->error));
+    const cw_status status = cw_check_trajectory(checker, *out, NULL, result, t->error);
+    if (status != CW_OK || result->verdict != CW_VERDICT_FREE) {
+        cw_trajectory_destroy(*out);
+        *out = NULL;
+    }
+    return status;
+}
+
+/* The parts were proved one by one, but the whole is cut up otherwise. Where the path passes within
+ * the tolerance, either verdict may come of that; so it falls back on the path itself. */
+static cw_status time_with(timing *t, cw_checker *checker, cw_trajectory **out, cw_result *result)
+{
+    CW_TRY(follow_path(t));
+    CW_TRY(smooth(t));
+    CW_TRY(prove_route(t, checker, out, result));
+    if (*out)
+        return CW_OK;
+    CW_TRY(follow_path(t));
+    return prove_route(t, checker, out, result);
+}
+
+static cw_status time_free_path(timing *t, cw_trajectory **out, cw_result *result)
+{
+    const double finer = 1.0 / 32;
+    const int refinements = 3;
+    cw_checker_info info = CW_CHECKER_INFO_INIT;
+    cw_checker_get_info(t->checker, &info);
+    cw_checker_def def = CW_CHECKER_DEF_INIT;
+    def.margin = info.margin;
+    def.tolerance = info.tolerance;
+    def.backend = CW_BACKEND_CPU;
+    def.threads = info.threads;
+    cw_status status = time_with(t, t->checker, out, result);
+    for (int i = 0; i < refinements && status == CW_OK && !*out; i++) {
+        cw_checker *fine = NULL;
+        def.tolerance *= finer;
+        status = cw_checker_create(cw_checker_robot(t->checker), cw_checker_world(t->checker), &def,
+                                   &fine, t->error);
+        if (status == CW_ERROR_ARGUMENT) /* doubles can resolve no more */
+            return CW_OK;
+        if (status == CW_OK)
+            status = time_with(t, fine, out, result);
+        cw_checker_destroy(fine);
+    }
+    return status;
+}
+
+static cw_status validate(const cw_checker *checker, const cw_timing_request *request,
+                          cw_error *error)
+{
+    CW_REQUIRE_STRUCT(cw_timing_request, request, error);
+    if (!checker)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the checker is NULL");
+    if (!(request->speed > 0 && request->speed <= 1))
+        return CW_FAIL(error, CW_ERROR_ARGUMENT,
+                       "the speed is %g; it must be above 0 and at most 1", request->speed);
+    if (request->speed < 1e-9)
+        return CW_FAIL(error, CW_ERROR_LIMIT, "the speed is %g, which is too slow to time",
+                       request->speed);
+    return cw_timing_validate_robot(cw_checker_robot(checker), error);
+}
+
+cw_status cw_time_path(cw_checker *checker, const cw_timing_request *request, cw_trajectory **out,
+                       cw_result *result, cw_error *error)
+{
+    if (!out)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the place for the trajectory is NULL");
+    *out = NULL;
+    CW_REQUIRE_STRUCT(cw_result, result, error);
+    const cw_result undecided = CW_RESULT_INIT;
+    *result = undecided;
+    CW_TRY(validate(checker, request, error));
+    CW_TRY(cw_check_path(checker, request->states, request->state_count, NULL, result, error));
+    if (result->verdict != CW_VERDICT_FREE)
+        return CW_OK;
+
+    timing t = {.checker = checker, .request = request, .error = error};
+    t.route = (cw_route){&t.rates, {.dof = cw_robot_dof(cw_checker_robot(checker))}, NULL};
+    const cw_status status = time_free_path(&t, out, result);
+    if (!*out) {
+        const bool overworked = result->reason == CW_REASON_WORK_LIMIT;
+        *result = undecided;
+        result->reason = overworked ? CW_REASON_WORK_LIMIT : CW_REASON_PRECISION_LIMIT;
+    }
+    cw_states_free(&t.route.states);
+    free(t.route.corners);
+    return status;
+}
