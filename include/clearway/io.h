@@ -9,6 +9,7 @@
 #include <clearway/moveit_file.h>
 #include <clearway/path_file.h>
 #include <clearway/scene_file.h>
+#include <clearway/trajectory_file.h>
 #include <clearway/urdf_file.h>
 
 #endif

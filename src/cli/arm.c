@@ -1,6 +1,7 @@
 #include "cli/arm.h"
 
 #include "cli/attach.h"
+#include "cli/tracking.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -88,6 +89,7 @@ cw_status cli_arm_read(cli_arm *arm, const cli_arguments *arguments, cw_scene_de
                        cw_error *error)
 {
     arm->arguments = arguments;
+    arm->limits_file = cli_value(arguments, "limits");
     const char *settings[CLI_MOST_REPEATS];
     for (const size_t count = cli_values(arguments, "hold", settings); arm->held_count < count;) {
         const char *text = settings[arm->held_count];
@@ -155,15 +157,46 @@ static cw_status set_margin(const cw_scene_info *scene, const char *text, cw_rob
     return cw_robot_with_margin(scene->robot, link.name, margin, out, error);
 }
 
-cw_status cli_arm_equip(cli_arm *arm, cw_scene_info *scene, cw_error *error)
+static void replace_robot(cli_arm *arm, cw_scene_info *scene, cw_robot *changed)
+{
+    cw_robot_release(arm->robot);
+    scene->robot = arm->robot = changed;
+}
+
+static cw_status apply_files(cli_arm *arm, cw_motion_file *motion, cw_scene_info *scene,
+                             cw_error *error)
+{
+    cw_robot *changed = NULL;
+    if (motion)
+        CW_TRY(cw_motion_file_equip(motion, scene->robot, &changed, error));
+    if (changed)
+        replace_robot(arm, scene, changed);
+    if (!arm->limits_file)
+        return CW_OK;
+    if (!cli_is_arm(scene->robot))
+        return CLI_MISUSE(error, "--limits is only for a robot that is a URDF");
+    CW_TRY(cw_limits_file_load(arm->limits_file, scene->robot, &changed, error));
+    replace_robot(arm, scene, changed);
+    return CW_OK;
+}
+
+cw_status cli_arm_equip(cli_arm *arm, cw_motion_file *motion, cw_scene_info *scene, cw_error *error)
 {
     static const struct {
         const char *option;
         cw_status (*apply)(const cw_scene_info *, const char *, cw_robot **, cw_error *);
-    } changes[] = {{"attach", cli_attach}, {"allow", allow}, {"link-margin", set_margin}};
+    } changes[] = {{"tracking", cli_tracking},
+                   {"attach", cli_attach},
+                   {"allow", allow},
+                   {"link-margin", set_margin}};
+    if (cli_value(arm->arguments, "tracking") && !cli_is_arm(scene->robot))
+        return CLI_MISUSE(error,
+                          "--tracking is for an arm's joints: for a rigid body, use --margin");
+    CW_TRY(apply_files(arm, motion, scene, error));
     for (size_t i = 0; i < sizeof changes / sizeof *changes; i++) {
         const char *option = changes[i].option, *values[CLI_MOST_REPEATS];
-        const size_t count = cli_values(arm->arguments, option, values);
+        values[0] = cli_value(arm->arguments, option); /* if it cannot be repeated */
+        const size_t count = values[0] ? 1 : cli_values(arm->arguments, option, values);
         if (count > 0 && !cli_is_arm(scene->robot))
             return CLI_MISUSE(error, "--%s is only for a robot that is a URDF", option);
         for (size_t k = 0; k < count; k++) {
@@ -172,8 +205,7 @@ cw_status cli_arm_equip(cli_arm *arm, cw_scene_info *scene, cw_error *error)
             const cw_status status = changes[i].apply(scene, values[k], &changed, &cause);
             if (status != CW_OK)
                 return CW_FAIL(error, status, "--%s '%s': %s", option, values[k], cause.message);
-            cw_robot_release(arm->robot);
-            scene->robot = arm->robot = changed;
+            replace_robot(arm, scene, changed);
         }
     }
     return CW_OK;

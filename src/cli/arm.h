@@ -24,6 +24,7 @@
 /* Start it as {0}, and close it whatever has failed. */
 typedef struct cli_arm {
     const cli_arguments *arguments;
+    const char *limits_file;
     char *package_path;
     cw_held_joint held[CLI_MOST_REPEATS];
     size_t held_count;
@@ -34,8 +35,11 @@ typedef struct cli_arm {
 cw_status cli_arm_read(cli_arm *arm, const cli_arguments *arguments, cw_scene_def *def,
                        cw_error *error);
 
-/* Applies --attach, --allow and --link-margin, and puts the robot that results in `scene`. */
-cw_status cli_arm_equip(cli_arm *arm, cw_scene_info *scene, cw_error *error);
+/* Applies the start in `motion`, which may be NULL, and then --limits, --tracking, --attach,
+ * --allow and
+ * --link-margin. Puts the robot that results in `scene`. */
+cw_status cli_arm_equip(cli_arm *arm, cw_motion_file *motion, cw_scene_info *scene,
+                        cw_error *error);
 
 void cli_arm_close(cli_arm *arm);
 

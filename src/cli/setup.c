@@ -22,6 +22,8 @@ const cli_option cli_scene_options[] = {
     CLI_ARM_OPTIONS,
     {"allow", "LINK:OTHER...", "let a link touch a link, an object or '*' (all objects)", 0},
     {"link-margin", "LINK=M...", "keep a link M clearer than --margin; may be repeated", 0},
+    {"limits", "FILE", "an arm's limits, as MoveIt's joint_limits.yaml", 0},
+    {"tracking", "E", "each joint may be E off; or one for each, or NAME=VALUE", 0},
     {0}};
 
 const cli_option cli_checker_options[] = {
@@ -100,6 +102,7 @@ static bool is_scene_file(const cli_setup *setup, const char *file)
         if (cli_same_file(file, setup->scene_def.more_world_files[i]))
             return true;
     return cli_same_file(file, setup->scene_def.srdf_file) ||
+           cli_same_file(file, setup->arm.limits_file) ||
            cli_same_file(file, setup->scene_def.request_file) ||
            cli_same_file(file, setup->scene_def.problem_file) ||
            cli_same_file(file, setup->info.robot_file) ||
@@ -146,7 +149,7 @@ cw_status cli_setup_load(cli_setup *setup, cw_error *error)
     cw_scene_get_info(setup->scene, &setup->info);
     if (setup->motion_given && cw_robot_motion(setup->info.robot) != def->motion)
         return CLI_MISUSE(error, "--motion does not suit the robot of '%s'", setup->info.name);
-    CW_TRY(cli_arm_equip(&setup->arm, &setup->info, error));
+    CW_TRY(cli_arm_equip(&setup->arm, setup->motion_file, &setup->info, error));
     CW_TRY(cw_checker_create(setup->info.robot, setup->info.world, &setup->checker_def,
                              &setup->checker, error));
     setup->load_seconds = cw_clock() - began;

@@ -27,7 +27,7 @@ cw_status cli_read_backend(const cli_arguments *arguments, cw_backend *backend, 
                            cw_error *error);
 
 enum {
-    CLI_MOST_NOTES = 4
+    CLI_MOST_NOTES = 16
 };
 
 /* Start it as {0}, and close it whatever has failed. */
@@ -37,6 +37,7 @@ typedef struct cli_setup {
     bool motion_given;
     const char *world_files[CLI_MOST_REPEATS];
     cli_arm arm;
+    cw_motion_file *motion_file; /* borrowed, or NULL: its start may change the arm */
 
     cw_scene *scene;
     cw_scene_info info; /* its robot is the one that the options have made of the scene's */

@@ -51,7 +51,7 @@ static cw_status load_robot(map_arm *arm, cw_error *error)
     cw_scene_info scene = CW_SCENE_INFO_INIT;
     scene.robot = arm->bare;
     scene.gltf_up = def.gltf_up;
-    CW_TRY(cli_arm_equip(&arm->options, &scene, error));
+    CW_TRY(cli_arm_equip(&arm->options, NULL, &scene, error));
     arm->robot = scene.robot;
     for (size_t i = 0; i < cw_robot_link_count(arm->robot); i++) {
         const cw_link_def link = cli_arm_link(arm->robot, i);

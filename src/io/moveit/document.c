@@ -134,10 +134,9 @@ static cw_status screen(cw_yaml_stream *stream)
     return status;
 }
 
-cw_status cw_yaml_stream_open(const char *path, cw_yaml_stream *stream, cw_error *error)
+static cw_status begin_stream(cw_file file, cw_yaml_stream *stream, cw_error *error)
 {
-    *stream = (cw_yaml_stream){.error = error};
-    CW_TRY(cw_file_read(path, &stream->file, error));
+    *stream = (cw_yaml_stream){.file = file, .error = error};
     stream->budget = MAX_GROWTH * stream->file.size;
     cw_status status = screen(stream);
     if (status == CW_OK)
@@ -145,6 +144,13 @@ cw_status cw_yaml_stream_open(const char *path, cw_yaml_stream *stream, cw_error
     if (status != CW_OK)
         cw_file_free(&stream->file);
     return status;
+}
+
+cw_status cw_yaml_stream_open(const char *path, cw_yaml_stream *stream, cw_error *error)
+{
+    cw_file file;
+    CW_TRY(cw_file_read(path, &file, error));
+    return begin_stream(file, stream, error);
 }
 
 void cw_yaml_stream_close(cw_yaml_stream *stream)
@@ -193,15 +199,23 @@ static cw_status require_end(cw_yaml_stream *stream)
     if (!next.root)
         return CW_OK;
     const cw_status status =
-        CW_YAML_FAIL(&next, next.root, CW_ERROR_FORMAT, "a second document begins");
+        CW_YAML_FAIL(&next, next.root, CW_ERROR_FORMAT,
+                     "a second document begins, and this file must hold one message");
     cw_yaml_close(&next);
     return status;
 }
 
 cw_status cw_yaml_open(const char *path, cw_yaml *yaml, cw_error *error)
 {
+    cw_file file;
+    CW_TRY(cw_file_read(path, &file, error));
+    return cw_yaml_take(file, yaml, error);
+}
+
+cw_status cw_yaml_take(cw_file file, cw_yaml *yaml, cw_error *error)
+{
     cw_yaml_stream stream;
-    CW_TRY(cw_yaml_stream_open(path, &stream, error));
+    CW_TRY(begin_stream(file, &stream, error));
     cw_status status = cw_yaml_stream_next(&stream, yaml);
     if (status == CW_OK && (status = require_end(&stream)) != CW_OK)
         cw_yaml_close(yaml);
@@ -275,6 +289,23 @@ cw_node cw_yaml_get(const cw_yaml *yaml, cw_node map, const char *key)
         if (strcmp(key_of(yaml, pair), key) == 0)
             return node_at(&yaml->document, pair->value);
     return NULL;
+}
+
+size_t cw_yaml_size(cw_node node)
+{
+    if (!node || node->type != YAML_MAPPING_NODE)
+        return 0;
+    return (size_t)(node->data.mapping.pairs.top - node->data.mapping.pairs.start);
+}
+
+cw_node cw_yaml_key(const cw_yaml *yaml, cw_node map, size_t index)
+{
+    return node_at(&yaml->document, map->data.mapping.pairs.start[index].key);
+}
+
+cw_node cw_yaml_value(const cw_yaml *yaml, cw_node map, size_t index)
+{
+    return node_at(&yaml->document, map->data.mapping.pairs.start[index].value);
 }
 
 cw_status cw_yaml_items(const cw_yaml *yaml, cw_node node, cw_yaml_list *list)

@@ -46,6 +46,9 @@ void cw_yaml_stream_close(cw_yaml_stream *stream);
 /* Opens a file of one document. On failure there is nothing to close. */
 cw_status cw_yaml_open(const char *path, cw_yaml *yaml, cw_error *error);
 
+/* The same for a file that has been read, which it frees. */
+cw_status cw_yaml_take(cw_file file, cw_yaml *yaml, cw_error *error);
+
 void cw_yaml_close(cw_yaml *yaml);
 
 /* If the root has just one of `keys`, as a service's message does, its value becomes the root. */
@@ -65,6 +68,13 @@ cw_status cw_yaml_expect(const cw_yaml *yaml, cw_node node, const char *const *k
 
 /* NULL if `map` is no map, or lacks the key. */
 cw_node cw_yaml_get(const cw_yaml *yaml, cw_node map, const char *key);
+
+/* The count of a map's keys; 0 for all but a map. */
+size_t cw_yaml_size(cw_node node);
+
+/* The key and the value at an index below that count. */
+cw_node cw_yaml_key(const cw_yaml *yaml, cw_node map, size_t index);
+cw_node cw_yaml_value(const cw_yaml *yaml, cw_node map, size_t index);
 
 /* `node` must be a list. */
 cw_status cw_yaml_items(const cw_yaml *yaml, cw_node node, cw_yaml_list *list);

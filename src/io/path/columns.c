@@ -109,20 +109,43 @@ static bool must_be_header(const cw_reading *r, const cw_text_line *line, bool n
            l->units < l->count && (fits(r, *l) || l->count == r->layout->dof);
 }
 
+static cw_status refuse_joint(const cw_link_def *link, cw_error *error)
+{
+    if (link->held)
+        return CW_FAIL(error, CW_ERROR_FORMAT,
+                       "the header names joint '%s', but it is held at %.10g: remove its column, "
+                       "or let it move (see --hold, --group, --move-passive)",
+                       link->joint, link->offset);
+    return CW_FAIL(error, CW_ERROR_FORMAT,
+                   "the header names joint '%s', but it mimics '%s': remove its column",
+                   link->joint, link->mimics);
+}
+
+static bool is_rate(cw_column column)
+{
+    return column.kind == CW_COLUMN_VELOCITY || column.kind == CW_COLUMN_ACCELERATION;
+}
+
 static cw_status check_name(const cw_layout *layout, cw_span name, cw_column column,
                             cw_error *error)
 {
+    cw_link_def link;
+    cw_span bare = name;
+    (void)cw_unit_take(&bare);
+    if (column.kind == CW_COLUMN_UNKNOWN && cw_layout_find_joint(layout, bare, &link) &&
+        (link.held || link.mimics))
+        return refuse_joint(&link, error);
     if (column.kind == CW_COLUMN_UNKNOWN)
         return CW_FAIL(error, CW_ERROR_FORMAT,
                        "the header names a column '%.*s', but a state is %s, in any order, each "
                        "with any unit such as (deg) or (mm) after it: name the columns so, on this "
                        "line or, if it is a title, in a header below it",
                        CW_SPAN_QUOTE(name), CW_LAYOUT_NAMES(layout));
-    if (column.kind == CW_COLUMN_TIME && !layout->timed)
+    if ((column.kind == CW_COLUMN_TIME || is_rate(column)) && !layout->timed && !layout->trajectory)
         return CW_FAIL(error, CW_ERROR_FORMAT,
-                       "column '%.*s' holds times, and a path has none: remove it to check the "
-                       "straight motions between the rows",
-                       CW_SPAN_QUOTE(name));
+                       "column '%.*s' holds %s, and a path has none: this table must be read as a "
+                       "trajectory",
+                       CW_SPAN_QUOTE(name), is_rate(column) ? "rates" : "times");
     if (column.unit && (column.unit->quantity != column.quantity || column.unit->multiplier == 0))
         return CW_FAIL(error, CW_ERROR_FORMAT, "the unit of column '%.*s' cannot be converted: %s",
                        CW_SPAN_QUOTE(name),
@@ -175,6 +198,34 @@ static cw_status require_coordinates(const cw_layout *layout, const cw_column *c
     return CW_OK;
 }
 
+static bool has_column(const cw_column *columns, size_t count, cw_column_kind kind,
+                       size_t coordinate)
+{
+    for (size_t i = 0; i < count; i++)
+        if (columns[i].kind == kind && columns[i].coordinate == coordinate)
+            return true;
+    return false;
+}
+
+/* A rate needs a time, and its like and any lower rate for every coordinate that follows a curve.
+ */
+static cw_status require_rates(const cw_layout *layout, const cw_column *columns, size_t count,
+                               cw_error *error)
+{
+    cw_column_kind highest = CW_COLUMN_COORDINATE;
+    for (size_t i = 0; i < count; i++)
+        if (is_rate(columns[i]) && columns[i].kind > highest)
+            highest = columns[i].kind;
+    if (highest != CW_COLUMN_COORDINATE && !has_column(columns, count, CW_COLUMN_TIME, 0))
+        return CW_FAIL(error, CW_ERROR_FORMAT, "the header has rates, but lacks the column 'time'");
+    for (cw_column_kind kind = CW_COLUMN_VELOCITY; kind <= highest; kind++)
+        for (size_t i = 0; i < layout->dof; i++)
+            if (cw_layout_is_curved(layout, i) && !has_column(columns, count, kind, i))
+                return CW_FAIL(error, CW_ERROR_FORMAT, "the header lacks the column '%s_%s'",
+                               layout->names[i], kind == CW_COLUMN_VELOCITY ? "vel" : "acc");
+    return CW_OK;
+}
+
 /* `units` has a field for each of the names', or none. */
 static cw_status read_header(const cw_reading *r, list l, cw_fields units, cw_column *columns,
                              cw_error *error)
@@ -206,7 +257,8 @@ static cw_status read_header(const cw_reading *r, list l, cw_fields units, cw_co
         return CW_FAIL(error, CW_ERROR_FORMAT,
                        "the header names %zu columns, but line %zu has %zu numbers", count,
                        rows->lines[0], rows->width);
-    return require_coordinates(layout, columns, count, error);
+    CW_TRY(require_coordinates(layout, columns, count, error));
+    return require_rates(layout, columns, count, error);
 }
 
 static cw_status read_unnamed(const cw_reading *r, cw_error *error)

@@ -23,6 +23,11 @@ bool cw_comment_is_prose(cw_span text)
 static cw_status refuse_unit(const cw_reading *reading, const cw_column *column, const char *unit,
                              cw_error *error)
 {
+    if (column->kind == CW_COLUMN_TIME)
+        return CW_FAIL(error, CW_ERROR_FORMAT,
+                       "this line names the unit %.40s, but the times have none: in a header, "
+                       "write 'time (s)' or 'time (ms)'",
+                       unit);
     const char *name = reading->layout->names[column->coordinate];
     const bool angle = column->quantity == CW_QUANTITY_ANGLE;
     if (!angle && !reading->layout->metres)
@@ -35,11 +40,12 @@ static cw_status refuse_unit(const cw_reading *reading, const cw_column *column,
                    angle ? "rad" : "m", angle ? "radians" : "metres");
 }
 
-/* The first column of lengths or angles that has no unit of its own; NULL if there is none. */
+/* The first column of a quantity that has no unit of its own; NULL if there is none. */
 static const cw_column *bare_column(const cw_reading *reading, cw_quantity quantity)
 {
     for (const cw_column *c = reading->columns; c < reading->columns + reading->rows->width; c++)
-        if (c->quantity == quantity && quantity != CW_QUANTITY_TIME && !c->unit)
+        if (c->quantity == quantity && !c->unit &&
+            (quantity != CW_QUANTITY_TIME || reading->layout->trajectory))
             return c;
     return NULL;
 }

@@ -35,12 +35,24 @@ void cw_layout_of_robot(cw_layout *layout, const cw_robot *robot, size_t per_row
     layout->dof = cw_robot_dof(robot);
     layout->per_row = per_row;
     layout->joints = layout->metres = motion == CW_MOTION_JOINTS;
+    layout->arm = layout->joints ? robot : NULL;
     for (size_t i = 0; i < layout->dof && layout->joints; i++) {
         cw_coordinate coordinate = CW_COORDINATE_INIT;
         (void)cw_robot_get_coordinate(robot, i, &coordinate, NULL);
         layout->names[i] = coordinate.name;
         layout->quantities[i] = quantity_of_joint(robot, coordinate.name);
     }
+}
+
+bool cw_layout_find_joint(const cw_layout *layout, cw_span name, cw_link_def *link)
+{
+    const size_t length = (size_t)(name.end - name.at);
+    *link = (cw_link_def)CW_LINK_DEF_INIT;
+    for (size_t i = 0; layout->arm && cw_robot_get_link(layout->arm, i, link, NULL) == CW_OK; i++)
+        if (link->kind != CW_JOINT_FIXED && strlen(link->joint) == length &&
+            memcmp(link->joint, name.at, length) == 0)
+            return true;
+    return false;
 }
 
 /* Spells one byte of a name. Those from U+0080 to U+00BF hold controls and the no-break space. */
@@ -178,18 +190,64 @@ static const char *rigid_name(cw_span name, int *mark)
     return found < 0 || (position && found >= QX) ? "" : names[found];
 }
 
+static size_t find_coordinate(const cw_layout *layout, cw_span name, int *mark)
+{
+    return find_name(layout, layout->joints ? name : cw_span_of(rigid_name(name, mark)));
+}
+
+/* Reads what follows "_vel" or "_acc": nothing, or a unit such as " (deg/s)" or "[m/s^2]". */
+static bool read_rate_unit(cw_span text, cw_column *column)
+{
+    while (text.at < text.end && strchr(" _([", *text.at))
+        text.at++;
+    while (text.at < text.end && strchr(" )]", text.end[-1]))
+        text.end--;
+    const cw_span above = cw_span_before(text, '/'), below = {above.end, text.end};
+    column->unit = cw_unit_find(above);
+    if (text.at == text.end)
+        return true;
+    return column->unit && (column->kind == CW_COLUMN_VELOCITY
+                                ? CW_IS_ONE_OF(below, "/s", "/sec")
+                                : CW_IS_ONE_OF(below, "/s2", "/s^2", "/s²", "/s/s", "/sec^2"));
+}
+
+/* A column such as "elbow_vel" or "x_acc (m/s^2)". */
+static bool is_rate(const cw_layout *layout, cw_span name, cw_column *column)
+{
+    for (const char *at = name.end; at-- > name.at;) {
+        if (*at != '_')
+            continue;
+        cw_span word = {at + 1, at + 1};
+        while (word.end < name.end && !strchr(" _([", *word.end))
+            word.end++;
+        const int found = cw_span_find(word, CW_WORDS("vel", "velocity", "acc", "acceleration"));
+        if (found < 0)
+            continue;
+        *column = (cw_column){.kind = found < 2 ? CW_COLUMN_VELOCITY : CW_COLUMN_ACCELERATION,
+                              .mark = NO_MARK};
+        column->coordinate = find_coordinate(layout, (cw_span){name.at, at}, &column->mark);
+        if (column->coordinate == layout->dof)
+            return false;
+        column->quantity = layout->quantities[column->coordinate];
+        return read_rate_unit((cw_span){word.end, name.end}, column);
+    }
+    return false;
+}
+
 cw_column cw_column_named(const cw_layout *layout, cw_span name)
 {
-    cw_column column = {.mark = NO_MARK};
+    cw_column column = {.mark = NO_MARK}, rate;
+    const cw_span whole = name;
     /* A joint's own name may end as a unit does. */
     if (!layout->joints || find_name(layout, name) == layout->dof)
         column.unit = cw_unit_take(&name);
-    const size_t found =
-        find_name(layout, layout->joints ? name : cw_span_of(rigid_name(name, &column.mark)));
+    const size_t found = find_coordinate(layout, name, &column.mark);
     if (found < layout->dof) {
         column.kind = CW_COLUMN_COORDINATE;
         column.coordinate = found;
         column.quantity = layout->quantities[found];
+    } else if (!layout->timed && is_rate(layout, whole, &rate)) {
+        column = rate;
     } else if (CW_IS_ONE_OF(name, "t", "time", "times", "stamp", "timestamp", "time_from_start")) {
         column.kind = CW_COLUMN_TIME;
         column.quantity = CW_QUANTITY_TIME;

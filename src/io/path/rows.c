@@ -228,6 +228,12 @@ static cw_status create_rows(cw_lines lines, cw_status (*read)(reader *, cw_erro
     return status;
 }
 
+cw_status cw_rows_of_file(const cw_file *file, cw_rows **out, cw_error *error)
+{
+    CW_TRY(cw_file_require_text(file, error));
+    return create_rows(cw_lines_of(file), read_table, out, error);
+}
+
 cw_status cw_rows_read(const char *file, cw_rows **out, cw_error *error)
 {
     if (!out)
@@ -235,9 +241,7 @@ cw_status cw_rows_read(const char *file, cw_rows **out, cw_error *error)
     *out = NULL;
     cw_file content;
     CW_TRY(cw_file_read(file, &content, error));
-    cw_status status = cw_file_require_text(&content, error);
-    if (status == CW_OK)
-        status = create_rows(cw_lines_of(&content), read_table, out, error);
+    const cw_status status = cw_rows_of_file(&content, out, error);
     cw_file_free(&content);
     return status;
 }

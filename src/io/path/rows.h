@@ -43,6 +43,9 @@ static inline cw_status cw_rows_locate(const cw_rows *rows, size_t line, cw_stat
     return status;
 }
 
+/* cw_rows_read for a file that has been read. */
+cw_status cw_rows_of_file(const cw_file *file, cw_rows **out, cw_error *error);
+
 /* A rigid robot, as whose states a camera's poses are checked and interpolated. */
 cw_status cw_camera_create(cw_robot **camera, cw_error *error);
 

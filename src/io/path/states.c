@@ -12,10 +12,10 @@ enum {
     RIGID_QW = 6
 };
 
-/* Fills in any time, then the states. */
-static cw_status arrange_row(const cw_reading *r, const cw_robot *robot, size_t row, double *time,
-                             double *states, cw_error *error)
+cw_status cw_row_arrange(const cw_reading *r, const cw_robot *robot, size_t row, cw_row_parts parts,
+                         cw_error *error)
 {
+    double *states = parts.states;
     const cw_rows *rows = r->rows;
     const size_t dof = r->layout->dof, per_row = r->layout->per_row;
     for (size_t i = 0; i < per_row && !r->layout->joints && dof > RIGID_QW; i++)
@@ -28,7 +28,11 @@ static cw_status arrange_row(const cw_reading *r, const cw_robot *robot, size_t 
         if (column->kind == CW_COLUMN_COORDINATE)
             states[column->state * dof + column->coordinate] = value;
         else if (column->kind == CW_COLUMN_TIME)
-            *time = value;
+            *parts.time = value;
+        else if (column->kind == CW_COLUMN_VELOCITY && parts.velocities)
+            parts.velocities[column->coordinate] = value;
+        else if (column->kind == CW_COLUMN_ACCELERATION && parts.accelerations)
+            parts.accelerations[column->coordinate] = value;
         else if (value != floor(value))
             return CW_FAIL(
                 error, CW_ERROR_FORMAT,
@@ -59,8 +63,10 @@ static cw_status replace_rows(cw_rows *rows, const cw_reading *r, const cw_robot
     if (!at)
         return CW_OUT_OF_MEMORY(error, "ordering columns");
     for (size_t row = 0; row < rows->count; row++, at += width)
-        CW_TRY(cw_rows_locate(rows, rows->lines[row],
-                              arrange_row(r, robot, row, at, at + times, error), error));
+        CW_TRY(cw_rows_locate(
+            rows, rows->lines[row],
+            cw_row_arrange(r, robot, row, (cw_row_parts){.time = at, .states = at + times}, error),
+            error));
     if (width <= rows->width) { /* the values stay where they are */
         memcpy(rows->values, *values, rows->count * width * sizeof *at);
     } else {

@@ -1,3 +1,5 @@
+#include "io/path/write.h"
+
 #include "base/fail.h"
 #include "base/output.h"
 #include "io/path/names.h"
@@ -17,16 +19,39 @@ typedef struct table {
     const cw_robot *arm; /* whose joints name the columns; NULL for no header */
 } table;
 
-/* The fewest digits that are sure to read back as `value`: 0.1 stays "0.1". */
-static void write_number(FILE *stream, double value)
+typedef struct text_job {
+    void (*write)(FILE *, const void *);
+    const void *context;
+} text_job;
+
+cw_number_text cw_number_spell(double value)
 {
-    char text[32];
+    cw_number_text number;
     for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
-        (void)snprintf(text, sizeof text, "%.*g", digits, value);
-        if (strtod(text, NULL) == value)
+        (void)snprintf(number.text, sizeof number.text, "%.*g", digits, value);
+        if (strtod(number.text, NULL) == value)
             break;
     }
-    (void)fputs(text, stream);
+    return number;
+}
+
+static cw_status write_in_plain_locale(FILE *stream, const void *context, cw_error *error)
+{
+    const text_job *job = context;
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain)
+        return CW_OUT_OF_MEMORY(error, "writing a path");
+    locale_t callers = uselocale(plain);
+    job->write(stream, job->context);
+    uselocale(callers);
+    freelocale(plain);
+    return CW_OK;
+}
+
+cw_status cw_text_write(const char *file, void (*write)(FILE *, const void *), const void *context,
+                        cw_error *error)
+{
+    return cw_output_write(file, write_in_plain_locale, &(text_job){write, context}, error);
 }
 
 static void write_header(FILE *stream, const cw_robot *arm)
@@ -41,22 +66,15 @@ static void write_header(FILE *stream, const cw_robot *arm)
     (void)fputc('\n', stream);
 }
 
-static cw_status write_table(FILE *stream, const void *context, cw_error *error)
+static void write_table(FILE *stream, const void *context)
 {
     const table *rows = context;
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain)
-        return CW_OUT_OF_MEMORY(error, "writing a path");
-    locale_t callers = uselocale(plain);
     if (rows->arm)
         write_header(stream, rows->arm);
     for (size_t i = 0; i < rows->count * rows->width && !ferror(stream); i++) {
-        write_number(stream, rows->values[i]);
+        (void)fputs(cw_number_spell(rows->values[i]).text, stream);
         (void)fputc((i + 1) % rows->width ? ' ' : '\n', stream);
     }
-    uselocale(callers);
-    freelocale(plain);
-    return CW_OK;
 }
 
 cw_status cw_path_write(const char *file, const cw_robot *robot, const double *states, size_t count,
@@ -71,7 +89,7 @@ cw_status cw_path_write(const char *file, const cw_robot *robot, const double *s
         if (cw_robot_validate_state(robot, states + i * rows.width, &cause) != CW_OK)
             return CW_FAIL(error, CW_ERROR_ARGUMENT, "state %zu: %s", i, cause.message);
     }
-    return cw_output_write(file, write_table, &rows, error);
+    return cw_text_write(file, write_table, &rows, error);
 }
 
 cw_status cw_trajectory_write(const char *file, const double *rows, size_t count, cw_error *error)
@@ -82,5 +100,5 @@ cw_status cw_trajectory_write(const char *file, const double *rows, size_t count
     for (size_t i = 0; i < count * poses.width; i++)
         if (!isfinite(rows[i]))
             return CW_FAIL(error, CW_ERROR_ARGUMENT, "pose %zu is not finite", i / poses.width);
-    return cw_output_write(file, write_table, &poses, error);
+    return cw_text_write(file, write_table, &poses, error);
 }

@@ -33,6 +33,17 @@ static cw_status read_limits(const cw_document *document, const cw_xml *joint, c
     return CW_OK;
 }
 
+/* A velocity of 0, which exporters write when they know none, is no limit. */
+static cw_status read_velocity(const cw_document *document, const cw_xml *joint, cw_link_def *link)
+{
+    const cw_xml *limit = cw_xml_child(joint, "limit");
+    double velocity = 0;
+    if (limit)
+        CW_TRY(cw_document_limit(document, limit, "velocity", &velocity));
+    link->max_velocity = isfinite(velocity) && !link->mimics ? fabs(velocity) : 0;
+    return CW_OK;
+}
+
 /* MoveIt narrows a joint's range to its soft limits. Published
  * problems go past them, so they are only stated. */
 static cw_status note_soft_limits(const cw_document *document, const cw_xml *joint,
@@ -78,6 +89,7 @@ static cw_status read_movement(const cw_document *document, const cw_xml *joint,
         CW_TRY(cw_document_text(document, mimic, "joint", &link->mimics));
     CW_TRY(cw_document_numbers(document, mimic, "multiplier", false, 1, &link->multiplier));
     CW_TRY(cw_document_numbers(document, mimic, "offset", false, 1, &link->offset));
+    CW_TRY(read_velocity(document, joint, link));
     if (link->kind != CW_JOINT_CONTINUOUS) {
         CW_TRY(read_limits(document, joint, link));
         CW_TRY(note_soft_limits(document, joint, link));
