@@ -10,7 +10,8 @@ foreach(seed ${seeds})
 endforeach()
 
 pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
-set(parsers arm attach bench/config files map/mask map/options options plan/planners report setup)
+set(parsers arm attach bench/config files map/mask map/options options plan/planners report setup
+            tracking)
 list(TRANSFORM parsers REPLACE ".+" "${PROJECT_SOURCE_DIR}/src/cli/\\0.c")
 add_library(fuzz_harnesses STATIC command_line.c harnesses.c scenery.c ${parsers})
 target_link_libraries(fuzz_harnesses PUBLIC clearway_verify clearway_io_static
