@@ -1,9 +1,9 @@
-/* Proofs that a path is free, as bytes that `clearway verify` checks without trusting the engine.
- * docs/reference/files.md gives the format. */
+/* Proofs that a path or a trajectory is free, as bytes that `clearway verify` checks without
+ * trusting the engine. docs/reference/files.md gives the format. */
 #ifndef CLEARWAY_PROOF_H
 #define CLEARWAY_PROOF_H
 
-#include <clearway/checker.h>
+#include <clearway/trajectory.h>
 
 CW_BEGIN_DECLS
 
@@ -32,9 +32,11 @@ typedef struct cw_proof_def {
     bool short_way;
     cw_proof_callback callback; /* optional */
     void *context;
+    /* If not NULL, this is proved in place of `states`. It must also keep to its limits. */
+    const cw_trajectory *trajectory;
 } cw_proof_def;
 
-#define CW_PROOF_DEF_INIT CW_SIZED(cw_proof_def, NULL, 0, false, NULL, NULL)
+#define CW_PROOF_DEF_INIT CW_SIZED(cw_proof_def, NULL, 0, false, NULL, NULL, NULL)
 
 /* Like cw_proof_record. It also fails with CW_ERROR_CANCELLED. */
 CW_API cw_status cw_proof_create(cw_checker *checker, const cw_proof_def *def, cw_proof **out,

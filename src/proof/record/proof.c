@@ -1,6 +1,6 @@
 #include "base/clock.h"
 #include "base/sized.h"
-#include "model/robot/robot.h"
+#include "model/robot/trajectory.h"
 #include "proof/record/segment.h"
 
 #include <stdlib.h>
@@ -25,6 +25,25 @@ cw_status cw_recording_note_node(const cw_recording *recording, const cw_proof *
     return CW_OK;
 }
 
+static size_t segment_count(const cw_proof_def *def)
+{
+    return def->trajectory ? cw_trajectory_segment_count(def->trajectory)
+                           : def->count - (def->count > 1);
+}
+
+static void take_segment(cw_recording *recording, const cw_robot *robot, const cw_proof_def *def)
+{
+    if (def->trajectory) {
+        recording->def =
+            spline_segment(&def->trajectory->spline, robot->dof, (uint32_t)recording->number);
+        return;
+    }
+    const double *from = def->states + recording->number * robot->dof;
+    recording->def = segment_between(from, def->count > 1 ? from + robot->dof : from);
+    recording->long_step =
+        !def->short_way && cw_robot_long_step(robot, from, recording->def.to) != CW_NO_INDEX;
+}
+
 static cw_status write_path(cw_checker *checker, const cw_proof_def *def, cw_bodies *bodies,
                             cw_proof *proof, cw_error *error)
 {
@@ -33,18 +52,14 @@ static cw_status write_path(cw_checker *checker, const cw_proof_def *def, cw_bod
     cw_proof_put(proof, FORMAT_VERSION, 4);
     CW_TRY(cw_bodies_write(bodies, checker, proof, error));
 
-    const size_t moves = def->count > 1, segments = def->count - moves;
+    const size_t segments = segment_count(def);
     const cw_query query = cw_checker_whole_query(checker);
     cw_progress progress = {.def = def};
     cw_recording recording = {
         .query = &query, .bodies = bodies, .dof = checker->robot->dof, .progress = &progress};
     cw_proof_put(proof, segments, 4);
     for (; recording.number < segments; recording.number++) {
-        const double *from = def->states + recording.number * recording.dof;
-        recording.def = segment_between(from, from + moves * recording.dof);
-        recording.long_step =
-            !def->short_way &&
-            cw_robot_long_step(checker->robot, from, recording.def.to) != CW_NO_INDEX;
+        take_segment(&recording, checker->robot, def);
         CW_TRY(is_articulated(&query.robot.frames)
                    ? cw_record_segment_arm(&recording, proof, error)
                    : cw_record_segment_rigid(&recording, proof, error));
@@ -60,11 +75,13 @@ cw_status cw_proof_create(cw_checker *checker, const cw_proof_def *def, cw_proof
     *out = NULL;
     CW_REQUIRE_STRUCT(cw_proof_def, def, error);
     cw_result result = CW_RESULT_INIT;
-    CW_TRY(cw_checker_check_path(checker, def->states, def->count, !def->short_way, NULL, &result,
-                                 error));
+    CW_TRY(def->trajectory ? cw_check_trajectory(checker, def->trajectory, NULL, &result, error)
+                           : cw_checker_check_path(checker, def->states, def->count,
+                                                   !def->short_way, NULL, &result, error));
     if (result.verdict != CW_VERDICT_FREE)
-        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the path has no proof: segment %zu is %s",
-                       result.segment, cw_verdict_name(result.verdict));
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the %s has no proof: segment %zu is %s",
+                       def->trajectory ? "trajectory" : "path", result.segment,
+                       cw_verdict_name(result.verdict));
 
     cw_proof *proof = calloc(1, sizeof *proof);
     if (!proof)

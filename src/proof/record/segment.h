@@ -1,4 +1,4 @@
-/* Recording one segment of a path. */
+/* Recording one segment of a path or a trajectory. */
 #ifndef CW_PROOF_RECORD_SEGMENT_H
 #define CW_PROOF_RECORD_SEGMENT_H
 

@@ -37,7 +37,7 @@ box triangle_box(const body *b, size_t triangle)
 static real primitive_reach(const cw_primitive *p, vector d)
 {
     for (int k = 0; k < 3; k++)
-        d.at[k] = apply(mpfi_abs, d.at[k]);
+        d.at[k] = size_of(d.at[k]);
     if (p->kind == CW_PRIMITIVE_BOX)
         return mul(exact(0.5), dot(d, vector_of(p->size)));
     const real along = mul(mul(exact(0.5), exact(p->size[1])), d.at[2]);

@@ -20,44 +20,25 @@ typedef struct leaf {
     int halvings;
 } leaf;
 
-/* Lists the joints on the way from the moving body to the fixed one. */
-static int joints_between(const leaf *l, int chain[CW_MAX_JOINTS])
-{
-    int down[CW_MAX_JOINTS], ups = 0, downs = 0;
-    for (int a = l->moving->parent, b = l->fixed->parent; a != b;)
-        if (a > b) {
-            chain[ups++] = a;
-            a = l->run->joints[a].parent;
-        } else {
-            down[downs++] = b;
-            b = l->run->joints[b].parent;
-        }
-    while (downs > 0)
-        chain[ups++] = down[--downs];
-    return ups;
-}
-
 /* The most that a joint slides or turns per unit of time, from `time` on. */
 static real rate_of(const joint *j, double time)
 {
-    const real rate = apply(mpfi_abs, j->change);
-    if (j->slides)
-        return mul(rate, length(j->axis));
     if (!j->rational)
-        return rate;
-    return over(add(rate, rate), add(exact(1), apply(mpfi_sqr, mul(rate, exact(time)))));
+        return j->rate;
+    const real gamma = size_of(j->value.at[1]), gone = mul(gamma, exact(time));
+    return over(add(gamma, gamma), add(exact(1), mul(gone, gone)));
 }
 
-/* Sees the points from one frame after another, each a joint farther from their body. A slide adds
- * to their speed. A turn of rate w, about a pivot at most `lever` away, adds w lever to it, and
- * 2 w speed + (w^2 + |w'|) lever to their acceleration. That addition is square to the axis, which
- * the joints still to come turn against the direction by at most the sum of their angles.
- * Only upper ends count here. */
+/* Sees the points from one frame after another, each a joint farther from their body. A slide of
+ * rate w adds w to their speed, and |w'| to their acceleration, along its axis. A turn, about a
+ * pivot at most `lever` away, adds w lever to their speed, and 2 w speed + (w^2 + |w'|) lever to
+ * their acceleration, square to its axis. The joints still to come turn each axis against the
+ * direction by at most the sum of their angles. Only upper ends count here. */
 static real acceleration_upper(const leaf *l, double from, double until)
 {
     run *r = l->run;
     int chain[CW_MAX_JOINTS];
-    const int count = joints_between(l, chain);
+    const int count = joints_between(r, l->moving, l->fixed, chain);
     const frame fixed = place_body(r, l->fixed, from), moving = place_body(r, l->moving, from);
     const box bounds = box_round(l->moving, (range){0, l->moving->count}, l->pieces);
     const vector points = carry(&moving, box_points(&bounds)),
@@ -67,21 +48,23 @@ static real acceleration_upper(const leaf *l, double from, double until)
     for (int i = 0; i < count; i++) {
         const joint *j = &r->joints[chain[i]];
         const real rate = rate_of(j, from);
+        const frame pivot = place_joint(r, chain[i], from);
+        const vector axis = turn(&pivot, j->axis);
         if (j->slides) {
+            acceleration = add(acceleration, mul(j->gain, size_of(dot(direction, axis))));
+            added = add(added, j->gain);
             speed = add(speed, rate);
             continue;
         }
-        const frame pivot = place_joint(r, chain[i], from);
+        /* A rational turn has |w'| = w^2 gamma t. */
+        const real gain = j->rational ? mul(mul(rate, rate), mul(j->rate, exact(until))) : j->gain;
         const real lever = add(length(minus(points, pivot.shift)), mul(speed, span));
-        const real gain = mul(rate, lever); /* of speed */
-        real term = mul(rate, add(add(speed, speed), gain));
-        if (j->rational) /* |w'| = w^2 gamma t */
-            term = add(term, mul(mul(rate, gain), mul(j->change, exact(until))));
-        acceleration =
-            add(acceleration, mul(term, length(cross(direction, turn(&pivot, j->axis)))));
+        const real faster = mul(rate, lever);
+        const real term = add(mul(rate, add(add(speed, speed), faster)), mul(gain, lever));
+        acceleration = add(acceleration, mul(term, length(cross(direction, axis))));
         carried = add(carried, mul(added, rate));
         added = add(added, term);
-        speed = add(speed, gain);
+        speed = add(speed, faster);
     }
     acceleration = add(acceleration, mul(mul(carried, span), size));
     return exact(fmin(upper(acceleration), upper(mul(added, size))));
@@ -89,7 +72,8 @@ static real acceleration_upper(const leaf *l, double from, double until)
 
 static real sag_of(const leaf *l, double from, double until)
 {
-    return mul(mul(l->acceleration, exact(0.125)), apply(mpfi_sqr, sub(exact(until), exact(from))));
+    const real span = sub(exact(until), exact(from));
+    return mul(mul(l->acceleration, exact(0.125)), mul(span, span));
 }
 
 /* No moving point is lower at this time. The bound is tight, or is above `enough`. */
@@ -127,7 +111,7 @@ bool leaf_holds(run *r, const region *where, int fixed, const double direction[3
     real clearance = add(exact(r->claim->margin), add(l.fixed->clearance, l.moving->clearance));
     if (l.fixed->is_object || l.moving->is_object)
         clearance = add(clearance, add(exact(l.fixed->padding), exact(l.moving->padding)));
-    clearance = mul(length(l.direction), clearance);
+    clearance = mul(length(l.direction), add(clearance, exact(where->tracking)));
     l.acceleration = acceleration_upper(&l, where->from, where->until);
     const real room = add(clearance, sag_of(&l, where->from, where->until));
 

@@ -1,9 +1,11 @@
-/* Where each body is at each time. Every robot becomes a tree of joints that move: a rigid one is a
- * slide that carries a turn. */
+/* Where each body is at each time. Every robot becomes a tree of joints that move: a rigid one is
+ * three slides that carry a turn. */
 #include "proof/verify/run.h"
 
 enum {
     CACHE_BITS = 14,
+    TURN = 3, /* the last of a rigid robot's joints */
+    RIGID_JOINTS,
     QW = 6 /* its place in a rigid state */
 };
 
@@ -43,7 +45,7 @@ static frame moved(const joint *j, real value)
 }
 
 /* Follows mimics to the number of the state that drives a joint, if any does. */
-static void find_driver(joint *j, const link_node *nodes, size_t count, const link_node *l)
+static void find_driver(run *r, joint *j, const link_node *nodes, size_t count, const link_node *l)
 {
     j->multiplier = exact(1);
     j->offset = exact(0);
@@ -57,13 +59,15 @@ static void find_driver(joint *j, const link_node *nodes, size_t count, const li
                 l = &nodes[i];
     }
     j->coordinate = l ? l->coordinate : NONE;
+    j->tracking = mul(size_of(j->multiplier), exact(l ? l->def.tracking : 0));
+    r->tracks |= l && l->def.tracking != 0;
 }
 
 static void place_link(run *r, const link_node *nodes, size_t count, link_node *l)
 {
     l->placed = true;
     l->frame = frame_of(l->def.origin);
-    l->carrier = cw_robot_motion(r->claim->robot) == CW_MOTION_JOINTS ? NONE : 1;
+    l->carrier = cw_robot_motion(r->claim->robot) == CW_MOTION_JOINTS ? NONE : TURN;
     l->welded = NONE;
     if (l->above != NONE) {
         l->welded = nodes[l->above].welded;
@@ -78,7 +82,7 @@ static void place_link(run *r, const link_node *nodes, size_t count, link_node *
                .origin = l->frame,
                .slides = l->def.kind == CW_JOINT_PRISMATIC,
                .axis = times(over(exact(1), length(axis)), axis)};
-    find_driver(&j, nodes, count, l);
+    find_driver(r, &j, nodes, count, l);
     if (j.coordinate == NONE) {
         l->frame = moved(&j, j.offset);
         return;
@@ -130,8 +134,8 @@ void build_model(run *r)
 {
     const size_t links = cw_robot_link_count(r->claim->robot);
     r->frame_cache = allocate(r, 1U << CACHE_BITS, sizeof(cached_frame));
-    r->joints = allocate(r, links + 2, sizeof(joint));
-    r->joint_count = cw_robot_motion(r->claim->robot) == CW_MOTION_JOINTS ? 0 : 2;
+    r->joints = allocate(r, links + RIGID_JOINTS, sizeof(joint));
+    r->joint_count = cw_robot_motion(r->claim->robot) == CW_MOTION_JOINTS ? 0 : RIGID_JOINTS;
     const link_node *nodes = read_links(r, links);
 
     cw_object_info object = CW_OBJECT_INFO_INIT;
@@ -185,7 +189,7 @@ bool is_short_way(const run *r, const double *from, const double *to, size_t k, 
                upper(mul(exact((double)winding), quaternion_dot(from, to))) >= -HALF_TURN_ROUNDING;
     if (coordinate.kind != CW_COORDINATE_CIRCULAR)
         return winding == 0;
-    const real excess = sub(apply(mpfi_abs, change_of(from[k], to[k], winding)), real_pi());
+    const real excess = sub(size_of(change_of(from[k], to[k], winding)), real_pi());
     return lower(excess) <= HALF_TURN_ROUNDING * M_PI;
 }
 
@@ -201,38 +205,79 @@ static void set_attitude(run *r, joint *j, const double *from, const double *to,
     j->rational = cw_robot_motion(r->claim->robot) == CW_MOTION_RATIONAL;
     if (j->rational && !(lower(w) > 0))
         reject(r, "ways", "a rational half turn has no bounded rate, so it cannot be verified");
-    j->change = j->rational ? over(size, w) : mul(exact(2), angle_of(size, w));
+    j->value = curve_line(exact(0), j->rational ? over(size, w) : mul(exact(2), angle_of(size, w)));
 }
 
-void set_motion(run *r, const double *from, const double *to, const int64_t *windings)
+/* The curve of a coordinate that also makes so many whole turns, at a steady rate. */
+static curve coordinate_curve(const run *r, const segment *s, size_t k, int64_t winding)
+{
+    curve c = travel_of(r, s, k);
+    const real turns = mul(real_pi(), exact(2 * (double)winding));
+    for (int i = 0; i <= c.degree; i++)
+        c.at[i] = add(add(c.at[i], exact(s->from[k])), over(mul(turns, exact(i)), exact(c.degree)));
+    return c;
+}
+
+static void set_arm_motion(run *r, const segment *s, const int64_t *windings)
+{
+    for (joint *j = r->joints; j < r->joints + r->joint_count; j++) {
+        j->value = coordinate_curve(r, s, (size_t)j->coordinate, windings[j->coordinate]);
+        for (int i = 0; i <= j->value.degree; i++)
+            j->value.at[i] = add(mul(j->multiplier, j->value.at[i]), j->offset);
+    }
+}
+
+static void set_rigid_motion(run *r, const segment *s, const int64_t *windings)
+{
+    static const double axes[RIGID_JOINTS][3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 1}};
+    const bool planar = cw_robot_motion(r->claim->robot) == CW_MOTION_PLANAR;
+    for (int k = 0; k < RIGID_JOINTS; k++) {
+        r->joints[k] = (joint){.parent = k - 1,
+                               .origin = frame_of(identity),
+                               .slides = k != TURN,
+                               .axis = vector_of(axes[k]),
+                               .value = curve_line(exact(0), exact(0))};
+        if (k < (planar ? 2 : 3))
+            r->joints[k].value = coordinate_curve(r, s, (size_t)k, 0);
+    }
+    if (planar) {
+        const real yaw = exact(s->from[2]), change = change_of(s->from[2], s->to[2], windings[2]);
+        r->joints[TURN].value = curve_line(yaw, add(yaw, change));
+    } else {
+        set_attitude(r, &r->joints[TURN], s->from, s->to, exact((double)windings[QW]));
+    }
+}
+
+void set_motion(run *r, const segment *s, const int64_t *windings)
 {
     r->way++;
-    const cw_motion motion = cw_robot_motion(r->claim->robot);
-    if (motion == CW_MOTION_JOINTS) {
-        for (joint *j = r->joints; j < r->joints + r->joint_count; j++) {
-            const int k = j->coordinate;
-            j->start = add(mul(j->multiplier, exact(from[k])), j->offset);
-            j->change = mul(j->multiplier, change_of(from[k], to[k], windings[k]));
-        }
-        return;
-    }
-    const bool planar = motion == CW_MOTION_PLANAR;
-    const double start[7] = {from[0], from[1], planar ? 0 : from[2], 0, 0, 0, 1};
-    const double end[3] = {to[0], to[1], planar ? 0 : to[2]}, up[3] = {0, 0, 1};
-    r->joints[0] = (joint){.parent = NONE,
-                           .origin = frame_of(start),
-                           .slides = true,
-                           .axis = minus(vector_of(end), vector_of(start)),
-                           .start = exact(0),
-                           .change = exact(1)};
-    r->joints[1] = (joint){.parent = 0,
-                           .origin = frame_of(identity),
-                           .axis = vector_of(up),
-                           .start = exact(planar ? from[2] : 0)};
-    if (planar)
-        r->joints[1].change = change_of(from[2], to[2], windings[2]);
+    if (cw_robot_motion(r->claim->robot) == CW_MOTION_JOINTS)
+        set_arm_motion(r, s, windings);
     else
-        set_attitude(r, &r->joints[1], from, to, exact((double)windings[QW]));
+        set_rigid_motion(r, s, windings);
+    for (joint *j = r->joints; j < r->joints + r->joint_count; j++) {
+        const curve slope = curve_slope(j->value, exact(1));
+        j->size = curve_size(j->value);
+        j->rate = curve_size(slope);
+        j->gain = curve_size(curve_slope(slope, exact(1)));
+    }
+}
+
+/* Lists the joints on the way from the first body to the second. */
+int joints_between(const run *r, const body *first, const body *second, int chain[CW_MAX_JOINTS])
+{
+    int down[CW_MAX_JOINTS], ups = 0, downs = 0;
+    for (int a = first->parent, b = second->parent; a != b;)
+        if (a > b) {
+            chain[ups++] = a;
+            a = r->joints[a].parent;
+        } else {
+            down[downs++] = b;
+            b = r->joints[b].parent;
+        }
+    while (downs > 0)
+        chain[ups++] = down[--downs];
+    return ups;
 }
 
 /* The one place where a joint's or a body's frame at this time may be remembered. */
@@ -262,8 +307,9 @@ frame place_joint(run *r, int index, double time)
     cached_frame *slot = slot_for(r, j, time, &known);
     if (known)
         return slot->frame;
-    const real gone = mul(exact(time), j->change);
-    const real value = j->rational ? mul(exact(2), apply(mpfi_atan, gone)) : add(j->start, gone);
+    real value = curve_at(j->value, time);
+    if (j->rational)
+        value = mul(exact(2), apply(mpfi_atan, value));
     return remember(r, slot, j, time, j->parent, moved(j, value));
 }
 

@@ -1,4 +1,4 @@
-/* MPFI's intervals as plain values, and vectors and frames of them. Each encloses the true value.
+/* MPFI's intervals as plain values. Each encloses the true value.
  * What is undefined is NaN, for which every comparison is false. */
 #ifndef CW_PROOF_VERIFY_REAL_H
 #define CW_PROOF_VERIFY_REAL_H
@@ -13,15 +13,6 @@ typedef struct real {
     __mpfi_struct range;
     mp_limb_t digits[2][REAL_BITS / GMP_NUMB_BITS + 1];
 } real;
-
-typedef struct vector {
-    real at[3];
-} vector;
-
-/* Takes x to rows x + shift. */
-typedef struct frame {
-    vector rows[3], shift;
-} frame;
 
 /* A thread computes between these two. */
 void real_begin(void);
@@ -38,22 +29,7 @@ real sub(real a, real b);
 real mul(real a, real b);
 real over(real a, real b);
 real angle_of(real y, real x);
-
-vector vector_of(const double x[3]);
-vector plus(vector a, vector b);
-vector minus(vector a, vector b);
-vector times(real factor, vector a);
-vector cross(vector a, vector b);
-real dot(vector a, vector b);
-real length(vector a);
-
-/* The turn of the quaternion (v, w), which may have any length but 0. */
-frame frame_from(vector v, real w, vector shift);
-frame frame_of(const double pose[7]);
-frame compose(const frame *outer, const frame *inner);
-vector turn(const frame *f, vector x);
-vector turn_back(const frame *f, vector x);
-vector carry(const frame *f, vector x);
-vector carry_back(const frame *f, vector x);
+real size_of(real x);
+real root(real x);
 
 #endif

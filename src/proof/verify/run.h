@@ -2,8 +2,9 @@
 #ifndef CW_PROOF_VERIFY_RUN_H
 #define CW_PROOF_VERIFY_RUN_H
 
-#include "proof/verify/real.h"
-#include "proof/verify/verify.h"
+#include "proof/verify/vector.h"
+
+#include "proof/verify/attempt.h"
 
 #include <clearway/arm.h>
 #include <clearway/inspect.h>
@@ -17,14 +18,32 @@ enum {
     NONE = -1
 };
 
+/* A polynomial over the times from 0 to 1, as its Bezier control points. */
+typedef struct curve {
+    int degree;
+    real at[CW_MAX_DEGREE + 1];
+} curve;
+
+/* The stretch from one row or point to the next. */
+typedef struct segment {
+    const double *from, *to;
+    int degree;
+    /* Those of `from` and then of `to`, if both give them. Otherwise any inner control points are
+     * the rows after `from`. */
+    const double *velocities, *accelerations;
+    real duration;
+} segment;
+
 /* Hangs from the joint `parent`, which has a lower number, or from the world. At time t it has slid
- * along `axis` or turned about it by start + t change; a rational turn, by 2 atan(t change). */
+ * along `axis` or turned about it by value(t); a rational turn, by 2 atan(value(t)). */
 typedef struct joint {
     int parent;
     frame origin;
     bool slides, rational;
-    vector axis; /* of unit length, for a turn */
-    real start, change;
+    vector axis; /* of unit length */
+    curve value;
+    real size, rate, gain;   /* bound the sizes of the value and of its first two derivatives */
+    real tracking;           /* how far it may be from the value */
     int coordinate;          /* of the state: it drives an arm's joint... */
     real multiplier, offset; /* ...through these */
 } joint;
@@ -63,6 +82,9 @@ typedef struct body {
     frame origin;
     real clearance; /* its link's margin and its shape's uncertainty */
     double padding; /* which it keeps from objects too */
+    vector centre;  /* of a ball round a part, in its joint's frame, once it is `measured` */
+    double radius;
+    bool measured;
     bool is_object;
     bool visual; /* it meets only objects */
     int welded;  /* parts with only fixed joints between them have the same number */
@@ -93,10 +115,12 @@ typedef struct region {
     const body *bodies[2];
     range ranges[2];
     double from, until;
+    double tracking; /* how much nearer tracking errors can bring the two */
 } region;
 
 typedef struct run {
     const verify_claim *claim;
+    const cw_trajectory_def *timed; /* NULL for a path */
     verify_result *result;
     bool short_way;
     const uint8_t *unread;
@@ -107,6 +131,7 @@ typedef struct run {
 
     joint *joints;
     int joint_count;
+    bool tracks; /* some joint has a tracking error */
     body *bodies;
     size_t part_count, body_count;
     struct cached_frame *frame_cache;
@@ -123,10 +148,28 @@ void *allocate(run *r, size_t count, size_t size); /* zeroed */
 uint64_t read_number(run *r, size_t bytes);
 void free_blocks(run *r);
 
+/* curve.c */
+curve curve_line(real start, real end);
+real curve_at(curve c, double time);
+curve curve_slope(curve c, real duration);
+void curve_halve(curve c, curve halves[2]);
+real curve_size(curve c); /* its upper end bounds the size of every value */
+segment segment_of(const run *r, size_t number);
+curve travel_of(const run *r, const segment *s, size_t k); /* of a coordinate, from its start */
+
+static inline size_t segment_count(const run *r)
+{
+    return r->claim->count - (r->claim->count > 1);
+}
+
+/* limits.c */
+void confirm_limits(run *r);
+
 /* motion.c */
 void build_model(run *r);
 bool is_short_way(const run *r, const double *from, const double *to, size_t k, int64_t winding);
-void set_motion(run *r, const double *from, const double *to, const int64_t *windings);
+void set_motion(run *r, const segment *s, const int64_t *windings);
+int joints_between(const run *r, const body *first, const body *second, int chain[CW_MAX_JOINTS]);
 frame place_joint(run *r, int index, double time);
 frame place_body(run *r, const body *b, double time);
 
@@ -158,6 +201,9 @@ int root_of(int *sets, int i);
 void unite(int *sets, int a, int b);
 void study_mesh(run *r, body *b);
 void confirm_outside(run *r, const body *inner, const body *outer);
+
+/* tracking.c. The first body is a part. */
+double tracking_upper(const run *r, body *a, const body *b);
 
 /* leaf.c. The direction is fixed in bodies[fixed], and points from it towards the other. */
 bool leaf_holds(run *r, const region *where, int fixed, const double direction[3]);

@@ -1,9 +1,9 @@
-/* Checks a proof against a scene and a path, trusting neither the proof nor the engine.
+/* Checks a proof against a scene and a motion, trusting neither the proof nor the engine.
  * docs/internals/proof.md gives the argument, and docs/reference/files.md the format. */
 #ifndef CW_PROOF_VERIFY_VERIFY_H
 #define CW_PROOF_VERIFY_VERIFY_H
 
-#include <clearway/robot.h>
+#include <clearway/trajectory.h>
 #include <clearway/world.h>
 
 /* That the path of `count` >= 1 packed states stays more than `margin` clear. */
@@ -39,5 +39,10 @@ cw_status verify_proof(const verify_claim *claim, const uint8_t *proof, size_t s
  * in any proof of version 1. */
 cw_status verify_short_way(const verify_claim *claim, const uint8_t *proof, size_t size,
                            verify_result *result, cw_error *error);
+
+/* Like verify_proof, for a trajectory's curves and limits. The claim's states are not read. */
+cw_status verify_trajectory(const verify_claim *claim, const cw_trajectory *trajectory,
+                            const uint8_t *proof, size_t size, verify_result *result,
+                            cw_error *error);
 
 #endif

@@ -1,5 +1,6 @@
 /* One leaf for a whole motion leaves everything to the verifier's own bound. Two points are kept
  * apart, and the library's kinematics, which the verifier does not use, say by how much. */
+#include "proof/random_curve.h"
 #include "proofs.h"
 #include "support/random.h"
 
@@ -9,6 +10,7 @@
 
 enum {
     LINKS = 5,
+    SECONDS = 2,
     SAMPLES = 2000
 };
 
@@ -52,15 +54,19 @@ static cw_robot *chain(uint64_t *seed, cw_mesh_def tip)
 }
 
 /* The least of n . (tip - obstacle) over the samples. */
-static double least_height(const verify_claim *claim, const double tip[3], const double obstacle[3],
-                           int fixed, const double n[3])
+static double least_height(const verify_claim *claim, const cw_trajectory *trajectory,
+                           const double tip[3], const double obstacle[3], int fixed,
+                           const double n[3])
 {
     const size_t dof = cw_robot_dof(claim->robot), last = cw_robot_link_count(claim->robot) - 1;
     double least = INFINITY;
     for (int i = 0; i <= SAMPLES; i++) {
         double state[7], poses[LINKS][7], x[3], turned[3], height = 0;
-        cw_robot_interpolate(claim->robot, claim->states, claim->states + dof, (double)i / SAMPLES,
-                             state);
+        const double time = (double)i / SAMPLES;
+        if (trajectory)
+            cw_trajectory_sample(trajectory, SECONDS * time, state, NULL, NULL);
+        else
+            cw_robot_interpolate(claim->robot, claim->states, claim->states + dof, time, state);
         cw_robot_link_poses(claim->robot, state, (double *)poses);
         rotate(poses[last] + 3, tip, x);
         rotate(poses[last] + 3, n, turned);
@@ -88,6 +94,16 @@ static int64_t draw_motion(uint64_t *seed, cw_motion motion, size_t dof, double 
     return motion == CW_MOTION_PLANAR ? llround((states[2] - states[5]) / (2 * M_PI)) : 0;
 }
 
+static const char *either_outcome(const verify_claim *claim, const cw_trajectory *trajectory,
+                                  const test_proof *proof)
+{
+    if (!trajectory)
+        return outcome(claim, proof);
+    verify_result result;
+    ASSERT_OK(verify_trajectory(claim, trajectory, proof->bytes, proof->size, &result, &error));
+    return result.verified ? "verified" : result.step;
+}
+
 START_TEST(one_plane_is_accepted_just_when_it_separates)
 {
     static test_proof proof;
@@ -95,7 +111,7 @@ START_TEST(one_plane_is_accepted_just_when_it_separates)
     const cw_motion motion = (cw_motion)(_i / 2);
     const int fixed = _i % 2;
     uint64_t seed = (uint64_t)_i;
-    for (int tried = 0; tried < 25;) {
+    for (int tried = 0; tried < 70;) {
         double x[3], y[3], n[3], states[14] = {0};
         random_unit(&seed, 3, x);
         random_unit(&seed, 3, y);
@@ -112,16 +128,26 @@ START_TEST(one_plane_is_accepted_just_when_it_separates)
                               0};
         const size_t dof = cw_robot_dof(claim.robot);
         put_start(&proof, 1, 1, 1);
-        put_way(&proof, dof, draw_motion(&seed, motion, dof, states));
+        const int degree = 1 + tried % CW_MAX_DEGREE;
+        int64_t winding = draw_motion(&seed, motion, dof, states);
+        if (degree > 1 && motion == CW_MOTION_PLANAR) { /* a trajectory's yaw takes short steps */
+            states[5] += 2 * M_PI * (double)winding;
+            winding = 0;
+        }
+        cw_trajectory *curve = degree == 1 ? NULL
+                                           : random_curve(&seed, (cw_robot *)claim.robot, states,
+                                                          degree, SECONDS, 0.5);
+        put_way(&proof, dof, winding);
         put_leaf(&proof, fixed, n);
-        const double least = least_height(&claim, x, y, fixed, n);
+        const double least = least_height(&claim, curve, x, y, fixed, n);
         if (least > 0.01) {
             claim.margin = least + 1e-12;
-            ASSERT_OUTCOME(&claim, &proof, "separation");
+            ck_assert_str_eq(either_outcome(&claim, curve, &proof), "separation");
             claim.margin = least - 1e-3;
-            ASSERT_OUTCOME(&claim, &proof, "verified");
+            ck_assert_str_eq(either_outcome(&claim, curve, &proof), "verified");
             tried++;
         }
+        cw_trajectory_destroy(curve);
         release_claim(&claim);
     }
 }

@@ -240,7 +240,7 @@ START_TEST(a_long_step_needs_the_way_that_it_is_written)
     ASSERT_OUTCOME(&claim, &proof, "verified");
 
     cw_checker *checker = checker_for((cw_robot *)claim.robot, claim.world, 0, 0);
-    const cw_proof_def def = {sizeof def, claim.states, 2, true, NULL, NULL};
+    const cw_proof_def def = {sizeof def, claim.states, 2, true, NULL, NULL, NULL};
     cw_proof *short_way = NULL;
     ASSERT_OK(cw_proof_create(checker, &def, &short_way, &error));
     const uint8_t *bytes = cw_proof_bytes(short_way, &proof.size);
@@ -265,7 +265,7 @@ START_TEST(a_callback_stops_the_recording)
 {
     const verify_claim claim = two_cubes(CW_MOTION_SLERP, over_the_top);
     cw_checker *checker = checker_for((cw_robot *)claim.robot, claim.world, 0, 0);
-    const cw_proof_def def = {sizeof def, claim.states, 2, false, stop_at_once, NULL};
+    const cw_proof_def def = {sizeof def, claim.states, 2, false, stop_at_once, NULL, NULL};
     cw_proof *none = NULL;
     ASSERT_FAILS(cw_proof_create(checker, &def, &none, &error), CW_ERROR_CANCELLED, "stopped");
     ck_assert_ptr_null(none);
