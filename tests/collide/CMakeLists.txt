@@ -29,9 +29,16 @@ clearway_test(check_arm_errors SOURCES test_arm_errors.c LIBRARIES test_queries 
 clearway_test(check_large_batches SOURCES test_large_batches.c BACKENDS
               LIBRARIES test_random_scene test_random_arm)
 
+add_library(test_random_curves STATIC random_curves.c)
+target_link_libraries(test_random_curves PUBLIC test_random_scene test_random_arm)
+foreach(name properties)
+    clearway_test(check_curve_${name} SOURCES test_curve_${name}.c BACKENDS
+                  LIBRARIES test_random_curves Threads::Threads)
+endforeach()
+
 # A device has another walk for large batches, so these ask their questions in one too.
 foreach(name motions geometry worlds properties corners primitives cells arms arm_properties
-             arm_corners)
+             arm_corners curve_properties)
     add_test(NAME check_${name}.cuda-large COMMAND test_check_${name} cuda large)
     set_tests_properties(check_${name}.cuda-large PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()

@@ -120,14 +120,19 @@ oracle_bracket random_scene_truth(const random_scene *scene, const double *from,
 {
     oracle_rigid_track rigid = oracle_rigid_motion(scene->motion, from, to);
     rigid.track.end = until;
+    return random_scene_track_truth(scene, &rigid);
+}
+
+oracle_bracket random_scene_track_truth(const random_scene *scene, const oracle_rigid_track *rigid)
+{
     oracle_bracket truth = {INFINITY, INFINITY, 0};
     for (int i = 0; i < SCENE_OBJECTS; i++) {
         const scene_part *object = &scene->objects[i];
-        if (has_corner_inside(&scene->moving, &rigid.first, object, &object->frame) ||
-            has_corner_inside(object, &object->frame, &scene->moving, &rigid.first))
+        if (has_corner_inside(&scene->moving, &rigid->first, object, &object->frame) ||
+            has_corner_inside(object, &object->frame, &scene->moving, &rigid->first))
             return (oracle_bracket){0, 0, 0};
         const oracle_bracket found =
-            oracle_clearance(scene->moving.body, &rigid.track, object->body, &object->frame,
+            oracle_clearance(scene->moving.body, &rigid->track, object->body, &object->frame,
                              truth.upper, scene->tolerance / 25);
         truth.lower = fmin(truth.lower, found.lower);
         if (found.upper < truth.upper)

@@ -41,6 +41,9 @@ void random_scene_motion(random_scene *scene, double *from, double *to);
 oracle_bracket random_scene_truth(const random_scene *scene, const double *from, const double *to,
                                   double until);
 
+/* The same along any track. */
+oracle_bracket random_scene_track_truth(const random_scene *scene, const oracle_rigid_track *rigid);
+
 /* Fails the test unless the oracle confirms the witness of a blocked result. */
 void assert_witness_is_real(const random_scene *scene, const cw_checker *checker,
                             const double *from, const double *to, const cw_result *result);

@@ -1,5 +1,5 @@
 # The oracle takes types from the public headers, and links with nothing of the engine.
-add_library(clearway_oracle STATIC arm.c body.c clearance.c posing.c triangles.c)
+add_library(clearway_oracle STATIC arm.c body.c clearance.c curve.c posing.c triangles.c)
 target_include_directories(clearway_oracle PUBLIC .. ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(clearway_oracle PUBLIC m)
 

@@ -127,6 +127,7 @@ typedef struct link_track {
     oracle_track track;
     const oracle_arm *arm;
     const oracle_arm_motion *motion;
+    const oracle_curve *curves; /* if not NULL, in place of the motion's lines */
     uint32_t mover, viewer;
 } link_track;
 
@@ -135,24 +136,37 @@ typedef struct view {
     oracle_frame frame;
     double speed;   /* bounds that of the mover's origin, over the stretch */
     double turning; /* the sum of the turning joints' rates */
+    double swerve;  /* bounds what the joints' own accelerations give the mover's origin */
+    double spin_up; /* the sum of the turning joints' accelerations */
     double lengths; /* the sum of those composed */
     bool jointed;   /* a joint lies between them, held or not */
 } view;
 
-typedef struct ramp {
-    long double start, change;
-} ramp;
+/* A joint's value at a time, and bounds on its derivatives in the stretch round it. */
+typedef struct joint_state {
+    long double value;
+    double rate, gain;
+} joint_state;
 
-static ramp ramp_of(const link_track *t, const arm_link *link)
+static joint_state joint_state_of(const link_track *t, const arm_link *link, double time,
+                                  double half_span)
 {
     if (link->driver == CW_NO_INDEX || !t->motion)
-        return (ramp){link->offset, 0};
+        return (joint_state){link->offset, 0, 0};
     const arm_link *driver = &t->arm->links[link->driver];
+    if (t->curves) {
+        const oracle_curve *curve = &t->curves[driver->coordinate];
+        const double factor = (double)fabsl(link->multiplier);
+        return (joint_state){link->multiplier * oracle_curve_at(curve, 0, time) + link->offset,
+                             factor * oracle_curve_bound(curve, 1, time, half_span),
+                             factor * oracle_curve_bound(curve, 2, time, half_span)};
+    }
     const long double first = t->motion->from[driver->coordinate];
     long double change = t->motion->to[driver->coordinate] - first;
     if (driver->def->kind == CW_JOINT_CONTINUOUS)
         change = atan2l(sinl(change), cosl(change));
-    return (ramp){link->multiplier * first + link->offset, link->multiplier * change};
+    return (joint_state){link->multiplier * (first + time * change) + link->offset,
+                         (double)fabsl(link->multiplier * change), 0};
 }
 
 static oracle_frame product(const oracle_frame *outer, const oracle_frame *inner)
@@ -191,15 +205,18 @@ static void cross_joint(view *v, const link_track *t, uint32_t index, bool up, d
                         double half_span)
 {
     const arm_link *link = &t->arm->links[index];
-    const ramp value = ramp_of(t, link);
-    const oracle_frame frame = frame_in_parent(link, value.start + time * value.change);
+    const joint_state joint = joint_state_of(t, link, time, half_span);
+    const oracle_frame frame = frame_in_parent(link, joint.value);
     const oracle_frame in_link = up ? v->frame : oracle_frame_seen_from(&frame, &v->frame);
-    const double rate = (double)fabsl(value.change);
+    const double rate = joint.rate;
     if (link->def->kind == CW_JOINT_PRISMATIC) {
         v->speed += rate;
-        v->lengths += (double)fabsl(value.start) + rate;
+        v->swerve += joint.gain;
+        v->lengths += (double)fabsl(joint.value) + rate;
     } else {
         const double lever = (double)length(cross(link->axis, vector_of(in_link.position)));
+        v->swerve += joint.gain * (lever + v->speed * half_span);
+        v->spin_up += joint.gain;
         v->speed += rate * (lever + v->speed * half_span);
         v->turning += rate;
     }
@@ -230,7 +247,7 @@ static void follow(view *v, const link_track *t, uint32_t from, uint32_t to, dou
 
 static view view_of(const link_track *t, double time, double half_span)
 {
-    view v = {{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0, 0, 0}}, 0, 0, 0, false};
+    view v = {{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0, 0, 0}}, 0, 0, 0, 0, 0, false};
     follow(&v, t, t->mover, t->viewer, time, half_span);
     return v;
 }
@@ -241,11 +258,13 @@ static oracle_frame link_frame_at(const oracle_track *track, double time)
 }
 
 /* A second derivative by two joints is one's axis crossed with the first derivative by the other,
- * so the acceleration is at most twice the turning times the speed. */
+ * so the acceleration is at most twice the turning times the speed, and what the joints' own
+ * accelerations add. */
 static oracle_rates link_rates_over(const oracle_track *track, double start, double end)
 {
     const view v = view_of((const link_track *)track, (start + end) / 2, (end - start) / 2);
-    return (oracle_rates){v.speed, v.turning, 2 * v.turning * v.speed, 2 * v.turning * v.turning};
+    return (oracle_rates){v.speed, v.turning, 2 * v.turning * v.speed + v.swerve,
+                          2 * v.turning * v.turning + v.spin_up};
 }
 
 static link_track track_of(const oracle_arm *arm, const oracle_arm_motion *motion, size_t mover,
@@ -254,6 +273,7 @@ static link_track track_of(const oracle_arm *arm, const oracle_arm_motion *motio
     return (link_track){{link_frame_at, link_rates_over, 0, motion ? motion->until : 0},
                         arm,
                         motion,
+                        NULL,
                         (uint32_t)mover,
                         (uint32_t)viewer};
 }
@@ -292,12 +312,14 @@ bool oracle_arm_keeps_from(const oracle_arm *arm, size_t link, const char *objec
 }
 
 typedef struct survey {
+    const oracle_curve *curves;
     double limit, precision;
     oracle_arm_bracket found;
 } survey;
 
-static void measure(survey *s, const link_track *t, const oracle_object *other, uint32_t object)
+static void measure(survey *s, link_track *t, const oracle_object *other, uint32_t object)
 {
+    t->curves = s->curves;
     oracle_bracket *least = &s->found.clearance;
     const arm_link *links = t->arm->links;
     const double margins =
@@ -314,24 +336,40 @@ static void measure(survey *s, const link_track *t, const oracle_object *other, 
             (oracle_arm_bracket){{least->lower, upper, found.time}, t->mover, t->viewer, object};
 }
 
-oracle_arm_bracket oracle_arm_clearance(const oracle_arm *arm, const oracle_arm_motion *motion,
-                                        const oracle_object *objects, size_t object_count,
-                                        double limit, double precision)
+static oracle_arm_bracket survey_arm(const oracle_arm *arm, const oracle_arm_motion *motion,
+                                     const oracle_curve *curves, const oracle_object *objects,
+                                     size_t object_count, double limit, double precision)
 {
-    survey s = {limit, precision, {{INFINITY, INFINITY, 0}, CW_NO_INDEX, CW_NO_INDEX, CW_NO_INDEX}};
+    survey s = {
+        curves, limit, precision, {{INFINITY, INFINITY, 0}, CW_NO_INDEX, CW_NO_INDEX, CW_NO_INDEX}};
     for (size_t link = arm->def.link_count; link-- > 0;) {
         if (!arm->links[link].body)
             continue;
-        const link_track in_world = track_of(arm, motion, link, WORLD);
+        link_track in_world = track_of(arm, motion, link, WORLD);
         for (uint32_t i = 0; i < object_count; i++)
             if (oracle_arm_keeps_from(arm, link, objects[i].name))
                 measure(&s, &in_world, &objects[i], i);
         for (size_t i = 0; i < link; i++) {
-            const link_track seen = track_of(arm, motion, link, i);
+            link_track seen = track_of(arm, motion, link, i);
             const oracle_object other = {NULL, arm->links[i].body, oracle_frame_of_pose(NULL)};
             if (other.body && oracle_arm_keeps_apart(arm, link, i))
                 measure(&s, &seen, &other, CW_NO_INDEX);
         }
     }
     return s.found;
+}
+
+oracle_arm_bracket oracle_arm_clearance(const oracle_arm *arm, const oracle_arm_motion *motion,
+                                        const oracle_object *objects, size_t object_count,
+                                        double limit, double precision)
+{
+    return survey_arm(arm, motion, NULL, objects, object_count, limit, precision);
+}
+
+oracle_arm_bracket oracle_arm_curve_clearance(const oracle_arm *arm, const oracle_curve *curves,
+                                              const oracle_object *objects, size_t object_count,
+                                              double limit, double precision)
+{
+    const oracle_arm_motion whole = {NULL, NULL, 1};
+    return survey_arm(arm, &whole, curves, objects, object_count, limit, precision);
 }

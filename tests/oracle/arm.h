@@ -56,6 +56,11 @@ oracle_arm_bracket oracle_arm_clearance(const oracle_arm *arm, const oracle_arm_
                                         const oracle_object *objects, size_t object_count,
                                         double limit, double precision);
 
+/* The same along curves, one for each value of a state. */
+oracle_arm_bracket oracle_arm_curve_clearance(const oracle_arm *arm, const oracle_curve *curves,
+                                              const oracle_object *objects, size_t object_count,
+                                              double limit, double precision);
+
 CW_END_DECLS
 
 #endif

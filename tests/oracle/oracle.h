@@ -6,6 +6,8 @@
 #ifndef TESTS_ORACLE_ORACLE_H
 #define TESTS_ORACLE_ORACLE_H
 
+#include "oracle/curve.h"
+
 #include <clearway/robot.h>
 
 CW_BEGIN_DECLS
@@ -43,6 +45,7 @@ typedef struct oracle_rigid_track {
     double displacement[3];
     double axis[3]; /* in the world's frame */
     double angle;   /* the shorter way; negate it to take the other side of a half turn */
+    const oracle_curve *position; /* if the caller sets it: x, y and z, in place of the line */
 } oracle_rigid_track;
 
 /* `pose` is x y z qx qy qz qw, or NULL for the identity. */

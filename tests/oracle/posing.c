@@ -69,8 +69,20 @@ static oracle_frame rigid_frame_at(const oracle_track *track, double time)
     oracle_frame frame = rigid->first;
     turn_frame(&frame, (quaternion){times(sin(half_now), vector_of(rigid->axis)), cos(half_now)});
     for (int i = 0; i < 3; i++)
-        frame.position[i] += time * rigid->displacement[i];
+        frame.position[i] = rigid->position ? (double)oracle_curve_at(&rigid->position[i], 0, time)
+                                            : frame.position[i] + time * rigid->displacement[i];
     return frame;
+}
+
+static double position_bound(const oracle_rigid_track *rigid, int order, double start, double end)
+{
+    if (!rigid->position)
+        return order == 1 ? (double)length(vector_of(rigid->displacement)) : 0;
+    double each[3];
+    for (int i = 0; i < 3; i++)
+        each[i] =
+            oracle_curve_bound(&rigid->position[i], order, (start + end) / 2, (end - start) / 2);
+    return (double)length(vector_of(each));
 }
 
 /* A turning point accelerates by rate^2 inward and by the rate's derivative sideways. The rational
@@ -78,12 +90,13 @@ static oracle_frame rigid_frame_at(const oracle_track *track, double time)
 static oracle_rates rigid_rates_over(const oracle_track *track, double start, double end)
 {
     const oracle_rigid_track *rigid = (const oracle_rigid_track *)track;
-    const double speed = (double)length(vector_of(rigid->displacement));
+    const double speed = position_bound(rigid, 1, start, end);
+    const double swerve = position_bound(rigid, 2, start, end);
     if (!rigid->rational)
-        return (oracle_rates){speed, fabs(rigid->angle), 0, rigid->angle * rigid->angle};
+        return (oracle_rates){speed, fabs(rigid->angle), swerve, rigid->angle * rigid->angle};
     const double g = fabs(tan(rigid->angle / 2));
     const double rate = 2 * g / (1 + g * g * start * start);
-    return (oracle_rates){speed, rate, 0, rate * rate * (1 + g * end)};
+    return (oracle_rates){speed, rate, swerve, rate * rate * (1 + g * end)};
 }
 
 static void set_planar(oracle_rigid_track *rigid, const double *from, const double *to)
