@@ -14,6 +14,7 @@
 #include <clearway/inspect.h>
 #include <clearway/map.h>
 #include <clearway/mask.h>
+#include <clearway/movers.h>
 #include <clearway/proof.h>
 #include <clearway/robot.h>
 #include <clearway/shape.h>
