@@ -7,7 +7,6 @@
 #include "shape/solid/solids.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #define DEFAULT_TOLERANCE 1e-4 /* of the robot's size */
 #define DEFAULT_WORK_LIMIT (1U << 24)
@@ -48,11 +47,11 @@ static cw_status list_touches(cw_query *query, const cw_definition *robot,
         const uint32_t second = cw_definition_find(robot, pair->second);
         if ((first == CW_NO_INDEX) == (second == CW_NO_INDEX))
             continue;
-        const char *name = first == CW_NO_INDEX ? pair->first : pair->second;
-        for (uint32_t object = 0; object < snapshot->scene.object_count; object++)
-            if (strcmp(snapshot->entries[object].name, name) == 0)
-                touches[query->touch_count++] =
-                    (cw_touch){first == CW_NO_INDEX ? second : first, object};
+        const uint32_t object =
+            cw_snapshot_find(snapshot, first == CW_NO_INDEX ? pair->first : pair->second);
+        if (object != CW_NO_INDEX)
+            touches[query->touch_count++] =
+                (cw_touch){first == CW_NO_INDEX ? second : first, object};
     }
     query->touches = touches;
     return CW_OK;
@@ -120,7 +119,9 @@ static cw_status adopt(cw_checker *checker, cw_snapshot *snapshot, cw_error *err
                        tolerance, least * 1.05);
 
     query.tolerance = tolerance;
-    query.margin = fmax(def->margin, crack_clearance(&query));
+    const bool same_cracks = checker->snapshot && checker->snapshot->build == snapshot->build &&
+                             checker->query.tolerance == tolerance;
+    query.margin = same_cracks ? checker->query.margin : fmax(def->margin, crack_clearance(&query));
     const double left = tolerance - (query.margin - def->margin);
 
     /* Uncertain vertices are kept clear of, and may also be that much farther off than they seem.

@@ -11,7 +11,7 @@ foreach(function malloc calloc aligned_alloc strdup realloc reallocarray free)
     target_link_options(test_failing_heap INTERFACE LINKER:--wrap=${function})
 endforeach()
 
-foreach(name motions geometry worlds errors properties batches corners primitives cells arms)
+foreach(name motions geometry worlds moves errors properties batches corners primitives cells arms)
     clearway_test(check_${name} SOURCES test_${name}.c BACKENDS
                   LIBRARIES test_random_scene Threads::Threads)
 endforeach()

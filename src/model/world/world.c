@@ -38,60 +38,32 @@ void cw_world_release(cw_world *world)
 {
     if (!world || !cw_drop(&world->references))
         return;
-    for (size_t i = 0; i < world->count; i++)
-        cw_entry_clear(&world->entries[i]);
-    cw_snapshot_release(world->current);
+    cw_index_clear(&world->index);
+    cw_history_clear(&world->history);
     pthread_mutex_destroy(&world->lock);
-    free(world->entries);
     free(world);
-}
-
-/* Whether an entry has the name; `place` is where it is or belongs. */
-static bool find(const cw_world *world, const char *name, size_t *place)
-{
-    size_t low = 0;
-    for (size_t high = world->count; low < high;) {
-        const size_t middle = (low + high) / 2;
-        if (strcmp(world->entries[middle].name, name) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    *place = low;
-    return low < world->count && strcmp(world->entries[low].name, name) == 0;
 }
 
 static cw_status insert(cw_world *world, const cw_entry *entry, cw_error *error)
 {
-    size_t place;
-    if (find(world, entry->name, &place))
+    if (cw_index_find(&world->index, entry->name))
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the world already has an object named '%s'",
                        entry->name);
-    if (world->count == CW_MAX_OBJECTS)
+    if (cw_index_count(&world->index) == CW_MAX_OBJECTS)
         return CW_FAIL(error, CW_ERROR_LIMIT, "a world holds at most %d objects", CW_MAX_OBJECTS);
-    if (world->count == world->capacity) {
-        const size_t capacity = 2 * world->capacity + 8;
-        cw_entry *entries = realloc(world->entries, capacity * sizeof *entries);
-        if (!entries)
-            return CW_OUT_OF_MEMORY(error, "adding an object");
-        world->entries = entries;
-        world->capacity = capacity;
-    }
-    cw_entry copy;
-    if (!cw_entry_copy(&copy, entry))
-        return CW_OUT_OF_MEMORY(error, "adding an object");
-    cw_entry *slot = world->entries + place;
-    memmove(slot + 1, slot, (world->count++ - place) * sizeof *slot);
-    *slot = copy;
-    return CW_OK;
+    return cw_index_add(&world->index, entry) ? CW_OK : CW_OUT_OF_MEMORY(error, "adding an object");
 }
 
-/* Ends a change that was made under the lock. */
+/* Ends a change to what the world holds, which was made under the lock. */
 static cw_status finish_change(cw_world *world, cw_status status)
 {
-    cw_snapshot *stale = status == CW_OK ? atomic_exchange(&world->current, NULL) : NULL;
+    cw_history stale = {0};
+    if (status == CW_OK) {
+        atomic_store(&world->current, NULL);
+        cw_history_restart(&world->history, &stale);
+    }
     unlock(world);
-    cw_snapshot_release(stale);
+    cw_history_clear(&stale);
     return status;
 }
 
@@ -101,8 +73,8 @@ cw_status cw_world_copy(const cw_world *world, cw_world **out, cw_error *error)
     cw_status status = CW_OK;
     if (world) {
         lock(world);
-        for (size_t i = 0; i < world->count && status == CW_OK; i++)
-            status = insert(*out, &world->entries[i], error);
+        for (size_t i = 0; i < cw_index_count(&world->index) && status == CW_OK; i++)
+            status = insert(*out, cw_index_at(&world->index, i), error);
         unlock(world);
     } else {
         status = CW_FAIL(error, CW_ERROR_ARGUMENT, "the world is NULL");
@@ -134,11 +106,10 @@ static cw_status lock_entry(cw_world *world, const char *name, cw_entry **entry,
     if (!world || !name)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the world or the name is NULL");
     lock(world);
-    size_t place;
-    if (!find(world, name, &place))
+    *entry = cw_index_find(&world->index, name);
+    if (!*entry)
         return finish_change(
             world, CW_FAIL(error, CW_ERROR_NOT_FOUND, "the world has no object named '%s'", name));
-    *entry = world->entries + place;
     return CW_OK;
 }
 
@@ -149,7 +120,10 @@ cw_status cw_world_move(cw_world *world, const char *name, const double pose[7],
     CW_TRY(cw_validate_pose(pose, "the object's pose", error));
     CW_TRY(lock_entry(world, name, &entry, error));
     memcpy(entry->pose, pose, sizeof entry->pose);
-    return finish_change(world, CW_OK);
+    atomic_store(&world->current, NULL);
+    cw_history_note_move(&world->history, entry);
+    unlock(world);
+    return CW_OK;
 }
 
 cw_status cw_world_replace(cw_world *world, const char *name, cw_shape *shape, cw_error *error)
@@ -170,27 +144,33 @@ cw_status cw_world_remove(cw_world *world, const char *name, cw_error *error)
 {
     cw_entry *entry;
     CW_TRY(lock_entry(world, name, &entry, error));
-    cw_entry_clear(entry);
-    world->count--;
-    memmove(entry, entry + 1, (size_t)(world->entries + world->count - entry) * sizeof *entry);
+    cw_index_remove(&world->index, entry);
     return finish_change(world, CW_OK);
 }
 
 bool cw_world_get_bounds(const cw_world *world, double lower[3], double upper[3])
 {
     lock(world);
-    const bool any = world->count > 0;
-    if (any)
-        cw_entries_bounds(world->entries, world->count, lower, upper);
+    const size_t count = cw_index_count(&world->index);
+    for (size_t i = 0; i < count; i++) {
+        double low[3];
+        double high[3];
+        cw_entries_bounds(cw_index_at(&world->index, i), 1, low, high);
+        for (int k = 0; k < 3; k++) {
+            lower[k] = i > 0 ? fmin(lower[k], low[k]) : low[k];
+            upper[k] = i > 0 ? fmax(upper[k], high[k]) : high[k];
+        }
+    }
     unlock(world);
-    return any;
+    return count > 0;
 }
 
 bool cw_world_get_enclosure(const cw_world *world, double lower[3], double upper[3])
 {
     bool any = false;
     lock(world);
-    for (const cw_entry *entry = world->entries; entry < world->entries + world->count; entry++) {
+    for (size_t i = 0; i < cw_index_count(&world->index); i++) {
+        const cw_entry *entry = cw_index_at(&world->index, i);
         if (!entry->shape->tree.cells)
             continue;
         double low[3];
@@ -209,23 +189,22 @@ bool cw_world_get_enclosure(const cw_world *world, double lower[3], double upper
 bool cw_world_get_object(const cw_world *world, size_t index, cw_object_info *object)
 {
     lock(world);
-    const bool exists = index < world->count;
-    if (exists) {
-        const cw_entry *entry = &world->entries[index];
+    const cw_entry *entry = cw_index_at(&world->index, index);
+    if (entry) {
         cw_object_info ours = {sizeof ours, entry->name, entry->shape, {0}};
         memcpy(ours.pose, entry->pose, sizeof ours.pose);
         CW_FILL_STRUCT(object, ours);
     }
     unlock(world);
-    return exists;
+    return entry != NULL;
 }
 
 uint64_t cw_world_fingerprint(const cw_world *world)
 {
     uint64_t sum = 0;
     lock(world);
-    for (size_t i = 0; i < world->count; i++) {
-        const cw_entry *entry = &world->entries[i];
+    for (size_t i = 0; i < cw_index_count(&world->index); i++) {
+        const cw_entry *entry = cw_index_at(&world->index, i);
         sum += cw_checksum(entry->shape->fingerprint, entry->pose, sizeof entry->pose);
     }
     unlock(world);
@@ -237,7 +216,7 @@ cw_status cw_world_snapshot(cw_world *world, cw_snapshot **out, cw_error *error)
     lock(world);
     cw_snapshot *snapshot = world->current;
     const cw_status status =
-        snapshot ? CW_OK : cw_snapshot_create(world->entries, world->count, &snapshot, error);
+        snapshot ? CW_OK : cw_history_snapshot(&world->history, &world->index, &snapshot, error);
     if (status == CW_OK) {
         cw_retain(&snapshot->references);
         atomic_store(&world->current, snapshot);

@@ -1,16 +1,16 @@
 #ifndef CW_MODEL_WORLD_WORLD_H
 #define CW_MODEL_WORLD_WORLD_H
 
-#include "model/world/snapshot.h"
+#include "model/world/history.h"
 
 #include <pthread.h>
 
 struct cw_world {
     cw_references references;
     pthread_mutex_t lock; /* guards all below; `current` may be compared without it */
-    cw_entry *entries;    /* sorted by name */
-    size_t count, capacity;
-    _Atomic(cw_snapshot *) current; /* NULL from a change until the next query */
+    cw_index index;
+    cw_history history;
+    _Atomic(cw_snapshot *) current; /* the history's latest; NULL from a change to the next query */
 };
 
 /* Whether a snapshot that the caller holds is still the world's. */

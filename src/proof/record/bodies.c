@@ -51,13 +51,13 @@ static cw_status write_locked(cw_bodies *bodies, cw_checker *checker, cw_proof *
     const cw_world *world = checker->world;
     if (!cw_world_is_as(checker->world, checker->snapshot))
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the world changed while the path was checked");
-    cw_proof_put(proof, robot->part_count + world->count, 4);
+    cw_proof_put(proof, robot->part_count + cw_index_count(&world->index), 4);
     for (size_t i = 0; i < robot->part_count; i++)
         CW_TRY(write_order(&bodies->parts[i], i, robot->parts[i].shape, proof, error));
     cw_ordered *next_map = bodies->objects;
     cw_ordered *next_other = bodies->objects + checker->query.scene.map_count;
-    for (size_t i = 0; i < world->count; i++) {
-        const cw_shape *shape = world->entries[i].shape;
+    for (size_t i = 0; i < cw_index_count(&world->index); i++) {
+        const cw_shape *shape = cw_index_at(&world->index, i)->shape;
         if (shape->piece_count == 0)
             cw_proof_put(proof, 0, 4);
         else
