@@ -41,6 +41,14 @@ bool cli_arm_link_moves(const cw_robot *robot, const char *name)
     return false;
 }
 
+bool cli_arm_has_tracking(const cw_robot *robot)
+{
+    for (size_t i = 0; i < cw_robot_link_count(robot); i++)
+        if (cli_arm_link(robot, i).tracking > 0)
+            return true;
+    return false;
+}
+
 bool cli_arm_is_chain(const cw_robot *robot)
 {
     const char *last = NULL;

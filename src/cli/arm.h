@@ -51,6 +51,8 @@ cw_link_def cli_arm_link(const cw_robot *robot, size_t index);
 /* Whether a joint that is neither fixed nor held lies between a link and the world. */
 bool cli_arm_link_moves(const cw_robot *robot, const char *name);
 
+bool cli_arm_has_tracking(const cw_robot *robot);
+
 /* Whether each joint of a state carries the next. */
 bool cli_arm_is_chain(const cw_robot *robot);
 

@@ -92,10 +92,78 @@ void cli_witness_print(FILE *stream, const cw_checker *checker, const cw_result 
                 result->reason == CW_REASON_ROBOT_INSIDE ? result->robot_point
                                                          : result->other_point,
                 info.tolerance);
+    if (result->reason == CW_REASON_CONTACT && result->distance > info.margin + info.tolerance &&
+        cli_arm_has_tracking(cw_checker_robot(checker)))
+        (void)fputs(", which is within the tracking errors", stream);
     if (result->long_way)
         (void)fputs(", if this turn goes the other way round; add a state to choose a side",
                     stream);
     (void)fputc('\n', stream);
+}
+
+bool cli_is_breach(const cw_result *result)
+{
+    return result->reason >= CW_REASON_JOINT_LIMIT && result->reason <= CW_REASON_JERK_LIMIT;
+}
+
+static double rate_limit(const cw_link_def *link, cw_reason reason)
+{
+    return reason == CW_REASON_VELOCITY_LIMIT       ? link->max_velocity
+           : reason == CW_REASON_ACCELERATION_LIMIT ? link->max_acceleration
+                                                    : link->max_jerk;
+}
+
+static void print_rate_breach(FILE *stream, const cw_link_def *link, const cw_result *result)
+{
+    static const char *const names[] = {"velocity", "acceleration", "jerk"};
+    static const char *const powers[] = {"", "^2", "^3"};
+    const size_t rate = result->reason - CW_REASON_VELOCITY_LIMIT;
+    const char *unit = link->kind == CW_JOINT_PRISMATIC ? "m" : "rad";
+    const double limit = rate_limit(link, result->reason);
+    if (isfinite(result->distance)) {
+        cli_print(stream, "joint '%s' reaches %.6g %s/s%s, over its %s limit of %.10g\n",
+                  link->joint, limit + result->distance, unit, powers[rate], names[rate], limit);
+        return;
+    }
+    const bool jerk = result->reason == CW_REASON_JERK_LIMIT;
+    const char *what = link->max_acceleration > 0 ? names[jerk] : "velocity or acceleration";
+    cli_print(stream,
+              "the %s of joint '%s' steps, which breaks its %s limit of %.10g %s/s%s: give the "
+              "points %s, or set 'has_%s_limits: false' if the controller smooths such steps\n",
+              what, link->joint, names[rate], limit, unit, powers[rate],
+              jerk ? "velocities and accelerations" : "velocities", names[rate]);
+}
+
+/* False for a joint that is no part of the state. */
+static bool print_position_breach(FILE *stream, const cw_robot *arm, const cw_result *result,
+                                  const cw_trajectory *trajectory)
+{
+    const cw_link_def link = cli_arm_link(arm, result->link);
+    double state[CW_MAX_JOINTS];
+    cw_trajectory_sample(trajectory, result->time, state, NULL, NULL);
+    for (size_t i = 0; i < cw_robot_dof(arm); i++)
+        if (cw_robot_coordinate_link(arm, i) == result->link) {
+            cli_print(stream,
+                      "joint '%s' reaches %.6g, outside its position limits of %.10g and %.10g\n",
+                      link.joint, state[i], link.lower, link.upper);
+            return true;
+        }
+    return false;
+}
+
+void cli_witness_print_timed(FILE *stream, const cw_checker *checker, const cw_result *result,
+                             const cw_trajectory *trajectory)
+{
+    const cw_robot *robot = cw_checker_robot(checker);
+    if (result->verdict == CW_VERDICT_BLOCKED)
+        cli_print(stream, "at %.6g s, ", result->time);
+    if (cli_is_breach(result) && result->reason != CW_REASON_JOINT_LIMIT) {
+        const cw_link_def link = cli_arm_link(robot, result->link);
+        print_rate_breach(stream, &link, result);
+    } else if (!cli_is_breach(result) ||
+               !print_position_breach(stream, robot, result, trajectory)) {
+        cli_witness_print(stream, checker, result, false);
+    }
 }
 
 void cli_explain_long_step(const cw_robot *robot, const double *from, const double *to, size_t line)
@@ -114,7 +182,10 @@ void cli_explain_long_step(const cw_robot *robot, const double *from, const doub
 void cli_witness_suggest(const cw_checker *checker, const cw_result *result)
 {
     const char *link = link_name(checker, result->link);
-    if (result->verdict != CW_VERDICT_BLOCKED || !link)
+    cw_checker_info info = CW_CHECKER_INFO_INIT;
+    cw_checker_get_info(checker, &info);
+    if (result->verdict != CW_VERDICT_BLOCKED || !link ||
+        (result->reason == CW_REASON_CONTACT && result->distance > info.tolerance))
         return;
     const char *other = link_name(checker, result->other_link);
     if (!other && !cli_arm_link_moves(cw_checker_robot(checker), link))
@@ -144,9 +215,12 @@ json_t *cli_witness_json(const cw_checker *checker, const cw_result *result)
         cli_json_set(json, "link", cli_json_text(link_name(checker, result->link)));
         cli_json_set(json, "other_link", cli_json_text(link_name(checker, result->other_link)));
     }
-    if (result->reason == CW_REASON_JOINT_LIMIT)
-        cli_json_set(json, "joint",
-                     cli_json_text(cli_arm_link(cw_checker_robot(checker), result->link).joint));
+    if (cli_is_breach(result)) {
+        const cw_link_def link = cli_arm_link(cw_checker_robot(checker), result->link);
+        cli_json_set(json, "joint", cli_json_text(link.joint));
+        if (result->reason != CW_REASON_JOINT_LIMIT)
+            cli_json_set(json, "limit", json_real(rate_limit(&link, result->reason)));
+    }
     cli_json_set(json, "object", cli_json_text(cw_checker_object_name(checker, result->object)));
     cli_json_set(json, "distance", json_real(result->distance));
     cli_json_set(json, "robot_point", point_json(result->robot_point));

@@ -4,7 +4,7 @@
 
 #include "cli/report.h"
 
-#include <clearway/checker.h>
+#include <clearway/trajectory.h>
 
 #include <stdio.h>
 
@@ -12,13 +12,20 @@
 void cli_witness_print(FILE *stream, const cw_checker *checker, const cw_result *result,
                        bool moving);
 
+/* The same for a result of this trajectory, whose time is in seconds. */
+void cli_witness_print_timed(FILE *stream, const cw_checker *checker, const cw_result *result,
+                             const cw_trajectory *trajectory);
+
+/* Whether a result is that of a joint past one of its limits. */
+bool cli_is_breach(const cw_result *result);
+
 /* For a path's segment that is not free and ends on `line`: if a continuous joint steps by over
  * half a turn in it, says how to choose a way round. */
 void cli_explain_long_step(const cw_robot *robot, const double *from, const double *to,
                            size_t line);
 
 /* For a start at which an arm meets itself, or a link that never moves meets an object: says how to
- * allow it. */
+ * allow it, unless only a margin or tracking errors bring them together. */
 void cli_witness_suggest(const cw_checker *checker, const cw_result *result);
 
 json_t *cli_witness_json(const cw_checker *checker, const cw_result *result);

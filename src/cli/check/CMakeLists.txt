@@ -1,1 +1,1 @@
-target_sources(clearway_cli PRIVATE command.c)
+target_sources(clearway_cli PRIVATE command.c report.c)

@@ -16,12 +16,20 @@ struct cw_motion_file {
     size_t lead; /* 1 if the start is a point of its own */
 };
 
+/* A pipe has no extension, so a point's key gives a message away too. */
 static bool is_message(const cw_file *content)
 {
+    static const char key[] = "time_from_start";
     if (CW_HAS_EXTENSION(content->path, ".yaml", ".yml", ".json"))
         return true;
-    return strstr(content->bytes, "joint_names") && strstr(content->bytes, "positions") &&
-           strstr(content->bytes, "time_from_start");
+    cw_lines lines = cw_lines_of(content);
+    for (cw_span line; cw_lines_next(&lines, &line);) {
+        line = cw_span_before(line, '#');
+        if (memmem(line.at, (size_t)(line.end - line.at), key, sizeof key - 1) &&
+            cw_span_holds(line, ':'))
+            return true;
+    }
+    return false;
 }
 
 static cw_status read_file(cw_motion_file *file, cw_error *error)
