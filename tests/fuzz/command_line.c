@@ -59,7 +59,7 @@ static cw_status read_plan_arguments(cli_setup *setup, cli_arguments *arguments,
         REQUIRE(!isnan(parameter.value));
     }
     cw_scene_info scene = arm_scene();
-    return cli_arm_equip(&setup->arm, &scene, error);
+    return cli_arm_equip(&setup->arm, NULL, &scene, error);
 }
 
 cw_status read_arguments(const char *file, cw_error *error)

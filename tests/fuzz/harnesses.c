@@ -142,6 +142,40 @@ static cw_status read_request(const char *file, cw_error *error)
     return load_moveit(NULL, "scene-cell.yaml", file, error);
 }
 
+/* What is read must read back once it is written, if a message can hold it. */
+static cw_status rewrite_trajectory(cw_motion_file *file, cw_robot *mover, cw_error *error)
+{
+    cw_trajectory *trajectory, *again = NULL;
+    CW_TRY(cw_motion_file_trajectory(file, mover, NULL, &trajectory, error));
+    if (cw_trajectory_file_write("output.yaml", trajectory, NULL) == CW_OK)
+        REQUIRE(cw_trajectory_file_read("output.yaml", mover, &again, NULL) == CW_OK);
+    cw_trajectory_destroy(again);
+    cw_trajectory_destroy(trajectory);
+    return CW_OK;
+}
+
+static cw_status read_trajectory(const char *file, cw_error *error)
+{
+    cw_motion_file *opened;
+    cw_robot *arm;
+    CW_TRY(cw_motion_file_open(file, &opened, error));
+    (void)rewrite_trajectory(opened, (cw_robot *)robot(RIGID), NULL);
+    cw_status status = cw_motion_file_equip(opened, robot(ARM), &arm, error);
+    if (status == CW_OK)
+        status = rewrite_trajectory(opened, arm ? arm : (cw_robot *)robot(ARM), error);
+    cw_robot_release(arm);
+    cw_motion_file_close(opened);
+    return status;
+}
+
+static cw_status read_limits(const char *file, cw_error *error)
+{
+    cw_robot *arm;
+    CW_TRY(cw_limits_file_load(file, robot(ARM), &arm, error));
+    cw_robot_release(arm);
+    return CW_OK;
+}
+
 static cw_status pose_frames(const char *folder, const char *poses, cw_error *error)
 {
     cw_frames *frames;
@@ -319,6 +353,8 @@ const harness harnesses[] = {{"obj", "input.obj", read_mesh, NULL},
                              {"diff", "input.yaml", read_moveit_diff, NULL},
                              {"geometry", "input.scene", read_moveit_scene, NULL},
                              {"request", "input.yaml", read_request, NULL},
+                             {"trajectory", "input.txt", read_trajectory, NULL},
+                             {"limits", "input.yaml", read_limits, NULL},
                              {"frames", "depth.txt", read_frame_list, NULL},
                              {"names", "input.txt", read_frame_names, NULL},
                              {"poses", "input.txt", read_poses, NULL},

@@ -1,0 +1,2 @@
+clearway_test(trajectory_files SOURCES files.c LIBRARIES clearway_io_static)
+clearway_test(trajectory_limits_file SOURCES limits.c LIBRARIES clearway_io_static)
