@@ -116,6 +116,36 @@ START_TEST(checkers_that_lag_by_any_number_of_moves_catch_up)
 }
 END_TEST
 
+START_TEST(all_that_share_a_world_notice_each_move)
+{
+    static yard y;
+    yard_begin(&y, 6);
+    cw_checker *first = checker_for(y.robot, y.world, 0, TOLERANCE);
+    cw_checker *second = checker_for(y.robot, y.world, 0, TOLERANCE);
+    cw_certificates *set;
+    ASSERT_OK(cw_certificates_create(first, &set, &error));
+    for (int i = 0; i < 20; i++) {
+        const double *state = AT(3, 0, 0.5 * i);
+        uint32_t region;
+        cw_verdict verdict;
+        ASSERT_OK(cw_certificates_grow(set, state, 0, &region, &error));
+        const uint64_t version = info_of(second).world_version;
+        for (int k = 0; k <= i % 4; k++) {
+            ASSERT_OK(cw_world_move(y.world, "0", AT(0, 0, 0.5 * i), &error));
+            ASSERT_BLOCKED(first, state, NULL);
+        }
+        ASSERT_BLOCKED(second, state, NULL);
+        ck_assert_uint_gt(info_of(second).world_version, version);
+        ASSERT_OK(cw_certificates_test(set, region, region, state, NULL, &verdict, &error));
+        ck_assert_int_ne(verdict, CW_VERDICT_FREE);
+    }
+    cw_certificates_destroy(set);
+    cw_checker_destroy(first);
+    cw_checker_destroy(second);
+    yard_end(&y);
+}
+END_TEST
+
 START_TEST(a_trip_far_away_costs_no_precision_afterwards)
 {
     static yard y;
@@ -202,6 +232,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, checkers_that_lag_by_any_number_of_moves_catch_up, 0, 3);
+    tcase_add_test(tests, all_that_share_a_world_notice_each_move);
     tcase_add_test(tests, a_trip_far_away_costs_no_precision_afterwards);
     tcase_add_test(tests, objects_stay_in_the_order_of_their_names);
     tcase_add_test(tests, a_query_sees_one_whole_world_while_an_object_moves);
