@@ -44,16 +44,17 @@ CW_INLINE void confine(cw_breach *kept, const bezier *b, double lower, double up
     }
 }
 
-/* Looks for a step in velocity or acceleration where `after` takes over from `before`. */
-CW_INLINE void find_step(cw_breach *kept, const cw_joint_limits *limits,
-                         const cw_segment_def *before, const cw_segment_def *after, size_t dof,
-                         size_t i)
+/* Looks for a step in velocity or acceleration where `after` takes over from `before`, which may
+ * have a fault and then has no end to step from. */
+CW_INLINE void find_step(cw_breach *kept, const cw_frame_tree *frames, const cw_segment_def *before,
+                         const cw_segment_def *after, size_t i)
 {
+    const cw_joint_limits *limits = &frames->limits[i];
     if (!isfinite(limits->rates[1]) && !isfinite(limits->rates[2]))
         return;
     double size;
-    bezier ends = coordinate_travel(before, dof, i, &size);
-    bezier begins = coordinate_travel(after, dof, i, &size);
+    bezier ends = coordinate_travel(before, frames->dof, i, &size);
+    bezier begins = coordinate_travel(after, frames->dof, i, &size);
     for (uint32_t d = 1; d < CW_LIMITED_DERIVATIVES; d++) {
         ends = bezier_derivative(ends, before->duration);
         begins = bezier_derivative(begins, after->duration);
@@ -61,7 +62,8 @@ CW_INLINE void find_step(cw_breach *kept, const cw_joint_limits *limits,
                                    : before->accelerations && after->accelerations;
         const uint32_t above = isfinite(limits->rates[d]) ? d + 1 : CW_LIMITED_DERIVATIVES;
         if (!shared && isfinite(limits->rates[above - 1]) &&
-            !(fabs(begins.at[0] - ends.at[ends.degree]) <= limit_rounding(limits->rates[d])))
+            !(fabs(begins.at[0] - ends.at[ends.degree]) <= limit_rounding(limits->rates[d])) &&
+            spline_segment_fault(frames, before) == SPLINE_SOUND)
             breach_note(kept, above, limits->link, INFINITY, 0);
     }
 }
@@ -95,7 +97,7 @@ CW_OUTLINE cw_breach spline_segment_breach(const cw_frame_tree *frames, const cw
                 breach_note(&kept, d, limits->link, INFINITY, 0);
         }
         if (def.number > 0)
-            find_step(&kept, limits, &before, &def, frames->dof, i);
+            find_step(&kept, frames, &before, &def, i);
     }
     return kept;
 }

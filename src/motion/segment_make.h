@@ -67,10 +67,12 @@ CW_OUTLINE double segment_set_bulges(cw_segment *segment, const cw_frame_tree *f
                                      const cw_segment_def *def)
 {
     double source = 0;
-    double speeds[3];
-    for (uint32_t i = 0; i < 3; i++) {
-        const bulge_sizes sizes = bulge_make(&segment->curves.bulges[i], def, frames->dof, i,
-                                             i < curved_coordinates(frames));
+    double speeds[3] = {0, 0, 0};
+    const cw_bulge flat = {{0}, {0}};
+    if (frames->kind == CW_MOTION_PLANAR)
+        segment->curves.bulges[2] = flat;
+    for (uint32_t i = 0; i < 3 && i < curved_coordinates(frames); i++) {
+        const bulge_sizes sizes = bulge_make(&segment->curves.bulges[i], def, frames->dof, i, 1);
         speeds[i] = segment->curves.bulges[i].exact[CW_BULGE_SPEED];
         segment->scale += 2 * sizes.terms;
         source += sizes.source;

@@ -126,7 +126,8 @@ CW_OUTLINE spline_fault spline_segment_fault(const cw_frame_tree *frames, const 
     if (!state_is_valid(frames->kind, dof, def->from) ||
         !state_is_valid(frames->kind, dof, def->to))
         return SPLINE_BAD_STATE;
-    if (!(def->start >= 0 && def->duration > 0 && isfinite(def->start + def->duration)))
+    /* In a longer time, a rate that is flushed to zero could carry a joint some way. */
+    if (!(def->start >= 0 && def->duration > 0 && is_coordinate(def->duration)))
         return SPLINE_BAD_TIME;
     for (uint32_t i = 0; i < curved_coordinates(frames); i++) {
         double size;

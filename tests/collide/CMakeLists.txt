@@ -11,7 +11,8 @@ foreach(function malloc calloc aligned_alloc strdup realloc reallocarray free)
     target_link_options(test_failing_heap INTERFACE LINKER:--wrap=${function})
 endforeach()
 
-foreach(name motions geometry worlds moves errors properties batches corners primitives cells arms)
+foreach(name motions geometry worlds moves errors properties batches corners primitives cells arms
+             arcs)
     clearway_test(check_${name} SOURCES test_${name}.c BACKENDS
                   LIBRARIES test_random_scene Threads::Threads)
 endforeach()
@@ -31,14 +32,13 @@ clearway_test(check_large_batches SOURCES test_large_batches.c BACKENDS
 
 add_library(test_random_curves STATIC random_curves.c)
 target_link_libraries(test_random_curves PUBLIC test_random_scene test_random_arm)
-foreach(name properties)
-    clearway_test(check_curve_${name} SOURCES test_curve_${name}.c BACKENDS
-                  LIBRARIES test_random_curves Threads::Threads)
+foreach(name curves curve_properties curve_limits curve_batches curve_soak)
+    clearway_test(check_${name} SOURCES test_${name}.c BACKENDS LIBRARIES test_random_curves)
 endforeach()
 
 # A device has another walk for large batches, so these ask their questions in one too.
 foreach(name motions geometry worlds properties corners primitives cells arms arm_properties
-             arm_corners curve_properties)
+             arm_corners curves curve_properties curve_limits curve_batches curve_soak arcs)
     add_test(NAME check_${name}.cuda-large COMMAND test_check_${name} cuda large)
     set_tests_properties(check_${name}.cuda-large PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()

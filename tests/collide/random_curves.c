@@ -103,6 +103,19 @@ void random_trajectory(const curve_scene *scene, int form, size_t points, test_t
     }
 }
 
+/* Completes a planar body's `curves` with its height. */
+static oracle_rigid_track rigid_track(const curve_scene *scene, const cw_trajectory_def *def,
+                                      size_t segment, oracle_curve *curves)
+{
+    const double *from = def->positions + segment * def->degree * scene->dof;
+    oracle_rigid_track rigid =
+        oracle_rigid_motion(scene->rigid->motion, from, from + def->degree * scene->dof);
+    if (scene->curved == 2)
+        curves[2] = (oracle_curve){{0}};
+    rigid.position = curves;
+    return rigid;
+}
+
 oracle_bracket segment_truth(const curve_scene *scene, const cw_trajectory_def *def, size_t segment)
 {
     oracle_curve curves[ARM_LINKS];
@@ -112,13 +125,23 @@ oracle_bracket segment_truth(const curve_scene *scene, const cw_trajectory_def *
         return oracle_arm_curve_clearance(arm->oracle, curves, arm->objects, arm->object_count,
                                           INFINITY, arm->tolerance / 25)
             .clearance;
-    const double *from = def->positions + segment * def->degree * scene->dof;
-    oracle_rigid_track rigid =
-        oracle_rigid_motion(scene->rigid->motion, from, from + def->degree * scene->dof);
-    if (scene->curved == 2)
-        curves[2] = (oracle_curve){{0}};
-    rigid.position = curves;
+    const oracle_rigid_track rigid = rigid_track(scene, def, segment, curves);
     return random_scene_track_truth(scene->rigid, &rigid);
+}
+
+double segment_clearance_at(const curve_scene *scene, const cw_trajectory_def *def, double time)
+{
+    oracle_curve curves[ARM_LINKS];
+    oracle_curves_of(def, scene->dof, 0, curves);
+    if (scene->rigid) {
+        oracle_rigid_track rigid = rigid_track(scene, def, 0, curves);
+        rigid.track.start = rigid.track.end = time;
+        return random_scene_track_truth(scene->rigid, &rigid).upper;
+    }
+    double state[ARM_LINKS];
+    for (size_t i = 0; i < scene->dof; i++)
+        state[i] = (double)oracle_curve_at(&curves[i], 0, time);
+    return random_arm_truth(scene->arm, state, state, 0).upper;
 }
 
 /* It is judged on a motion whose curved coordinates stand where they are at the witness's time. */
@@ -206,6 +229,11 @@ static void check_on_device(cw_checker *checker, const cw_trajectory_batch *host
         ck_assert_int_eq(cudaFree((void *)arrays[i]), cudaSuccess);
 }
 #endif
+
+cw_memory test_memory(void)
+{
+    return test_backend() == CW_BACKEND_CUDA ? CW_MEMORY_DEVICE : CW_MEMORY_HOST;
+}
 
 void check_trajectories_in(cw_memory memory, cw_checker *checker, const cw_trajectory_def *def,
                            size_t count, uint8_t *verdicts, cw_result *results)

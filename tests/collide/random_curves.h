@@ -52,11 +52,17 @@ void random_trajectory(const curve_scene *scene, int form, size_t points, test_t
 oracle_bracket segment_truth(const curve_scene *scene, const cw_trajectory_def *def,
                              size_t segment);
 
+/* An upper bound on it at one such time of the first segment. */
+double segment_clearance_at(const curve_scene *scene, const cw_trajectory_def *def, double time);
+
 /* Fails the test unless the oracle confirms the witness of a blocked result. */
 void assert_curve_witness_is_real(const curve_scene *scene, const cw_checker *checker,
                                   const cw_trajectory_def *def, const cw_result *result);
 
 cw_trajectory *trajectory_of(cw_robot *robot, const cw_trajectory_def *def);
+
+/* A device's, if that is the back end under test. */
+cw_memory test_memory(void);
 
 /* Checks `count` trajectories, whose arrays are on the host, from that memory or from a copy on the
  * device. `results` may be NULL. */

@@ -1,2 +1,3 @@
 # Not through the API: this tests the chord bounds themselves.
 clearway_test(motion_deviations SOURCES test_deviations.c LIBRARIES test_queries)
+clearway_test(motion_rigid_deviations SOURCES test_rigid_deviations.c LIBRARIES test_queries)

@@ -82,32 +82,50 @@ static void measure(uint64_t *seed, const cw_query *query, const cw_segment *seg
     shares[1] = fmax(shares[1], stray(theirs) / (strays.other.anywhere + 1e-12));
 }
 
+/* Bends the line between two rows of control points. A parabola's acceleration is constant, so it
+ * attains its bound. */
+static void bend(uint64_t *seed, uint32_t degree, double points[][LINKS])
+{
+    for (int i = 0; i < LINKS; i++) {
+        const double size = random_bits(seed) % 3 ? pow(10, random_between(seed, -3, 0)) : 0;
+        for (uint32_t k = 1; k < degree; k++)
+            points[k][i] = points[0][i] + (points[degree][i] - points[0][i]) * k / degree +
+                           random_between(seed, -size, size);
+    }
+}
+
+/* Straight motions, parabolas, and then curves of every higher degree. */
 START_TEST(no_point_strays_farther_than_its_deviation_and_some_nearly_as_far)
 {
     uint64_t seed = 1;
     double shares[2] = {0, 0};
     for (int n = 0; n < 2000; n++) {
         cw_checker *checker = random_flat_arm(&seed, n % 2 ? 0 : 0.5);
-        double from[LINKS], to[LINKS];
+        const uint32_t degree = _i < 2 ? 1 + _i : 3 + n % (CW_MAX_DEGREE - 2);
+        double points[CW_MAX_DEGREE + 1][LINKS], *from = points[0], *to = points[degree];
         for (int i = 0; i < LINKS; i++) {
             from[i] = random_bits(&seed) % 2 ? random_between(&seed, -3, 3) : 0;
             to[i] = from[i] + (random_bits(&seed) % 3 ? random_between(&seed, -1, 1) : 0);
         }
+        bend(&seed, degree, points);
         cw_line lines[LINKS];
-        cw_segment segment = {.curves = {lines, NULL}};
-        const cw_segment_def def = segment_between(from, to);
+        cw_bulge bulges[LINKS];
+        cw_segment segment = {.curves = {lines, bulges}};
+        cw_segment_def def = segment_between(from, to);
+        def.degree = degree;
         query_segment(&segment, &checker->query, &def, 0);
         for (uint32_t pair = 0; pair < pair_count(&checker->query); pair++)
             measure(&seed, &checker->query, &segment, pair, shares);
         cw_checker_destroy(checker);
     }
     for (int i = 0; i < 2; i++)
-        ck_assert_msg(shares[i] <= 1 && shares[i] > 0.95, "deviation %d is used %g times", i,
-                      shares[i]);
+        ck_assert_msg(shares[i] <= 1 && shares[i] > (_i < 2 ? 0.95 : 0.8),
+                      "deviation %d is used %g times", i, shares[i]);
 }
 END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_test(tests, no_point_strays_farther_than_its_deviation_and_some_nearly_as_far);
+    tcase_add_loop_test(tests, no_point_strays_farther_than_its_deviation_and_some_nearly_as_far, 0,
+                        3);
 }

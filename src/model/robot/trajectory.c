@@ -67,7 +67,9 @@ static cw_status validate(const cw_robot *robot, const cw_spline *spline, cw_err
         const cw_segment_def def = spline_segment(spline, robot->dof, i);
         const spline_fault fault = spline_segment_fault(&robot->body.frames, &def);
         const char *why = "a control point is too large, or not a number";
-        if (fault == SPLINE_SPINS)
+        if (fault == SPLINE_BAD_TIME)
+            why = "too long a time passes";
+        else if (fault == SPLINE_SPINS)
             why = "a rigid body's turning is given a velocity or an acceleration, but only its "
                   "position follows a curve";
         else if (fault == SPLINE_LONG_TURN)
