@@ -51,7 +51,8 @@ static bool keep_going(void *context, size_t segment, size_t bytes)
 cw_status cli_proof_record(const cli_setup *setup, cw_proof_def def, cw_proof **out,
                            cw_error *error)
 {
-    progress_line line = {.segments = def.count > 1 ? def.count - 1 : 1,
+    progress_line line = {.segments = def.trajectory ? cw_trajectory_segment_count(def.trajectory)
+                                                     : def.count - (def.count > 1),
                           .next_time = cw_clock() + seconds_between_lines,
                           .wanted = isatty(STDERR_FILENO)};
     def.callback = keep_going;
@@ -62,16 +63,13 @@ cw_status cli_proof_record(const cli_setup *setup, cw_proof_def def, cw_proof **
     return status;
 }
 
-cw_status cli_proof_write(const cli_setup *setup, const char *file, const double *states,
-                          size_t count, json_t *json, cw_error *error)
+static cw_status record_and_write(const cli_setup *setup, const char *file, cw_proof_def def,
+                                  json_t *json, cw_error *error)
 {
     if (!file)
         return CW_OK;
     const double began = cw_clock();
     cw_proof *proof;
-    cw_proof_def def = CW_PROOF_DEF_INIT;
-    def.states = states;
-    def.count = count;
     CW_TRY(cli_proof_record(setup, def, &proof, error));
     if (json) {
         size_t size;
@@ -83,4 +81,21 @@ cw_status cli_proof_write(const cli_setup *setup, const char *file, const double
     const cw_status status = cw_output_write(file, write_bytes, proof, error);
     cw_proof_destroy(proof);
     return status;
+}
+
+cw_status cli_proof_write(const cli_setup *setup, const char *file, const double *states,
+                          size_t count, json_t *json, cw_error *error)
+{
+    cw_proof_def def = CW_PROOF_DEF_INIT;
+    def.states = states;
+    def.count = count;
+    return record_and_write(setup, file, def, json, error);
+}
+
+cw_status cli_proof_write_trajectory(const cli_setup *setup, const char *file,
+                                     const cw_trajectory *trajectory, json_t *json, cw_error *error)
+{
+    cw_proof_def def = CW_PROOF_DEF_INIT;
+    def.trajectory = trajectory;
+    return record_and_write(setup, file, def, json, error);
 }

@@ -1,4 +1,4 @@
-/* The option --proof, of the commands that prove a path. */
+/* The option --proof, of the commands that prove a path or a trajectory. */
 #ifndef CW_CLI_PROOF_H
 #define CW_CLI_PROOF_H
 
@@ -8,7 +8,7 @@
 
 #define CLI_PROOF_OPTION                                                                           \
     {                                                                                              \
-        "proof", "FILE", "write a free path's proof, for 'clearway verify'", 0                     \
+        "proof", "FILE", "write a free motion's proof, for 'clearway verify'", 0                   \
     }
 
 /* Refuses, before any work, a `file` that cannot be written or would replace the path or a file of
@@ -23,5 +23,9 @@ cw_status cli_proof_record(const cli_setup *setup, cw_proof_def def, cw_proof **
 /* Records the proof of a free path, and writes it whole or not at all. */
 cw_status cli_proof_write(const cli_setup *setup, const char *file, const double *states,
                           size_t count, json_t *json, cw_error *error);
+
+cw_status cli_proof_write_trajectory(const cli_setup *setup, const char *file,
+                                     const cw_trajectory *trajectory, json_t *json,
+                                     cw_error *error);
 
 #endif

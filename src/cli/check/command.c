@@ -39,8 +39,6 @@ static cw_status load(check_job *job, cli_arguments *arguments, cw_error *error)
 
     CW_TRY(cli_motion_load(&job->motion, &job->setup, job->file, start, error));
     job->rows = job->motion.rows;
-    if (job->proof_file && job->motion.trajectory)
-        return CLI_MISUSE(error, "--proof is for a path, not for a trajectory");
     return cli_proof_probe(&job->setup, job->proof_file, job->file, error);
 }
 
@@ -113,10 +111,12 @@ static cw_status check(check_job *job, cli_arguments *arguments, cli_report *rep
     CW_TRY(load(job, arguments, error));
     CW_TRY(prove(job, !report->json, error));
     if (overall_verdict(job) == CW_VERDICT_FREE && job->proof_file)
-        CW_TRY(cli_proof_write(&job->setup, job->proof_file, cw_rows_values(job->rows),
-                               cw_rows_count(job->rows), report->json, error));
+        CW_TRY(job->rows ? cli_proof_write(&job->setup, job->proof_file, cw_rows_values(job->rows),
+                                           cw_rows_count(job->rows), report->json, error)
+                         : cli_proof_write_trajectory(&job->setup, job->proof_file,
+                                                      job->motion.trajectory, report->json, error));
     else if (job->proof_file)
-        cli_say("no proof is written, as the path is not free");
+        cli_say("no proof is written, as the %s is not free", job->rows ? "path" : "trajectory");
     check_report(job, report->json);
     if (overall_verdict(job) == CW_VERDICT_FREE)
         report->exit_status = CLI_EXIT_YES;

@@ -1,5 +1,6 @@
-/* clearway verify: checks a proof file against a scene and a path. */
+/* clearway verify: checks a proof file against a scene and a path or a trajectory. */
 #include "cli/command.h"
+#include "cli/motion_file.h"
 #include "cli/proof.h"
 #include "proof/verify/verify.h"
 
@@ -8,9 +9,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const cli_option verify_options[] = {CLI_START_OPTION, {0}};
+
 typedef struct verify_job {
     cli_setup setup;
-    cw_rows *rows;
+    cli_motion motion;
     uint8_t *proof;
     size_t size;
     verify_result result;
@@ -45,14 +48,15 @@ static cw_status load(verify_job *job, cli_arguments *arguments, cw_error *error
         return CLI_MISUSE(error, "nothing to verify: give a scene, then PATH and PROOF");
     CW_TRY(cli_refuse_more_operands(arguments, error));
     CW_TRY(read_proof(job, proof, error));
-    CW_TRY(cw_rows_read(cli_stream_or_file(path, "/dev/stdin"), &job->rows, error));
+    CW_TRY(cli_motion_open(&job->motion, &job->setup, path, error));
     /* A proof of version 1 was recorded for one reading of unnamed columns, and fails for another.
      */
-    if (job->size >= 12 && memcmp(job->proof, "CWPROOF\n\1\0\0\0", 12) == 0)
-        cw_rows_assume_order(job->rows);
-    cli_setup_choose_motion(&job->setup, job->rows, 1);
+    if (job->motion.rows && job->size >= 12 && memcmp(job->proof, "CWPROOF\n\1\0\0\0", 12) == 0) {
+        cw_rows_assume_order(job->motion.rows);
+        cli_setup_choose_motion(&job->setup, job->motion.rows, 1);
+    }
     CW_TRY(cli_setup_load(&job->setup, error));
-    return cli_setup_read_states(&job->setup, job->rows, 1, error);
+    return cli_motion_read(&job->motion, &job->setup, cli_value(arguments, "start"), error);
 }
 
 /* A proof of version 1 may cover less than the same files are now read as. The engine then records
@@ -114,9 +118,9 @@ static void print_result(const verify_job *job)
 {
     const verify_result *result = &job->result;
     if (result->verified)
-        printf(
-            "verified: the path is clear at every instant, by more than %g (planes checked: %zu)\n",
-            job->setup.checker_def.margin, result->leaves);
+        printf("verified: the %s clear at every instant, by more than %g (planes checked: %zu)\n",
+               job->motion.trajectory ? "trajectory is within its limits and" : "path is",
+               job->setup.checker_def.margin, result->leaves);
     else
         cli_print(stdout, "rejected at the step '%s': %s\n", result->step, result->reason);
     cli_setup_print_assumptions(&job->setup, stdout);
@@ -128,11 +132,17 @@ static cw_status verify(verify_job *job, cli_arguments *arguments, cli_report *r
     CW_TRY(load(job, arguments, error));
     cw_checker_info checker = CW_CHECKER_INFO_INIT;
     cw_checker_get_info(job->setup.checker, &checker);
-    const verify_claim claim = {job->setup.info.robot,         job->setup.info.world,
-                                cw_rows_values(job->rows),     cw_rows_count(job->rows),
-                                job->setup.checker_def.margin, checker.tolerance};
+    const cw_rows *rows = job->motion.rows;
+    const verify_claim claim = {job->setup.info.robot,
+                                job->setup.info.world,
+                                rows ? cw_rows_values(rows) : NULL,
+                                rows ? cw_rows_count(rows) : 0,
+                                job->setup.checker_def.margin,
+                                checker.tolerance};
     const double began = cw_clock();
-    CW_TRY(verify_proof(&claim, job->proof, job->size, &job->result, error));
+    CW_TRY(rows ? verify_proof(&claim, job->proof, job->size, &job->result, error)
+                : verify_trajectory(&claim, job->motion.trajectory, job->proof, job->size,
+                                    &job->result, error));
     if (job->result.incomplete)
         CW_TRY(complete(job, &claim, error));
     if (job->result.verified && job->result.long_steps > 0)
@@ -151,8 +161,8 @@ static cw_status run(cli_arguments *arguments, cli_report *report, cw_error *err
     verify_job job = {0};
     const cw_status status = verify(&job, arguments, report, error);
     free(job.proof);
-    cw_rows_destroy(job.rows);
     cli_setup_close(&job.setup);
+    cli_motion_close(&job.motion);
     return status;
 }
 
@@ -162,8 +172,9 @@ const cli_command cli_verify_command = {
     .description =
         "Usage: clearway verify SCENE PATH PROOF [OPTION...]\n\n"
         "Checks, in interval arithmetic, the PROOF that 'check' or 'plan' wrote with\n"
-        "--proof. Give the same scene, --margin and --tolerance: the proof holds none\n"
-        "of them. The back end, threads and work limit play no part.\n\n" CLI_SCENE_HELP "\n"
+        "--proof. PATH may be a trajectory. Give the same scene, --margin, --tolerance,\n"
+        "--limits, --tracking and --start: the proof holds none of them. The back end,\n"
+        "threads and work limit play no part.\n\n" CLI_SCENE_HELP "\n"
         "Exit status: 0 if verified, 1 if the proof is rejected, 2 for bad input.\n",
-    .syntax = {{cli_scene_options, cli_checker_options}},
+    .syntax = {{verify_options, cli_scene_options, cli_checker_options}},
     .run = run};
