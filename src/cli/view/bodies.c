@@ -140,9 +140,10 @@ static cw_status add_shape(json_t *list, const char *name, const cw_shape *shape
 
 cw_status view_add_bodies(json_t *data, const cw_checker *checker, cw_error *error)
 {
-    json_t *objects = json_array(), *links = json_array();
+    json_t *objects = json_array(), *links = json_array(), *held = json_array();
     cli_json_set(data, "objects", objects);
     cli_json_set(data, "links", links);
+    cli_json_set(data, "held", held);
     size_t room = MOST_BYTES;
 
     cw_object_info object = CW_OBJECT_INFO_INIT;
@@ -155,6 +156,7 @@ cw_status view_add_bodies(json_t *data, const cw_checker *checker, cw_error *err
         CW_TRY(cw_robot_get_link(robot, i, &link, error));
         json_t *parts = json_array();
         (void)json_array_append_new(links, parts);
+        (void)json_array_append_new(held, json_boolean(link.attached));
         for (size_t k = 0; k < link.part_count; k++)
             CW_TRY(
                 add_shape(parts, link.name, link.parts[k].shape, link.parts[k].pose, &room, error));

@@ -10,9 +10,8 @@
 #include <math.h>
 
 enum {
-    GROWTH = 4,    /* of the distance, from one search to the next, until one runs out of work */
-    BISECTIONS = 4 /* after that */
-        ,
+    GROWTH = 4,      /* of the distance, from one search to the next, until one runs out of work */
+    BISECTIONS = 4,  /* after that */
     SPARE_PARTS = 16 /* one search may take one of so many parts of the spare work */
 };
 
@@ -53,6 +52,13 @@ static void destroy_and_charge(const view_query *query, cw_checker *checker)
     cw_checker_destroy(checker);
 }
 
+static cw_status search(cw_checker *checker, const view_query *query, double limit, double *lower,
+                        cw_error *error)
+{
+    return query->curve ? cw_check_trajectory_clearance(checker, query->curve, limit, lower, error)
+                        : cw_check_clearance(checker, query->from, query->to, limit, lower, error);
+}
+
 /* Raises the bound, in a search for each distance that is tried. A search gives that distance if
  * it is proved, less if it finds the clearance itself, and 0 if it runs out of work. */
 static cw_status raise_bound(cw_checker *checker, const view_query *query, double limit,
@@ -61,7 +67,7 @@ static cw_status raise_bound(cw_checker *checker, const view_query *query, doubl
     double distance = fmin(GROWTH * info_of(checker).tolerance, limit / 2), unproved = INFINITY;
     for (int bisections = 0; bisections <= BISECTIONS && clearance->coarse;) {
         double lower;
-        CW_TRY(cw_check_clearance(checker, query->from, query->to, distance, &lower, error));
+        CW_TRY(search(checker, query, distance, &lower, error));
         clearance->lower = fmax(clearance->lower, lower);
         clearance->coarse = lower == 0 || lower == distance;
         if (lower == 0)
@@ -79,10 +85,13 @@ static cw_status measure_fully(cw_checker *checker, const view_query *query, dou
                                view_clearance *clearance, cw_error *error)
 {
     cw_result result = CW_RESULT_INIT;
-    CW_TRY(cw_check_clearance(checker, query->from, query->to, limit, &clearance->lower, error));
+    CW_TRY(search(checker, query, limit, &clearance->lower, error));
     if (clearance->lower == 0)
-        CW_TRY(cw_check_motion(checker, query->from, query->to, &result, error));
-    clearance->coarse = clearance->lower == 0 && result.verdict != CW_VERDICT_BLOCKED;
+        CW_TRY(query->curve ? cw_check_trajectory(checker, query->curve, NULL, &result, error)
+                            : cw_check_motion(checker, query->from, query->to, &result, error));
+    const bool touches =
+        result.verdict == CW_VERDICT_BLOCKED && result.reason < CW_REASON_JOINT_LIMIT;
+    clearance->coarse = clearance->lower == 0 && !touches;
     return CW_OK;
 }
 

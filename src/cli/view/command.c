@@ -1,7 +1,7 @@
-/* clearway view: writes a page that shows a scene and a path. */
+/* clearway view: writes a page that shows a scene, and a path or a trajectory. */
 #include "cli/command.h"
 #include "base/output.h"
-#include "cli/setup.h"
+#include "cli/motion_file.h"
 #include "cli/view/view.h"
 
 #include <clearway/arm.h>
@@ -15,12 +15,14 @@ enum {
 static const cli_option view_options[] = {
     {"output", "FILE", "where the page goes; '-' is standard output", 'o'},
     {"trajectory", "FILE", "a camera's track to show, as 'clearway map' writes it", 0},
+    CLI_START_OPTION,
     {0}};
 
 typedef struct view_job {
     cli_setup setup;
-    const char *output, *path_file, *track_file;
-    cw_rows *path, *track;
+    const char *output, *path_file, *track_file, *start;
+    cli_motion motion;
+    cw_rows *track;
     json_t *data;
 } view_job;
 
@@ -30,12 +32,23 @@ static cw_status read_arguments(view_job *job, cli_arguments *arguments, cw_erro
     job->path_file = cli_take_operand(arguments);
     CW_TRY(cli_refuse_more_operands(arguments, error));
     job->track_file = cli_value(arguments, "trajectory");
+    job->start = cli_value(arguments, "start");
+    if (job->start && !job->path_file)
+        return CLI_MISUSE(error, "--start is for a trajectory, and none is given");
     job->output = cli_value(arguments, "output");
     if (!job->output)
         return CLI_MISUSE(error, "the page has nowhere to go: give -o OUT.html");
     if (cli_is_stdout(job->output) && cli_value(arguments, "json"))
         return CLI_MISUSE(error, "--json and '-o -' both need standard output");
     return cw_output_try(cli_stream_or_file(job->output, "/dev/stdout"), error);
+}
+
+static view_motion motion_of(const view_job *job)
+{
+    const cw_robot *robot = job->setup.info.robot;
+    const cw_rows *rows = job->motion.rows;
+    return rows ? view_path(robot, cw_rows_values(rows), cw_rows_count(rows))
+                : view_trajectory(robot, job->motion.trajectory);
 }
 
 static cw_status load(view_job *job, cw_error *error)
@@ -45,17 +58,18 @@ static cw_status load(view_job *job, cw_error *error)
     if (job->track)
         CW_TRY(cw_rows_to_poses(job->track, error));
     if (job->path_file)
-        CW_TRY(cw_rows_read(cli_stream_or_file(job->path_file, "/dev/stdin"), &job->path, error));
-    cli_setup_choose_motion(&job->setup, job->path, 1);
+        CW_TRY(cli_motion_open(&job->motion, &job->setup, job->path_file, error));
+    else
+        cli_setup_choose_motion(&job->setup, NULL, 1);
     CW_TRY(cli_setup_load(&job->setup, error));
     CW_TRY(cli_setup_protect(&job->setup, job->output, "output", error));
     if (cli_same_file(job->output, job->path_file) || cli_same_file(job->output, job->track_file))
         return CLI_MISUSE(error, "%s: the output would replace a file that it shows", job->output);
-    if (!job->path)
+    if (!job->path_file)
         return CW_OK;
-    CW_TRY(cli_setup_read_states(&job->setup, job->path, 1, error));
-    return view_check_length(job->setup.info.robot, cw_rows_values(job->path),
-                             cw_rows_count(job->path), job->path_file, error);
+    CW_TRY(cli_motion_read(&job->motion, &job->setup, job->start, error));
+    const view_motion motion = motion_of(job);
+    return view_check_length(&motion, job->path_file, error);
 }
 
 static void add_track(const view_job *job)
@@ -73,18 +87,19 @@ static void add_track(const view_job *job)
 /* Without a path, the robot stands at the scene's start, or else at its zero state. */
 static cw_status add_frames(const view_job *job, cw_error *error)
 {
-    cw_checker *checker = job->setup.checker;
     const cw_scene_info *scene = &job->setup.info;
-    if (job->path) {
-        cli_json_set(job->data, "subject", cli_json_text(basename(job->path_file)));
-        return view_add_frames(job->data, checker, cw_rows_values(job->path),
-                               cw_rows_count(job->path), error);
-    }
     double zero[CW_MAX_JOINTS] = {0};
     if (!cli_is_arm(scene->robot))
         zero[POSE_SIZE - 1] = 1; /* qw, which a planar robot does not read */
-    cli_json_set(job->data, "subject", json_string(scene->start ? "the start" : "the zero state"));
-    return view_add_frames(job->data, checker, scene->start ? scene->start : zero, 1, error);
+    const char *still = scene->start ? "the start" : "the zero state";
+    const view_motion motion = job->path_file
+                                   ? motion_of(job)
+                                   : view_path(scene->robot, scene->start ? scene->start : zero, 1);
+    cli_json_set(job->data, "subject",
+                 cli_json_text(job->path_file ? basename(job->path_file) : still));
+    cli_json_set(job->data, "timed", json_boolean(motion.trajectory));
+    view_add_joints(job->data, &motion);
+    return view_add_frames(job->data, job->setup.checker, &motion, error);
 }
 
 /* No file says which way is up. Rooms are lower than they are wide; the page can overrule this. */
@@ -146,7 +161,7 @@ static cw_status view(view_job *job, cli_arguments *arguments, cli_report *repor
     }
     if (!report->json)
         cli_setup_print_assumptions(&job->setup, cli_is_stdout(job->output) ? stderr : stdout);
-    if (!job->path || strcmp(verdict, cw_verdict_name(CW_VERDICT_FREE)) == 0)
+    if (!job->path_file || strcmp(verdict, cw_verdict_name(CW_VERDICT_FREE)) == 0)
         report->exit_status = CLI_EXIT_YES;
     return CW_OK;
 }
@@ -157,19 +172,20 @@ static cw_status run(cli_arguments *arguments, cli_report *report, cw_error *err
     const cw_status status = view(&job, arguments, report, error);
     json_decref(job.data);
     cw_rows_destroy(job.track);
-    cw_rows_destroy(job.path);
     cli_setup_close(&job.setup);
+    cli_motion_close(&job.motion);
     return status;
 }
 
 const cli_command cli_view_command = {
     .name = "view",
-    .summary = "write a web page that shows a scene and plays a path",
+    .summary = "write a web page that shows a scene and plays a motion",
     .description =
         "Usage: clearway view SCENE [PATH] -o OUT.html [OPTION...]\n\n"
         "Writes one HTML file that works offline. It plays the path, with its swept\n"
         "trail, its certificate faces and a plot of its clearance. A blocked path opens\n"
-        "at the witness.\n\n" CLI_SCENE_HELP "\n"
+        "at the witness. PATH may be a trajectory, which plays in real time, with its\n"
+        "joints' values and speeds plotted against their limits.\n\n" CLI_SCENE_HELP "\n"
         "Exit status: 0 if the path is free or there is none; 1 if it is not free (the\n"
         "page is written all the same); 2 for bad input or a missing device.\n",
     .syntax = {{view_options, cli_scene_options, cli_checker_options}},

@@ -11,8 +11,6 @@
 #include <stdlib.h>
 
 enum {
-    STEPS = 360,          /* of a whole path; each segment has at least one */
-    MOST_POSES = 1000000, /* of links, in all frames */
     PATH_WORK = 1 << 20,  /* tree and leaf steps for a search at each frame, shared among them */
     LEAST_WORK = 1 << 9,  /* added to each frame's share */
     SPARE_WORK = 1 << 23, /* for the frames that need more, while it lasts */
@@ -21,72 +19,24 @@ enum {
 
 typedef struct film {
     cw_checker *checker;
+    const view_motion *motion;
     cw_robot *robot;
     cw_certificates *set; /* NULL for an arm */
     uint32_t region;      /* the latest, or CW_NO_INDEX */
-    double *state, *poses;
+    double state[CW_MAX_JOINTS], *poses;
     uint64_t work_limit; /* of one search at one frame */
     uint64_t spare_work;
     view_clearance least; /* in the frames of this segment */
     json_t *frames, *segments, *regions;
 } film;
 
-/* Roughly how far the robot's points go: it only shares out the frames. */
-static double travel(const cw_robot *robot, const double *from, const double *to)
-{
-    double sum = 0, cosine = 0, turning_lever = 0;
-    for (size_t i = 0; i < cw_robot_dof(robot); i++) {
-        cw_coordinate coordinate = CW_COORDINATE_INIT;
-        (void)cw_robot_get_coordinate(robot, i, &coordinate, NULL);
-        const double step = to[i] - from[i];
-        if (coordinate.kind == CW_COORDINATE_QUATERNION) {
-            cosine += from[i] * to[i];
-            turning_lever = coordinate.lever;
-        } else {
-            const bool wraps = coordinate.kind == CW_COORDINATE_CIRCULAR;
-            sum = hypot(sum, coordinate.lever * (wraps ? remainder(step, 2 * M_PI) : step));
-        }
-    }
-    return sum + turning_lever * 2 * acos(fmin(fabs(cosine), 1));
-}
-
-static double whole_travel(const cw_robot *robot, const double *states, size_t count)
-{
-    const size_t dof = cw_robot_dof(robot);
-    double whole = 0;
-    for (size_t i = 0; i + 1 < count; i++)
-        whole += travel(robot, states + i * dof, states + (i + 1) * dof);
-    return whole;
-}
-
-/* The steps of the segment that starts at the row `from`, in a path whose travel is `whole`. */
-static size_t step_count(const cw_robot *robot, const double *from, double whole)
-{
-    const double share = whole > 0 ? travel(robot, from, from + cw_robot_dof(robot)) / whole : 0;
-    return (size_t)fmax(1, round(STEPS * share));
-}
-
-/* Leaves out the frames of witnesses. */
-static size_t frame_count(const cw_robot *robot, const double *states, size_t count)
-{
-    const double whole = whole_travel(robot, states, count);
-    size_t frames = count < 2;
-    for (size_t i = 0; i + 1 < count; i++)
-        frames += step_count(robot, states + i * cw_robot_dof(robot), whole) + 1;
-    return frames;
-}
-
-cw_status view_check_length(const cw_robot *robot, const double *states, size_t count,
-                            const char *file, cw_error *error)
-{
-    const size_t poses = frame_count(robot, states, count) * cw_robot_link_count(robot);
-    if (poses > MOST_POSES)
-        return CW_FAIL(error, CW_ERROR_LIMIT,
-                       "%s: the path is too long for a page: its %zu rows need %zu poses of links, "
-                       "and a page holds %d",
-                       file, count, poses, MOST_POSES);
-    return CW_OK;
-}
+/* The segment in hand. */
+typedef struct stretch {
+    const double *from, *to; /* the same row, or one and the next */
+    cw_trajectory *curve;    /* NULL in a path */
+    double start, end;       /* its times, which are 0 and 1 in a path */
+    size_t steps;
+} stretch;
 
 static cw_status add_region(film *f, cw_error *error)
 {
@@ -121,17 +71,25 @@ static void set_clearance(json_t *json, view_clearance clearance)
         cli_json_set(json, "coarse", json_true());
 }
 
-static cw_status add_frame(film *f, const double *from, const double *to, double time,
-                           cw_error *error)
+static cw_status add_frame(film *f, const stretch *s, double time, cw_error *error)
 {
     const size_t links = cw_robot_link_count(f->robot);
-    cw_robot_interpolate(f->robot, from, to, time, f->state);
+    double speeds[CW_MAX_JOINTS];
+    if (s->curve)
+        cw_trajectory_sample(s->curve, time, f->state, speeds, NULL);
+    else
+        cw_robot_interpolate(f->robot, s->from, s->to, time, f->state);
     cw_robot_link_poses(f->robot, f->state, f->poses);
     json_t *frame = json_pack("{sI sf so}", "segment", (json_int_t)json_array_size(f->segments),
                               "time", time, "poses", view_numbers(f->poses, POSE_SIZE * links));
     (void)json_array_append_new(f->frames, frame);
+    const size_t plotted = view_plotted_count(f->motion);
+    if (plotted > 0)
+        cli_json_set(frame, "values", view_numbers(f->state, plotted));
+    if (plotted > 0 && s->curve)
+        cli_json_set(frame, "speeds", view_numbers(speeds, plotted));
 
-    const view_query query = {f->checker, f->state, f->state, f->work_limit, &f->spare_work};
+    const view_query query = {f->checker, f->state, f->state, NULL, f->work_limit, &f->spare_work};
     view_clearance clearance;
     CW_TRY(view_measure(&query, INFINITY, &clearance, error));
     set_clearance(frame, clearance);
@@ -147,13 +105,14 @@ static cw_status add_frame(film *f, const double *from, const double *to, double
 }
 
 /* The search starts from the least of the segment's frames, and may work as much as they did.
- * It covers only the short way round, so it bounds nothing of a step of over half a turn. */
-static cw_status add_least_clearance(film *f, const double *from, const double *to, size_t steps,
-                                     json_t *segment, cw_error *error)
+ * In a path it covers only the short way round, so it bounds nothing of a step of over half a turn.
+ */
+static cw_status add_least_clearance(film *f, const stretch *s, json_t *segment, cw_error *error)
 {
-    const view_query query = {f->checker, from, to, f->work_limit * (steps + 1), &f->spare_work};
+    const view_query query = {
+        f->checker, s->from, s->to, s->curve, f->work_limit * (s->steps + 1), &f->spare_work};
     view_clearance least = f->least;
-    if (least.lower > 0 && cw_robot_long_step(f->robot, from, to) != CW_NO_INDEX)
+    if (least.lower > 0 && !s->curve && cw_robot_long_step(f->robot, s->from, s->to) != CW_NO_INDEX)
         least = (view_clearance){0, true};
     if (least.lower > 0)
         CW_TRY(view_measure(&query, f->least.lower, &least, error));
@@ -162,64 +121,96 @@ static cw_status add_least_clearance(film *f, const double *from, const double *
     return CW_OK;
 }
 
-/* Adds `steps` + 1 frames from end to end, and one at the witness if there is one. `to` is
- * `from`, or the next row of the path. */
-static cw_status add_segment(film *f, const double *from, const double *to, size_t steps,
-                             json_t *segment, cw_error *error)
+/* Adds `steps` + 1 frames from end to end, and one at the witness if there is one. */
+static cw_status add_segment(film *f, const stretch *s, const cw_result *result, json_t *segment,
+                             cw_error *error)
 {
-    cw_result result = CW_RESULT_INIT;
-    CW_TRY(cw_check_path(f->checker, from, to == from ? 1 : 2, NULL, &result, error));
-    cli_json_set(segment, "verdict", json_string(cw_verdict_name(result.verdict)));
-    if (result.verdict != CW_VERDICT_FREE)
-        cli_json_set(segment, "witness", cli_witness_json(f->checker, &result));
+    cli_json_set(segment, "verdict", json_string(cw_verdict_name(result->verdict)));
+    if (result->verdict != CW_VERDICT_FREE)
+        cli_json_set(segment, "witness", cli_witness_json(f->checker, result));
 
     f->least = (view_clearance){INFINITY, false};
-    bool witness_due = result.verdict == CW_VERDICT_BLOCKED;
+    bool witness_due = result->verdict == CW_VERDICT_BLOCKED;
     cli_json_set(segment, "first", json_integer((json_int_t)json_array_size(f->frames)));
-    for (size_t i = 0; i <= steps; i++) {
-        const double time = i == 0 ? 0 : (double)i / (double)steps;
-        if (witness_due && (result.time <= time || i == steps)) {
+    for (size_t i = 0; i <= s->steps; i++) {
+        const double share = i == 0 ? 0 : (double)i / (double)s->steps;
+        const double time = share == 1 ? s->end : s->start + share * (s->end - s->start);
+        if (witness_due && (result->time <= time || i == s->steps)) {
             witness_due = false;
             cli_json_set(segment, "hit", json_integer((json_int_t)json_array_size(f->frames)));
-            if (result.time < time)
-                CW_TRY(add_frame(f, from, to, result.time, error));
+            if (result->time < time)
+                CW_TRY(add_frame(f, s, result->time, error));
         }
-        CW_TRY(add_frame(f, from, to, time, error));
+        CW_TRY(add_frame(f, s, time, error));
     }
     cli_json_set(segment, "last", json_integer((json_int_t)json_array_size(f->frames) - 1));
-    return add_least_clearance(f, from, to, steps, segment, error);
+    return add_least_clearance(f, s, segment, error);
 }
 
-static cw_status add_path(film *f, const double *states, size_t count, cw_error *error)
+static cw_status add_line(film *f, size_t number, json_t *segment, cw_error *error)
 {
-    if (!f->state || !f->poses)
+    const size_t dof = cw_robot_dof(f->robot), moves = f->motion->count > 1;
+    const double *from = f->motion->states + number * dof;
+    const stretch s = {from, from + moves * dof, NULL, 0, 1, view_step_count(f->motion, number)};
+    cw_result result = CW_RESULT_INIT;
+    CW_TRY(cw_check_path(f->checker, from, 1 + moves, NULL, &result, error));
+    return add_segment(f, &s, &result, segment, error);
+}
+
+/* `whole` is the result for the whole trajectory, which alone can tell of a step at a point. */
+static cw_status add_curve(film *f, size_t number, const cw_result *whole, json_t *segment,
+                           cw_error *error)
+{
+    stretch s = {.steps = view_step_count(f->motion, number)};
+    CW_TRY(view_cut_segment(f->motion->trajectory, number, &s.curve, error));
+    cw_trajectory_def def = CW_TRAJECTORY_DEF_INIT;
+    cw_trajectory_get_def(s.curve, &def);
+    s.start = def.times[0];
+    s.end = def.times[def.point_count - 1];
+    cw_result result = *whole;
+    cw_status status = CW_OK;
+    if (whole->verdict != CW_VERDICT_FREE && whole->segment != number)
+        status = cw_check_trajectory(f->checker, s.curve, NULL, &result, error);
+    if (status == CW_OK)
+        status = add_segment(f, &s, &result, segment, error);
+    cw_trajectory_destroy(s.curve);
+    return status;
+}
+
+static cw_status add_motion(film *f, json_t *data, cw_error *error)
+{
+    const view_motion *motion = f->motion;
+    if (!f->poses)
         return CW_OUT_OF_MEMORY(error, "for the page's frames");
     if (!cli_is_arm(f->robot))
         CW_TRY(cw_certificates_create(f->checker, &f->set, error));
+    cw_result whole = CW_RESULT_INIT;
+    if (motion->trajectory) {
+        CW_TRY(cw_check_trajectory(f->checker, motion->trajectory, NULL, &whole, error));
+        if (whole.verdict != CW_VERDICT_FREE)
+            cli_json_set(data, "worst", json_integer((json_int_t)whole.segment));
+    }
 
-    const size_t dof = cw_robot_dof(f->robot);
-    const double whole = whole_travel(f->robot, states, count);
-    f->work_limit = LEAST_WORK + PATH_WORK / frame_count(f->robot, states, count);
-    for (size_t i = 0; i == 0 || i + 1 < count; i++) {
-        const double *from = states + i * dof, *to = count > 1 ? from + dof : from;
-        const size_t steps = count > 1 ? step_count(f->robot, from, whole) : 0;
+    f->work_limit = LEAST_WORK + PATH_WORK / view_frame_count(motion);
+    for (size_t i = 0; i == 0 || i + 1 < motion->count; i++) {
         json_t *segment = json_object();
-        const cw_status status = add_segment(f, from, to, steps, segment, error);
+        const cw_status status = motion->trajectory ? add_curve(f, i, &whole, segment, error)
+                                                    : add_line(f, i, segment, error);
         (void)json_array_append_new(f->segments, segment);
         CW_TRY(status);
     }
     return CW_OK;
 }
 
-cw_status view_add_frames(json_t *data, cw_checker *checker, const double *states, size_t count,
+cw_status view_add_frames(json_t *data, cw_checker *checker, const view_motion *motion,
                           cw_error *error)
 {
     cw_robot *robot = cw_checker_robot(checker);
     film f = {.checker = checker,
+              .motion = motion,
               .robot = robot,
               .region = CW_NO_INDEX,
               .spare_work = SPARE_WORK,
-              .state = calloc(cw_robot_dof(robot), sizeof(double)),
               .poses = calloc(POSE_SIZE * cw_robot_link_count(robot), sizeof(double)),
               .frames = json_array(),
               .segments = json_array(),
@@ -227,9 +218,8 @@ cw_status view_add_frames(json_t *data, cw_checker *checker, const double *state
     cli_json_set(data, "frames", f.frames);
     cli_json_set(data, "segments", f.segments);
     cli_json_set(data, "regions", f.regions);
-    const cw_status status = add_path(&f, states, count, error);
+    const cw_status status = add_motion(&f, data, error);
     cw_certificates_destroy(f.set);
     free(f.poses);
-    free(f.state);
     return status;
 }

@@ -1,9 +1,10 @@
 // The words and the controls. Whatever comes from the data is set as text, never as markup.
 
-const PLAY_MILLISECONDS = 10000; // for the whole path
+const PLAY_MILLISECONDS = 10000; // for a whole path; a trajectory plays in real time
 
 const element = id => document.getElementById(id);
-const length = value => value === null ? "unlimited" : String(Number(value.toPrecision(3)));
+const amount = (value, unit) =>
+  value === null ? "unlimited" : `${Number(value.toPrecision(3))}${unit ? ` ${unit}` : ""}`;
 // Control characters would be hidden, or would reorder the words round a name.
 const escaped = name => name.replace(/[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu, mark =>
   mark === "\n" ? "\\n" : `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
@@ -17,47 +18,67 @@ function freeSummaryOf(data) {
     (low, segment) => (segment.clearance ?? Infinity) < low.clearance ? segment : low,
     {clearance: Infinity});
   const when = data.frames.length > 1 ? " at every instant" : "";
-  const margin = data.margin > 0 ? `, by more than the margin of ${data.margin}` : "";
+  const unit = data.unit ? ` ${data.unit}` : "";
+  const margin = data.margin > 0 ? `, by more than the margin of ${data.margin}${unit}` : "";
+  const limits = data.timed ? "within the limits and " : "";
   const proviso = data.assumptions.length ? ", except for what the assumptions leave out" : "";
-  const amount = least.clearance > 0 && least.clearance < Infinity
-    ? ` The least clearance is ${least.coarse ? "" : "about "}${clearanceOf(least)}.` : "";
-  return `Proved clear${when}${margin}${proviso}.${amount}`;
+  const nearest = least.clearance > 0 && least.clearance < Infinity
+    ? ` The least clearance is ${least.coarse ? "" : "about "}${clearanceOf(least, data.unit)}.` : "";
+  return `Proved ${limits}clear${when}${margin}${proviso}.${nearest}`;
 }
 
 // A coarse bound is rounded down, so that it stays one.
-function clearanceOf({clearance, coarse}) {
-  return coarse ? `at least ${length(0.995 * clearance)}` : length(clearance);
+function clearanceOf({clearance, coarse}, unit) {
+  return coarse ? `at least ${amount(0.995 * clearance, unit)}` : amount(clearance, unit);
+}
+
+function timeOf({timed}, time, digits) {
+  return `t = ${time.toFixed(digits)}${timed ? " s" : ""}`;
+}
+
+function breachOf(data, {reason, joint, distance}) {
+  const unit = data.joints.find(({name}) => name === joint)?.unit;
+  if (reason === "joint_limit")
+    return `joint ${quoted(joint)} is ${amount(distance, unit)} outside its limits`;
+  const rate = reason.replace("_limit", "");
+  const per = {velocity: "/s", acceleration: "/s²", jerk: "/s³"}[rate];
+  return Number.isFinite(distance)
+    ? `joint ${quoted(joint)} is ${amount(distance, unit + per)} past its ${rate} limit`
+    : `joint ${quoted(joint)} breaks its ${rate} limit, by a step in a lower derivative`;
 }
 
 function summaryOf(data) {
   if (data.verdict === "free")
     return freeSummaryOf(data);
-  const index = data.segments.findIndex(segment => segment.verdict === data.verdict);
-  const {witness} = data.segments[index];
+  const {witness} = worstOf(data), index = data.segments.indexOf(worstOf(data));
   if (data.verdict === "undecided")
     return `Nothing was proved of segment ${index}: ${witness.reason.replace("_", " ")}.`;
   const verb = {
-    contact: witness.distance > 1e-9 ? `comes within ${length(witness.distance)} of` : "touches",
+    contact: witness.distance > 1e-9 ? `comes within ${amount(witness.distance, data.unit)} of`
+                                     : "touches",
     robot_inside: "is inside a solid of", obstacle_inside: "encloses part of",
     occupied: "reaches an occupied cell of", unknown: "reaches unknown space in",
   }[witness.reason];
-  const when = data.frames.length > 1 ? `In segment ${index}, at t = ${witness.time.toFixed(4)},`
+  const when = data.frames.length > 1 ? `In segment ${index}, at ${timeOf(data, witness.time, 4)},`
                                       : "Here";
-  if (witness.reason === "joint_limit")
-    return `${when} joint ${quoted(witness.joint)} is ${length(witness.distance)} outside its limits.`;
+  if (isBreach(witness))
+    return `${when} ${breachOf(data, witness)}.`;
   const way = witness.long_way ? ", if this turn goes the other way round than is shown" : "";
   return `${when} ${linkOrRobot(witness)} ${verb} ${otherOf(witness)}${way}.`;
 }
 
-function momentOf(frame) {
+function momentOf(data, frame) {
   const {nearest} = frame;
-  return `Segment ${frame.segment}, t = ${frame.time.toFixed(3)}: clearance ` +
-    clearanceOf(frame) + (nearest ? `, from ${linkOrRobot(nearest)} to ${otherOf(nearest)}` : "");
+  return `Segment ${frame.segment}, ${timeOf(data, frame.time, 3)}: clearance ` +
+    clearanceOf(frame, data.unit) +
+    (nearest ? `, from ${linkOrRobot(nearest)} to ${otherOf(nearest)}` : "");
 }
 
 class Player {
   constructor(data, stage) {
-    Object.assign(this, {data, stage, last: data.frames.length - 1, playing: false, due: false});
+    Object.assign(this, {data, stage, places: placesOf(data), playing: false, due: false});
+    this.last = Math.ceil(this.places.at(-1));
+    this.traces = tracesOf(element("joints"), data);
     const slider = element("slider"), play = element("play");
     slider.max = this.last;
     slider.disabled = play.disabled = this.last === 0;
@@ -73,8 +94,8 @@ class Player {
     if (stage.layers[0].name === "world")
       this.addSwitch("see through the world", COLOUR.world, on => stage.seeThrough(on));
 
-    const hit = data.segments.find(segment => segment.verdict === "blocked")?.hit;
-    this.seek(hit ?? 0);
+    const hit = worstOf(data)?.hit;
+    this.seek(this.places[hit ?? 0], hit ?? 0);
     const up = element("up");
     up.value = data.up;
     up.onchange = () => stage.setUp(up.value, () => this.redraw());
@@ -104,12 +125,11 @@ class Player {
       this.seek(this.place >= this.last ? 0 : this.place);
   }
 
-  // `place` counts frames, and has a fraction during play.
-  seek(place) {
-    this.place = Math.min(place, this.last);
-    const index = Math.floor(this.place);
-    element("slider").value = index;
-    element("moment").textContent = momentOf(this.data.frames[index]);
+  // `place` is as in placesOf, and has a fraction during play.
+  seek(place, index = this.places.findLastIndex(each => each <= place)) {
+    Object.assign(this, {place: Math.min(place, this.last), index});
+    element("slider").value = Math.floor(this.place);
+    element("moment").textContent = momentOf(this.data, this.data.frames[index]);
     this.stage.show(index);
     this.redraw();
   }
@@ -123,13 +143,15 @@ class Player {
   tick(now) {
     this.due = false;
     if (this.playing) {
-      this.seek(this.place + this.last * (now - (this.clock ?? now)) / PLAY_MILLISECONDS);
+      const pace = this.data.timed ? 1 : this.last / PLAY_MILLISECONDS;
+      this.seek(this.place + pace * (now - (this.clock ?? now)));
       this.clock = now;
       if (this.place === this.last)
         this.setPlaying(false);
     }
     this.stage.draw();
-    drawPlot(element("plot"), this.data, Math.floor(this.place));
+    drawPlot(element("plot"), this.data, this.places, this.index);
+    this.traces.forEach(trace => trace.draw(this.places, this.index));
   }
 }
 
@@ -148,7 +170,7 @@ function openPage() {
   element("verdict").textContent = element("verdict").className = data.verdict;
   element("summary").textContent = summaryOf(data);
   showAssumptions(data);
-  element("scale").textContent = `clearance\n0 to ${length(plotTop(data))}`;
+  element("scale").textContent = `clearance\nfrom 0 to\n${amount(plotTop(data), data.unit)}`;
   try {
     return new Player(data, new Stage(element("stage"), data));
   } catch (error) {

@@ -2,7 +2,7 @@
 
 const COLOUR = {
   world: 0x8d99a6, edge: 0x323f4b, robot: 0x2b7bd6, faces: 0x1a7f4b, hit: 0xd1242f,
-  free: 0x2fae6b, occupied: 0xd98a3d, unknown: 0x7d6bb3, track: 0xc2298a,
+  free: 0x2fae6b, occupied: 0xd98a3d, unknown: 0x7d6bb3, track: 0xc2298a, held: 0xe8b008,
 };
 const MOST_OUTLINED = 20000; // triangles of a shape whose creases are drawn
 const MOST_ROUND = 3000;     // spheres of a shape; more are a cloud, drawn as dots

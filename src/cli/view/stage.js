@@ -12,6 +12,8 @@ const boundsOf = (...objects) =>
   objects.reduce((box, object) => box.expandByObject(object), new THREE.Box3())
     .getBoundingSphere(new THREE.Sphere());
 
+const isBreach = witness => witness.reason.endsWith("_limit");
+
 function poseRobot(robot, frame) {
   robot.children.forEach((link, i) => place(link, frame.poses, 7 * i));
   return robot;
@@ -58,10 +60,11 @@ class Stage {
   }
 
   addRobot() {
-    const {links, frames} = this.data;
+    const {links, held, frames} = this.data;
     this.robotSurface = surface(COLOUR.robot);
-    this.robot = groupOf(links.map(
-      parts => groupOf(parts.map(shape => bodyOf(shape, this.robotSurface)))));
+    const heldSurface = surface(COLOUR.held);
+    this.robot = groupOf(links.map((parts, i) =>
+      groupOf(parts.map(shape => bodyOf(shape, held[i] ? heldSurface : this.robotSurface)))));
     this.scene.add(poseRobot(this.robot, frames[0]));
     this.robotRadius = boundsOf(this.robot).radius || 1;
 
@@ -75,7 +78,7 @@ class Stage {
     this.trail = this.addLayer("swept trail", COLOUR.robot, [line, ...ghosts]);
     this.faces = this.addLayer("certificate faces", COLOUR.faces, []);
     const hits = this.data.segments.filter(
-      ({verdict, witness}) => verdict === "blocked" && witness.reason !== "joint_limit");
+      ({verdict, witness}) => verdict === "blocked" && !isBreach(witness));
     if (hits.length)
       this.addLayer("witness", COLOUR.hit, hits.map(hit => marksAt(hit.witness, COLOUR.hit, 16)));
   }

@@ -8,7 +8,7 @@
 #include "base/fail.h"
 #include "cli/report.h"
 
-#include <clearway/checker.h>
+#include <clearway/trajectory.h>
 
 /* CW_ERROR_UNSUPPORTED if the command was built without three.js. */
 cw_status view_probe(cw_error *error);
@@ -16,23 +16,52 @@ cw_status view_probe(cw_error *error);
 /* Writes the page round `data`, whole or not at all. */
 cw_status view_write(const char *file, const json_t *data, cw_error *error);
 
-/* Sets `objects` and `links`. Fails with CW_ERROR_LIMIT if a browser could not hold them. */
+/* Sets `objects`, `links` and `held`. Fails with CW_ERROR_LIMIT if a browser could not hold them.
+ */
 cw_status view_add_bodies(json_t *data, const cw_checker *checker, cw_error *error);
 
-/* Fails with CW_ERROR_LIMIT if a page could not hold the frames of this path, which is in `file`.
- * It proves nothing, so it is quick. */
-cw_status view_check_length(const cw_robot *robot, const double *states, size_t count,
-                            const char *file, cw_error *error);
+/* What a page plays: a path of valid states, or a trajectory. */
+typedef struct view_motion {
+    const cw_robot *robot;
+    const double *states;
+    size_t count;                    /* of states or points, at least 1 */
+    const cw_trajectory *trajectory; /* NULL for a path */
+    double length;                   /* how far a path goes, roughly, or a trajectory's seconds */
+} view_motion;
 
-/* Sets `frames`, `segments` and `regions` for a path of `count` >= 1 valid states. */
-cw_status view_add_frames(json_t *data, cw_checker *checker, const double *states, size_t count,
+view_motion view_path(const cw_robot *robot, const double *states, size_t count);
+view_motion view_trajectory(const cw_robot *robot, const cw_trajectory *trajectory);
+
+/* How many steps a segment's frames take from end to end. */
+size_t view_step_count(const view_motion *motion, size_t segment);
+
+/* Leaves out the frames of witnesses. */
+size_t view_frame_count(const view_motion *motion);
+
+/* Fails with CW_ERROR_LIMIT if a page could not hold the frames of this motion, which is in `file`.
+ * It proves nothing, so it is quick. */
+cw_status view_check_length(const view_motion *motion, const char *file, cw_error *error);
+
+/* One segment of a trajectory, as a trajectory of its own. The caller destroys it. */
+cw_status view_cut_segment(const cw_trajectory *whole, size_t segment, cw_trajectory **out,
+                           cw_error *error);
+
+/* Sets `frames`, `segments` and `regions`; and `worst`, for a trajectory that is not free. */
+cw_status view_add_frames(json_t *data, cw_checker *checker, const view_motion *motion,
                           cw_error *error);
+
+/* How many of a state's first values the page plots. */
+size_t view_plotted_count(const view_motion *motion);
+
+/* Sets `joints`, which describes those values, and the `unit` of length if it is known. */
+void view_add_joints(json_t *data, const view_motion *motion);
 
 /* A state or a motion to measure. */
 typedef struct view_query {
-    const cw_checker *checker; /* gives the robot, the world and the tolerance */
-    const double *from, *to;   /* the same for a state */
-    uint64_t work_limit;       /* of each search, as in cw_checker_def */
+    const cw_checker *checker;  /* gives the robot, the world and the tolerance */
+    const double *from, *to;    /* the same for a state */
+    const cw_trajectory *curve; /* if not NULL, the motion between them */
+    uint64_t work_limit;        /* of each search, as in cw_checker_def */
     uint64_t *spare_work; /* that all of a page's queries draw on, for searches that need more */
 } view_query;
 

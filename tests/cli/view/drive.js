@@ -15,6 +15,12 @@
   };
 
   const opening = picture();
+  seen.joints = element("joints").textContent;
+  seen.past = [...document.querySelectorAll(".past")].map(label => label.textContent).join();
+  seen.moment = element("moment").textContent;
+  const colours = new Set();
+  player.stage.robot.traverse(part => part.isMesh && colours.add(part.material.color.getHex()));
+  seen.colours = colours.size;
   for (const label of document.querySelectorAll("#switches label")) {
     label.click();
     if (picture() !== opening)
@@ -31,6 +37,7 @@
   element("play").click();
   [0, 5000].forEach(tick);
   seen.halfway = slider.valueAsNumber / Math.max(1, slider.max);
+  seen.later = element("moment").textContent;
   tick(11000);
   seen.played = slider.value === slider.max && element("play").textContent === "Play" &&
     picture() !== start;

@@ -81,7 +81,39 @@ START_TEST(a_joint_past_its_limit_is_named)
     put_text("turn.path", "0\n-0.75\n");
     json_t *seen = browse("view " BOOM "turn.path -o page.html", 1);
     expect_words(seen, "summary", "turn");
-    expect_words(seen, "summary", "is 0.25 outside its limits");
+    expect_words(seen, "summary", "is 0.25 rad outside its limits");
+    json_decref(seen);
+}
+END_TEST
+
+START_TEST(a_trajectory_plays_its_curve_in_real_time)
+{
+    put_boom_and_wall();
+    put_limited_boom();
+    put_text("turn.csv", "time,turn,turn_vel\n0,0,0.1\n8,0.1,-0.1\n");
+    put_text("tool.obj", "v 1 0 0\nv 1.1 0 0\nv 1 0 0.1\nf 1 2 3\n");
+    json_t *seen = browse("view " BOOM "turn.csv --attach tool=boom:tool.obj -o page.html", 0);
+    expect_words(seen, "summary", "Proved within the limits and clear at every instant");
+    expect_words(seen, "joints", "turn 0.000 radspeed 0.100 rad/s");
+    expect_words(seen, "later", "t = 5.000 s: clearance 0.45 m");
+    ck_assert_double_eq(number_of(seen, "halfway"), 5.0 / 8);
+    ck_assert_double_eq(number_of(seen, "colours"), 2);
+    ck_assert(json_is_true(json_object_get(seen, "played")));
+    json_decref(seen);
+}
+END_TEST
+
+START_TEST(a_trajectory_opens_at_its_breach)
+{
+    put_boom_and_wall();
+    put_limited_boom();
+    put_text("turn.csv", "time,turn,turn_vel\n0,0,0\n1,0,0\n1.5,0.4,0\n");
+    json_t *seen = browse("view " BOOM "turn.csv -o page.html", 1);
+    expect_words(seen, "summary", "In segment 1, at t = 1.2500 s");
+    expect_words(seen, "summary", "is 0.2 rad/s past its velocity limit");
+    expect_words(seen, "past", "speed 1.200 rad/s");
+    ck_assert_double_eq_tol(number_of(seen, "opensAt"), 1250, 1.5);
+    ck_assert_double_eq(number_of(seen, "colours"), 1);
     json_decref(seen);
 }
 END_TEST
@@ -130,5 +162,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_blocked_arm_opens_at_its_witness_and_names_stay_text);
     tcase_add_test(tests, a_free_verdict_stands_with_its_assumptions);
     tcase_add_test(tests, a_joint_past_its_limit_is_named);
+    tcase_add_test(tests, a_trajectory_plays_its_curve_in_real_time);
+    tcase_add_test(tests, a_trajectory_opens_at_its_breach);
     tcase_add_test(tests, a_far_map_shows_every_layer);
 }
