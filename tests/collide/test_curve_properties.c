@@ -53,6 +53,15 @@ START_TEST(verdicts_are_right_at_both_edges_of_the_band)
 }
 END_TEST
 
+static double trajectory_clearance(cw_checker *checker, const cw_trajectory_def *def, double limit)
+{
+    cw_trajectory *trajectory = trajectory_of(cw_checker_robot(checker), def);
+    double lower = NAN;
+    ASSERT_OK(cw_check_trajectory_clearance(checker, trajectory, limit, &lower, &error));
+    cw_trajectory_destroy(trajectory);
+    return lower;
+}
+
 START_TEST(clearance_is_a_lower_bound_within_the_tolerance)
 {
     curve_scene scene = curve_scene_create(SCENES + _i);
@@ -63,13 +72,10 @@ START_TEST(clearance_is_a_lower_bound_within_the_tolerance)
         const oracle_bracket first = segment_truth(&scene, &t.def, 0);
         const oracle_bracket second = segment_truth(&scene, &t.def, 1);
         const double limit = form % 2 ? INFINITY : scene.scale / 2;
-        cw_trajectory *trajectory = trajectory_of(scene.robot, &t.def);
-        double lower = NAN;
-        ASSERT_OK(cw_check_trajectory_clearance(checker, trajectory, limit, &lower, &error));
+        const double lower = trajectory_clearance(checker, &t.def, limit);
         ck_assert_double_le(lower, fmin(fmin(first.upper, second.upper), limit));
         ck_assert_double_ge(
             lower, fmax(0, fmin(fmin(first.lower, second.lower) - scene.tolerance, limit)));
-        cw_trajectory_destroy(trajectory);
     }
     cw_checker_destroy(checker);
     curve_scene_destroy(&scene);
@@ -142,14 +148,18 @@ START_TEST(no_motion_within_the_tracking_errors_comes_within_a_proved_margin)
         cw_robot *tracked;
         ASSERT_OK(cw_robot_with_tracking(scene.robot, errors, &tracked, &error));
         const double margin = largest_free_margin(&scene, tracked, &t.def, truth.upper);
-        ck_assert_double_gt(worst_tracked_clearance(&scene, &t.def, errors, truth.time), margin);
+        const double worst = worst_tracked_clearance(&scene, &t.def, errors, truth.time);
+        ck_assert_double_gt(worst, margin);
+        cw_checker *checker = checker_for(tracked, scene.world, 0, scene.tolerance);
+        ck_assert_double_le(trajectory_clearance(checker, &t.def, INFINITY), worst);
+        cw_checker_destroy(checker);
         cw_robot_release(tracked);
 
         /* Errors that are small enough cost no more than the tolerance does. */
         for (size_t i = 0; i < scene.dof; i++)
             errors[i] *= 1e-3 * scene.tolerance / truth.lower;
         ASSERT_OK(cw_robot_with_tracking(scene.robot, errors, &tracked, &error));
-        cw_checker *checker =
+        checker =
             checker_for(tracked, scene.world, truth.lower - 2 * scene.tolerance, scene.tolerance);
         uint8_t verdict;
         ck_assert_int_eq(trajectory_result(checker, &t.def, &verdict).verdict, CW_VERDICT_FREE);

@@ -55,7 +55,8 @@ static void set_attitude(const contact *c, double angle, double *state)
     state[6] = cosine * q[3] - sine * (n[0] * q[0] + n[1] * q[1] + n[2] * q[2]);
 }
 
-/* Fails for a state that touches, or whose nearest parts hardly move apart. */
+/* Fails for a state that touches, or whose nearest parts hardly move apart. It also fails if they
+ * are far apart, since many pieces would then graze the margin, which is slow. */
 static bool find_contact(const curve_scene *scene, contact *c)
 {
     const double step = 1e-6;
@@ -66,7 +67,7 @@ static bool find_contact(const curve_scene *scene, contact *c)
     else
         random_scene_motion(scene->rigid, c->state, state);
     c->clearance = clearance_at(scene, c->state);
-    if (!(c->clearance > 1e-3 * scene->scale && isfinite(c->clearance)))
+    if (!(c->clearance > 1e-3 * scene->scale && c->clearance < 0.7 * scene->scale))
         return false;
     double squared = 0;
     for (size_t i = 0; i < scene->curved; i++) {
@@ -231,10 +232,11 @@ START_TEST(no_curve_through_a_contact_is_free)
         curve_scene scene = curve_scene_create(number);
         contact c;
         bool found = false;
-        for (int tries = 0; tries < 10 && !found; tries++)
+        for (int tries = 0; tries < 20 && !found; tries++)
             found = find_contact(&scene, &c);
+        const size_t planted = scene.dof > 8 ? each / 16 : each; /* long arms are slow too */
         if (found)
-            run_round(&c, number, (each / (TWIN_EVERY - 1) + 1) * TWIN_EVERY, &sums);
+            run_round(&c, number, (planted / (TWIN_EVERY - 1) + 1) * TWIN_EVERY, &sums);
         curve_scene_destroy(&scene);
     }
     printf("%zu curves through a contact, none free; %zu of %zu twins free; %zu undecided\n",
