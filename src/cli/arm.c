@@ -93,21 +93,24 @@ static cw_status read_package_path(cli_arm *arm, cw_error *error)
     return CW_OK;
 }
 
+cw_status cli_arm_hold(cli_arm *arm, const char *option, const char *text, cw_error *error)
+{
+    cw_held_joint *held = &arm->held[arm->held_count++];
+    size_t length;
+    CW_TRY(read_setting(option, text, &length, &held->value, error));
+    held->name = strndup(text, length);
+    return held->name ? CW_OK : CW_OUT_OF_MEMORY(error, "reading the options");
+}
+
 cw_status cli_arm_read(cli_arm *arm, const cli_arguments *arguments, cw_scene_def *def,
                        cw_error *error)
 {
     arm->arguments = arguments;
     arm->limits_file = cli_value(arguments, "limits");
     const char *settings[CLI_MOST_REPEATS];
-    for (const size_t count = cli_values(arguments, "hold", settings); arm->held_count < count;) {
-        const char *text = settings[arm->held_count];
-        cw_held_joint *held = &arm->held[arm->held_count++];
-        size_t length;
-        CW_TRY(read_setting("hold", text, &length, &held->value, error));
-        held->name = strndup(text, length);
-        if (!held->name)
-            return CW_OUT_OF_MEMORY(error, "reading the options");
-    }
+    const size_t count = cli_values(arguments, "hold", settings);
+    for (size_t i = 0; i < count; i++)
+        CW_TRY(cli_arm_hold(arm, "hold", settings[i], error));
     CW_TRY(read_package_path(arm, error));
     int up = -1;
     CW_TRY(cli_choice(arguments, "gltf-up", &up, error));
@@ -134,16 +137,24 @@ static cw_status require_object(cw_world *world, const char *name, cw_error *err
                : status;
 }
 
+static bool is_mover(const cli_arm *arm, const char *name)
+{
+    for (size_t i = 0; i < arm->mover_count; i++)
+        if (strcmp(arm->movers[i], name) == 0)
+            return true;
+    return false;
+}
+
 /* Names may hold colons themselves. */
-static cw_status allow(const cw_scene_info *scene, const char *text, cw_robot **out,
-                       cw_error *error)
+static cw_status allow(const cli_arm *arm, const cw_scene_info *scene, const char *text,
+                       cw_robot **out, cw_error *error)
 {
     for (const char *colon = strchr(text, ':'); colon; colon = strchr(colon + 1, ':')) {
         const cw_allowed_pair pair = {link_named(scene->robot, text, (size_t)(colon - text)).name,
                                       colon + 1};
         if (!pair.first)
             continue;
-        if (strcmp(pair.second, "*") != 0 &&
+        if (strcmp(pair.second, "*") != 0 && !is_mover(arm, pair.second) &&
             !link_named(scene->robot, pair.second, strlen(pair.second)).name)
             CW_TRY(require_object(scene->world, pair.second, error));
         return cw_robot_allow(scene->robot, &pair, 1, out, error);
@@ -195,7 +206,7 @@ cw_status cli_arm_equip(cli_arm *arm, cw_motion_file *motion, cw_scene_info *sce
         cw_status (*apply)(const cw_scene_info *, const char *, cw_robot **, cw_error *);
     } changes[] = {{"tracking", cli_tracking},
                    {"attach", cli_attach},
-                   {"allow", allow},
+                   {"allow", NULL},
                    {"link-margin", set_margin}};
     if (cli_value(arm->arguments, "tracking") && !cli_is_arm(scene->robot))
         return CLI_MISUSE(error,
@@ -210,7 +221,9 @@ cw_status cli_arm_equip(cli_arm *arm, cw_motion_file *motion, cw_scene_info *sce
         for (size_t k = 0; k < count; k++) {
             cw_robot *changed;
             cw_error cause;
-            const cw_status status = changes[i].apply(scene, values[k], &changed, &cause);
+            const cw_status status = changes[i].apply
+                                         ? changes[i].apply(scene, values[k], &changed, &cause)
+                                         : allow(arm, scene, values[k], &changed, &cause);
             if (status != CW_OK)
                 return CW_FAIL(error, status, "--%s '%s': %s", option, values[k], cause.message);
             replace_robot(arm, scene, changed);

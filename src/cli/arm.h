@@ -28,12 +28,17 @@ typedef struct cli_arm {
     char *package_path;
     cw_held_joint held[CLI_MOST_REPEATS];
     size_t held_count;
+    const char *const *movers; /* borrowed: names that --allow takes, besides the world's */
+    size_t mover_count;
     cw_robot *robot; /* NULL until an option changes the scene's */
 } cli_arm;
 
 /* Fills the part of `def` that is for a URDF. `arguments` must outlive `arm`. */
 cw_status cli_arm_read(cli_arm *arm, const cli_arguments *arguments, cw_scene_def *def,
                        cw_error *error);
+
+/* Adds the held joint JOINT=VALUE, which came with `option`. */
+cw_status cli_arm_hold(cli_arm *arm, const char *option, const char *text, cw_error *error);
 
 /* Applies the start in `motion`, which may be NULL, and then --limits, --tracking, --attach,
  * --allow and

@@ -51,7 +51,13 @@ static cw_status read_numbers(const char *what, const char *text, size_t fewer, 
     return fits ? CW_OK : CLI_MISUSE(error, "'%s' is not %s", text, what);
 }
 
-static cw_status read_shape(const char *text, bool surfaces, cw_shape **shape, cw_error *error)
+cw_status cli_read_pose(const char *text, double pose[7], cw_error *error)
+{
+    return read_numbers("x y z, or x y z qx qy qz qw", text, 3, 7, pose, error);
+}
+
+cw_status cli_read_shape(const char *text, const cw_scene_info *scene, cw_shape **shape,
+                         cw_error *error)
 {
     static const struct {
         const char *word, *sizes;
@@ -69,7 +75,8 @@ static cw_status read_shape(const char *text, bool surfaces, cw_shape **shape, c
         return cw_shape_create_primitives(&primitive, 1, shape, error);
     }
     cw_mesh_file_def mesh = CW_MESH_FILE_DEF_INIT;
-    mesh.surfaces = surfaces;
+    mesh.y_up = scene->y_up;
+    mesh.surfaces = scene->surfaces;
     return cw_mesh_file_load(text, &mesh, shape, error);
 }
 
@@ -101,9 +108,9 @@ cw_status cli_attach(const cw_scene_info *scene, const char *text, cw_robot **ou
     link.parts = &part;
     link.part_count = 1;
     if (parts.pose)
-        CW_TRY(read_numbers("x y z, or x y z qx qy qz qw", parts.pose, 3, 7, link.origin, error));
+        CW_TRY(cli_read_pose(parts.pose, link.origin, error));
     CW_TRY(orient_gltf(parts.shape, scene->gltf_up, &part, error));
-    CW_TRY(read_shape(parts.shape, scene->surfaces, &part.shape, error));
+    CW_TRY(cli_read_shape(parts.shape, scene, &part.shape, error));
     const cw_status status = cw_robot_attach(scene->robot, &link, NULL, 0, out, error);
     cw_shape_release(part.shape);
     return status;

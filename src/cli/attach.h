@@ -7,4 +7,11 @@
 /* Makes the scene's arm with the object on it, which the caller releases. */
 cw_status cli_attach(const cw_scene_info *scene, const char *text, cw_robot **out, cw_error *error);
 
+/* Reads a SHAPE: a mesh file, as the scene's are read, or such as "sphere 0.04". */
+cw_status cli_read_shape(const char *text, const cw_scene_info *scene, cw_shape **shape,
+                         cw_error *error);
+
+/* Reads a POSE. If it is only a position, the rest of `pose` stays as it is. */
+cw_status cli_read_pose(const char *text, double pose[7], cw_error *error);
+
 #endif

@@ -51,28 +51,13 @@ static const char *link_name(const cw_checker *checker, uint32_t index)
     return cli_is_arm(robot) ? cw_robot_link_name(robot, index) : NULL;
 }
 
-void cli_witness_print(FILE *stream, const cw_checker *checker, const cw_result *result,
-                       bool moving)
+void cli_witness_print_contact(FILE *stream, const cw_checker *checker, const cw_result *result,
+                               const char *other_link, const char *object)
 {
-    const char *words = words_for(result->reason);
-    if (result->verdict != CW_VERDICT_BLOCKED) {
-        cli_print(stream, "%s\n", words);
-        return;
-    }
     cw_checker_info info = CW_CHECKER_INFO_INIT;
     cw_checker_get_info(checker, &info);
     const double mere_rounding = 1e-6 * info.tolerance; /* chooses the wording, not the verdict */
-
-    if (moving)
-        cli_print(stream, "at t = %.6g, ", result->time);
-    if (result->reason == CW_REASON_JOINT_LIMIT) {
-        const cw_link_def link = cli_arm_link(cw_checker_robot(checker), result->link);
-        cli_print(stream, "joint '%s' is %.6g outside its limits of %.10g and %.10g\n", link.joint,
-                  result->distance, link.lower, link.upper);
-        return;
-    }
     const char *link = link_name(checker, result->link);
-    const char *other_link = link_name(checker, result->other_link);
     if (result->reason == CW_REASON_OBSTACLE_INSIDE)
         (void)fputs("a solid of ", stream);
     if (link)
@@ -82,9 +67,10 @@ void cli_witness_print(FILE *stream, const cw_checker *checker, const cw_result 
     if (result->reason == CW_REASON_CONTACT && result->distance > mere_rounding)
         cli_print(stream, "comes within %.3g of", result->distance);
     else
-        (void)fputs(words, stream);
-    const char *object = cw_checker_object_name(checker, result->object);
-    if (other_link)
+        (void)fputs(words_for(result->reason), stream);
+    if (other_link && object)
+        cli_print(stream, " link '%s' of '%s' at ", other_link, object);
+    else if (other_link)
         cli_print(stream, " link '%s' at ", other_link);
     else
         cli_print(stream, " '%s' at ", object ? object : "the world");
@@ -99,6 +85,25 @@ void cli_witness_print(FILE *stream, const cw_checker *checker, const cw_result 
         (void)fputs(", if this turn goes the other way round; add a state to choose a side",
                     stream);
     (void)fputc('\n', stream);
+}
+
+void cli_witness_print(FILE *stream, const cw_checker *checker, const cw_result *result,
+                       bool moving)
+{
+    if (result->verdict != CW_VERDICT_BLOCKED) {
+        cli_print(stream, "%s\n", words_for(result->reason));
+        return;
+    }
+    if (moving)
+        cli_print(stream, "at t = %.6g, ", result->time);
+    if (result->reason == CW_REASON_JOINT_LIMIT) {
+        const cw_link_def link = cli_arm_link(cw_checker_robot(checker), result->link);
+        cli_print(stream, "joint '%s' is %.6g outside its limits of %.10g and %.10g\n", link.joint,
+                  result->distance, link.lower, link.upper);
+        return;
+    }
+    cli_witness_print_contact(stream, checker, result, link_name(checker, result->other_link),
+                              cw_checker_object_name(checker, result->object));
 }
 
 bool cli_is_breach(const cw_result *result)

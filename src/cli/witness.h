@@ -12,6 +12,10 @@
 void cli_witness_print(FILE *stream, const cw_checker *checker, const cw_result *result,
                        bool moving);
 
+/* The same, without the time, for a contact with a link, an object, or a link of an object. */
+void cli_witness_print_contact(FILE *stream, const cw_checker *checker, const cw_result *result,
+                               const char *other_link, const char *object);
+
 /* The same for a result of this trajectory, whose time is in seconds. */
 void cli_witness_print_timed(FILE *stream, const cw_checker *checker, const cw_result *result,
                              const cw_trajectory *trajectory);

@@ -22,6 +22,7 @@ static cw_status load_motions(check_job *job, cw_error *error)
 static cw_status load(check_job *job, cli_arguments *arguments, cw_error *error)
 {
     CW_TRY(cli_setup_read(&job->setup, arguments, error));
+    CW_TRY(check_movers_read(&job->movers, &job->setup, arguments, error));
     job->separate = cli_value(arguments, "motions");
     job->file = job->separate ? cli_value(arguments, "motions") : cli_take_operand(arguments);
     if (!job->file)
@@ -39,6 +40,7 @@ static cw_status load(check_job *job, cli_arguments *arguments, cw_error *error)
 
     CW_TRY(cli_motion_load(&job->motion, &job->setup, job->file, start, error));
     job->rows = job->motion.rows;
+    CW_TRY(check_movers_load(&job->movers, &job->setup, job->motion.trajectory, error));
     return cli_proof_probe(&job->setup, job->proof_file, job->file, error);
 }
 
@@ -67,8 +69,9 @@ static cw_status prove_motions(check_job *job, cw_error *error)
 static cw_status prove_trajectory(check_job *job, cw_error *error)
 {
     const cw_trajectory *trajectory = job->motion.trajectory;
-    CW_TRY(cw_check_trajectory(job->setup.checker, trajectory, job->verdicts, &job->path_result,
-                               error));
+    CW_TRY(cw_check_among_movers(job->setup.checker, trajectory, job->movers.defs,
+                                 job->movers.count, job->verdicts, &job->path_result,
+                                 &job->movers.met, error));
     if (job->path_result.verdict != CW_VERDICT_FREE)
         (void)cw_check_trajectory_limits(job->setup.info.robot, trajectory, &job->breach);
     return CW_OK;
@@ -131,6 +134,7 @@ static cw_status run(cli_arguments *arguments, cli_report *report, cw_error *err
     free(job.verdicts);
     if (job.separate)
         cw_rows_destroy(job.rows);
+    check_movers_close(&job.movers);
     cli_motion_close(&job.motion);
     cli_setup_close(&job.setup);
     return status;
@@ -152,5 +156,5 @@ const cli_command cli_check_command = {
         "curves, and within the limits of position, velocity, acceleration and "
         "jerk.\n\n" CLI_SCENE_HELP "\n"
         "Exit status: 0 if all is free, 1 if not, 2 for bad input or a missing device.\n",
-    .syntax = {{check_options, cli_scene_options, cli_checker_options}},
+    .syntax = {{check_options, check_mover_options, cli_scene_options, cli_checker_options}},
     .run = run};

@@ -2,6 +2,7 @@
 #ifndef CW_CLI_CHECK_JOB_H
 #define CW_CLI_CHECK_JOB_H
 
+#include "cli/check/movers.h"
 #include "cli/motion_file.h"
 
 typedef struct check_job {
@@ -11,6 +12,7 @@ typedef struct check_job {
     bool separate;          /* the rows are motions, not the states of a path */
     cli_motion motion;      /* unless they are separate */
     cw_rows *rows;          /* NULL for a trajectory */
+    check_movers movers;
 
     size_t count; /* of verdicts */
     uint8_t *verdicts;

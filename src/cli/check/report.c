@@ -57,7 +57,9 @@ static void print_result(const check_job *job, const cw_result *result)
 {
     print_segment(job, result->verdict, result->segment);
     printf(": ");
-    if (job->motion.trajectory)
+    if (check_movers_block(&job->movers, result))
+        check_movers_print(&job->movers, job->setup.checker, result);
+    else if (job->motion.trajectory)
         cli_witness_print_timed(stdout, job->setup.checker, result, job->motion.trajectory);
     else
         cli_witness_print(stdout, job->setup.checker, result, !is_one_state(job));
@@ -101,7 +103,9 @@ static void print_path(const check_job *job)
 static json_t *result_json(const check_job *job, const cw_result *result)
 {
     const size_t line = cli_motion_line(&job->motion, result->segment);
-    json_t *json = cli_witness_json(job->setup.checker, result);
+    json_t *json = check_movers_block(&job->movers, result)
+                       ? check_movers_json(&job->movers, job->setup.checker, result)
+                       : cli_witness_json(job->setup.checker, result);
     cli_json_set(json, "segment", json_integer((json_int_t)result->segment));
     cli_json_set(json, "line", line ? json_integer((json_int_t)line) : NULL);
     return json;
