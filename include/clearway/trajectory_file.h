@@ -67,6 +67,10 @@ CW_API cw_status cw_motion_file_trajectory(cw_motion_file *file, cw_robot *robot
  */
 CW_API bool cw_motion_file_has_start(const cw_motion_file *file);
 
+/* Whether its header has a stamp. A controller then counts the times from that stamp, and not from
+ * when it gets the message, so its first segment may be another. */
+CW_API bool cw_motion_file_is_stamped(const cw_motion_file *file);
+
 /* The line, from 1, of one of that trajectory's points, from 0. It is 0 for a start that was put
  * before the file's first point, and if there is no such point. */
 CW_API size_t cw_motion_file_line(const cw_motion_file *file, size_t point);

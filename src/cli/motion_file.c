@@ -107,6 +107,10 @@ cw_status cli_motion_read(cli_motion *motion, cli_setup *setup, const char *star
     CW_TRY(cw_motion_file_trajectory(motion->file, setup->info.robot, start ? state : NULL,
                                      &motion->trajectory, error));
     CW_TRY(note_ends(motion, setup, error));
+    if (cw_motion_file_is_stamped(motion->file))
+        CW_TRY(cli_setup_note(setup, error,
+                              "The header's stamp is taken to be the moment of sending: after it, "
+                              "a controller skips the points that are past."));
     return cli_note_unknown_limits(setup, error);
 }
 

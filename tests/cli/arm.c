@@ -85,7 +85,7 @@ static const struct {
     {"check" SCENE "unnamed", 2, "err", "'# elbow shoulder' (the URDF's order) or '# shoulder el"},
     {"plan" SCENE "--start '0 -1' --goal '0 1' -o out.path", 2, "err", "NAME=VALUE"},
     {"check" SCENE "missing", 2, "err", "lacks the joint 'shoulder'"},
-    {"check" SCENE "three", 2, "err", "elbow shoulder"},
+    {"check" SCENE "three", 2, "err", "joint 'grip', but it is held at 0.1"},
     {"check" SCENE "short --allow fore:pots", 2, "err", "no link or object named 'pots'"},
     {"check" SCENE "short --allow post", 2, "err", "--allow 'post'"},
     {"check" SCENE "short --link-margin fore=-1", 2, "err", "margin"},

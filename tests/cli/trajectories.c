@@ -29,6 +29,7 @@ static const struct {
     {AWAY, CHECK, 0, "out", "The arm is taken to be at the first point: see --start"},
     {AWAY, CHECK "--json", 0, "out", "No velocity limit is known for [\\\"grip\\\"]"},
     {AWAY, "check --robot turret.urdf - <move", 0, "out", "No jerk limit is known for any joint"},
+    {"header: {stamp: {sec: 17, nanosec: 0}}\n" AWAY, CHECK, 0, "out", "The header's stamp"},
     {CORNER, CHECK, 0, "out", "and moving as the trajectory does there"},
     {CORNER, CHECK, 0, "out", "The last point is not at rest"},
     {THROUGH, CHECK, 1, "out", "(lines 3 to 4 of move): at 0."},

@@ -66,6 +66,20 @@ static cw_status read_rate(const cw_yaml *yaml, cw_node entry, const char *key,
     return CW_OK;
 }
 
+/* One limit serves for speeding up and for braking, so the lower of the two holds. */
+static cw_status read_deceleration(const cw_yaml *yaml, cw_node entry, double *limit)
+{
+    bool on;
+    double value;
+    CW_TRY(cw_yaml_flag(yaml, cw_yaml_get(yaml, entry, "has_deceleration_limits"), &on));
+    if (!on)
+        return CW_OK;
+    CW_TRY(cw_yaml_number(yaml, entry, cw_yaml_get(yaml, entry, "max_deceleration"), &value));
+    if (value != 0 && (*limit == 0 || fabs(value) < *limit))
+        *limit = fabs(value);
+    return CW_OK;
+}
+
 /* As in MoveIt, has_position_limits is not read, and a continuous joint takes no range. A scene's
  * planes are only as large as the arm's reach needs, so a slide may not grow. */
 static cw_status read_range(const cw_yaml *yaml, cw_node entry, cw_link_def *link)
@@ -105,7 +119,11 @@ static cw_status read_joint(const cw_yaml *yaml, cw_node entry, cw_link_def *lin
     CW_TRY(read_rate(yaml, entry, "max_velocity", "has_velocity_limits", &link->max_velocity));
     CW_TRY(read_rate(yaml, entry, "max_acceleration", "has_acceleration_limits",
                      &link->max_acceleration));
+    CW_TRY(read_deceleration(yaml, entry, &link->max_acceleration));
     CW_TRY(read_rate(yaml, entry, "max_jerk", "has_jerk_limits", &link->max_jerk));
+    bool soft;
+    CW_TRY(cw_yaml_flag(yaml, cw_yaml_get(yaml, entry, "has_soft_limits"), &soft));
+    link->limits_left_out |= soft;
     return read_range(yaml, entry, link);
 }
 
@@ -134,6 +152,8 @@ static cw_status limit_arm(cw_moveit_scene *scene, const cw_yaml *yaml, cw_robot
             CW_TRY(refuse_slip(scene, yaml, joints, name ? name : joints));
         else if (moves_by_itself(&scene->defs[link]))
             CW_TRY(read_joint(yaml, entry, &scene->defs[link]));
+        else if (scene->defs[link].lower < scene->defs[link].upper)
+            CW_TRY(read_range(yaml, entry, &scene->defs[link]));
     }
     cw_arm_def def = CW_ARM_DEF_INIT;
     def.links = scene->defs;

@@ -214,6 +214,18 @@ static cw_status read_point(const reader *r, cw_node node, size_t index)
     return read_time(yaml, cw_yaml_get(yaml, node, "time_from_start"), &points->times[index]);
 }
 
+static bool is_stamped(const cw_yaml *yaml, cw_node message)
+{
+    cw_node stamp = cw_yaml_get(yaml, cw_yaml_get(yaml, message, "header"), "stamp");
+    const char *text = cw_yaml_text(stamp);
+    bool stamped = text[strspn(text, "0.")];
+    for (size_t i = 0; i < cw_yaml_size(stamp); i++) {
+        text = cw_yaml_text(cw_yaml_value(yaml, stamp, i));
+        stamped |= text[strspn(text, "0.")] != 0;
+    }
+    return stamped;
+}
+
 cw_status cw_message_read(const cw_yaml *yaml, const cw_robot *robot, const double *start,
                           cw_points *points)
 {
@@ -227,6 +239,7 @@ cw_status cw_message_read(const cw_yaml *yaml, const cw_robot *robot, const doub
     if (list.count == 0)
         return CW_YAML_FAIL(yaml, message, CW_ERROR_FORMAT, "the trajectory has no points");
     CW_TRY(cw_points_allocate(points, list.count, r.layout.dof, yaml->error));
+    points->stamped = is_stamped(yaml, message);
     for (size_t i = 0; i < list.count; i++) {
         memcpy(points->values[0] + i * points->dof, start, points->dof * sizeof *start);
         CW_TRY(read_point(&r, cw_yaml_item(yaml, list, i), i));

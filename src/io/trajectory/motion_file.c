@@ -189,6 +189,11 @@ bool cw_motion_file_has_start(const cw_motion_file *file)
     return file->has_start;
 }
 
+bool cw_motion_file_is_stamped(const cw_motion_file *file)
+{
+    return file->points.stamped;
+}
+
 size_t cw_motion_file_line(const cw_motion_file *file, size_t point)
 {
     return point >= file->lead && point - file->lead < file->points.count

@@ -14,6 +14,7 @@ typedef struct cw_points {
     double *values[CW_ORDERS]; /* positions, velocities and accelerations; zero until given */
     uint8_t *derivatives;
     size_t *lines;
+    bool stamped; /* the times count from a stamp that is not 0 */
 } cw_points;
 
 /* points.c */

@@ -28,6 +28,7 @@ static const struct {
     {PAN("has_velocity_limits: false, max_velocity: 0"), 0, 0, 0, 2},
     {PAN("has_velocity_limits: true, has_acceleration_limits: false, max_acceleration: 1"), 3, 0, 0,
      2},
+    {PAN("max_acceleration: 6, has_deceleration_limits: true, max_deceleration: -4"), 3, 4, 0, 2},
     {PAN("max_velocity: 5, max_acceleration: 6"), 3, 6, 0, 2},
     {PAN("max_velocity: 1, max_position: 1.5, max_effort: 9"), 1, 0, 0, 1.5},
     {"default_velocity_scaling_factor: 0.1\n" PAN(""), 3, 0, 0, 2},
