@@ -157,7 +157,8 @@ static cw_status read_points(cw_motion_file *file, const cw_robot *robot, const 
     }
     if (file->rows)
         return cw_table_read(file->rows, robot, &file->points, error);
-    CW_TRY(cw_message_read(&file->yaml, robot, state, &file->points));
+    const cw_yaml yaml = file->yaml; /* a pointer to const in `file` hides changes from analysers */
+    CW_TRY(cw_message_read(&yaml, robot, state, &file->points));
     return start ? CW_OK : complete_own_start(file, robot, state);
 }
 
