@@ -38,11 +38,10 @@ void cw_timeline_begin(cw_timeline *line, const cw_robot *robot, const cw_trajec
 double cw_timeline_advance(cw_timeline *line, double now)
 {
     const cw_spline *spline = line->spline;
-    while (line->passed < spline->point_count && spline->times[line->passed] <= now)
-        line->passed++;
-    const uint32_t begun =
-        line->passed < spline_segments(spline) ? line->passed : spline_segments(spline);
-    line->segment = spline_segment(spline, line->robot->dof, begun - (begun > 0));
+    line->passed += line->passed < spline->point_count && spline->times[line->passed] <= now;
+    const uint32_t number = line->passed - (line->passed > 0);
+    if (number < spline_segments(spline))
+        line->segment = spline_segment(spline, line->robot->dof, number);
     return line->passed < spline->point_count ? spline->times[line->passed] : INFINITY;
 }
 

@@ -30,7 +30,8 @@ static inline bool cw_timeline_is_rigid(const cw_timeline *line)
 
 void cw_timeline_begin(cw_timeline *line, const cw_robot *robot, const cw_trajectory *trajectory);
 
-/* Goes on to the time `now`. Returns that of the next point, or INFINITY. */
+/* Goes on to the time `now`, which is no later than the next point. Returns the time of the point
+ * that is then next, or INFINITY. */
 double cw_timeline_advance(cw_timeline *line, double now);
 
 /* The ways that the present segment may go: 2 for a rigid body's half turn, and otherwise 1. */
