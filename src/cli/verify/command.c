@@ -102,6 +102,18 @@ static cw_status note_long_steps(verify_job *job, const verify_claim *claim, cw_
         from[index] + remainder(to[index] - from[index], 2 * M_PI), to[index]);
 }
 
+static cw_status verify_path(verify_job *job, verify_claim claim, cw_error *error)
+{
+    claim.states = cw_rows_values(job->motion.rows);
+    claim.count = cw_rows_count(job->motion.rows);
+    CW_TRY(verify_proof(&claim, job->proof, job->size, &job->result, error));
+    if (job->result.incomplete)
+        CW_TRY(complete(job, &claim, error));
+    if (job->result.verified && job->result.long_steps > 0)
+        CW_TRY(note_long_steps(job, &claim, error));
+    return CW_OK;
+}
+
 static void report_json(const verify_job *job, double seconds, json_t *json)
 {
     const verify_result *result = &job->result;
@@ -132,21 +144,14 @@ static cw_status verify(verify_job *job, cli_arguments *arguments, cli_report *r
     CW_TRY(load(job, arguments, error));
     cw_checker_info checker = CW_CHECKER_INFO_INIT;
     cw_checker_get_info(job->setup.checker, &checker);
-    const cw_rows *rows = job->motion.rows;
-    const verify_claim claim = {job->setup.info.robot,
-                                job->setup.info.world,
-                                rows ? cw_rows_values(rows) : NULL,
-                                rows ? cw_rows_count(rows) : 0,
-                                job->setup.checker_def.margin,
-                                checker.tolerance};
+    const verify_claim claim = {.robot = job->setup.info.robot,
+                                .world = job->setup.info.world,
+                                .margin = job->setup.checker_def.margin,
+                                .tolerance = checker.tolerance};
     const double began = cw_clock();
-    CW_TRY(rows ? verify_proof(&claim, job->proof, job->size, &job->result, error)
-                : verify_trajectory(&claim, job->motion.trajectory, job->proof, job->size,
-                                    &job->result, error));
-    if (job->result.incomplete)
-        CW_TRY(complete(job, &claim, error));
-    if (job->result.verified && job->result.long_steps > 0)
-        CW_TRY(note_long_steps(job, &claim, error));
+    CW_TRY(job->motion.rows ? verify_path(job, claim, error)
+                            : verify_trajectory(&claim, job->motion.trajectory, job->proof,
+                                                job->size, &job->result, error));
     if (report->json)
         report_json(job, cw_clock() - began, report->json);
     else

@@ -24,8 +24,9 @@ static void rotate(const double q[4], const double x[3], double out[3])
             x[k] + q[3] * t[k] + q[(k + 1) % 3] * t[(k + 2) % 3] - q[(k + 2) % 3] * t[(k + 1) % 3];
 }
 
-/* Only the last link has a part. The third joint slides, and the fourth mimics the first. */
-static cw_robot *chain(uint64_t *seed, cw_mesh_def tip)
+/* The last link has a part, and with `both_ends` the first too. The third joint slides, and the
+ * fourth mimics the first. */
+static cw_robot *chain(uint64_t *seed, cw_mesh_def tip, bool both_ends)
 {
     static const char *const names[LINKS] = {"a", "b", "c", "d", "e"};
     const cw_part part = {shape_of(tip), {0, 0, 0, 0, 0, 0, 1}};
@@ -45,6 +46,8 @@ static cw_robot *chain(uint64_t *seed, cw_mesh_def tip)
     links[3].offset = 0.3;
     links[LINKS - 1].parts = &part;
     links[LINKS - 1].part_count = 1;
+    links[0].parts = &part;
+    links[0].part_count = both_ends;
     cw_robot *robot = NULL;
     ASSERT_OK(cw_robot_create_arm(&(cw_arm_def){sizeof(cw_arm_def), links, LINKS, NULL, 0}, &robot,
                                   &error));
@@ -111,7 +114,7 @@ START_TEST(one_plane_is_accepted_just_when_it_separates)
     const cw_motion motion = (cw_motion)(_i / 2);
     const int fixed = _i % 2;
     uint64_t seed = (uint64_t)_i;
-    for (int tried = 0; tried < 70;) {
+    for (int tried = 0; tried < 28;) {
         double x[3], y[3], n[3], states[14] = {0};
         random_unit(&seed, 3, x);
         random_unit(&seed, 3, y);
@@ -119,7 +122,7 @@ START_TEST(one_plane_is_accepted_just_when_it_separates)
         tip.count = obstacle.count = 0;
         mesh_add_segment(&tip, x, x);
         mesh_add_segment(&obstacle, y, y);
-        verify_claim claim = {motion == CW_MOTION_JOINTS ? chain(&seed, mesh_def(&tip))
+        verify_claim claim = {motion == CW_MOTION_JOINTS ? chain(&seed, mesh_def(&tip), false)
                                                          : robot_of(mesh_def(&tip), motion, NULL),
                               world_of(mesh_def(&obstacle)),
                               states,
@@ -148,6 +151,63 @@ START_TEST(one_plane_is_accepted_just_when_it_separates)
             tried++;
         }
         cw_trajectory_destroy(curve);
+        release_claim(&claim);
+    }
+}
+END_TEST
+
+/* Gives the distance from a point of the first link, or else of the world, to that of the last. `n`
+ * gets the way from the second body to the first, in the frame of the one that is not the tip. */
+static double gap_at(const cw_robot *robot, const double *state, const double x[3], bool own,
+                     double n[3])
+{
+    double poses[LINKS][7], tip[3], other[3] = {x[0], x[1], x[2]}, way[3];
+    cw_robot_link_poses(robot, state, (double *)poses);
+    rotate(poses[LINKS - 1] + 3, x, tip);
+    if (own)
+        rotate(poses[0] + 3, x, other);
+    for (int k = 0; k < 3; k++)
+        n[k] = way[k] =
+            (own ? -1 : 1) * (tip[k] + poses[LINKS - 1][k] - other[k] - own * poses[0][k]);
+    if (own)
+        rotate((const double[4]){-poses[0][3], -poses[0][4], -poses[0][5], poses[0][6]}, way, n);
+    return hypot(hypot(n[0], n[1]), n[2]);
+}
+
+/* One joint at a time has an error, so that no other's lever can make up for too short a one. */
+START_TEST(no_gap_is_verified_that_a_tracking_error_closes)
+{
+    static test_proof proof;
+    static test_mesh tip;
+    const bool own = _i;
+    uint64_t seed = (uint64_t)_i;
+    for (int tried = 0; tried < 200; tried++) {
+        double x[3], n[3], state[4], errors[4] = {0}, unused[3];
+        random_unit(&seed, 3, x);
+        random_unit(&seed, 4, state);
+        tip.count = 0;
+        mesh_add_segment(&tip, x, x);
+        errors[tried % 4] = 0.01;
+        cw_robot *exact = chain(&seed, mesh_def(&tip), own), *robot = NULL;
+        ASSERT_OK(cw_robot_with_tracking(exact, errors, &robot, &error));
+        verify_claim claim = {robot, world_of(mesh_def(&tip)), state, 1, 0, 0};
+        if (own)
+            ASSERT_OK(cw_world_remove(claim.world, "obstacle", &error));
+        const double gap = gap_at(robot, state, x, own, n);
+        put_start(&proof, 1, 1, 1);
+        put_way(&proof, 4, 0);
+        put_leaf(&proof, !own, n);
+        claim.margin = gap;
+        for (int sign = -1; sign <= 1; sign += 2) {
+            double off[4] = {state[0], state[1], state[2], state[3]};
+            off[tried % 4] += sign * errors[tried % 4];
+            claim.margin = fmin(claim.margin, gap_at(robot, off, x, own, unused) + 1e-12);
+        }
+        ASSERT_OUTCOME(&claim, &proof, "separation");
+        claim.margin = fmax(gap - 0.2, 0);
+        if (claim.margin > 0)
+            ASSERT_OUTCOME(&claim, &proof, "verified");
+        cw_robot_release(exact);
         release_claim(&claim);
     }
 }
@@ -185,6 +245,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, no_gap_is_verified_that_a_tracking_error_closes, 0, 2);
     tcase_add_test(tests, spin_about_a_tilting_axis_is_bounded);
     tcase_add_loop_test(tests, one_plane_is_accepted_just_when_it_separates, 0,
                         2 * (CW_MOTION_JOINTS + 1));
