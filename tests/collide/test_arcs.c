@@ -9,7 +9,7 @@
 START_TEST(a_turn_that_just_reaches_a_wall_is_blocked_and_one_just_short_is_free)
 {
     const cw_motion motion = _i % 2 ? CW_MOTION_PLANAR : CW_MOTION_SLERP;
-    const double tolerance = 1e-5, margin = _i / 2 * 0.25;
+    const double tolerance = 1e-5, margin = _i < 2 ? 0 : 0.25;
     uint64_t seed = (uint64_t)_i;
     test_mesh body = {0}, wall = {0};
     mesh_add_triangle(&body, XYZ(1, 0, 0), XYZ(-1, 0, 0), XYZ(0, 0, 0.1));

@@ -48,7 +48,7 @@ static cw_result breach_of(cw_link_def links[LINKS], const cw_trajectory_def *de
     const bool within = cw_check_trajectory_limits(robot, trajectory, &alone);
     ck_assert_int_eq(whole.verdict, within ? CW_VERDICT_FREE : CW_VERDICT_BLOCKED);
     const cw_result *others[] = {&alone, &each[within ? 0 : whole.segment]};
-    for (int i = 0; !within && i < COUNT(others); i++) {
+    for (int i = 0; !within && i < 2; i++) {
         ck_assert(others[i]->reason == whole.reason && others[i]->link == whole.link);
         ck_assert_uint_eq(others[i]->segment, whole.segment);
         ck_assert_double_eq_tol(others[i]->time, whole.time,

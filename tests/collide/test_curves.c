@@ -149,6 +149,57 @@ START_TEST(a_start_adds_the_controllers_first_segment)
 }
 END_TEST
 
+/* A point on a slide turns with a mimic, whose leader may be 0.02 off. The obstacle is a point a
+ * unit from the axis, at this angle. */
+static cw_verdict tracked_verdict(double multiplier, const cw_trajectory_def *def, double angle)
+{
+    static const char *const names[3] = {"leader", "mimic", "slide"};
+    const cw_primitive point = {CW_PRIMITIVE_SPHERE, {0}, CW_POSE_IDENTITY};
+    cw_part part = {NULL, CW_POSE_IDENTITY};
+    ASSERT_OK(cw_shape_create_primitives(&point, 1, &part.shape, &error));
+    cw_link_def links[3];
+    for (int i = 0; i < 3; i++) {
+        links[i] = (cw_link_def)CW_LINK_DEF_INIT;
+        links[i].name = names[i];
+        links[i].kind = i < 2 ? CW_JOINT_REVOLUTE : CW_JOINT_PRISMATIC;
+        links[i].lower = -(links[i].upper = 9);
+    }
+    links[0].tracking = 0.02;
+    links[1].mimics = names[0];
+    links[1].multiplier = multiplier;
+    links[2].parent = names[1];
+    memcpy(links[2].axis, XYZ(1, 0, 0), sizeof links[2].axis);
+    links[2].parts = &part;
+    links[2].part_count = 1;
+    const cw_arm_def arm = {sizeof arm, links, 3, NULL, 0};
+    cw_robot *robot;
+    cw_world *world;
+    ASSERT_OK(cw_robot_create_arm(&arm, &robot, &error));
+    ASSERT_OK(cw_world_create(&world, &error));
+    ASSERT_OK(cw_world_add(world, "point", part.shape, AT(cos(angle), sin(angle), 0), &error));
+    cw_checker *checker = checker_for(robot, world, 0, 1e-4);
+    uint8_t verdict;
+    trajectory_result(checker, def, &verdict);
+    cw_checker_destroy(checker);
+    cw_world_release(world);
+    cw_robot_release(robot);
+    cw_shape_release(part.shape);
+    return (cw_verdict)verdict;
+}
+
+START_TEST(a_tracking_error_grows_with_a_mimics_multiplier_and_a_slides_bulge)
+{
+    const double times[2] = {0, 1};
+    const double stays_out[3][2] = {{0, 1}, {0, 1}, {0, 1}}, darts_out[3][2] = {{0}, {0, 2}, {0}};
+    cw_trajectory_def def = {sizeof def, 2, times, stays_out[0], NULL, NULL, NULL, 2};
+    ck_assert_int_eq(tracked_verdict(-10, &def, 0.2), CW_VERDICT_BLOCKED);
+    ck_assert_int_eq(tracked_verdict(-10, &def, 0.21), CW_VERDICT_FREE);
+    def.positions = darts_out[0];
+    ck_assert_int_eq(tracked_verdict(1, &def, 0.02), CW_VERDICT_BLOCKED);
+    ck_assert_int_eq(tracked_verdict(1, &def, 0.1), CW_VERDICT_FREE);
+}
+END_TEST
+
 static void assert_refused(cw_robot *robot, cw_trajectory_def def, const char *word)
 {
     cw_trajectory *made;
@@ -226,5 +277,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_vast_bulge_is_never_free, 0, 2);
     tcase_add_test(tests, a_single_point_stands_still);
     tcase_add_loop_test(tests, a_start_adds_the_controllers_first_segment, 0, 3);
+    tcase_add_test(tests, a_tracking_error_grows_with_a_mimics_multiplier_and_a_slides_bulge);
     tcase_add_test(tests, bad_input_is_refused_with_its_cause);
 }

@@ -19,6 +19,9 @@ START_TEST(a_bulge_keeps_to_its_bounds)
         double numbers[CW_MAX_DEGREE + 1] = {0};
         for (int k = 1; k <= CW_MAX_DEGREE; k++)
             numbers[k] = random_between(&seed, -1, 1) * pow(10, random_between(&seed, -(n % 9), 0));
+        /* Nearly a line, whose bulge is far smaller than the numbers that it is made from. */
+        for (int k = 2; n % 4 == 0 && k <= CW_MAX_DEGREE; k++)
+            numbers[k] = k * numbers[1] + 1e-9 * numbers[k];
         const cw_trajectory_def given = {sizeof given,
                                          2,
                                          times,

@@ -1,7 +1,7 @@
 /* A rigid body's deviations, against how far points really stray from their chords and arcs. */
 #define CW_DOUBLE
 #include "collide/checker.h"
-#include "collide/pairing.h"
+#include "collide/leaf_test.h"
 #include "collide/segment.h"
 #include "support/queries.h"
 #include "support/random.h"
@@ -132,9 +132,44 @@ START_TEST(no_point_strays_farther_from_its_arc_than_its_lag_and_sag)
 }
 END_TEST
 
+/* Whether arcs prove a turn, whose middle brings the body within `gap` of the margin, if the
+ * rounding of a gap is `error`. */
+static bool arcs_prove(const cw_query *query, double turn, double gap, double error)
+{
+    const double x = 1 + MARGIN + gap;
+    const cw_segment_def def =
+        segment_between(TURNED(x, 0, 0, M_PI - turn / 2), TURNED(x, 0, 0, M_PI + turn / 2));
+    cw_segment segment = {0};
+    query_segment(&segment, query, &def, 0);
+    const scene_motion g = scene_motion_make(&segment, query, query->margin);
+    pairing p;
+    pairing_make(&p, query, &segment, &g, 0, 0);
+    p.required.error = error;
+    const task whole = {.from = 0, .to = 1};
+    lane_transform at[MOMENT_ROWS];
+    for (int row = 0; row < MOMENT_ROWS; row++)
+        at[row] = task_place(&whole, &p, query, row);
+    const convex ours = convex_load(&query->robot.tree, 0),
+                 theirs = convex_load(other_tree(query, 0, 0), 0);
+    return prove_by_arcs(&whole, &ours, &theirs, at, vec_of(1, 0, 0), &p, query);
+}
+
+/* Where a height peaks, the sag covers the lag too, so no verdict shows that the lag is kept. */
+START_TEST(the_leaves_keep_an_arcs_lag_and_its_rounding_clear)
+{
+    cw_checker *checker = two_points(CW_MOTION_SLERP);
+    const cw_query *query = &checker->query;
+    ck_assert(!arcs_prove(query, 1, 0.004, 1e-12) && arcs_prove(query, 1, 0.006, 1e-12));
+    ck_assert(!arcs_prove(query, 0.01, 2.4e-4, 1e-4) && arcs_prove(query, 0.01, 5e-4, 1e-4));
+    ck_assert(!arcs_prove(query, 1, 1, NAN) && !arcs_prove(query, 1.6, 1, 1e-12));
+    cw_checker_destroy(checker);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, no_point_strays_farther_from_its_chord_than_its_deviation, 0,
                         MOTION_KINDS * CW_MAX_DEGREE);
     tcase_add_test(tests, no_point_strays_farther_from_its_arc_than_its_lag_and_sag);
+    tcase_add_test(tests, the_leaves_keep_an_arcs_lag_and_its_rounding_clear);
 }
