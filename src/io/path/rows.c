@@ -217,10 +217,13 @@ static cw_status create_rows(cw_lines lines, cw_status (*read)(reader *, cw_erro
                              cw_error *error)
 {
     reader r = {.rows = calloc(1, sizeof *r.rows), .lines = lines};
-    if (r.rows)
+    if (r.rows) {
         r.rows->name = strdup(lines.path);
-    const cw_status status =
-        r.rows && r.rows->name ? read(&r, error) : CW_OUT_OF_MEMORY(error, "reading states");
+        r.rows->texts = calloc(1, sizeof *r.rows->texts); /* C may not add even 0 to NULL */
+    }
+    const cw_status status = r.rows && r.rows->name && r.rows->texts
+                                 ? read(&r, error)
+                                 : CW_OUT_OF_MEMORY(error, "reading states");
     if (status == CW_OK)
         *out = r.rows;
     else
