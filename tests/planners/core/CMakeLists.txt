@@ -9,6 +9,8 @@ clearway_test(plan SOURCES test_plan.c ../crossing.c
 target_link_options(test_plan PRIVATE LINKER:--wrap=cw_check_motion)
 
 clearway_test(planner_arms SOURCES test_arms.c LIBRARIES test_crane clearway_planners_static)
+clearway_test(planner_clearance SOURCES test_clearance.c
+              LIBRARIES clearway_planners_static test_queries)
 
 clearway_test(plugin SOURCES test_plugin.c ../crossing.c
               LIBRARIES clearway_planners clearway_oracle test_meshes)
