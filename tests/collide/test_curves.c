@@ -155,7 +155,7 @@ static cw_verdict tracked_verdict(double multiplier, const cw_trajectory_def *de
 {
     static const char *const names[3] = {"leader", "mimic", "slide"};
     const cw_primitive point = {CW_PRIMITIVE_SPHERE, {0}, CW_POSE_IDENTITY};
-    cw_part part = {NULL, CW_POSE_IDENTITY};
+    cw_part part = {NULL, {0.5, 0, 0, 0, 0, 0, 1}};
     ASSERT_OK(cw_shape_create_primitives(&point, 1, &part.shape, &error));
     cw_link_def links[3];
     for (int i = 0; i < 3; i++) {
@@ -190,7 +190,8 @@ static cw_verdict tracked_verdict(double multiplier, const cw_trajectory_def *de
 START_TEST(a_tracking_error_grows_with_a_mimics_multiplier_and_a_slides_bulge)
 {
     const double times[2] = {0, 1};
-    const double stays_out[3][2] = {{0, 1}, {0, 1}, {0, 1}}, darts_out[3][2] = {{0}, {0, 2}, {0}};
+    const double stays_out[3][2] = {{0, 0.5}, {0, 0.5}, {0, 0.5}},
+                 darts_out[3][2] = {{0}, {0, 1}, {0}};
     cw_trajectory_def def = {sizeof def, 2, times, stays_out[0], NULL, NULL, NULL, 2};
     ck_assert_int_eq(tracked_verdict(-10, &def, 0.2), CW_VERDICT_BLOCKED);
     ck_assert_int_eq(tracked_verdict(-10, &def, 0.21), CW_VERDICT_FREE);

@@ -187,8 +187,9 @@ cw_status cw_trajectory_from_start(const cw_trajectory *trajectory, const double
     cw_trajectory *made = copy_of(robot, spline, lead);
     if (!made)
         return CW_OUT_OF_MEMORY(error, "making a trajectory");
+    double *positions = made->numbers + made->spline.point_count; /* after the times */
     for (size_t i = 0; lead && i < robot->dof; i++)
-        ((double *)made->spline.positions)[i] = start_value(robot, start, spline->positions, i);
+        positions[i] = start_value(robot, start, spline->positions, i);
     if (lead && spline->derivatives)
         *(uint8_t *)made->spline.derivatives = spline->derivatives[0];
     const cw_status status = validate(robot, &made->spline, error);
