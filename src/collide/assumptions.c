@@ -54,6 +54,7 @@ typedef enum topic {
     EXEMPT_LINKS,
     ASSUMED_JOINTS,
     HELD_JOINTS,
+    TRACKING,
     SOFT_LIMITS,
     MIMIC_LIMITS,
     VISUAL_LINKS,
@@ -74,6 +75,7 @@ static const struct {
     {"exempt link pairs", "These pairs of links are allowed to touch, at any depth"},
     {"joints held for want of a value", "No value was given for these joints, so they are held"},
     {"held joints", "These joints are held"},
+    {"tracking errors", "These joints stay this near to their commanded values"},
     {"unchecked soft limits", "These joints are held to their <limit>, and not to the narrower "
                               "soft limits that MoveIt and a safety controller keep"},
     {"unchecked mimic limits", "These mimic joints have limits that their leaders hardly ever let "
@@ -177,6 +179,8 @@ static void name_link(list *names, const cw_link_def *link, const char *name, do
     if (link->held && link->kind != CW_JOINT_FIXED)
         LIST_NAME(&names[link->value_assumed ? ASSUMED_JOINTS : HELD_JOINTS], "'%s' at %g",
                   link->joint, link->offset);
+    if (link->tracking > 0 && !link->held && !link->mimics)
+        LIST_NAME(&names[TRACKING], "'%s' within %g", link->joint, link->tracking);
     if (link->limits_left_out)
         LIST_NAME(&names[link->mimics && link->lower == link->upper ? MIMIC_LIMITS : SOFT_LIMITS],
                   "'%s'", link->joint);

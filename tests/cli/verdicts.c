@@ -37,6 +37,9 @@ static const struct {
     {"check" HELD "\"$(printf 'no\\nfile')\"", 2, "err", "no\\x0afile"},
     {"verify" HELD OLD "long.path " OLD "long.proof", 0, "out", "from 0 to -2.283185307, not to 4"},
     {"verify" HELD OLD "long.path " OLD "long.proof --json", 0, "out", "was proved anew"},
+    {"verify --robot " OLD "hub.urdf --world " OLD "yard.obj " OLD "hub.path " OLD
+     "hub.proof --json",
+     0, "out", "as one"},
     /* The old proof holds for all that it covers, but the jaw is inside the boom. */
     {"verify" TURRET "--hold reach=-0.3 " OLD "long.path " OLD "long.proof", 1, "out", "rejected"},
     {"verify" HELD OLD "long.path " OLD "long.proof --margin 0.5", 1, "out", "'separation'"}};

@@ -23,7 +23,9 @@ typedef struct cached_frame {
 typedef struct link_node {
     cw_link_def def;
     int above, coordinate, carrier;
-    int welded; /* the nearest link, from this one up, whose joint is not fixed */
+    int welded;                 /* the nearest link, from this one up, whose joint is not fixed */
+    const cw_primitive *joined; /* which its last part stands for, unless it is NULL */
+    size_t joined_count;
     bool placed;
     frame frame;
 } link_node;
@@ -92,6 +94,28 @@ static void place_link(run *r, const link_node *nodes, size_t count, link_node *
     r->joints[r->joint_count++] = j;
 }
 
+/* Version 1 has all the primitives of a URDF's link as one body, its last. They may now be a part
+ * each. */
+static void join_primitives(run *r, link_node *l)
+{
+    const size_t all = l->def.part_count;
+    cw_primitive *primitives = allocate(r, all, sizeof *primitives);
+    size_t first = all;
+    for (; first > 0; first--) {
+        cw_shape_contents contents = CW_SHAPE_CONTENTS_INIT;
+        cw_shape_get_contents(l->def.parts[first - 1].shape, &contents);
+        if (!contents.primitives || contents.count != 1)
+            break;
+        primitives[first - 1] = contents.primitives[0];
+    }
+    if (all - first < 2)
+        return;
+    note_missing(r, "pairs", "it takes the shapes of '%s' as one", l->def.name);
+    l->joined = primitives + first;
+    l->joined_count = all - first;
+    l->def.part_count = first + 1;
+}
+
 static link_node *read_links(run *r, size_t count)
 {
     link_node *nodes = allocate(r, count, sizeof *nodes);
@@ -107,6 +131,8 @@ static link_node *read_links(run *r, size_t count)
             note_missing(r, "pieces", "it leaves out the visual shape of '%s'", def->name);
             def->part_count = 0;
         }
+        if (r->result->version == 1)
+            join_primitives(r, &nodes[i]);
         r->part_count += def->part_count;
     }
     for (link_node *l = nodes; l < nodes + count; l++)
@@ -158,6 +184,10 @@ void build_model(run *r)
                             .number = i + 1,
                             .origin = compose(&l->frame, &pose)},
                      l->def.margin);
+            if (l->joined && i + 1 == l->def.part_count) {
+                r->bodies[r->body_count - 1].contents.primitives = l->joined;
+                r->bodies[r->body_count - 1].contents.count = l->joined_count;
+            }
         }
     for (size_t i = 0; i < objects && cw_world_get_object(r->claim->world, i, &object); i++)
         add_body(r,

@@ -162,7 +162,8 @@ static void confirm_pairs(run *r, const pair *pairs, bool containment)
         if (pairs[i].due && a->count > 0 && b->count > 0 && pairs[i].proved_in != r->way)
             (b->is_object ? reject : note_missing)(r, "pairs", "nothing is proved of '%s' and '%s'",
                                                    a->name, b->name);
-        if (pairs[i].due && containment) {
+        /* An incomplete proof verifies nothing by itself. */
+        if (pairs[i].due && containment && !r->result->step) {
             confirm_outside(r, a, b);
             confirm_outside(r, b, a);
         }
