@@ -14,12 +14,15 @@ typedef struct cw_timing_request {
     /* The share of full speed, above 0 and at most 1; default 1. Velocities keep within this share
      * of their limits, accelerations within its square and jerks within its cube. */
     double speed;
+    /* The most room to keep beyond the margin, as in cw_plan_request. The default, which is
+     * negative, picks 0.5% of the arm's reach. */
+    double clearance;
     /* Leave the path wherever that saves time, so that only its ends are sure to be visited;
      * default true. If false, the trajectory follows the path and only rounds its corners. */
     bool shorten;
 } cw_timing_request;
 
-#define CW_TIMING_REQUEST_INIT CW_SIZED(cw_timing_request, NULL, 0, 1.0, true)
+#define CW_TIMING_REQUEST_INIT CW_SIZED(cw_timing_request, NULL, 0, 1.0, -1.0, true)
 
 /* CW_OK if the robot is an arm, and each joint has limits on its velocity and acceleration: see
  * cw_robot_with_limits. Otherwise it fails with CW_ERROR_ARGUMENT, which names a joint. */
@@ -31,13 +34,14 @@ CW_API cw_status cw_timing_validate_robot(const cw_robot *robot, cw_error *error
  * joint takes each step the short way, so it may end whole turns from there. Its points give
  * velocities and accelerations, at whole nanoseconds. cw_check_trajectory has proved these very
  * numbers free and within the limits, with a finer tolerance if the path passes within the
- * checker's. Where it leaves the path, it stays nearly as clear as the stretch that it replaces, up
- * to 0.5% of the arm's reach beyond the margin. The same request gives the same trajectory.
+ * checker's. Where it leaves the path, it keeps as much of `clearance` as the stretch that it
+ * replaces did: all of it, or else a half, a quarter, and so on to a 32nd. The same request gives
+ * the same trajectory.
  *
  * If `result` is `free`, the caller destroys *out. Otherwise *out is NULL, and `result` is that of
  * cw_check_path for the path, or `undecided` if the path is free but no trajectory was proved.
  * Fails as cw_timing_validate_robot and the checker's queries do, with CW_ERROR_ARGUMENT (a bad
- * speed), or with CW_ERROR_LIMIT (it would last over a million seconds). */
+ * speed or clearance), or with CW_ERROR_LIMIT (it would last over a million seconds). */
 CW_API cw_status cw_time_path(cw_checker *checker, const cw_timing_request *request,
                               cw_trajectory **out, cw_result *result, cw_error *error);
 

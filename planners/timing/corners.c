@@ -39,7 +39,7 @@ static bool prove_blend(const cw_route *route, cw_room *room, size_t corner, dou
 /* The widest blend under `blocked` that a few proofs find. */
 static double narrow(const cw_route *route, cw_room *room, size_t corner, double blocked)
 {
-    const int tries = 4;
+    const int tries = 3;
     double proved = 0;
     for (int i = 0; i < tries; i++) {
         const double width = (proved + blocked) / 2;

@@ -46,7 +46,7 @@ void cw_rates_read(cw_rates *rates, const cw_robot *robot, double speed, double 
     const double error = 4 * DBL_EPSILON * extent / headroom;
     rates->dof = cw_robot_dof(robot);
     rates->briefest = 1e-3;
-    rates->gentlest = 0.02 / speed;
+    rates->gentlest = 0.01 / speed;
     for (size_t i = 0; i < rates->dof; i++) {
         const cw_link_def link = joint_of(robot, i);
         const double jerk = is_limit(link.max_jerk) ? link.max_jerk : INFINITY;

@@ -8,18 +8,6 @@ enum {
     RUNGS = CW_CLEARANCE_LEVELS + 2 /* below the last is the caller's checker */
 };
 
-void cw_room_open(cw_room *room, cw_checker *checker, const double *start, const double *goal,
-                  cw_error *error)
-{
-    cw_checker_info info = CW_CHECKER_INFO_INIT;
-    cw_checker_get_info(checker, &info);
-    *room = (cw_room){.checker = checker, .margin = info.margin, .error = error};
-    room->status = cw_clearance_init(&room->wide, checker, -1, start, goal, error);
-    room->narrow.checker = checker;
-    room->narrow.from_world = ldexp(room->wide.from_world, -CW_CLEARANCE_LEVELS);
-    room->narrow.from_itself = ldexp(room->wide.from_itself, -CW_CLEARANCE_LEVELS);
-}
-
 void cw_room_close(cw_room *room)
 {
     cw_clearance_free(&room->wide);
@@ -41,6 +29,39 @@ static bool rules_out(const cw_room *room, const cw_result *witness, int rung)
     const bool itself = witness->other_link != CW_NO_INDEX;
     const double top = itself ? room->wide.from_itself : room->wide.from_world;
     return witness->distance <= room->margin + (rung < RUNGS ? ldexp(top, -rung) : 0);
+}
+
+/* What a rung proves is free for the caller too, so most paths need no other proof. */
+static void find_floor(cw_room *room, const double *states, size_t count, cw_result *result)
+{
+    for (;;) {
+        cw_checker *checker = checker_on(room, room->floor);
+        if (room->status == CW_OK)
+            room->status = cw_check_path(checker, states, count, NULL, result, room->error);
+        if (room->status != CW_OK || result->verdict == CW_VERDICT_FREE || room->floor == RUNGS)
+            return;
+        do
+            room->floor++;
+        while (room->floor < RUNGS &&
+               (result->reason != CW_REASON_CONTACT || rules_out(room, result, room->floor)));
+    }
+}
+
+cw_status cw_room_open(cw_room *room, cw_checker *checker, const cw_timing_request *request,
+                       cw_result *result, cw_error *error)
+{
+    const double *states = request->states;
+    const size_t count = request->state_count;
+    cw_checker_info info = CW_CHECKER_INFO_INIT;
+    cw_checker_get_info(checker, &info);
+    *room = (cw_room){.checker = checker, .margin = info.margin, .error = error};
+    const double *goal = states + (count - 1) * cw_robot_dof(cw_checker_robot(checker));
+    room->status = cw_clearance_init(&room->wide, checker, request->clearance, states, goal, error);
+    room->narrow.checker = checker;
+    room->narrow.from_world = ldexp(room->wide.from_world, -CW_CLEARANCE_LEVELS);
+    room->narrow.from_itself = ldexp(room->wide.from_itself, -CW_CLEARANCE_LEVELS);
+    find_floor(room, states, count, result);
+    return room->status;
 }
 
 static cw_result prove_segment(cw_room *room, int rung, const double *states, uint32_t degree)
@@ -82,7 +103,8 @@ bool cw_room_allows(cw_room *room, cw_curve curve, cw_curve old)
         const cw_result found = prove(room, rung, &curve);
         if (found.verdict == CW_VERDICT_FREE)
             return true;
-        if (rung == RUNGS || found.reason != CW_REASON_CONTACT || rules_out(room, &found, RUNGS))
+        if (rung == room->floor || found.reason != CW_REASON_CONTACT ||
+            rules_out(room, &found, room->floor))
             return false;
         while (rules_out(room, &found, rung + 1))
             rung++;

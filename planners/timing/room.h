@@ -4,6 +4,8 @@
 
 #include "planners/core/clearance.h"
 
+#include <clearway/timing.h>
+
 /* Packed states: Bezier curves of one degree, end to end. Degree 1 is a path. */
 typedef struct cw_curve {
     const double *states;
@@ -17,13 +19,15 @@ typedef struct cw_room {
     /* The rungs of a ladder, each half as wide as the last: the planners' levels, and then finer
      * ones, for the paths of planners that keep no clearance. */
     cw_clearance wide, narrow;
+    int floor;        /* the highest rung on which the whole path is free */
     cw_status status; /* the first failure; nothing is proved after it */
     cw_error *error;
 } cw_room;
 
-/* For a path between two free states. Close it even if its status is a failure. */
-void cw_room_open(cw_room *room, cw_checker *checker, const double *start, const double *goal,
-                  cw_error *error);
+/* Gives `result` the verdict of cw_check_path on the path; only if that is `free` can the
+ * room be used. Close it even if this fails. */
+cw_status cw_room_open(cw_room *room, cw_checker *checker, const cw_timing_request *request,
+                       cw_result *result, cw_error *error);
 
 void cw_room_close(cw_room *room);
 

@@ -40,6 +40,9 @@ double cw_route_wanted_width(const cw_route *route, size_t corner);
  * that lie almost on it. */
 void cw_route_thin(cw_route *route, cw_room *room, bool shorten);
 
+/* Moves corners where that saves time, and the new legs are proved. */
+void cw_route_straighten(cw_route *route, cw_room *room);
+
 /* Gives each measured corner a proved blend, or a stop. If `shorten`, it may move corners. */
 void cw_route_blend(cw_route *route, cw_room *room, bool shorten);
 

@@ -56,18 +56,16 @@ static cw_status follow_path(timing *t)
     return CW_OK;
 }
 
-static cw_status smooth(timing *t)
+static cw_status smooth(timing *t, cw_room *room)
 {
-    cw_room room;
-    const cw_states *states = &t->route.states;
-    cw_room_open(&room, t->checker, states->values, cw_states_at(states, states->count - 1),
-                 t->error);
-    cw_route_thin(&t->route, &room, t->request->shorten);
+    CW_TRY(follow_path(t));
+    cw_route_thin(&t->route, room, t->request->shorten);
+    if (t->request->shorten)
+        cw_route_straighten(&t->route, room);
     drop_repeats(&t->route);
     cw_route_measure(&t->route, 0, t->route.states.count);
-    cw_route_blend(&t->route, &room, t->request->shorten);
-    cw_room_close(&room);
-    return room.status;
+    cw_route_blend(&t->route, room, t->request->shorten);
+    return room->status;
 }
 
 /* Leaves *out NULL unless the route's trajectory is proved. */
@@ -83,20 +81,9 @@ static cw_status prove_route(timing *t, cw_checker *checker, cw_trajectory **out
     return status;
 }
 
-/* The parts were proved one by one, but the whole is cut up otherwise. Where the path passes within
- * the tolerance, either verdict may come of that; so it falls back on the path itself. */
-static cw_status time_with(timing *t, cw_checker *checker, cw_trajectory **out, cw_result *result)
-{
-    CW_TRY(follow_path(t));
-    CW_TRY(smooth(t));
-    CW_TRY(prove_route(t, checker, out, result));
-    if (*out)
-        return CW_OK;
-    CW_TRY(follow_path(t));
-    return prove_route(t, checker, out, result);
-}
-
-static cw_status time_free_path(timing *t, cw_trajectory **out, cw_result *result)
+/* The parts were proved one by one, but the whole is cut up otherwise, and where the path passes
+ * within the tolerance either verdict may come of that. A finer tolerance settles it. */
+static cw_status prove_finely(timing *t, cw_trajectory **out, cw_result *result)
 {
     const double finer = 1.0 / 32;
     const int refinements = 3;
@@ -107,7 +94,7 @@ static cw_status time_free_path(timing *t, cw_trajectory **out, cw_result *resul
     def.tolerance = info.tolerance;
     def.backend = CW_BACKEND_CPU;
     def.threads = info.threads;
-    cw_status status = time_with(t, t->checker, out, result);
+    cw_status status = CW_OK;
     for (int i = 0; i < refinements && status == CW_OK && !*out; i++) {
         cw_checker *fine = NULL;
         def.tolerance *= finer;
@@ -116,10 +103,21 @@ static cw_status time_free_path(timing *t, cw_trajectory **out, cw_result *resul
         if (status == CW_ERROR_ARGUMENT) /* doubles can resolve no more */
             return CW_OK;
         if (status == CW_OK)
-            status = time_with(t, fine, out, result);
+            status = prove_route(t, fine, out, result);
         cw_checker_destroy(fine);
     }
     return status;
+}
+
+static cw_status time_free_path(timing *t, cw_room *room, cw_trajectory **out, cw_result *result)
+{
+    CW_TRY(smooth(t, room));
+    CW_TRY(prove_route(t, t->checker, out, result));
+    if (*out)
+        return CW_OK;
+    CW_TRY(follow_path(t));
+    CW_TRY(prove_route(t, t->checker, out, result));
+    return *out ? CW_OK : prove_finely(t, out, result);
 }
 
 static cw_status validate(const cw_checker *checker, const cw_timing_request *request,
@@ -128,9 +126,14 @@ static cw_status validate(const cw_checker *checker, const cw_timing_request *re
     CW_REQUIRE_STRUCT(cw_timing_request, request, error);
     if (!checker)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the checker is NULL");
+    if (!request->states || request->state_count == 0)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the path has no states");
     if (!(request->speed > 0 && request->speed <= 1))
         return CW_FAIL(error, CW_ERROR_ARGUMENT,
                        "the speed is %g; it must be above 0 and at most 1", request->speed);
+    if (!isfinite(request->clearance))
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the clearance is %g; it must be a length",
+                       request->clearance);
     if (request->speed < 1e-9)
         return CW_FAIL(error, CW_ERROR_LIMIT, "the speed is %g, which is too slow to time",
                        request->speed);
@@ -147,18 +150,21 @@ cw_status cw_time_path(cw_checker *checker, const cw_timing_request *request, cw
     const cw_result undecided = CW_RESULT_INIT;
     *result = undecided;
     CW_TRY(validate(checker, request, error));
-    CW_TRY(cw_check_path(checker, request->states, request->state_count, NULL, result, error));
-    if (result->verdict != CW_VERDICT_FREE)
-        return CW_OK;
 
     timing t = {.checker = checker, .request = request, .error = error};
     t.route = (cw_route){&t.rates, {.dof = cw_robot_dof(cw_checker_robot(checker))}, NULL};
-    const cw_status status = time_free_path(&t, out, result);
-    if (!*out) {
+    cw_room room;
+    cw_status status = cw_room_open(&room, checker, request, result, error);
+    const bool path_free = status == CW_OK && result->verdict == CW_VERDICT_FREE;
+    if (path_free)
+        status = time_free_path(&t, &room, out, result);
+    if (!*out && (path_free || status != CW_OK)) {
         const bool overworked = result->reason == CW_REASON_WORK_LIMIT;
         *result = undecided;
-        result->reason = overworked ? CW_REASON_WORK_LIMIT : CW_REASON_PRECISION_LIMIT;
+        if (status == CW_OK)
+            result->reason = overworked ? CW_REASON_WORK_LIMIT : CW_REASON_PRECISION_LIMIT;
     }
+    cw_room_close(&room);
     cw_states_free(&t.route.states);
     free(t.route.corners);
     return status;
