@@ -18,6 +18,7 @@ extern const cli_command cli_bench_command;
 extern const cli_command cli_check_command;
 extern const cli_command cli_map_command;
 extern const cli_command cli_plan_command;
+extern const cli_command cli_time_command;
 extern const cli_command cli_verify_command;
 extern const cli_command cli_view_command;
 

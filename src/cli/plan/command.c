@@ -1,6 +1,7 @@
 /* clearway plan: finds a proven path and writes it. */
 #include "cli/command.h"
 #include "base/output.h"
+#include "cli/least_clearance.h"
 #include "cli/plan/job.h"
 #include "cli/plan/planners.h"
 #include "cli/plan/roadmap.h"
@@ -9,10 +10,11 @@
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 static const cli_option plan_options[] = {
-    {"output", "FILE", "the path file to write; '-' is standard output", 'o'},
+    {"output", "FILE", "the path or trajectory to write; '-' is standard output", 'o'},
     CLI_PROOF_OPTION,
     {"start", "\"STATE\"", "where to start (the problem's start)", 0},
     {"goal", "\"STATE\"", "where to end (the problem's goal)", 0},
@@ -24,7 +26,6 @@ static const cli_option plan_options[] = {
     {"roadmap", "FILE", "plan on this roadmap, or a new one, and save it grown", 0},
     {"seed", "N", "the same seed gives the same path (1)", 0},
     {"time", "S", "give up after S seconds (10)", 0},
-    {"clearance", "C", "room that an arm keeps where it can (0.5% of its reach)", 0},
     {"no-simplify", NULL, "do not shorten the path", 0},
     {0}};
 
@@ -82,6 +83,16 @@ static cw_status read_parameters(plan_job *job, const cli_arguments *arguments, 
     return CW_OK;
 }
 
+/* A table may hold a path or a trajectory, but YAML only a trajectory. */
+static cw_status read_timing(plan_job *job, const cli_arguments *arguments, cw_error *error)
+{
+    const char *output = cli_value(arguments, "output");
+    job->timed = cli_value(arguments, "limits") || cli_value(arguments, "speed") ||
+                 (output && cw_trajectory_file_has_extension(output) &&
+                  strcasecmp(strrchr(output, '.'), ".csv") != 0);
+    return job->timed ? cli_timing_read(&job->timing, arguments, error) : CW_OK;
+}
+
 static cw_status read_options(plan_job *job, cli_arguments *arguments, cw_error *error)
 {
     CW_TRY(cli_setup_read(&job->setup, arguments, error));
@@ -93,6 +104,7 @@ static cw_status read_options(plan_job *job, cli_arguments *arguments, cw_error 
     CW_TRY(cli_whole_number(arguments, "seed", UINT64_MAX, &job->request.seed, error));
     CW_TRY(cli_amount(arguments, "time", false, &job->request.time_limit, error));
     CW_TRY(cli_amount(arguments, "clearance", true, &job->request.clearance, error));
+    CW_TRY(read_timing(job, arguments, error));
     CW_TRY(read_row(arguments, "--start", &job->start, error));
     CW_TRY(read_row(arguments, "--goal", &job->goal, error));
     CW_TRY(read_row(arguments, "--volume", &job->volume, error));
@@ -158,7 +170,11 @@ static cw_status load(plan_job *job, cw_error *error)
     CW_TRY(cli_setup_load(&job->setup, error));
     CW_TRY(cli_setup_protect(&job->setup, job->output, "output", error));
     CW_TRY(cli_proof_probe(&job->setup, job->proof_file, job->output, error));
+    if (job->timed)
+        CW_TRY(cli_timing_prepare(&job->setup, error));
     const cw_scene_info *scene = &job->setup.info;
+    if (job->request.clearance > 0 && !cli_is_arm(scene->robot))
+        return CLI_MISUSE(error, "--clearance is for an arm: for a rigid body, use --margin");
     job->request.start = scene->start;
     job->request.goal = scene->goal;
     CW_TRY(settle_end(scene->robot, "start", job->start, &job->request.start, error));
@@ -170,8 +186,21 @@ static cw_status load(plan_job *job, cw_error *error)
                             count_positions(scene->robot), &job->roadmap, error);
 }
 
+/* The library calls an end outside the limits a bad request; to the command it is a verdict. */
+static bool ends_are_within_limits(plan_job *job)
+{
+    const cw_robot *robot = job->setup.info.robot;
+    if (!cw_check_limits(robot, job->request.start, &job->obstruction))
+        job->info.outcome = CW_PLAN_START_NOT_FREE;
+    else if (!cw_check_limits(robot, job->request.goal, &job->obstruction))
+        job->info.outcome = CW_PLAN_GOAL_NOT_FREE;
+    return job->obstruction.reason == CW_REASON_NONE;
+}
+
 static cw_status search(plan_job *job, cw_error *error)
 {
+    if (!ends_are_within_limits(job))
+        return CW_OK;
     cli_defer_signals();
 
     progress_line line = {.wanted = isatty(STDERR_FILENO)};
@@ -183,9 +212,10 @@ static cw_status search(plan_job *job, cw_error *error)
                                  : cw_plan_create(job->setup.checker, &request, &job->plan, error);
     if (line.shown_at > 0)
         (void)fputs("\r\033[K", stderr);
-    if (status == CW_OK)
-        cw_plan_get_info(job->plan, &job->info);
-    return status;
+    CW_TRY(status);
+    cw_plan_get_info(job->plan, &job->info);
+    cw_plan_get_obstruction(job->plan, &job->obstruction);
+    return CW_OK;
 }
 
 static cw_status list(const plan_job *job, const cli_arguments *arguments, cli_report *report,
@@ -206,8 +236,26 @@ static cw_status write_proof(const plan_job *job, cli_report *report, cw_error *
     CW_TRY(cli_proof_probe(&job->setup, job->proof_file, job->output, error));
     if (job->proof_file && job->roadmap && cli_same_file(job->proof_file, job->roadmap_file))
         return CLI_MISUSE(error, "%s: the proof would replace the roadmap", job->proof_file);
+    if (job->timed)
+        return cli_proof_write_trajectory(&job->setup, job->proof_file, job->timing.trajectory,
+                                          report->json, error);
     return cli_proof_write(&job->setup, job->proof_file, cw_plan_states(job->plan),
                            job->info.state_count, report->json, error);
+}
+
+static cw_status write_motion(plan_job *job, cw_error *error)
+{
+    const double *states = cw_plan_states(job->plan);
+    const size_t count = job->info.state_count;
+    if (job->timed) {
+        CW_TRY(cli_timing_run(&job->timing, &job->setup, states, count, error));
+        job->obstruction = job->timing.result;
+        job->info.outcome = job->timing.trajectory ? CW_PLAN_SOLVED : CW_PLAN_NOT_PROVED;
+        return CW_OK;
+    }
+    if (cli_is_arm(job->setup.info.robot))
+        CW_TRY(cli_clearance_of_path(&job->setup, states, count, &job->clearance, error));
+    return cw_path_write(job->output, job->setup.info.robot, states, count, error);
 }
 
 static cw_status plan(plan_job *job, cli_arguments *arguments, cli_report *report, cw_error *error)
@@ -224,9 +272,9 @@ static cw_status plan(plan_job *job, cli_arguments *arguments, cli_report *repor
     CW_TRY(search(job, error));
     if (job->roadmap)
         CW_TRY(cli_roadmap_save(job->roadmap, job->roadmap_file, job->output, error));
+    if (job->info.outcome == CW_PLAN_SOLVED)
+        CW_TRY(write_motion(job, error));
     if (job->info.outcome == CW_PLAN_SOLVED) {
-        CW_TRY(cw_path_write(job->output, job->setup.info.robot, cw_plan_states(job->plan),
-                             job->info.state_count, error));
         CW_TRY(write_proof(job, report, error));
         report->exit_status = CLI_EXIT_YES;
     } else if (job->info.outcome == CW_PLAN_CANCELLED) {
@@ -238,8 +286,10 @@ static cw_status plan(plan_job *job, cli_arguments *arguments, cli_report *repor
 
 static cw_status run(cli_arguments *arguments, cli_report *report, cw_error *error)
 {
-    plan_job job = {.request = CW_PLAN_REQUEST_INIT, .info = CW_PLAN_INFO_INIT};
+    plan_job job = {
+        .request = CW_PLAN_REQUEST_INIT, .info = CW_PLAN_INFO_INIT, .obstruction = CW_RESULT_INIT};
     const cw_status status = plan(&job, arguments, report, error);
+    cli_timing_close(&job.timing);
     cw_plan_destroy(job.plan);
     cw_roadmap_destroy(job.roadmap);
     cw_planner_close(job.planner);
@@ -255,13 +305,15 @@ const cli_command cli_plan_command = {
     .summary = "find a path whose every instant is proved free",
     .description =
         "Usage: clearway plan SCENE -o OUT.path [OPTION...]\n"
+        "       clearway plan SCENE --limits joint_limits.yaml -o OUT.yaml [OPTION...]\n"
         "       clearway plan --list-planners [--planner NAME]\n\n"
         "Finds a path from the start to the goal, shortens it, proves it and writes it,\n"
         "one state a row. Without a path, an existing OUT.path is left as it is. The\n"
         "robot's origin stays in the problem's volume, or else in the box of a map's\n"
         "free space, or else in the box round the world, start and goal, widened so that\n"
-        "the robot can go round. An arm stays within its joint limits.\n\n" CLI_SCENE_HELP "\n"
-        "Exit status: 0 if solved; 1 if the start or goal is not free or time ran out;\n"
-        "2 for bad input or a missing device.\n",
-    .syntax = {{plan_options, cli_scene_options, cli_checker_options}},
+        "the robot can go round. An arm stays within its joint limits. With --limits, its\n"
+        "path is also smoothed and timed, as by 'clearway time'.\n\n" CLI_SCENE_HELP "\n"
+        "Exit status: 0 if solved; 1 if the start or goal is not free or is outside a\n"
+        "joint limit, or time ran out; 2 for bad input or a missing device.\n",
+    .syntax = {{plan_options, cli_timing_options, cli_scene_options, cli_checker_options}},
     .run = run};

@@ -2,7 +2,7 @@
 #ifndef CW_CLI_PLAN_JOB_H
 #define CW_CLI_PLAN_JOB_H
 
-#include "cli/setup.h"
+#include "cli/timing.h"
 
 #include <clearway/roadmap.h>
 
@@ -19,8 +19,12 @@ typedef struct plan_job {
     cw_roadmap *roadmap;
     cw_plan_parameter parameters[CLI_MOST_REPEATS + 1];
     cw_plan_request request;
-    cw_plan *plan;
+    cw_plan *plan; /* NULL if an end is outside the joint limits */
     cw_plan_info info;
+    cw_result obstruction;
+    bool timed; /* the output is a trajectory */
+    cli_timing timing;
+    double clearance; /* of an arm's path, if that is the output */
 } plan_job;
 
 /* Prints how the plan went, and puts it in `json` if that is not NULL. */

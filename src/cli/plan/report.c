@@ -1,3 +1,4 @@
+#include "cli/least_clearance.h"
 #include "cli/plan/job.h"
 #include "cli/witness.h"
 
@@ -27,6 +28,23 @@ static outcome_text text_of(cw_plan_outcome outcome)
     return (outcome_text){"timed_out", NULL};
 }
 
+static void print_solved(FILE *stream, const plan_job *job)
+{
+    (void)fputs("solved: ", stream);
+    if (job->timed)
+        cli_timing_print(&job->timing, &job->setup, stream);
+    else
+        cli_print(stream, "wrote a proven path of %zu states to %s", job->info.state_count,
+                  job->output);
+    if (!job->timed && cli_is_arm(job->setup.info.robot))
+        cli_clearance_print(&job->setup, job->clearance, stream);
+    cli_print(stream, " (found in %.3g s, shortened in %.3g s", job->info.plan_seconds,
+              job->info.simplify_seconds);
+    if (job->timed)
+        cli_print(stream, ", timed in %.3g s", job->timing.seconds);
+    (void)fputs(")\n", stream);
+}
+
 static void print_outcome(FILE *stream, const plan_job *job, const cw_result *obstruction)
 {
     const cw_plan_info *info = &job->info;
@@ -36,10 +54,7 @@ static void print_outcome(FILE *stream, const plan_job *job, const cw_result *ob
         cli_witness_print(stream, job->setup.checker, obstruction,
                           info->outcome == CW_PLAN_NOT_PROVED);
     } else if (info->outcome == CW_PLAN_SOLVED) {
-        cli_print(stream,
-                  "solved: wrote a proven path of %zu states to %s (found in %.3g s, "
-                  "shortened in %.3g s)\n",
-                  info->state_count, job->output, info->plan_seconds, info->simplify_seconds);
+        print_solved(stream, job);
     } else if (info->outcome == CW_PLAN_CANCELLED) {
         cli_print(stream, "no plan: interrupted after %.3g s\n", info->plan_seconds);
     } else if (info->outcome == CW_PLAN_GAVE_UP) {
@@ -59,7 +74,7 @@ static json_t *figures_json(const cw_plan *plan)
     json_t *json = json_object();
     const char *name;
     double value = 0;
-    for (size_t i = 0; (name = cw_plan_figure(plan, i, &value)); i++)
+    for (size_t i = 0; plan && (name = cw_plan_figure(plan, i, &value)); i++)
         cli_json_set(json, name, json_real(value));
     return json;
 }
@@ -78,6 +93,10 @@ static void report_json(json_t *json, const plan_job *job, const cw_result *obst
     cli_json_set(json, "checks", json_integer((json_int_t)info->checks));
     cli_json_set(json, "planner", cli_json_text(cw_planner_get_def(job->planner)->name));
     cli_json_set(json, "figures", figures_json(job->plan));
+    if (info->outcome == CW_PLAN_SOLVED && job->timed)
+        cli_timing_report(&job->timing, &job->setup, json);
+    else if (info->outcome == CW_PLAN_SOLVED && cli_is_arm(job->setup.info.robot))
+        cli_clearance_report(&job->setup, job->clearance, json);
     if (text_of(info->outcome).subject)
         cli_json_set(json, "witness", cli_witness_json(job->setup.checker, obstruction));
 }
@@ -85,15 +104,13 @@ static void report_json(json_t *json, const plan_job *job, const cw_result *obst
 void plan_report(const plan_job *job, json_t *json)
 {
     const bool solved = job->info.outcome == CW_PLAN_SOLVED;
-    cw_result obstruction = CW_RESULT_INIT;
-    cw_plan_get_obstruction(job->plan, &obstruction);
     if (json)
-        report_json(json, job, &obstruction);
+        report_json(json, job, &job->obstruction);
     FILE *stream = solved && !job->to_stdout ? stdout : stderr;
     if (!solved || !json)
-        print_outcome(stream, job, &obstruction);
+        print_outcome(stream, job, &job->obstruction);
     if (!json)
         cli_setup_print_assumptions(&job->setup, stream);
     if (job->info.outcome == CW_PLAN_START_NOT_FREE)
-        cli_witness_suggest(job->setup.checker, &obstruction);
+        cli_witness_suggest(job->setup.checker, &job->obstruction);
 }
