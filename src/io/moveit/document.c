@@ -1,5 +1,6 @@
 #include "io/moveit/document.h"
 
+#include <math.h>
 #include <string.h>
 
 /* libyaml takes time that grows as the square of the depth, and of the number of names. */
@@ -90,6 +91,26 @@ static cw_status check_list_is_whole(const cw_yaml *yaml, cw_node node)
     return CW_OK;
 }
 
+static bool has_tag(cw_node node, const char *tag)
+{
+    return node && strcmp((const char *)node->tag, tag) == 0;
+}
+
+/* A tag may change what a value means, so none but YAML's own is passed over. */
+static cw_status check_tag(const cw_yaml *yaml, cw_node node)
+{
+    static const char standard[] = "tag:yaml.org,2002:";
+    const char *tag = (const char *)node->tag;
+    if (strncmp(tag, standard, sizeof standard - 1) == 0 ||
+        (node->type == YAML_SCALAR_NODE &&
+         (has_tag(node, "!degrees") || has_tag(node, "!radians"))))
+        return CW_OK;
+    return CW_YAML_FAIL(yaml, node, CW_ERROR_UNSUPPORTED,
+                        "the tag '%.40s' cannot be read here: write plain values, or put !degrees "
+                        "or !radians before each number",
+                        tag);
+}
+
 /* Visits the tree with its aliases written out, within `budget` bytes. */
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_DEPTH
 static cw_status check_tree(const cw_yaml *yaml, int index, int depth, size_t *budget)
@@ -100,6 +121,7 @@ static cw_status check_tree(const cw_yaml *yaml, int index, int depth, size_t *b
         return CW_YAML_FAIL(yaml, node, CW_ERROR_LIMIT,
                             "with its aliases written out, the YAML is too deep or too large");
     *budget -= cost;
+    CW_TRY(check_tag(yaml, node));
     if (node->type == YAML_SEQUENCE_NODE) {
         CW_TRY(check_list_is_whole(yaml, node));
         for (const yaml_node_item_t *item = node->data.sequence.items.start;
@@ -356,7 +378,10 @@ cw_status cw_yaml_refuse(const cw_yaml *yaml, cw_node map, const char *const *ke
 cw_status cw_yaml_number(const cw_yaml *yaml, cw_node owner, cw_node node, double *value)
 {
     const cw_lines line = cw_yaml_line(yaml, node ? node : owner);
-    return cw_lines_number(&line, cw_span_of(cw_yaml_text(node)), value, yaml->error);
+    CW_TRY(cw_lines_number(&line, cw_span_of(cw_yaml_text(node)), value, yaml->error));
+    if (has_tag(node, "!degrees"))
+        *value *= M_PI / 180;
+    return CW_OK;
 }
 
 cw_status cw_yaml_flag(const cw_yaml *yaml, cw_node node, bool *value)
