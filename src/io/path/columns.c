@@ -20,6 +20,11 @@ static const cw_unit *unit_in(cw_span cell)
     return bare || cell.at == cell.end ? unit : NULL;
 }
 
+static bool is_rate_unit(cw_span cell)
+{
+    return cw_rate_unit(cell, CW_COLUMN_VELOCITY) || cw_rate_unit(cell, CW_COLUMN_ACCELERATION);
+}
+
 /* Whether the header has no field for an index, as with pandas' tabs or blanks and R's quotes. */
 static bool omits_index(const cw_rows *rows, const cw_text_line *line)
 {
@@ -45,7 +50,7 @@ static list list_between(const cw_reading *r, const cw_text_line *line, cw_span 
         l.known += kind != CW_COLUMN_UNKNOWN;
         l.coordinates += kind == CW_COLUMN_COORDINATE;
         l.numbers += cw_span_double(name, &value);
-        l.units += unit_in(name) || CW_IS_ONE_OF(name, "", "-");
+        l.units += unit_in(name) || is_rate_unit(name) || CW_IS_ONE_OF(name, "", "-");
         timed |= kind == CW_COLUMN_TIME;
     }
     l.unnamed =
@@ -226,6 +231,20 @@ static cw_status require_rates(const cw_layout *layout, const cw_column *columns
     return CW_OK;
 }
 
+/* `cell` is the column's field in a line of units. */
+static cw_status give_unit(cw_span name, cw_span cell, cw_column *column, cw_error *error)
+{
+    if (!is_rate_unit(cell)) {
+        column->unit = unit_in(cell);
+        return CW_OK;
+    }
+    column->unit = is_rate(*column) ? cw_rate_unit(cell, column->kind) : NULL;
+    if (column->unit || column->kind == CW_COLUMN_UNKNOWN)
+        return CW_OK;
+    return CW_FAIL(error, CW_ERROR_FORMAT, "column '%.*s' cannot have the unit '%.*s'",
+                   CW_SPAN_QUOTE(name), CW_SPAN_QUOTE(cell));
+}
+
 /* `units` has a field for each of the names', or none. */
 static cw_status read_header(const cw_reading *r, list l, cw_fields units, cw_column *columns,
                              cw_error *error)
@@ -244,8 +263,8 @@ static cw_status read_header(const cw_reading *r, list l, cw_fields units, cw_co
             (column.kind == CW_COLUMN_UNKNOWN || column.kind == CW_COLUMN_INDEX))
             column = time;
         cw_span unit;
-        if (cw_fields_next(&units, &unit) && unit_in(unit))
-            column.unit = unit_in(unit);
+        if (cw_fields_next(&units, &unit))
+            CW_TRY(give_unit(name, unit, &column, error));
         CW_TRY(check_name(layout, name, column, error));
         if (count >= rows->width)
             continue;

@@ -33,6 +33,14 @@ static cw_status refuse_unit(const cw_reading *reading, const cw_column *column,
     if (!angle && !reading->layout->metres)
         return CW_FAIL(error, CW_ERROR_FORMAT,
                        "this line names the unit %.40s, " CW_MESH_UNIT_ADVICE, unit);
+    if (column->kind != CW_COLUMN_COORDINATE) {
+        const bool velocity = column->kind == CW_COLUMN_VELOCITY;
+        const char *rate = velocity ? "vel" : "acc";
+        return CW_FAIL(error, CW_ERROR_FORMAT,
+                       "this line names the unit %.40s, but column '%s_%s' has none: give each "
+                       "rate its own, as in '%s_%s (%s/s%s)'",
+                       unit, name, rate, name, rate, angle ? "deg" : "mm", velocity ? "" : "^2");
+    }
     return CW_FAIL(error, CW_ERROR_FORMAT,
                    "this line names the unit %.40s, but column '%s' has none: in a header, give "
                    "each its own, as in '%s (%s)' for %s or '%s (%s)' for %s",

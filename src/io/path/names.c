@@ -211,6 +211,12 @@ static bool read_rate_unit(cw_span text, cw_column *column)
                                 : CW_IS_ONE_OF(below, "/s2", "/s^2", "/s²", "/s/s", "/sec^2"));
 }
 
+const cw_unit *cw_rate_unit(cw_span text, cw_column_kind kind)
+{
+    cw_column column = {.kind = kind};
+    return read_rate_unit(text, &column) ? column.unit : NULL;
+}
+
 /* A column such as "elbow_vel" or "x_acc (m/s^2)". */
 static bool is_rate(const cw_layout *layout, cw_span name, cw_column *column)
 {

@@ -66,6 +66,9 @@ typedef struct cw_column {
 /* All of a column but its state, which depends on the other columns. */
 cw_column cw_column_named(const cw_layout *layout, cw_span name);
 
+/* The unit above the stroke in a velocity's "deg/s" or an acceleration's "[m/s^2]", or NULL. */
+const cw_unit *cw_rate_unit(cw_span text, cw_column_kind kind);
+
 static inline char cw_lower_case(char c)
 {
     return c >= 'A' && c <= 'Z' ? (char)(c - 'A' + 'a') : c;
