@@ -4,6 +4,9 @@
 #include <math.h>
 #include <string.h>
 
+/* A rate moves a joint further the longer it lasts, so a held one's may be only rounding noise. */
+#define HELD_RATE 1e-9
+
 /* A joint that the message names. Unless it is part of the state, `link` says where it must be. */
 typedef struct named_joint {
     size_t coordinate; /* the layout's dof if it is not */
@@ -33,31 +36,40 @@ static cw_status open_display(const cw_yaml *yaml, cw_node *node)
     return CW_OK;
 }
 
-static cw_status open_robot_trajectory(const cw_yaml *yaml, cw_node *node)
+/* The first of `keys` holds the joints' trajectory, and the second that of a base. */
+static cw_status open_pair(const cw_yaml *yaml, const char *const *keys, cw_node *node)
 {
-    CW_TRY(cw_yaml_expect(yaml, *node, CW_WORDS("joint_trajectory", "multi_dof_joint_trajectory")));
-    cw_node base = cw_yaml_get(yaml, *node, "multi_dof_joint_trajectory");
+    CW_TRY(cw_yaml_expect(yaml, *node, keys));
+    cw_node base = cw_yaml_get(yaml, *node, keys[1]);
     CW_TRY(cw_yaml_expect(yaml, base, CW_WORDS("joint_names", "points", "header")));
     if (!cw_yaml_is_empty(cw_yaml_get(yaml, base, "points")))
         return CW_YAML_FAIL(yaml, base, CW_ERROR_UNSUPPORTED,
-                            "multi_dof_joint_trajectory moves a planar or floating joint, which "
-                            "cannot be proved: model it as prismatic and revolute joints");
-    *node = cw_yaml_get(yaml, *node, "joint_trajectory");
+                            "%s moves a planar or floating joint, which "
+                            "cannot be proved: model it as prismatic and revolute joints",
+                            keys[1]);
+    *node = cw_yaml_get(yaml, *node, keys[0]);
     return CW_OK;
 }
 
 static cw_status find_joint_trajectory(const cw_yaml *yaml, cw_node *node)
 {
     *node = yaml->root;
-    if (cw_yaml_get(yaml, *node, "trajectory"))
+    cw_node inner = cw_yaml_get(yaml, *node, "trajectory");
+    if (cw_yaml_get(yaml, inner, "joint_names"))
+        CW_TRY(open_pair(yaml,
+                         CW_WORDS("trajectory", "multi_dof_trajectory", "path_tolerance",
+                                  "component_path_tolerance", "goal_tolerance",
+                                  "component_goal_tolerance", "goal_time_tolerance"),
+                         node));
+    else if (inner)
         CW_TRY(open_display(yaml, node));
     if (cw_yaml_get(yaml, *node, "joint_trajectory") ||
         cw_yaml_get(yaml, *node, "multi_dof_joint_trajectory"))
-        CW_TRY(open_robot_trajectory(yaml, node));
+        CW_TRY(open_pair(yaml, CW_WORDS("joint_trajectory", "multi_dof_joint_trajectory"), node));
     if (!cw_yaml_get(yaml, *node, "joint_names"))
         return CW_YAML_FAIL(yaml, *node ? *node : yaml->root, CW_ERROR_FORMAT,
                             "there are no 'joint_names': expected a JointTrajectory, a "
-                            "RobotTrajectory or a DisplayTrajectory");
+                            "RobotTrajectory, a DisplayTrajectory or a FollowJointTrajectory goal");
     return cw_yaml_expect(yaml, *node, CW_WORDS("joint_names", "points", "header"));
 }
 
@@ -133,7 +145,7 @@ static cw_status check_follower(const reader *r, cw_node node, const cw_link_def
                                 const double *row, size_t order, double given)
 {
     const double expected = value_of_follower(r, *link, row, order);
-    if (fabs(given - expected) <= (order == 0 || !link->held ? CW_LIMIT_ROUNDING : 0))
+    if (fabs(given - expected) <= (order == 0 || !link->held ? CW_LIMIT_ROUNDING : HELD_RATE))
         return CW_OK;
     if (link->held)
         return CW_YAML_FAIL(r->yaml, node, CW_ERROR_UNSUPPORTED,

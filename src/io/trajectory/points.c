@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#define LATEST_FIRST_TIME 86400.0 /* a day, in seconds */
+
 cw_status cw_points_allocate(cw_points *points, size_t count, size_t dof, cw_error *error)
 {
     cw_points_free(points);
@@ -39,6 +41,11 @@ static cw_status check_point(const cw_points *points, size_t i, const cw_robot *
     const double time = points->times[i];
     if (time < 0)
         return CW_FAIL(error, CW_ERROR_FORMAT, "the time is %.10g s, but must be 0 or more", time);
+    if (i == 0 && time > LATEST_FIRST_TIME)
+        return CW_FAIL(error, CW_ERROR_FORMAT,
+                       "the first time is %.10g s, over a day, so it looks like a date: subtract "
+                       "the moment of the start from every time",
+                       time);
     if (i > 0 && time <= points->times[i - 1])
         return CW_FAIL(error, CW_ERROR_FORMAT,
                        "times must rise, but this point is at %.10g s, after one at %.10g s", time,

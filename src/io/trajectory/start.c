@@ -47,8 +47,11 @@ cw_status cw_start_require_rest(const cw_yaml *yaml)
     cw_yaml_list list;
     CW_TRY(cw_yaml_list_at(yaml, joints, "velocity", &list));
     for (size_t i = 0; i < list.count; i++) {
+        cw_node item = cw_yaml_item(yaml, list, i);
+        if (CW_IS_ONE_OF(cw_span_of(cw_yaml_text(item)), ".nan", "nan"))
+            continue; /* ros2_control's value for a velocity that it does not measure */
         double velocity;
-        CW_TRY(cw_yaml_number(yaml, joints, cw_yaml_item(yaml, list, i), &velocity));
+        CW_TRY(cw_yaml_number(yaml, joints, item, &velocity));
         if (fabs(velocity) > RESTING_SPEED)
             return CW_YAML_FAIL(yaml, joints, CW_ERROR_UNSUPPORTED,
                                 "trajectory_start is not at rest, and the first point is later "
