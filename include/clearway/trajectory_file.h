@@ -1,10 +1,10 @@
 /* Trajectory files and MoveIt's joint_limits.yaml. Part of libclearway_io.
  *
- * A trajectory is ROS's JointTrajectory as YAML or JSON, bare or inside a RobotTrajectory or a
- * DisplayTrajectory; or a table with a `time` column, and optional JOINT_vel and JOINT_acc columns.
- * These fail with CW_ERROR_ARGUMENT, CW_ERROR_FILE, CW_ERROR_FORMAT, CW_ERROR_UNSUPPORTED,
- * CW_ERROR_LIMIT or CW_ERROR_MEMORY, and messages name the file and the line. Any thread may call
- * them, but only one at a time may use a cw_motion_file. */
+ * A trajectory is ROS's JointTrajectory as YAML or JSON, bare or inside a RobotTrajectory, a
+ * DisplayTrajectory or a FollowJointTrajectory goal; or a table with a `time` column, and optional
+ * JOINT_vel and JOINT_acc columns. These fail with CW_ERROR_ARGUMENT, CW_ERROR_FILE,
+ * CW_ERROR_FORMAT, CW_ERROR_UNSUPPORTED, CW_ERROR_LIMIT or CW_ERROR_MEMORY, and messages name the
+ * file and the line. Any thread may call them, but only one at a time may use a cw_motion_file. */
 #ifndef CLEARWAY_TRAJECTORY_FILE_H
 #define CLEARWAY_TRAJECTORY_FILE_H
 
@@ -33,6 +33,10 @@ CW_API cw_status cw_trajectory_file_write(const char *file, const cw_trajectory 
  * which the caller releases. A limit that the file does not speak of stays as it is. */
 CW_API cw_status cw_limits_file_load(const char *file, const cw_robot *arm, cw_robot **out,
                                      cw_error *error);
+
+/* Sets *wraps, which is true unless such a file gives the joint `angle_wraparound: false`. */
+CW_API cw_status cw_limits_file_wraps(const char *file, const char *joint, bool *wraps,
+                                      cw_error *error);
 
 /* A file that holds a path or a trajectory, for a caller that takes either. It is read once, and
  * before the robot is known, so it may be a pipe. */
@@ -66,6 +70,10 @@ CW_API cw_status cw_motion_file_trajectory(cw_motion_file *file, cw_robot *robot
 /* Whether that trajectory begins at a start. If not, the robot is taken to be at its first point.
  */
 CW_API bool cw_motion_file_has_start(const cw_motion_file *file);
+
+/* Whether this value of the start is a continuous joint's, over half a turn from the first point.
+ * The trajectory then goes the short way, and holds only for a controller that does so too. */
+CW_API bool cw_motion_file_wraps(const cw_motion_file *file, size_t coordinate);
 
 /* Whether its header has a stamp. A controller then counts the times from that stamp, and not from
  * when it gets the message, so its first segment may be another. */

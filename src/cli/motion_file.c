@@ -92,6 +92,74 @@ static cw_status note_ends(const cli_motion *motion, cli_setup *setup, cw_error 
                           "The last point is not at rest: how the %s stops is not proved.", robot);
 }
 
+static cw_status note_wraps(const cli_motion *motion, cli_setup *setup, cw_error *error)
+{
+    const cw_robot *arm = setup->info.robot;
+    const char *first = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < cw_robot_dof(arm); i++) {
+        if (!cw_motion_file_wraps(motion->file, i))
+            continue;
+        const char *joint = cli_arm_link(arm, cw_robot_coordinate_link(arm, i)).joint;
+        bool wraps = true;
+        if (setup->arm.limits_file)
+            CW_TRY(cw_limits_file_wraps(setup->arm.limits_file, joint, &wraps, error));
+        if (!wraps)
+            return CW_FAIL(error, CW_ERROR_UNSUPPORTED,
+                           "%s: joint '%s' starts over half a turn from the first point, and %s "
+                           "gives it 'angle_wraparound: false', so it may go either way round: "
+                           "make the start a point at time 0",
+                           motion->name, joint, setup->arm.limits_file);
+        first = count++ ? first : joint;
+    }
+    if (count == 0)
+        return CW_OK;
+    return cli_setup_note(
+        setup, error,
+        "Joint '%s' starts over half a turn from the first point%s: the controller "
+        "is taken to wrap the angle, and go the short way.",
+        first, count > 1 ? ", as others do" : "");
+}
+
+/* Even from rest at a late first point, a controller swings away to gain that point's rates. */
+static cw_status require_no_run_up(const cli_motion *motion, cw_error *error)
+{
+    cw_trajectory_def def = CW_TRAJECTORY_DEF_INIT;
+    cw_trajectory_get_def(motion->trajectory, &def);
+    const double time = def.times[0];
+    for (size_t i = 0; def.velocities && i < cw_robot_dof(cw_trajectory_robot(motion->trajectory));
+         i++) {
+        const double acceleration = def.accelerations ? def.accelerations[i] : 0;
+        if ((fabs(def.velocities[i]) + fabs(acceleration) * time) * time > CW_LIMIT_ROUNDING)
+            return CW_FAIL(error, CW_ERROR_UNSUPPORTED,
+                           "%s: line %zu: the first point is at %.10g s and is not at rest, so the "
+                           "controller moves before it: give --start, or begin at time 0",
+                           motion->name, cli_motion_line(motion, 0), time);
+    }
+    return CW_OK;
+}
+
+/* From rest, a step in velocity breaks any limit on a higher derivative. */
+static cw_status require_no_lurch(const cli_motion *motion, const cw_robot *arm, cw_error *error)
+{
+    cw_trajectory_def def = CW_TRAJECTORY_DEF_INIT;
+    double velocity[CW_MAX_JOINTS];
+    cw_trajectory_get_def(motion->trajectory, &def);
+    cw_trajectory_sample(motion->trajectory, 0, NULL, velocity, NULL);
+    for (size_t i = 0; i < cw_robot_dof(arm); i++) {
+        const cw_link_def link = cli_arm_link(arm, cw_robot_coordinate_link(arm, i));
+        const double speed = fmax(fabs(velocity[i]), def.velocities ? fabs(def.velocities[i]) : 0);
+        const char *rate = link.max_acceleration > 0 ? "acceleration" : "jerk";
+        if (speed > CW_LIMIT_ROUNDING && (link.max_acceleration > 0 || link.max_jerk > 0))
+            return CW_FAIL(error, CW_ERROR_UNSUPPORTED,
+                           "%s: joint '%s' rests at --start, but leaves it at a speed of %.6g, "
+                           "which breaks its %s limit: give the points velocities, of 0 at time "
+                           "0, or set 'has_%s_limits: false' if the controller smooths such steps",
+                           motion->name, link.joint, speed, rate, rate);
+    }
+    return CW_OK;
+}
+
 cw_status cli_motion_read(cli_motion *motion, cli_setup *setup, const char *start, cw_error *error)
 {
     if (cw_motion_file_is_path(motion->file, setup->info.robot))
@@ -106,6 +174,10 @@ cw_status cli_motion_read(cli_motion *motion, cli_setup *setup, const char *star
         CW_TRY(read_start(setup, start, state, error));
     CW_TRY(cw_motion_file_trajectory(motion->file, setup->info.robot, start ? state : NULL,
                                      &motion->trajectory, error));
+    CW_TRY(require_no_run_up(motion, error));
+    if (start && cli_is_arm(setup->info.robot))
+        CW_TRY(require_no_lurch(motion, setup->info.robot, error));
+    CW_TRY(note_wraps(motion, setup, error));
     CW_TRY(note_ends(motion, setup, error));
     if (cw_motion_file_is_stamped(motion->file))
         CW_TRY(cli_setup_note(setup, error,

@@ -139,6 +139,19 @@ static void print_rate_breach(FILE *stream, const cw_link_def *link, const cw_re
               jerk ? "velocities and accelerations" : "velocities", names[rate]);
 }
 
+void cli_witness_blame(const cw_robot *arm, const cw_trajectory *trajectory, cw_result *result)
+{
+    if (result->reason != CW_REASON_JOINT_LIMIT)
+        return;
+    cw_result found = CW_RESULT_INIT;
+    double state[CW_MAX_JOINTS];
+    cw_trajectory_sample(trajectory, result->time, state, NULL, NULL);
+    if (!cw_check_limits(arm, state, &found) && found.link != result->link) {
+        result->link = found.link;
+        result->distance = found.distance;
+    }
+}
+
 /* False for a joint that is no part of the state. */
 static bool print_position_breach(FILE *stream, const cw_robot *arm, const cw_result *result,
                                   const cw_trajectory *trajectory)

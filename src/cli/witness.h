@@ -34,4 +34,8 @@ void cli_witness_suggest(const cw_checker *checker, const cw_result *result);
 
 json_t *cli_witness_json(const cw_checker *checker, const cw_result *result);
 
+/* A trajectory's breach of position limits names a joint of the state. If it is a mimic of that
+ * joint that is outside its limits, this names the mimic instead. */
+void cli_witness_blame(const cw_robot *arm, const cw_trajectory *trajectory, cw_result *result);
+
 #endif

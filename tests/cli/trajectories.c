@@ -8,6 +8,14 @@
 #define THROUGH NAMES RESTING(0, 0) RESTING(2, 1)
 #define CORNER NAMES AT(0, 0) AT(-1, 1) AT(0, 2)
 #define LATE NAMES RESTING(-1, 2)
+#define RUN_UP NAMES POINT("positions: [1.3, 0, 0], velocities: [-1.5, 0, 0]", 2) RESTING(0, 3)
+#define ROLLED NAMES POINT("positions: [0, 4, 0]", 2)
+#define GRIP "time,pan,roll,grip\n0,0,0,0\n1,0,0,0.1\n"
+#define RATES "time,pan,roll,grip,pan_vel,roll_vel,grip_vel\n"
+#define SWING "0,0,0,0,200,0,0\n1,0,0,0,0,0,0\n"
+#define GOAL(rest)                                                                                 \
+    "trajectory: {joint_names: [pan, roll, grip], points: [{positions: [0, 0, 0], "                \
+    "time_from_start: {}}]}\n" rest
 
 /* The boom meets the post while pan is within 0.1 of pi / 2. */
 static void set_up(void)
@@ -19,6 +27,19 @@ static void set_up(void)
                           "orientation: [0, 0, 0, 1]}]}]}\n");
     put_text("gentle.yaml", "joint_limits: {pan: {max_acceleration: 5}}");
     put_text("smooth.yaml", "joint_limits: {pan: {max_acceleration: 50, max_jerk: 500}}");
+    put_text("degrees.yaml", "joint_limits: {pan: {max_velocity: !degrees 45}}");
+    put_text("radians.yaml", "joint_limits: {pan: {max_velocity: !radians 1.25}}");
+    put_text("turns.yaml", "joint_limits: {pan: {max_velocity: !turns 1}}");
+    put_text("twin.yaml", "joint_limits: {twin: {max_velocity: 0.05}}");
+    put_text("unwrapped.yaml", "joint_limits: {roll: {angle_wraparound: false}}");
+    put_text("geared.urdf",
+             "<robot name='geared'><link name='base'/><link name='tip'/><link name='boom'>"
+             "<collision><geometry><sphere radius='1'/></geometry></collision></link>"
+             "<joint name='pan' type='revolute'><parent link='base'/><child link='boom'/>"
+             "<limit lower='-2' upper='2' velocity='3'/></joint>"
+             "<joint name='gear' type='revolute'><parent link='boom'/><child link='tip'/>"
+             "<limit lower='-1' upper='1' velocity='0.5'/><mimic joint='pan' multiplier='-2'/>"
+             "</joint></robot>");
 }
 
 static const struct {
@@ -58,6 +79,31 @@ static const struct {
     {"0 0 0\n", CHECK "--start '1 0 0'", 2, "err", "--start is for a trajectory"},
     {"time pan roll grip\n0 0 0 0\n", "check --robot turret.urdf --motions move", 2, "err",
      "holds times"},
+    {CORNER, CHECK "--limits degrees.yaml", 1, "out", "velocity limit of 0.785398"},
+    {CORNER, CHECK "--limits radians.yaml", 0, "out", "free"},
+    {CORNER, CHECK "--limits turns.yaml", 2, "err", "the tag '!turns'"},
+    {NAMES POINT("positions: !degrees [1, 0, 0]", 0), CHECK, 2, "err", "the tag '!degrees'"},
+    {GRIP, CHECK "--limits twin.yaml", 1, "out", "velocity limit of 0.05"},
+    {"time,pan\n0,0\n1,0.4\n", "check --robot geared.urdf move", 1, "out", "limit of 0.25"},
+    {"time,pan\n0,0\n9,0.6\n", "check --robot geared.urdf move", 1, "out", "'gear' is 0.2 outside"},
+    {ROLLED, CHECK "--start '0 0 0'", 0, "out", "Joint 'roll' starts over half a turn"},
+    {ROLLED, CHECK "--start '0 0 0' --limits unwrapped.yaml", 2, "err", "angle_wraparound"},
+    {ROLLED, CHECK "--start '0 1 0' --limits unwrapped.yaml", 0, "out", "free"},
+    {NAMES AT(0, 1700000000), CHECK, 2, "err", "looks like a date"},
+    {RUN_UP, CHECK, 2, "err", "give --start"},
+    {RUN_UP, CHECK "--start '1.3 0 0'", 1, "out", "'post'"},
+    {NAMES AT(0, 0) AT(-1, 1), CHECK "--start '0 0 0' --limits gentle.yaml", 2, "err",
+     "breaks its acceleration limit"},
+    {RATES "s,deg,deg,mm,deg/s,deg/s,mm/s\n" SWING, CHECK, 1, "out", "reaches 3.49066 rad/s"},
+    {RATES "s,rad/s,rad,m,rad/s,rad/s,m/s\n" SWING, CHECK, 2, "err", "cannot have the unit"},
+    {"time,pan_deg,roll_deg,grip,pan_vel,roll_vel,grip_vel\n" SWING, CHECK, 2, "err",
+     "column 'pan_vel' has none"},
+    {GOAL("path_tolerance: []\n"), CHECK, 0, "out", "free"},
+    {GOAL("multi_dof_trajectory: {points: [{}]}\n"), CHECK, 2, "err", "planar or floating"},
+    {NAMES POINT("positions: [0, 0, 0], velocities: [0, 1e-17, 0]", 0), CHECK "--hold roll=0", 0,
+     "out", "free"},
+    {DISPLAY("joint_state: {name: [pan, roll, grip], position: [0, 0, 0], velocity: [.nan]}"),
+     CHECK, 0, "out", "free"},
     {DISPLAY(JOINTS("0, 0, 0")), CHECK, 0, "out", "free"},
     {DISPLAY(JOINTS("1.9, 0, 0")), CHECK, 1, "out", "'post'"},
     {DISPLAY(JOINTS("0, 0, 0") ", " HOLDING), CHECK, 1, "out", "link 'rod'"}};

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/check/job.h"
 #include "cli/proof.h"
+#include "cli/witness.h"
 
 #include <stdlib.h>
 
@@ -74,6 +75,8 @@ static cw_status prove_trajectory(check_job *job, cw_error *error)
                                  &job->movers.met, error));
     if (job->path_result.verdict != CW_VERDICT_FREE)
         (void)cw_check_trajectory_limits(job->setup.info.robot, trajectory, &job->breach);
+    cli_witness_blame(job->setup.info.robot, trajectory, &job->path_result);
+    cli_witness_blame(job->setup.info.robot, trajectory, &job->breach);
     return CW_OK;
 }
 

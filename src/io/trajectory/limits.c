@@ -114,13 +114,21 @@ static bool moves_by_itself(const cw_link_def *link)
     return link->kind != CW_JOINT_FIXED && !link->held && !link->mimics;
 }
 
-static cw_status read_joint(const cw_yaml *yaml, cw_node entry, cw_link_def *link)
+static cw_status read_rates(const cw_yaml *yaml, cw_node entry, cw_link_def *link)
 {
     CW_TRY(read_rate(yaml, entry, "max_velocity", "has_velocity_limits", &link->max_velocity));
     CW_TRY(read_rate(yaml, entry, "max_acceleration", "has_acceleration_limits",
                      &link->max_acceleration));
     CW_TRY(read_deceleration(yaml, entry, &link->max_acceleration));
-    CW_TRY(read_rate(yaml, entry, "max_jerk", "has_jerk_limits", &link->max_jerk));
+    return read_rate(yaml, entry, "max_jerk", "has_jerk_limits", &link->max_jerk);
+}
+
+static cw_status read_joint(const cw_yaml *yaml, cw_node entry, cw_link_def *link)
+{
+    if (link->kind != CW_JOINT_FIXED && !link->held)
+        CW_TRY(read_rates(yaml, entry, link));
+    if (!moves_by_itself(link))
+        return link->lower < link->upper ? read_range(yaml, entry, link) : CW_OK;
     bool soft;
     CW_TRY(cw_yaml_flag(yaml, cw_yaml_get(yaml, entry, "has_soft_limits"), &soft));
     link->limits_left_out |= soft;
@@ -150,10 +158,8 @@ static cw_status limit_arm(cw_moveit_scene *scene, const cw_yaml *yaml, cw_robot
         CW_TRY(cw_yaml_expect(yaml, entry, joint_keys));
         if (link == CW_MOVEIT_WORLD)
             CW_TRY(refuse_slip(scene, yaml, joints, name ? name : joints));
-        else if (moves_by_itself(&scene->defs[link]))
+        else
             CW_TRY(read_joint(yaml, entry, &scene->defs[link]));
-        else if (scene->defs[link].lower < scene->defs[link].upper)
-            CW_TRY(read_range(yaml, entry, &scene->defs[link]));
     }
     cw_arm_def def = CW_ARM_DEF_INIT;
     def.links = scene->defs;
@@ -177,6 +183,26 @@ cw_status cw_limits_file_load(const char *file, const cw_robot *arm, cw_robot **
     if (status == CW_OK)
         status = limit_arm(&scene, &yaml, out);
     cw_moveit_scene_end(&scene);
+    cw_yaml_close(&yaml);
+    return status;
+}
+
+static cw_status read_wraparound(const cw_yaml *yaml, const char *joint, bool *wraps)
+{
+    cw_node joints;
+    CW_TRY(find_joints(yaml, &joints));
+    cw_node flag = cw_yaml_get(yaml, cw_yaml_get(yaml, joints, joint), "angle_wraparound");
+    *wraps = true;
+    return flag ? cw_yaml_flag(yaml, flag, wraps) : CW_OK;
+}
+
+cw_status cw_limits_file_wraps(const char *file, const char *joint, bool *wraps, cw_error *error)
+{
+    if (!joint || !wraps)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the joint or the place for the answer is NULL");
+    cw_yaml yaml;
+    CW_TRY(cw_yaml_open(file, &yaml, error));
+    const cw_status status = read_wraparound(&yaml, joint, wraps);
     cw_yaml_close(&yaml);
     return status;
 }

@@ -14,6 +14,7 @@ struct cw_motion_file {
     cw_points points;
     bool has_start;
     size_t lead; /* 1 if the start is a point of its own */
+    bool wraps[CW_MAX_JOINTS];
 };
 
 /* A pipe has no extension, so a point's key gives a message away too. */
@@ -162,6 +163,17 @@ static cw_status read_points(cw_motion_file *file, const cw_robot *robot, const 
     return start ? CW_OK : complete_own_start(file, robot, state);
 }
 
+static void find_wraps(cw_motion_file *file, const cw_robot *robot, const double *start)
+{
+    for (size_t i = 0; i < cw_robot_dof(robot); i++) {
+        cw_coordinate joint = CW_COORDINATE_INIT;
+        (void)cw_robot_get_coordinate(robot, i, &joint, NULL);
+        file->wraps[i] = cw_robot_motion(robot) == CW_MOTION_JOINTS &&
+                         joint.kind == CW_COORDINATE_CIRCULAR &&
+                         fabs(file->points.values[0][i] - start[i]) > M_PI;
+    }
+}
+
 cw_status cw_motion_file_trajectory(cw_motion_file *file, cw_robot *robot, const double *start,
                                     cw_trajectory **out, cw_error *error)
 {
@@ -174,6 +186,7 @@ cw_status cw_motion_file_trajectory(cw_motion_file *file, cw_robot *robot, const
     cw_trajectory *written;
     CW_TRY(read_points(file, robot, start, state, error));
     CW_TRY(cw_points_to_trajectory(&file->points, file->path, robot, &written, error));
+    find_wraps(file, robot, state);
     file->lead = !isnan(state[0]) && file->points.times[0] > 0;
     if (isnan(state[0])) {
         *out = written;
@@ -188,6 +201,11 @@ cw_status cw_motion_file_trajectory(cw_motion_file *file, cw_robot *robot, const
 bool cw_motion_file_has_start(const cw_motion_file *file)
 {
     return file->has_start;
+}
+
+bool cw_motion_file_wraps(const cw_motion_file *file, size_t coordinate)
+{
+    return coordinate < file->points.dof && file->wraps[coordinate];
 }
 
 bool cw_motion_file_is_stamped(const cw_motion_file *file)

@@ -40,7 +40,7 @@ static cw_status read_velocity(const cw_document *document, const cw_xml *joint,
     double velocity = 0;
     if (limit)
         CW_TRY(cw_document_limit(document, limit, "velocity", &velocity));
-    link->max_velocity = isfinite(velocity) && !link->mimics ? fabs(velocity) : 0;
+    link->max_velocity = isfinite(velocity) ? fabs(velocity) : 0;
     return CW_OK;
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/fail.h"
 
+#include <float.h>
 #include <math.h>
 
 static bool has_limits(const cw_robot *robot, size_t index)
@@ -15,11 +16,27 @@ static bool has_limits(const cw_robot *robot, size_t index)
            !robot->nodes[index].assumed;
 }
 
+/* The definition changes too, as the verifier and the planners read that. */
+static void slow_leader(cw_robot *robot, const cw_link_def *mimic, const cw_link_node *node)
+{
+    cw_joint_limits *limits = (cw_joint_limits *)&robot->body.frames.limits[node->coordinate];
+    cw_link_def *leader = &robot->definition.links[limits->link];
+    const double own[] = {mimic->max_velocity, mimic->max_acceleration, mimic->max_jerk};
+    double *const rates[] = {&leader->max_velocity, &leader->max_acceleration, &leader->max_jerk};
+    for (size_t d = 0; d < sizeof own / sizeof *own; d++) {
+        const double most = fmax(own[d] / fabs(node->multiplier), DBL_MIN); /* 0 is no limit */
+        if (own[d] > 0 && most < limits->rates[d])
+            *rates[d] = limits->rates[d] = most;
+    }
+}
+
 cw_status cw_arm_narrow_limits(cw_robot *robot, cw_error *error)
 {
     for (size_t i = 0; i < robot->definition.link_count; i++) {
         const cw_link_def *link = &robot->definition.links[i];
         const cw_link_node *node = &robot->nodes[i];
+        if (link->mimics && node->coordinate != CW_NO_INDEX && node->multiplier != 0)
+            slow_leader(robot, link, node);
         if (!has_limits(robot, i))
             continue;
         cw_frame_tree *frames = &robot->body.frames;
