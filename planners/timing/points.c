@@ -61,7 +61,8 @@ static double add_ramps(points *p, cw_change change, const double *to)
     const double start = *last_of(&p->times), risen = tick(p, change.ramp);
     const double falls = tick(p, change.seconds - 2 * change.ramp), end = tick(p, change.ramp);
     const double *from = last_of(&p->velocities);
-    double acceleration[CW_MAX_JOINTS], first[CW_MAX_JOINTS], second[CW_MAX_JOINTS];
+    double acceleration[CW_MAX_JOINTS] = {0};
+    double first[CW_MAX_JOINTS] = {0}, second[CW_MAX_JOINTS] = {0};
     for (size_t i = 0; i < p->positions.dof; i++) {
         acceleration[i] = 2 * (to[i] - from[i]) / ((end - start) + (falls - risen));
         first[i] = from[i] + acceleration[i] * (risen - start) / 2;
