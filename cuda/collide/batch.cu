@@ -141,7 +141,10 @@ void cw_launch_float_pass(const cw_job &job, cudaStream_t stream)
 {
     const bool arm = job.query.arm.part_count > 0;
     (arm ? cw_launch_prepare_arm : cw_launch_prepare_rigid)(job, stream);
-    (arm ? cw_launch_float_arm : cw_launch_float_rigid)(job, stream);
+    if (cw_bulge_count(job.query) > 0 || job.query.robot.frames.has_tracking)
+        (arm ? cw_launch_float_arm : cw_launch_float_rigid)(job, stream);
+    else
+        (arm ? cw_launch_straight_arm : cw_launch_straight_rigid)(job, stream);
     (arm ? cw_launch_conclude_arm : cw_launch_conclude_rigid)(job, stream);
 }
 

@@ -78,6 +78,9 @@ cw_launch cw_launch_prepare_rigid, cw_launch_float_rigid, cw_launch_conclude_rig
 cw_launch cw_launch_prepare_arm, cw_launch_float_arm, cw_launch_conclude_arm,
     cw_launch_double_pass_arm;
 
+/* In place of the traversal in float, for straight motions without tracking errors. */
+cw_launch cw_launch_straight_rigid, cw_launch_straight_arm;
+
 /* How many bulges a segment may need. */
 static inline __host__ __device__ size_t cw_bulge_count(const cw_query &query)
 {

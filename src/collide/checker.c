@@ -207,7 +207,7 @@ cw_status cw_checker_create(cw_robot *robot, cw_world *world, const cw_checker_d
     checker->float_pass = arm ? cw_float_pass_scalar_arm : cw_float_pass_scalar_rigid;
 #ifdef CW_WITH_AVX2
     if (ours.backend != CW_BACKEND_SCALAR && cw_has_avx2())
-        checker->float_pass = arm ? cw_float_pass_avx2_arm : cw_float_pass_avx2_rigid;
+        checker->float_pass = arm ? cw_float_pass_straight_arm : cw_float_pass_straight_rigid;
 #endif
 
     const cw_status status = cw_checker_refresh(checker, error);

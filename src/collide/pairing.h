@@ -125,7 +125,7 @@ CW_INLINE void pairing_make(pairing *p, const cw_query *query, const cw_segment 
     relative_make(&p->motion, &query->robot.frames, segment, part_attachment(query, who.part),
                   who.other_part == CW_NO_INDEX ? NULL : part_attachment(query, who.other_part),
                   who.common);
-    p->required.distance += relative_tracking_upper(&p->motion);
+    p->required.distance += relative_tracking_upper(&p->motion, &query->robot.frames);
 }
 
 /* The robot's tree in the other's frame. */

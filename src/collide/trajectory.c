@@ -54,6 +54,24 @@ static int badness(const cw_result *result)
     return 2 + CW_LIMITED_DERIVATIVES + (result->reason == CW_REASON_JOINT_LIMIT);
 }
 
+/* Tracking errors often bring neighbouring links within their bound of each other, and a device
+ * gives whichever witness it meets first. The CPU tries the world first, and that tells more. */
+static void prefer_the_world(const cw_checker *checker, const cw_spline *spline, cw_result *result)
+{
+    if (checker->latest_backend != CW_BACKEND_CUDA || result->other_link == CW_NO_INDEX ||
+        !checker->query.robot.frames.has_tracking)
+        return;
+    const cw_segment_def def =
+        spline_segment(spline, checker->robot->dof, (uint32_t)result->segment);
+    cw_result again;
+    cw_work uncounted = {0, 0};
+    checker->cpu->answer(&checker->query, checker->float_pass, &def, CW_GOAL_ANY, &again,
+                         &uncounted);
+    result_in_trajectory(&again, &def);
+    if (again.verdict == CW_VERDICT_BLOCKED)
+        *result = again;
+}
+
 static cw_status check_segments(cw_checker *checker, const cw_spline *spline, uint8_t *verdicts,
                                 cw_result *result, cw_error *error)
 {
@@ -84,9 +102,10 @@ static cw_status check_segments(cw_checker *checker, const cw_spline *spline, ui
         }
     }
     free(batch.results);
-    if (status == CW_OK)
-        *result = worst;
-    return status;
+    CW_TRY(status);
+    prefer_the_world(checker, spline, &worst);
+    *result = worst;
+    return CW_OK;
 }
 
 cw_status cw_check_trajectory(cw_checker *checker, const cw_trajectory *trajectory,

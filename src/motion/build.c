@@ -74,6 +74,7 @@ pose cw_frames_add_joint(cw_frame_tree *frames, const cw_link_def *link, cw_driv
 {
     const pose upright = {{0, 0, 0}, z_towards(link_axis(link))};
     const double tracking = fabs(drive.multiplier) * drive.tracking;
+    frames->has_tracking |= tracking > 0;
     at = pose_compose(at, upright);
     ((cw_joint *)frames->joints)[frames->joint_count++] =
         (cw_joint){.origin = fixed_transform_of(at),

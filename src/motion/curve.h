@@ -33,6 +33,15 @@ typedef struct cw_curves {
     cw_bulge *bulges;
 } cw_curves;
 
+/* Planners ask only about straight motions without tracking errors. The traversal in float is
+ * compiled once more for those, with CW_STRAIGHT defined, and then has no code for anything else.
+ */
+#ifdef CW_STRAIGHT
+#define CW_CURVED false
+#else
+#define CW_CURVED true
+#endif
+
 CW_INLINE real bulge_number(const cw_bulge *bulge, int which)
 {
 #ifdef CW_DOUBLE
@@ -58,20 +67,21 @@ CW_INLINE lanes curve_value(const cw_curves *curves, uint32_t j, lanes time)
 {
     const cw_line *line = &curves->lines[j];
     const lanes value = lanes_of((real)line->start) + time * lanes_of((real)line->change);
-    if (!curves->bulges)
+    if (!CW_CURVED || !curves->bulges)
         return value;
     return value + bulge_value(&curves->bulges[j], time);
 }
 
 CW_INLINE real curve_speed_upper(const cw_curves *curves, uint32_t j)
 {
-    return curves->bulges ? bulge_number(&curves->bulges[j], CW_BULGE_SPEED)
-                          : real_abs((real)curves->lines[j].change);
+    return CW_CURVED && curves->bulges ? bulge_number(&curves->bulges[j], CW_BULGE_SPEED)
+                                       : real_abs((real)curves->lines[j].change);
 }
 
 CW_INLINE real curve_acceleration_upper(const cw_curves *curves, uint32_t j)
 {
-    return curves->bulges ? bulge_number(&curves->bulges[j], CW_BULGE_ACCELERATION) : 0;
+    return CW_CURVED && curves->bulges ? bulge_number(&curves->bulges[j], CW_BULGE_ACCELERATION)
+                                       : 0;
 }
 
 /* Bounds the size of the value. */

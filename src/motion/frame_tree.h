@@ -63,6 +63,7 @@ typedef struct cw_fixed_pose {
 typedef struct cw_frame_tree {
     cw_motion kind;
     uint32_t dof, joint_count;
+    bool has_tracking; /* some joint has a tracking error */
     const cw_joint *joints;
     const cw_joint_limits *limits; /* an arm's, one for each coordinate */
     double held_excess;            /* the most that a held joint is past its limits, */

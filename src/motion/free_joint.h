@@ -41,7 +41,8 @@ CW_INLINE void free_joint_enter(free_joint *g, const cw_fixed_pose *frame)
     g->start = vec_sub(g->start, vec_from_doubles(frame->position));
     if (!frame->turned)
         return;
-    g->viewer = frame;
+    if (CW_CURVED)
+        g->viewer = frame;
     const quat back = quat_conjugate(quat_from_doubles(frame->turn));
     const transform turn = transform_of(back, vec_of(0, 0, 0));
     g->base = quat_multiply(back, g->base);
@@ -86,7 +87,7 @@ CW_INLINE lane_transform free_joint_transform(const free_joint *g, const cw_fram
     const lane_vec d = lane_scale(v, 2 / (lane_dot(v, v) + w * w));
     lane_transform p = {ROTATION_AXES(v, w, d),
                         lane_step(lane_vec_of(g->start), time, lane_vec_of(g->shift))};
-    if (g->bulges) {
+    if (CW_CURVED && g->bulges) {
         lane_vec origin = p.origin;
         free_joint_add_bulge(g->bulges, g->viewer, time, &origin);
         p.origin = origin;
@@ -124,7 +125,7 @@ CW_INLINE deviations free_joint_deviations(const free_joint *g, const cw_frame_t
     const real ours = CW_UPPER / 8 * curl * reach;
     const real theirs = CW_UPPER / 8 * (curl * (reach + near + slide) + 2 * turn * slide);
     real swerve = 0;
-    if (g->bulges)
+    if (CW_CURVED && g->bulges)
         swerve = CW_UPPER / 8 * span * span *
                  vec_length(vec_of(bulge_number(&g->bulges[0], CW_BULGE_ACCELERATION),
                                    bulge_number(&g->bulges[1], CW_BULGE_ACCELERATION),
@@ -144,7 +145,7 @@ CW_INLINE deviations free_joint_deviations(const free_joint *g, const cw_frame_t
 CW_INLINE bool free_joint_arc(const free_joint *g, const cw_frame_tree *robot, real span, arc *out)
 {
     const real turn = g->rate * span;
-    if (g->rational || g->bulges || !(turn < (real)1.57))
+    if (g->rational || (CW_CURVED && g->bulges) || !(turn < (real)1.57))
         return false;
     lanes sine;
     lanes cosine;

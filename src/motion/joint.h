@@ -4,10 +4,7 @@
  * and a point of the mover stay within r_j of its axis. It gives the point a speed of d_j r_j if it
  * turns, and d_j if it slides. A turning joint accelerates the point by d_j^2 r_j on its own, and
  * by 2 d_j times the speed that the joints after it give. An acceleration a_j of the joint itself
- * adds a_j r_j, or a_j for a slide.
- *
- * Tracking errors e_j move the point by at most the sum of e_j r_j, or e_j for a slide. To see it,
- * make them one at a time, the farthest from the mover first: each r_j is then as on the curve. */
+ * adds a_j r_j, or a_j for a slide. */
 #ifndef CW_MOTION_JOINT_H
 #define CW_MOTION_JOINT_H
 
@@ -45,6 +42,14 @@ CW_INLINE lane_transform joint_transform(const cw_joint *joint, lanes value)
     return p;
 }
 
+/* The child of joint `above` on the way down to joint `end`. */
+CW_INLINE uint32_t joint_towards(const cw_joint *joints, uint32_t above, uint32_t end)
+{
+    while (joints[end].parent != above)
+        end = joints[end].parent;
+    return end;
+}
+
 /* Sums over the joints so far, from a part outward. */
 typedef struct chain {
     real reach;   /* of the part's points from the origin of the frame that has been reached */
@@ -52,7 +57,6 @@ typedef struct chain {
     real changes; /* of d over all joints */
     real turning; /* of d over turning joints */
     real spin_up; /* of a over turning joints */
-    real tracking;
     real speed;
     real acceleration;
     real reversed; /* the same with the joints in the other order, for points as near their axes */
@@ -68,9 +72,11 @@ CW_INLINE void chain_pass(chain *c, const cw_joint *joint, const cw_curves *curv
     const real gain = curve_acceleration_upper(curves, j);
     const real lever = joint->slides ? 1 : c->across;
     c->changes += rate;
-    c->tracking += joint->tracking * lever;
-    c->acceleration += gain * lever;
-    c->reversed += gain * lever;
+    if (CW_CURVED) {
+        c->acceleration += gain * lever;
+        c->reversed += gain * lever;
+        c->spin_up += joint->slides ? 0 : gain;
+    }
     if (joint->slides) {
         c->reversed += 2 * rate * c->turning;
         c->speed += rate;
@@ -82,7 +88,6 @@ CW_INLINE void chain_pass(chain *c, const cw_joint *joint, const cw_curves *curv
     c->reversed += speed * (rate + 2 * c->turning);
     c->speed += speed;
     c->turning += rate;
-    c->spin_up += gain;
 }
 
 #endif

@@ -11,7 +11,7 @@
  *   relative_moments     the same, for a row of an interval's moments
  *   relative_deviations  how far the points of each deviate from their chords in the other's frame.
  *                        Of the second's, only those count that come within `near` of the first
- *   relative_tracking_upper  how far tracking errors can move the first in the second's frame
+ *   relative_tracking_upper  how much nearer tracking errors can bring the two
  *   relative_arc         the interval as a circular arc, if it is near enough to one
  *   attachment_transform an attachment in the frame that the free joint is seen from */
 #ifndef CW_MOTION_RELATIVE_H

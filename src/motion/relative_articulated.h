@@ -4,7 +4,7 @@
 #define CW_MOTION_RELATIVE_ARTICULATED_H
 
 #include "motion/free_joint.h"
-#include "motion/joint.h"
+#include "motion/tracking.h"
 
 typedef struct relative_motion {
 #if CW_LANES > 1
@@ -23,7 +23,7 @@ typedef struct relative_motion {
 CW_INLINE chain chain_climb(const cw_frame_tree *frames, const cw_curves *curves,
                             const cw_attachment *attached, uint32_t stop)
 {
-    chain c = {attached->reach, attached->across, 0, 0, 0, 0, 0, 0, 0};
+    chain c = {attached->reach, attached->across, 0, 0, 0, 0, 0, 0};
     for (uint32_t j = attached->joint; j != stop; j = frames->joints[j].parent) {
         const cw_joint *joint = &frames->joints[j];
         chain_pass(&c, joint, curves, j);
@@ -38,9 +38,7 @@ CW_INLINE void chain_descend(chain *c, const cw_frame_tree *frames, const cw_cur
                              uint32_t start, uint32_t end)
 {
     while (start != end) {
-        uint32_t next = end;
-        while (frames->joints[next].parent != start)
-            next = frames->joints[next].parent;
+        const uint32_t next = joint_towards(frames->joints, start, end);
         c->across = c->reach += frames->joints[next].length;
         chain_pass(c, &frames->joints[next], curves, next);
         start = next;
@@ -95,7 +93,11 @@ CW_INLINE real attachment_deviation_upper(const cw_frame_tree *frames, const cw_
                                           const cw_attachment *attached, real span)
 {
     const chain c = chain_climb(frames, &segment->curves, attached, CW_NO_INDEX);
-    return CHAIN_UPPER * (span * span / 8 * c.acceleration + c.tracking);
+    const real sag = CHAIN_UPPER / 8 * span * span * c.acceleration;
+    if (!CW_CURVED || !frames->has_tracking)
+        return sag;
+    return sag + attachment_tracking_upper(frames->joints, segment->curves, attached, CW_NO_INDEX,
+                                           CW_NO_INDEX);
 }
 
 /* `m->base` is set already. */
@@ -169,13 +171,24 @@ CW_INLINE deviations relative_deviations(const relative_motion *m, const cw_fram
     const real share = CHAIN_UPPER / 8 * span * span;
     const deviations both = {
         {{0, 0, 0}, 0, share * c->acceleration},
-        {{0, 0, 0}, 0, share * (c->reversed + extra * (c->turning * c->turning + c->spin_up))}};
+        {{0, 0, 0},
+         0,
+         share * (c->reversed + extra * (CW_CURVED ? c->turning * c->turning + c->spin_up
+                                                   : c->turning * c->turning))}};
     return both;
 }
 
-CW_INLINE real relative_tracking_upper(const relative_motion *m)
+/* Two bodies come no nearer than either one moves. */
+CW_INLINE real relative_tracking_upper(const relative_motion *m, const cw_frame_tree *frames)
 {
-    return CHAIN_UPPER * m->path.tracking;
+    if (!CW_CURVED || !frames->has_tracking)
+        return 0;
+    const real ours = attachment_tracking_upper(frames->joints, m->curves, m->ours, m->common,
+                                                m->other ? m->other->joint : CW_NO_INDEX);
+    if (!m->other)
+        return ours;
+    return real_min(ours, attachment_tracking_upper(frames->joints, m->curves, m->other, m->common,
+                                                    m->ours->joint));
 }
 
 /* Several joints move at once, and no arc follows them. */

@@ -43,9 +43,9 @@ CW_INLINE deviations relative_deviations(const relative_motion *m, const cw_fram
     return free_joint_deviations(&m->base, frames, from, span, near);
 }
 
-CW_INLINE real relative_tracking_upper(const relative_motion *m)
+CW_INLINE real relative_tracking_upper(const relative_motion *m, const cw_frame_tree *frames)
 {
-    (void)m;
+    (void)m, (void)frames;
     return 0;
 }
 

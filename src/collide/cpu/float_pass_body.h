@@ -1,4 +1,4 @@
-/* Defines the cw_float_pass for the including file's CW_ARM and CW_AVX2. */
+/* Defines the cw_float_pass for the including file's CW_ARM, CW_AVX2 and CW_STRAIGHT. */
 #include "collide/cpu/float_pass.h"
 #include "collide/traversal.h"
 
@@ -6,7 +6,9 @@
 #include "collide/broad_phase.h"
 #endif
 
-#ifdef CW_AVX2
+#ifdef CW_STRAIGHT
+#define FLOAT_PASS CW_FOR_ROBOT(cw_float_pass_straight)
+#elif defined(CW_AVX2)
 #define FLOAT_PASS CW_FOR_ROBOT(cw_float_pass_avx2)
 #else
 #define FLOAT_PASS CW_FOR_ROBOT(cw_float_pass_scalar)
@@ -14,6 +16,10 @@
 
 cw_outcome FLOAT_PASS(const cw_query *query, cw_segment *segment, cw_goal goal, cw_work *work)
 {
+#ifdef CW_STRAIGHT
+    if (segment->curves.bulges || query->robot.frames.has_tracking)
+        return CW_FOR_ROBOT(cw_float_pass_avx2)(query, segment, goal, work);
+#endif
 #if defined(CW_ARM) && defined(CW_AVX2)
     segment->culled = query->arm.has_broad_phase;
     if (segment->culled)

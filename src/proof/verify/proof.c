@@ -117,7 +117,7 @@ static void check_leaf(run *r, const region *where, int tag)
 }
 
 /* Invariant: the regions that wait, and the leaves confirmed, together cover the root's. */
-static void check_tree(run *r, body *a, const body *b)
+static void check_tree(run *r, body *a, body *b)
 {
     region waiting[MOST_LEVELS + 1];
     waiting[0] = (region){{a, b}, {{0, a->count}, {0, b->count}}, 0, 1, tracking_upper(r, a, b)};

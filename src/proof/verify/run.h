@@ -203,7 +203,7 @@ void study_mesh(run *r, body *b);
 void confirm_outside(run *r, const body *inner, const body *outer);
 
 /* tracking.c. The first body is a part. */
-double tracking_upper(const run *r, body *a, const body *b);
+double tracking_upper(const run *r, body *a, body *b);
 
 /* leaf.c. The direction is fixed in bodies[fixed], and points from it towards the other. */
 bool leaf_holds(run *r, const region *where, int fixed, const double direction[3]);

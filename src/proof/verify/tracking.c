@@ -49,10 +49,8 @@ static void measure(body *b)
 /* The chain climbs from `a` for as long as each joint is the parent of the one before, and then
  * descends. In the frame that has been reached, `a` is within `radius` of `centre` in any posture.
  */
-double tracking_upper(const run *r, body *a, const body *b)
+static double moved_upper(const run *r, body *a, const body *b)
 {
-    if (!r->tracks)
-        return 0;
     if (!a->measured)
         measure(a);
     int chain[CW_MAX_JOINTS];
@@ -62,18 +60,23 @@ double tracking_upper(const run *r, body *a, const body *b)
     for (int i = 0, above = a->parent; i < count; i++) {
         const joint *j = &r->joints[chain[i]];
         const bool climbs = chain[i] == above;
-        real lever = add(radius, length(cross(centre, j->axis)));
-        radius = add(radius, length(climbs ? centre : minus(centre, j->origin.shift)));
+        if (!climbs)
+            centre = carry_back(&j->origin, centre);
+        radius = add(radius, j->slides ? j->size : length(cross(centre, j->axis)));
+        sum = add(sum, j->slides ? j->tracking : mul(j->tracking, radius));
+        if (!j->slides)
+            centre = times(dot(centre, j->axis), j->axis);
         if (climbs) {
-            centre = j->origin.shift;
+            centre = carry(&j->origin, centre);
             above = j->parent;
-        } else {
-            centre = vector_of((const double[3]){0});
-            lever = radius;
         }
-        sum = add(sum, j->slides ? j->tracking : mul(j->tracking, lever));
-        if (j->slides)
-            radius = add(radius, j->size);
     }
     return larger(0, sum);
+}
+
+double tracking_upper(const run *r, body *a, body *b)
+{
+    if (!r->tracks)
+        return 0;
+    return b->is_object ? moved_upper(r, a, b) : fmin(moved_upper(r, a, b), moved_upper(r, b, a));
 }

@@ -27,17 +27,18 @@ START_TEST(a_trajectory_is_verified_only_as_it_was_proved)
              "<joint name='x' type='prismatic'><parent link='base'/><child link='ball'/>"
              "<limit lower='-2' upper='2' effort='1' velocity='5'/></joint></robot>");
     put_text("wall.obj", "v 1 -1 -1\nv 1 1 -1\nv 1 0 1\nf 1 2 3\n");
-    put_text("near.csv", "time,x,x_vel\n1,0,2\n2,0,-2\n");
-    put_text("far.csv", "time,x,x_vel\n1,0,4\n2,0,-4\n");
-    put_text("fast.csv", "time,x,x_vel\n1,0,8\n1.25,0,-8\n");
+    put_text("near.csv", "time,x,x_vel\n0,0,2\n1,0,-2\n");
+    put_text("late.csv", "time,x,x_vel\n1,0,2\n2,0,-2\n");
+    put_text("far.csv", "time,x,x_vel\n0,0,4\n1,0,-4\n");
+    put_text("fast.csv", "time,x,x_vel\n0,0,8\n0.25,0,-8\n");
     expect("check " SLIDER "near.csv --tracking 0.3 --proof p", 0, "out", "free");
     expect("verify " SLIDER "near.csv p --tracking 0.3", 0, "out", "verified: the trajectory");
     expect("verify " SLIDER "near.csv p --tracking 0.41", 1, "out", "separation");
     expect("verify " SLIDER "far.csv p", 1, "out", "separation");
     expect("verify " SLIDER "fast.csv p", 1, "out", "velocity");
-    expect("verify " SLIDER "near.csv p --start 0", 1, "out", "2 segments");
-    expect("check " SLIDER "near.csv --start 0 --proof p", 0, "out", "free");
-    expect("verify " SLIDER "near.csv p --start 0", 0, "out", "verified");
+    expect("verify " SLIDER "late.csv p --start 0", 1, "out", "2 segments");
+    expect("check " SLIDER "late.csv --start 0 --proof p", 0, "out", "free");
+    expect("verify " SLIDER "late.csv p --start 0", 0, "out", "verified");
     expect("check " SLIDER "fast.csv --proof q", 1, "err", "no proof is written");
 }
 END_TEST

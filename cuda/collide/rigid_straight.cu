@@ -1,0 +1,2 @@
+#define CW_STRAIGHT
+#include "cuda/collide/float_pass.cuh"
