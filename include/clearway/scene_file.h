@@ -82,11 +82,14 @@ typedef struct cw_scene_info {
     bool surfaces; /* only the triangles collide */
     double point_radius; /* the largest that a cloud's points were given; 0 without a cloud */
     cw_gltf_up gltf_up;  /* of an arm's glTF meshes */
+
+    /* A request's scaling factors. Each is 0 unless it is above 0 and at most 1. */
+    double velocity_scaling, acceleration_scaling;
 } cw_scene_info;
 
 #define CW_SCENE_INFO_INIT                                                                         \
     CW_SIZED(cw_scene_info, NULL, NULL, NULL, NULL, NULL, false, {0, 0, 0}, {0, 0, 0}, NULL, NULL, \
-             {0, 0, 0}, false, false, 0.0, CW_GLTF_UP_UNSTATED)
+             {0, 0, 0}, false, false, 0.0, CW_GLTF_UP_UNSTATED, 0.0, 0.0)
 
 /* Reads the files and builds the trees. The caller destroys the scene. Fails with
  * CW_ERROR_ARGUMENT (no files or both kinds; a motion that does not suit the problem),

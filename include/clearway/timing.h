@@ -18,11 +18,16 @@ typedef struct cw_timing_request {
      * negative, picks 0.5% of the arm's reach. */
     double clearance;
     /* Leave the path wherever that saves time, so that only its ends are sure to be visited;
-     * default true. If false, the trajectory follows the path and only rounds its corners. */
+     * default true. If false, the trajectory follows the path and only rounds its corners. So it
+     * does if the path returns to within 1e-3 of its start in every joint. */
     bool shorten;
+    /* If above 0, the share of their limits that accelerations keep within, in place of the speed's
+     * square; at most 1. Jerks then keep within this share to the power 1.5. */
+    double acceleration;
+    size_t *left_out; /* NULL, or the place for the count of states that shortcuts leave out */
 } cw_timing_request;
 
-#define CW_TIMING_REQUEST_INIT CW_SIZED(cw_timing_request, NULL, 0, 1.0, -1.0, true)
+#define CW_TIMING_REQUEST_INIT CW_SIZED(cw_timing_request, NULL, 0, 1.0, -1.0, true, 0.0, NULL)
 
 /* CW_OK if the robot is an arm, and each joint has limits on its velocity and acceleration: see
  * cw_robot_with_limits. Otherwise it fails with CW_ERROR_ARGUMENT, which names a joint. */
@@ -41,7 +46,8 @@ CW_API cw_status cw_timing_validate_robot(const cw_robot *robot, cw_error *error
  * If `result` is `free`, the caller destroys *out. Otherwise *out is NULL, and `result` is that of
  * cw_check_path for the path, or `undecided` if the path is free but no trajectory was proved.
  * Fails as cw_timing_validate_robot and the checker's queries do, with CW_ERROR_ARGUMENT (a bad
- * speed or clearance), or with CW_ERROR_LIMIT (it would last over a million seconds). */
+ * speed, acceleration or clearance), or with CW_ERROR_LIMIT (it would last over a million seconds).
+ */
 CW_API cw_status cw_time_path(cw_checker *checker, const cw_timing_request *request,
                               cw_trajectory **out, cw_result *result, cw_error *error);
 

@@ -34,9 +34,19 @@ CW_API cw_status cw_trajectory_file_write(const char *file, const cw_trajectory 
 CW_API cw_status cw_limits_file_load(const char *file, const cw_robot *arm, cw_robot **out,
                                      cw_error *error);
 
-/* Sets *wraps, which is true unless such a file gives the joint `angle_wraparound: false`. */
-CW_API cw_status cw_limits_file_wraps(const char *file, const char *joint, bool *wraps,
-                                      cw_error *error);
+/* What such a file says besides limits. */
+typedef struct cw_limits_file_info {
+    size_t struct_size;
+    /* Its default scaling factors. Each is 0 unless it is above 0 and at most 1. */
+    double velocity_scaling, acceleration_scaling;
+    bool never_wraps[CW_MAX_JOINTS]; /* for each value of a state: `angle_wraparound: false` */
+} cw_limits_file_info;
+
+#define CW_LIMITS_FILE_INFO_INIT CW_SIZED(cw_limits_file_info, 0, 0, {false})
+
+/* As cw_limits_file_load, and fills `info`. The file is read once, so it may be a pipe. */
+CW_API cw_status cw_limits_file_read(const char *file, const cw_robot *arm, cw_robot **out,
+                                     cw_limits_file_info *info, cw_error *error);
 
 /* A file that holds a path or a trajectory, for a caller that takes either. It is read once, and
  * before the robot is known, so it may be a pipe. */
@@ -62,12 +72,14 @@ CW_API cw_status cw_motion_file_equip(cw_motion_file *file, const cw_robot *robo
 
 /* Makes the file's trajectory, which the caller destroys. `start` is a state, or NULL for the
  * file's own trajectory_start, if it has one. The trajectory begins there, as with
- * cw_trajectory_from_start, and joints that a message leaves out stay there. */
+ * cw_trajectory_from_start, and joints that a message leaves out stay there. If the first point is
+ * at time 0, each joint may start within its tracking error of it. */
 CW_API cw_status cw_motion_file_trajectory(cw_motion_file *file, cw_robot *robot,
                                            const double *start, cw_trajectory **out,
                                            cw_error *error);
 
-/* Whether that trajectory begins at a start. If not, the robot is taken to be at its first point.
+/* Whether that trajectory begins at a start that is at rest. If not, the robot is taken to be at
+ * its first point.
  */
 CW_API bool cw_motion_file_has_start(const cw_motion_file *file);
 

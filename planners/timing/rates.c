@@ -39,20 +39,20 @@ cw_status cw_timing_validate_robot(const cw_robot *robot, cw_error *error)
     return CW_OK;
 }
 
-void cw_rates_read(cw_rates *rates, const cw_robot *robot, double speed, double extent)
+void cw_rates_read(cw_rates *rates, const cw_robot *robot, double speed, double pace, double extent)
 {
     /* An error e in the end of a quintic of h seconds adds up to 6 e / h^2 to its acceleration, and
      * 60 e / h^3 to its jerk. So the rounding of positions bounds how brief it can be. */
     const double error = 4 * DBL_EPSILON * extent / headroom;
     rates->dof = cw_robot_dof(robot);
     rates->briefest = 1e-3;
-    rates->gentlest = 0.01 / speed;
+    rates->gentlest = 0.01 / pace;
     for (size_t i = 0; i < rates->dof; i++) {
         const cw_link_def link = joint_of(robot, i);
         const double jerk = is_limit(link.max_jerk) ? link.max_jerk : INFINITY;
         rates->velocity[i] = (1 - headroom) * link.max_velocity * speed;
-        rates->acceleration[i] = (1 - headroom) * link.max_acceleration * speed * speed;
-        rates->jerk[i] = (1 - headroom) * jerk * speed * speed * speed;
+        rates->acceleration[i] = (1 - headroom) * link.max_acceleration * pace * pace;
+        rates->jerk[i] = (1 - headroom) * jerk * pace * pace * pace;
         rates->briefest = fmax(rates->briefest, sqrt(6 * error / rates->acceleration[i]));
         rates->briefest = fmax(rates->briefest, cbrt(60 * error / rates->jerk[i]));
     }

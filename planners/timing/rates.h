@@ -26,8 +26,10 @@ typedef struct cw_change {
     double seconds, ramp;
 } cw_change;
 
-/* For a robot that cw_timing_validate_robot accepts. No joint's value is larger than `extent`. */
-void cw_rates_read(cw_rates *rates, const cw_robot *robot, double speed, double extent);
+/* For a robot that cw_timing_validate_robot accepts. Velocities scale with `speed`, accelerations
+ * with the square of `pace` and jerks with its cube. No joint's value is larger than `extent`. */
+void cw_rates_read(cw_rates *rates, const cw_robot *robot, double speed, double pace,
+                   double extent);
 
 /* The seconds that a straight motion takes at full speed. */
 double cw_rates_cruise(const cw_rates *rates, const double *from, const double *to);

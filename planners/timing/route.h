@@ -40,6 +40,9 @@ double cw_route_wanted_width(const cw_route *route, size_t corner);
  * that lie almost on it. */
 void cw_route_thin(cw_route *route, cw_room *room, bool shorten);
 
+/* How many of a path's states do not lie almost on the route's legs, in their order. */
+size_t cw_route_count_left_out(cw_route *route, cw_room *room, const cw_states *path);
+
 /* Moves corners where that saves time, and the new legs are proved. */
 void cw_route_straighten(cw_route *route, cw_room *room);
 

@@ -78,7 +78,7 @@ static void thin(thinning *t, size_t first, size_t last, int depth) // NOLINT(mi
             t->states->dof * sizeof(double));
 }
 
-void cw_route_thin(cw_route *route, cw_room *room, bool shorten)
+static thinning begin(cw_route *route, cw_room *room, bool shorten)
 {
     const double reach = cw_robot_reach(cw_checker_robot(room->checker));
     const double almost = 1e-3 * reach;
@@ -89,6 +89,35 @@ void cw_route_thin(cw_route *route, cw_room *room, bool shorten)
         (void)cw_robot_get_coordinate(cw_checker_robot(room->checker), i, &coordinate, NULL);
         t.levers[i] = fmax(coordinate.lever, least_lever);
     }
+    return t;
+}
+
+size_t cw_route_count_left_out(cw_route *route, cw_room *room, const cw_states *path)
+{
+    const thinning t = begin(route, room, false);
+    const size_t last = route->states.count - 1;
+    const double *reached = cw_states_at(&route->states, 0);
+    size_t count = 0, leg = 0;
+    for (size_t i = 1; i + 1 < path->count; i++) {
+        const double *state = cw_states_at(path, i);
+        size_t k = leg;
+        while (k <= last &&
+               distance_to_leg(&t, state, k == leg ? reached : cw_states_at(t.states, k),
+                               cw_states_at(t.states, k < last ? k + 1 : last)) > t.allowed)
+            k++;
+        if (k > last) {
+            count++;
+        } else {
+            leg = k;
+            reached = state;
+        }
+    }
+    return count;
+}
+
+void cw_route_thin(cw_route *route, cw_room *room, bool shorten)
+{
+    thinning t = begin(route, room, shorten);
     if (route->states.count > 1)
         thin(&t, 0, route->states.count - 1, 0);
     route->states.count = t.kept;

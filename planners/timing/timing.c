@@ -14,6 +14,7 @@ typedef struct timing {
     const cw_timing_request *request;
     cw_rates rates;
     cw_route route;
+    bool shorten;
     cw_error *error;
 } timing;
 
@@ -50,21 +51,48 @@ static cw_status follow_path(timing *t)
         !cw_states_splice(&route->states, 0, route->states.count, t->request->states, count))
         return CW_OUT_OF_MEMORY(t->error, "timing a path");
     cw_robot_unwind(robot, route->states.values, count);
-    cw_rates_read(&t->rates, robot, t->request->speed, extent_of(&route->states));
+    const double speed = t->request->speed, acceleration = t->request->acceleration;
+    cw_rates_read(&t->rates, robot, speed, acceleration > 0 ? sqrt(acceleration) : speed,
+                  extent_of(&route->states));
     drop_repeats(route);
     cw_route_measure(route, 0, count);
+    return CW_OK;
+}
+
+/* Shortcuts would leave nothing of such a path. */
+static bool is_round_trip(const cw_states *states)
+{
+    const double near = 1e-3;
+    const double *first = cw_states_at(states, 0), *last = cw_states_at(states, states->count - 1);
+    for (size_t i = 0; i < states->dof; i++)
+        if (fabs(last[i] - first[i]) > near)
+            return false;
+    return true;
+}
+
+static cw_status count_left_out(timing *t, cw_room *room)
+{
+    if (!t->shorten || !t->request->left_out)
+        return CW_OK;
+    cw_states path = {.dof = t->route.states.dof};
+    if (!cw_states_splice(&path, 0, 0, t->request->states, t->request->state_count))
+        return CW_OUT_OF_MEMORY(t->error, "timing a path");
+    cw_robot_unwind(cw_checker_robot(t->checker), path.values, path.count);
+    *t->request->left_out = cw_route_count_left_out(&t->route, room, &path);
+    cw_states_free(&path);
     return CW_OK;
 }
 
 static cw_status smooth(timing *t, cw_room *room)
 {
     CW_TRY(follow_path(t));
-    cw_route_thin(&t->route, room, t->request->shorten);
-    if (t->request->shorten)
+    t->shorten = t->request->shorten && !is_round_trip(&t->route.states);
+    cw_route_thin(&t->route, room, t->shorten);
+    if (t->shorten)
         cw_route_straighten(&t->route, room);
     drop_repeats(&t->route);
     cw_route_measure(&t->route, 0, t->route.states.count);
-    cw_route_blend(&t->route, room, t->request->shorten);
+    cw_route_blend(&t->route, room, t->shorten);
     return room->status;
 }
 
@@ -112,9 +140,12 @@ static cw_status prove_finely(timing *t, cw_trajectory **out, cw_result *result)
 static cw_status time_free_path(timing *t, cw_room *room, cw_trajectory **out, cw_result *result)
 {
     CW_TRY(smooth(t, room));
+    CW_TRY(count_left_out(t, room));
     CW_TRY(prove_route(t, t->checker, out, result));
     if (*out)
         return CW_OK;
+    if (t->request->left_out)
+        *t->request->left_out = 0;
     CW_TRY(follow_path(t));
     CW_TRY(prove_route(t, t->checker, out, result));
     return *out ? CW_OK : prove_finely(t, out, result);
@@ -131,6 +162,11 @@ static cw_status validate(const cw_checker *checker, const cw_timing_request *re
     if (!(request->speed > 0 && request->speed <= 1))
         return CW_FAIL(error, CW_ERROR_ARGUMENT,
                        "the speed is %g; it must be above 0 and at most 1", request->speed);
+    if (request->acceleration != 0 &&
+        !(request->acceleration >= 1e-18 && request->acceleration <= 1))
+        return CW_FAIL(error, CW_ERROR_ARGUMENT,
+                       "the share of acceleration is %g; it must be 0, or from 1e-18 to 1",
+                       request->acceleration);
     if (!isfinite(request->clearance))
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the clearance is %g; it must be a length",
                        request->clearance);
@@ -150,6 +186,8 @@ cw_status cw_time_path(cw_checker *checker, const cw_timing_request *request, cw
     const cw_result undecided = CW_RESULT_INIT;
     *result = undecided;
     CW_TRY(validate(checker, request, error));
+    if (request->left_out)
+        *request->left_out = 0;
 
     timing t = {.checker = checker, .request = request, .error = error};
     t.route = (cw_route){&t.rates, {.dof = cw_robot_dof(cw_checker_robot(checker))}, NULL};

@@ -194,7 +194,8 @@ static cw_status apply_files(cli_arm *arm, cw_motion_file *motion, cw_scene_info
         return CW_OK;
     if (!cli_is_arm(scene->robot))
         return CLI_MISUSE(error, "--limits is only for a robot that is a URDF");
-    CW_TRY(cw_limits_file_load(arm->limits_file, scene->robot, &changed, error));
+    arm->limits = (cw_limits_file_info)CW_LIMITS_FILE_INFO_INIT;
+    CW_TRY(cw_limits_file_read(arm->limits_file, scene->robot, &changed, &arm->limits, error));
     replace_robot(arm, scene, changed);
     return CW_OK;
 }

@@ -25,6 +25,7 @@
 typedef struct cli_arm {
     const cli_arguments *arguments;
     const char *limits_file;
+    cw_limits_file_info limits; /* all 0 without such a file */
     char *package_path;
     cw_held_joint held[CLI_MOST_REPEATS];
     size_t held_count;

@@ -20,8 +20,9 @@ cw_status cli_clearance_of_path(const cli_setup *setup, const double *states, si
 
 void cli_clearance_print(const cli_setup *setup, double clearance, FILE *stream)
 {
-    cli_print(stream, "; least clearance %.3g%s", clearance,
-              clearance < cli_clearance_limit(setup) ? "" : " or more");
+    cli_print(stream, "; least clearance %.3g%s%s", clearance,
+              clearance < cli_clearance_limit(setup) ? "" : " or more",
+              cli_arm_has_tracking(setup->info.robot) ? ", net of tracking errors" : "");
 }
 
 void cli_clearance_report(const cli_setup *setup, double clearance, json_t *json)

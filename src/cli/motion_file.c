@@ -101,10 +101,7 @@ static cw_status note_wraps(const cli_motion *motion, cli_setup *setup, cw_error
         if (!cw_motion_file_wraps(motion->file, i))
             continue;
         const char *joint = cli_arm_link(arm, cw_robot_coordinate_link(arm, i)).joint;
-        bool wraps = true;
-        if (setup->arm.limits_file)
-            CW_TRY(cw_limits_file_wraps(setup->arm.limits_file, joint, &wraps, error));
-        if (!wraps)
+        if (setup->arm.limits.never_wraps[i])
             return CW_FAIL(error, CW_ERROR_UNSUPPORTED,
                            "%s: joint '%s' starts over half a turn from the first point, and %s "
                            "gives it 'angle_wraparound: false', so it may go either way round: "
@@ -152,7 +149,7 @@ static cw_status require_no_lurch(const cli_motion *motion, const cw_robot *arm,
         const char *rate = link.max_acceleration > 0 ? "acceleration" : "jerk";
         if (speed > CW_LIMIT_ROUNDING && (link.max_acceleration > 0 || link.max_jerk > 0))
             return CW_FAIL(error, CW_ERROR_UNSUPPORTED,
-                           "%s: joint '%s' rests at --start, but leaves it at a speed of %.6g, "
+                           "%s: joint '%s' rests at the start, but leaves it at a speed of %.6g, "
                            "which breaks its %s limit: give the points velocities, of 0 at time "
                            "0, or set 'has_%s_limits: false' if the controller smooths such steps",
                            motion->name, link.joint, speed, rate, rate);
@@ -175,7 +172,7 @@ cw_status cli_motion_read(cli_motion *motion, cli_setup *setup, const char *star
     CW_TRY(cw_motion_file_trajectory(motion->file, setup->info.robot, start ? state : NULL,
                                      &motion->trajectory, error));
     CW_TRY(require_no_run_up(motion, error));
-    if (start && cli_is_arm(setup->info.robot))
+    if (cw_motion_file_has_start(motion->file) && cli_is_arm(setup->info.robot))
         CW_TRY(require_no_lurch(motion, setup->info.robot, error));
     CW_TRY(note_wraps(motion, setup, error));
     CW_TRY(note_ends(motion, setup, error));

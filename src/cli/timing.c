@@ -3,8 +3,10 @@
 #include "cli/least_clearance.h"
 #include "cli/motion_file.h"
 
+#include <math.h>
+
 const cli_option cli_timing_options[] = {
-    {"speed", "SHARE", "run a trajectory at this share of full speed, up to 1 (1)", 0},
+    {"speed", "SHARE", "share of full speed (MoveIt's scaling factors, or 1)", 0},
     {"clearance", "C", "room that an arm keeps where it can (0.5% of its reach)", 0},
     {0}};
 
@@ -15,6 +17,7 @@ cw_status cli_timing_read(cli_timing *timing, const cli_arguments *arguments, cw
     timing->request.shorten = !cli_value(arguments, "no-simplify");
     CW_TRY(cli_amount(arguments, "clearance", true, &timing->request.clearance, error));
     CW_TRY(cli_amount(arguments, "speed", false, &timing->request.speed, error));
+    timing->speed_given = cli_value(arguments, "speed");
     if (timing->request.speed > 1)
         return CLI_MISUSE(error, "--speed is a share of full speed, so it must be at most 1");
     timing->output = cli_value(arguments, "output");
@@ -28,12 +31,37 @@ cw_status cli_timing_read(cli_timing *timing, const cli_arguments *arguments, cw
     return CW_OK;
 }
 
-cw_status cli_timing_prepare(cli_setup *setup, cw_error *error)
+/* `asked` is the request's factor and `usual` that of the limits file; 0 stands for none. */
+static cw_status scale(cli_setup *setup, const char *rate, double asked, double usual,
+                       double *share, cw_error *error)
+{
+    *share = asked > 0 ? asked : usual > 0 ? usual : 1;
+    if (*share == 1)
+        return CW_OK;
+    return cli_setup_note(
+        setup, error,
+        "The %s limits are scaled by %g, the %s_%s_scaling_factor of %s: --speed overrides it.",
+        rate, *share, asked > 0 ? "max" : "default", rate,
+        asked > 0 ? setup->scene_def.request_file : setup->arm.limits_file);
+}
+
+static cw_status take_scaling_factors(cw_timing_request *request, cli_setup *setup, cw_error *error)
+{
+    const cw_limits_file_info *limits = &setup->arm.limits;
+    CW_TRY(scale(setup, "velocity", setup->info.velocity_scaling, limits->velocity_scaling,
+                 &request->speed, error));
+    return scale(setup, "acceleration", setup->info.acceleration_scaling,
+                 limits->acceleration_scaling, &request->acceleration, error);
+}
+
+cw_status cli_timing_prepare(cli_timing *timing, cli_setup *setup, cw_error *error)
 {
     cw_error cause;
     if (!cli_is_arm(setup->info.robot))
         return CLI_MISUSE(error, "only an arm has the limits that a trajectory is timed by, and "
                                  "this robot is not a URDF");
+    if (!timing->speed_given)
+        CW_TRY(take_scaling_factors(&timing->request, setup, error));
     if (cw_timing_validate_robot(setup->info.robot, &cause) == CW_OK)
         return cli_note_unknown_limits(setup, error);
     if (setup->arm.limits_file)
@@ -41,8 +69,42 @@ cw_status cli_timing_prepare(cli_setup *setup, cw_error *error)
     return CLI_MISUSE(error, "%s: give --limits joint_limits.yaml", cause.message);
 }
 
-cw_status cli_timing_run(cli_timing *timing, const cli_setup *setup, const double *states,
-                         size_t count, cw_error *error)
+static bool passes(cw_checker *checker, const cw_trajectory *trajectory)
+{
+    cw_result result = CW_RESULT_INIT;
+    return cw_check_trajectory(checker, trajectory, NULL, &result, NULL) == CW_OK &&
+           result.verdict == CW_VERDICT_FREE;
+}
+
+/* A path that grazes may have been timed at a finer tolerance, which `check` then needs too. */
+static cw_status note_finer_tolerance(const cli_timing *timing, cli_setup *setup, cw_error *error)
+{
+    if (passes(setup->checker, timing->trajectory))
+        return CW_OK;
+    const int attempts = 6;
+    cw_checker_info info = CW_CHECKER_INFO_INIT;
+    cw_checker_get_info(setup->checker, &info);
+    cw_checker_def def = setup->checker_def;
+    for (int i = 1; i <= attempts; i++) {
+        cw_checker *fine;
+        def.tolerance = pow(10, ceil(log10(info.tolerance)) - i);
+        if (cw_checker_create(setup->info.robot, setup->info.world, &def, &fine, NULL) != CW_OK)
+            break;
+        const bool enough = passes(fine, timing->trajectory);
+        cw_checker_destroy(fine);
+        if (enough)
+            return cli_setup_note(setup, error,
+                                  "The trajectory is clear by less than the tolerance: to check "
+                                  "it, give --tolerance %g.",
+                                  def.tolerance);
+    }
+    return cli_setup_note(setup, error,
+                          "The trajectory is clear by less than the tolerance: to check it, give a "
+                          "finer --tolerance.");
+}
+
+cw_status cli_timing_run(cli_timing *timing, cli_setup *setup, const double *states, size_t count,
+                         cw_error *error)
 {
     timing->request.states = states;
     timing->request.state_count = count;
@@ -52,6 +114,7 @@ cw_status cli_timing_run(cli_timing *timing, const cli_setup *setup, const doubl
     timing->seconds = cw_clock() - began;
     if (!timing->trajectory)
         return CW_OK;
+    CW_TRY(note_finer_tolerance(timing, setup, error));
     CW_TRY(cw_check_trajectory_clearance(setup->checker, timing->trajectory,
                                          cli_clearance_limit(setup), &timing->clearance, error));
     cli_defer_signals();

@@ -87,6 +87,16 @@ void cli_witness_print_contact(FILE *stream, const cw_checker *checker, const cw
     (void)fputc('\n', stream);
 }
 
+/* Ends the line of a position breach. */
+static void hint_at_degrees(FILE *stream, const cw_link_def *link, double excess)
+{
+    const double far = 1; /* radians */
+    if (link->kind == CW_JOINT_REVOLUTE && !link->held && !link->mimics && excess > far)
+        cli_print(stream, "; if the angles are in degrees, name them as in '%s (deg)'",
+                  link->joint);
+    (void)fputc('\n', stream);
+}
+
 void cli_witness_print(FILE *stream, const cw_checker *checker, const cw_result *result,
                        bool moving)
 {
@@ -98,8 +108,9 @@ void cli_witness_print(FILE *stream, const cw_checker *checker, const cw_result 
         cli_print(stream, "at t = %.6g, ", result->time);
     if (result->reason == CW_REASON_JOINT_LIMIT) {
         const cw_link_def link = cli_arm_link(cw_checker_robot(checker), result->link);
-        cli_print(stream, "joint '%s' is %.6g outside its limits of %.10g and %.10g\n", link.joint,
+        cli_print(stream, "joint '%s' is %.6g outside its limits of %.10g and %.10g", link.joint,
                   result->distance, link.lower, link.upper);
+        hint_at_degrees(stream, &link, result->distance);
         return;
     }
     cli_witness_print_contact(stream, checker, result, link_name(checker, result->other_link),
@@ -162,8 +173,9 @@ static bool print_position_breach(FILE *stream, const cw_robot *arm, const cw_re
     for (size_t i = 0; i < cw_robot_dof(arm); i++)
         if (cw_robot_coordinate_link(arm, i) == result->link) {
             cli_print(stream,
-                      "joint '%s' reaches %.6g, outside its position limits of %.10g and %.10g\n",
+                      "joint '%s' reaches %.6g, outside its position limits of %.10g and %.10g",
                       link.joint, state[i], link.lower, link.upper);
+            hint_at_degrees(stream, &link, result->distance);
             return true;
         }
     return false;
@@ -209,7 +221,8 @@ void cli_witness_suggest(const cw_checker *checker, const cw_result *result)
     if (!other && !cli_arm_link_moves(cw_checker_robot(checker), link))
         other = cw_checker_object_name(checker, result->object);
     if (other)
-        cli_say("if these two are meant to touch, add --allow '%s:%s'", link, other);
+        cli_say("'%s' touches '%s' at the start: if they are meant to touch, add --allow '%s:%s'",
+                link, other, link, other);
 }
 
 static json_t *point_json(const double point[3])

@@ -75,7 +75,7 @@ static const struct {
     {"exempt link pairs", "These pairs of links are allowed to touch, at any depth"},
     {"joints held for want of a value", "No value was given for these joints, so they are held"},
     {"held joints", "These joints are held"},
-    {"tracking errors", "These joints stay this near to their commanded values"},
+    {"joints allowed a tracking error", "These joints stay this near to their commanded values"},
     {"unchecked soft limits", "These joints are held to their <limit>, and not to the narrower "
                               "soft limits that MoveIt and a safety controller keep"},
     {"unchecked mimic limits", "These mimic joints have limits that their leaders hardly ever let "

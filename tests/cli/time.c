@@ -6,6 +6,12 @@
 #define ENDS "--start '-1 0 0' --goal '1 0 0' "
 #define NAMES "# waist shoulder elbow\n"
 #define LIMIT(joint) "  " joint ": {has_acceleration_limits: true, max_acceleration: 4}\n"
+#define REQUEST                                                                                    \
+    "start_state: {joint_state: {name: [waist, shoulder, elbow], position: [1, 0, 0]}}\n"          \
+    "goal_constraints: [{joint_constraints: [{joint_name: waist, position: 1.5}, "                 \
+    "{joint_name: shoulder, position: 0}, {joint_name: elbow, position: 0}]}]\n"
+#define GRAZE " --robot ball.urdf --world near.yaml --limits limits.yaml "
+#define SLOW SCENE "--limits slow.yaml -o out.yaml "
 
 static const char limits[] = "joint_limits:\n" LIMIT("waist") LIMIT("shoulder") LIMIT("elbow");
 static const char over[] = NAMES "-1 0 0\n-0.5 1.2 0\n0.5 1.2 0\n1 0 0\n";
@@ -22,6 +28,14 @@ static void set_up(void)
     put_text("through", NAMES "-1 0 0\n1 0 0\n");
     put_text("beyond", NAMES "1 0 0\n2.6 0 0\n");
     put_text("timed.csv", "time,waist,shoulder,elbow\n0,1,0,0\n9,1.5,0,0\n");
+    put_text("round", NAMES "1 0 0\n2 0 0\n1 0 0\n");
+    put_text("detour", NAMES "1 0 0\n2 0 0\n1.5 0 0\n");
+    put_text("slow.yaml", "default_velocity_scaling_factor: 0.1\njoint_limits:\n" LIMIT("waist")
+                              LIMIT("shoulder") LIMIT("elbow"));
+    put_text("crawl.yaml", REQUEST "max_velocity_scaling_factor: 0.05\n");
+    put_text("gentle.yaml", REQUEST "max_acceleration_scaling_factor: 0.01\n");
+    put_text("full.yaml", REQUEST "max_velocity_scaling_factor: 1\n");
+    put_text("unset.yaml", REQUEST "max_velocity_scaling_factor: 0\n");
     put_text("one", NAMES "1 0 0\n");
 }
 
@@ -34,6 +48,19 @@ static const struct {
     {"time" LIMITS "over.csv -o out.yaml", 0, "out", "No jerk limit"},
     {"time" LIMITS "over.csv -o out.yaml --json", 0, "out", "\"duration\""},
     {"time" LIMITS "timed.csv -o out.yaml", 0, "out", "lasts 0.7"},
+    {"time" SLOW "timed.csv", 0, "out", "lasts 2.5"},
+    {"time" SLOW "timed.csv", 0, "out", "default_velocity_scaling_factor of slow.yaml"},
+    {"time" SLOW "timed.csv --speed 1", 0, "out", "lasts 0.7"},
+    {"plan" SLOW "--request crawl.yaml", 0, "out", "lasts 5.0"},
+    {"plan" SLOW "--request crawl.yaml", 0, "out", "max_velocity_scaling_factor of crawl.yaml"},
+    {"plan" SLOW "--request crawl.yaml --speed 1", 0, "out", "lasts 0.7"},
+    {"plan" SLOW "--request full.yaml", 0, "out", "lasts 0.7"},
+    {"plan" SLOW "--request unset.yaml", 0, "out", "lasts 2.5"},
+    {"plan" LIMITS "--request gentle.yaml -o out.yaml", 0, "out", "lasts 7."},
+    {"time" LIMITS "round -o out.yaml", 0, "out", "lasts 1.7"},
+    {"time" LIMITS "detour -o out.yaml", 0, "out",
+     "1 of the path's 3 waypoints: give --no-simplify"},
+    {"time" LIMITS "over.csv -o out.yaml --tracking 0.001", 0, "out", "net of tracking errors"},
     {"time" LIMITS "one -o out.csv", 0, "out", "lasts 0.000 s"},
     {"time" LIMITS "through -o out.yaml", 1, "err", "blocked in segment 0"},
     {"time" LIMITS "through -o out.yaml --json", 1, "out", "\"post\""},
@@ -88,8 +115,35 @@ START_TEST(what_is_written_passes_and_is_verified)
 }
 END_TEST
 
+/* The ball clears the post by less than the tolerance, so either verdict may come of the path. */
+START_TEST(a_graze_is_checked_with_the_tolerance_that_is_named)
+{
+    char line[300];
+    set_up();
+    put_text("ball.urdf",
+             "<robot name='ball'><link name='base'/><link name='boom'><collision>"
+             "<origin xyz='1 0 0'/><geometry><sphere radius='0.05'/></geometry></collision></link>"
+             "<joint name='waist' type='revolute'><parent link='base'/><child link='boom'/>"
+             "<axis xyz='0 0 1'/><limit lower='-2' upper='2' velocity='3'/></joint></robot>");
+    put_text("near.yaml",
+             "world: {collision_objects: [{id: post, pose: {position: [1.10004, 0, 0], "
+             "orientation: {w: 1}}, primitives: [{type: sphere, dimensions: [0.05]}]}]}\n");
+    (void)snprintf(line, sizeof line, "-1\n%g\n", 0.7 + 0.1 * _i);
+    put_text("graze", line);
+    const int status = finish(start("time" GRAZE "graze -o out.yaml"));
+    ck_assert_int_le(status, 1);
+    if (status != 0)
+        return;
+    const char *advice = strstr(text_in("out"), "--tolerance");
+    (void)snprintf(line, sizeof line, "check" GRAZE "out.yaml %.*s",
+                   advice ? (int)strcspn(advice, "\n") - 1 : 0, advice ? advice : "");
+    expect(line, 0, "out", "free");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, each_run_says_what_it_should, 0, COUNT(runs));
     tcase_add_loop_test(tests, what_is_written_passes_and_is_verified, 0, COUNT(writers));
+    tcase_add_loop_test(tests, a_graze_is_checked_with_the_tolerance_that_is_named, 0, 8);
 }

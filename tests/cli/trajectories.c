@@ -13,6 +13,11 @@
 #define GRIP "time,pan,roll,grip\n0,0,0,0\n1,0,0,0.1\n"
 #define RATES "time,pan,roll,grip,pan_vel,roll_vel,grip_vel\n"
 #define SWING "0,0,0,0,200,0,0\n1,0,0,0,0,0,0\n"
+#define UNDER_WAY                                                                                  \
+    "trajectory: [{joint_trajectory: {joint_names: [pan], points: ["                               \
+    "{positions: [0], time_from_start: {}}, {positions: [-1], time_from_start: {sec: 1}}]}}]\n"    \
+    "trajectory_start: {joint_state: {name: [pan, roll, grip], position: [0, 0, 0], "              \
+    "velocity: [-1, 0, 0]}}\n"
 #define GOAL(rest)                                                                                 \
     "trajectory: {joint_names: [pan, roll, grip], points: [{positions: [0, 0, 0], "                \
     "time_from_start: {}}]}\n" rest
@@ -69,7 +74,16 @@ static const struct {
     {NEAR, CHECK "--tracking '0.1 0 0'", 1, "out", "which is within the tracking errors"},
     {NEAR, CHECK "--tracking 'grip=0 roll=0 pan_deg=6'", 2, "err", "column 'roll' has none"},
     {NEAR, CHECK "--tracking 'grip=0 roll=0 pan=0.1'", 1, "out", "'post'"},
-    {NEAR, CHECK "--tracking pan=0.1", 2, "err", "lacks the joint 'roll'"},
+    {NEAR, CHECK "--tracking pan=0.1", 2, "err", "NAME=VALUE for every one"},
+    {NEAR, CHECK "--tracking 0.1deg", 2, "err", "radians or metres"},
+    {AWAY, CHECK "--tracking 0.002 --start '0.0003 0 0'", 0, "out", "allowed a tracking error"},
+    {AWAY, CHECK "--tracking 0.002 --start '0.0021 0 0'", 2, "err", "delay every point"},
+    {AWAY, CHECK "--tracking '0 0.1 0' --start '0.01 0 0'", 2, "err", "would jump"},
+    {LATE, CHECK "--start '[0, 0, 0]'", 0, "out", "free"},
+    {"45 0 0\n", CHECK, 1, "out", "'pan (deg)'"},
+    {NAMES AT(45, 0), CHECK, 1, "out", "'pan (deg)'"},
+    {DISPLAY(JOINTS("0, 0, 0")), CHECK "--limits gentle.yaml", 2, "err", "rests at the start"},
+    {UNDER_WAY, CHECK "--limits gentle.yaml", 0, "out", "moving as the trajectory does there"},
     {NEAR, CHECK "--tracking '0.1 0'", 2, "err", "one for each of the 3 joints"},
     {NEAR, CHECK "--tracking -1", 2, "err", "--tracking"},
     {NEAR, "check demo.cfg straight.path --tracking 0.1", 2, "err", "use --margin"},
@@ -88,6 +102,8 @@ static const struct {
     {"time,pan\n0,0\n9,0.6\n", "check --robot geared.urdf move", 1, "out", "'gear' is 0.2 outside"},
     {ROLLED, CHECK "--start '0 0 0'", 0, "out", "Joint 'roll' starts over half a turn"},
     {ROLLED, CHECK "--start '0 0 0' --limits unwrapped.yaml", 2, "err", "angle_wraparound"},
+    {ROLLED, CHECK "--start '0 0 0' --limits /dev/stdin <<END\n$(cat unwrapped.yaml)\nEND", 2,
+     "err", "angle_wraparound"},
     {ROLLED, CHECK "--start '0 1 0' --limits unwrapped.yaml", 0, "out", "free"},
     {NAMES AT(0, 1700000000), CHECK, 2, "err", "looks like a date"},
     {RUN_UP, CHECK, 2, "err", "give --start"},
@@ -115,6 +131,18 @@ START_TEST(check_says_what_a_trajectory_does)
 }
 END_TEST
 
+START_TEST(advice_to_exempt_a_pair_names_it)
+{
+    put_text(
+        "floor.yaml",
+        "world: {collision_objects: [{id: floor, pose: {position: [0, 0, 0], orientation: {w: 1}}, "
+        "primitives: [{type: box, dimensions: [0.3, 0.3, 0.1]}]}]}\n");
+    put_text("move", "0 0 0\n");
+    expect("check --robot " SCENES "/arm.urdf --world floor.yaml move", 1, "err",
+           "'base' touches 'floor' at the start");
+}
+END_TEST
+
 START_TEST(links_that_are_apart_get_no_advice_to_exempt_them)
 {
     put_text("move", AWAY);
@@ -127,5 +155,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, leave_folder);
     tcase_add_loop_test(tests, check_says_what_a_trajectory_does, 0, COUNT(runs));
+    tcase_add_test(tests, advice_to_exempt_a_pair_names_it);
     tcase_add_test(tests, links_that_are_apart_get_no_advice_to_exempt_them);
 }

@@ -171,7 +171,7 @@ static cw_status load(plan_job *job, cw_error *error)
     CW_TRY(cli_setup_protect(&job->setup, job->output, "output", error));
     CW_TRY(cli_proof_probe(&job->setup, job->proof_file, job->output, error));
     if (job->timed)
-        CW_TRY(cli_timing_prepare(&job->setup, error));
+        CW_TRY(cli_timing_prepare(&job->timing, &job->setup, error));
     const cw_scene_info *scene = &job->setup.info;
     if (job->request.clearance > 0 && !cli_is_arm(scene->robot))
         return CLI_MISUSE(error, "--clearance is for an arm: for a rigid body, use --margin");

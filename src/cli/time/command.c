@@ -19,6 +19,7 @@ typedef struct time_job {
     const char *proof_file; /* NULL without --proof */
     const double *states;   /* the input's */
     size_t count;
+    size_t left_out; /* of those, by shortcuts */
 } time_job;
 
 /* Of a trajectory, only the positions are taken. */
@@ -61,7 +62,7 @@ static cw_status load(time_job *job, cli_arguments *arguments, cw_error *error)
     CW_TRY(cli_proof_probe(&job->setup, job->proof_file, cli_stream_or_file(file, "/dev/stdin"),
                            error));
     CW_TRY(cli_proof_probe(&job->setup, job->proof_file, output, error));
-    CW_TRY(cli_timing_prepare(&job->setup, error));
+    CW_TRY(cli_timing_prepare(&job->timing, &job->setup, error));
     return read_states(job, error);
 }
 
@@ -96,8 +97,14 @@ static cw_status time_path(time_job *job, cli_arguments *arguments, cli_report *
                            cw_error *error)
 {
     CW_TRY(load(job, arguments, error));
+    job->timing.request.left_out = &job->left_out;
     CW_TRY(cli_timing_run(&job->timing, &job->setup, job->states, job->count, error));
     const bool timed = job->timing.trajectory;
+    if (timed && job->left_out > 0)
+        CW_TRY(cli_setup_note(
+            &job->setup, error,
+            "Shortcuts leave out %zu of the path's %zu waypoints: give --no-simplify to follow it.",
+            job->left_out, job->count));
     if (timed)
         CW_TRY(cli_proof_write_trajectory(&job->setup, job->proof_file, job->timing.trajectory,
                                           report->json, error));
@@ -135,9 +142,9 @@ const cli_command cli_time_command = {
         "of the curve that the controller will run is proved free and within the limits.\n"
         "Each joint needs a velocity and an acceleration limit. The trajectory takes\n"
         "shortcuts, so only the path's ends are sure to be visited, unless you give\n"
-        "--no-simplify. If PATH is a trajectory, its points' positions are taken as the\n"
-        "path. If the path is not free, an existing output is left as it is.\n\n" CLI_SCENE_HELP
-        "\n"
+        "--no-simplify or the path returns to its start. If PATH is a trajectory, its\n"
+        "points' positions are taken as the path. If the path is not free, an existing\n"
+        "output is left as it is.\n\n" CLI_SCENE_HELP "\n"
         "Exit status: 0 if it is written; 1 if the path is not free or is outside a joint\n"
         "limit; 2 for bad input or a missing device.\n",
     .syntax = {{time_options, cli_timing_options, cli_scene_options, cli_checker_options}},

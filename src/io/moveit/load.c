@@ -89,20 +89,38 @@ static void write_ends(const ends *found, const cw_robot *arm, double *start, do
     memcpy(goal, found->goal, cw_robot_dof(arm) * sizeof *goal);
 }
 
-cw_status cw_moveit_load_problem(const cw_moveit_scene_def *def, const char *request_file,
-                                 cw_world *world, cw_robot **arm, double *start, double *goal,
-                                 cw_error *error)
+static cw_status read_scalings(const cw_yaml *request, double scaling[2])
+{
+    CW_TRY(
+        cw_moveit_read_scaling(request, request->root, "max_velocity_scaling_factor", &scaling[0]));
+    return cw_moveit_read_scaling(request, request->root, "max_acceleration_scaling_factor",
+                                  &scaling[1]);
+}
+
+cw_status cw_moveit_load_scaled_problem(const cw_moveit_scene_def *def, const char *request_file,
+                                        cw_world *world, cw_robot **arm, double *start,
+                                        double *goal, double scaling[2], cw_error *error)
 {
     cw_moveit_scene_def ours = CW_MOVEIT_SCENE_DEF_INIT;
     cw_yaml request;
     ends found;
     CW_TRY(read_def(def, &ours, world, arm, error));
     CW_TRY(open_request(request_file, ours.robot, start, goal, &request, error));
-    const cw_status status = load(&ours, &request, world, arm, &found, error);
+    cw_status status = read_scalings(&request, scaling);
+    if (status == CW_OK)
+        status = load(&ours, &request, world, arm, &found, error);
     cw_yaml_close(&request);
     if (status == CW_OK)
         write_ends(&found, *arm, start, goal);
     return status;
+}
+
+cw_status cw_moveit_load_problem(const cw_moveit_scene_def *def, const char *request_file,
+                                 cw_world *world, cw_robot **arm, double *start, double *goal,
+                                 cw_error *error)
+{
+    double unused[2];
+    return cw_moveit_load_scaled_problem(def, request_file, world, arm, start, goal, unused, error);
 }
 
 cw_status cw_moveit_load_request(const char *file, const cw_robot *arm, double *start, double *goal,

@@ -6,6 +6,7 @@
 #include "io/moveit/document.h"
 
 #include <clearway/arm.h>
+#include <clearway/moveit_file.h>
 #include <clearway/world.h>
 
 /* In place of a link's number. */
@@ -223,6 +224,14 @@ cw_status cw_moveit_apply_text(cw_moveit_scene *scene, const char *path);
 
 /* On failure there is nothing to close. */
 cw_status cw_moveit_open_request(const char *path, cw_yaml *yaml, cw_error *error);
+
+/* Reads a scaling factor. As in MoveIt, one outside (0, 1] is as good as absent, which gives 0. */
+cw_status cw_moveit_read_scaling(const cw_yaml *yaml, cw_node map, const char *key, double *factor);
+
+/* cw_moveit_load_problem, which also gives the request's scaling of velocity and acceleration. */
+cw_status cw_moveit_load_scaled_problem(const cw_moveit_scene_def *def, const char *request_file,
+                                        cw_world *world, cw_robot **arm, double *start,
+                                        double *goal, double scaling[2], cw_error *error);
 
 /* Gives the joints that are held the values of the request's start. */
 cw_status cw_moveit_hold_start(cw_moveit_scene *scene, const cw_yaml *yaml);

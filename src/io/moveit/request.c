@@ -14,6 +14,16 @@ cw_status cw_moveit_open_request(const char *path, cw_yaml *yaml, cw_error *erro
     return CW_OK;
 }
 
+cw_status cw_moveit_read_scaling(const cw_yaml *yaml, cw_node map, const char *key, double *factor)
+{
+    cw_node given = cw_yaml_get(yaml, map, key);
+    double value = 0;
+    if (given)
+        CW_TRY(cw_yaml_number(yaml, map, given, &value));
+    *factor = value > 0 && value <= 1 ? value : 0;
+    return CW_OK;
+}
+
 static cw_node start_of(const cw_yaml *yaml)
 {
     return cw_yaml_get(yaml, yaml->root, "start_state");

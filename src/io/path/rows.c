@@ -258,12 +258,26 @@ cw_status cw_rows_parse(const char *name, const char *text, cw_rows **out, cw_er
     return create_rows((cw_lines){name, cw_span_of(text), 0}, read_table, out, error);
 }
 
+/* As Python and YAML print a list. */
+static cw_span without_brackets(const char *text)
+{
+    cw_span inside = cw_span_of(text + strspn(text, " "));
+    while (inside.end > inside.at && inside.end[-1] == ' ')
+        inside.end--;
+    if (inside.end - inside.at < 2 || inside.at[0] != '[' || inside.end[-1] != ']')
+        return cw_span_of(text);
+    inside.at++;
+    inside.end--;
+    return inside;
+}
+
 cw_status cw_rows_parse_state(const char *name, const char *text, cw_rows **out, cw_error *error)
 {
-    if (!name || !text || !out || text[strcspn(text, "=#\n")] != '=')
+    if (!name || !text || !out)
         return cw_rows_parse(name, text, out, error);
     *out = NULL;
-    return create_rows((cw_lines){name, cw_span_of(text), 0}, read_pairs, out, error);
+    return create_rows((cw_lines){name, without_brackets(text), 0},
+                       text[strcspn(text, "=#\n")] == '=' ? read_pairs : read_table, out, error);
 }
 
 void cw_rows_destroy(cw_rows *rows)

@@ -158,8 +158,11 @@ static cw_status apply_moveit_files(cw_scene *scene, const cw_scene_def *def,
     moveit.surfaces = info->surfaces;
     cw_robot *arm = NULL;
     if (def->request_file) {
-        CW_TRY(cw_moveit_load_problem(&moveit, def->request_file, info->world, &arm, scene->ends[0],
-                                      scene->ends[1], error));
+        double scaling[2] = {0};
+        CW_TRY(cw_moveit_load_scaled_problem(&moveit, def->request_file, info->world, &arm,
+                                             scene->ends[0], scene->ends[1], scaling, error));
+        info->velocity_scaling = scaling[0];
+        info->acceleration_scaling = scaling[1];
         info->start = scene->ends[0];
         info->goal = scene->ends[1];
     } else if (count > 0) {
@@ -175,11 +178,12 @@ static cw_status apply_moveit_files(cw_scene *scene, const cw_scene_def *def,
 /* The scenes and the request are read together, since each may change what another says. */
 static cw_status load_moveit_files(cw_scene *scene, const cw_scene_def *def, cw_error *error)
 {
-    const char **files = (const char **)calloc(def->more_world_count + 1, sizeof *files);
+    const size_t most = world_file_count(def);
+    const char **files = (const char **)calloc(most > 0 ? most : 1, sizeof *files);
     if (!files)
         return CW_OUT_OF_MEMORY(error, "loading a scene");
     size_t count = 0;
-    for (size_t i = 0; i < world_file_count(def); i++) {
+    for (size_t i = 0; i < most; i++) {
         const char *path = world_file_at(&scene->info, def, i);
         if (is_moveit_scene(path) && (count == 0 || strcmp(files[count - 1], path) != 0))
             files[count++] = path;

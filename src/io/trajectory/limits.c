@@ -1,4 +1,5 @@
 /* MoveIt's joint_limits.yaml. */
+#include "base/sized.h"
 #include "io/moveit/moveit.h"
 
 #include <clearway/trajectory_file.h>
@@ -28,7 +29,7 @@ static const char *const joint_keys[] = {"max_velocity",
                                          NULL};
 
 /* Steps into wrappers of one key each, such as a node's name and then ros__parameters. */
-static cw_status find_joints(const cw_yaml *yaml, cw_node *joints)
+static cw_status find_joints(const cw_yaml *yaml, cw_node *joints, cw_limits_file_info *info)
 {
     cw_node map = yaml->root;
     while (!cw_yaml_get(yaml, map, "joint_limits") && cw_yaml_size(map) == 1)
@@ -37,6 +38,10 @@ static cw_status find_joints(const cw_yaml *yaml, cw_node *joints)
     if (cw_yaml_size(*joints) == 0)
         return CW_YAML_FAIL(yaml, *joints ? *joints : yaml->root, CW_ERROR_FORMAT,
                             "expected 'joint_limits', with an entry for each joint");
+    CW_TRY(cw_moveit_read_scaling(yaml, map, "default_velocity_scaling_factor",
+                                  &info->velocity_scaling));
+    CW_TRY(cw_moveit_read_scaling(yaml, map, "default_acceleration_scaling_factor",
+                                  &info->acceleration_scaling));
     return cw_yaml_expect(yaml, map,
                           CW_WORDS("joint_limits", "default_velocity_scaling_factor",
                                    "default_acceleration_scaling_factor", "cartesian_limits"));
@@ -148,10 +153,26 @@ static cw_status refuse_slip(const cw_moveit_scene *scene, const cw_yaml *yaml, 
     return CW_OK;
 }
 
-static cw_status limit_arm(cw_moveit_scene *scene, const cw_yaml *yaml, cw_robot **out)
+static cw_status read_wraparounds(const cw_moveit_scene *scene, const cw_yaml *yaml, cw_node joints,
+                                  bool *never_wraps)
+{
+    for (size_t i = 0; i < cw_robot_dof(scene->arm); i++) {
+        const char *joint = scene->defs[cw_robot_coordinate_link(scene->arm, i)].joint;
+        cw_node entry = joint ? cw_yaml_get(yaml, joints, joint) : NULL;
+        cw_node flag = cw_yaml_get(yaml, entry, "angle_wraparound");
+        bool wraps;
+        CW_TRY(cw_yaml_flag(yaml, flag, &wraps));
+        never_wraps[i] = flag && !wraps;
+    }
+    return CW_OK;
+}
+
+static cw_status limit_arm(cw_moveit_scene *scene, const cw_yaml *yaml, cw_robot **out,
+                           cw_limits_file_info *info)
 {
     cw_node joints;
-    CW_TRY(find_joints(yaml, &joints));
+    CW_TRY(find_joints(yaml, &joints, info));
+    CW_TRY(read_wraparounds(scene, yaml, joints, info->never_wraps));
     for (size_t i = 0; i < cw_yaml_size(joints); i++) {
         cw_node name = cw_yaml_key(yaml, joints, i), entry = cw_yaml_value(yaml, joints, i);
         const size_t link = cw_moveit_find_joint(scene, cw_yaml_text(name));
@@ -168,41 +189,29 @@ static cw_status limit_arm(cw_moveit_scene *scene, const cw_yaml *yaml, cw_robot
     return cw_yaml_locate(yaml, NULL, cw_robot_create_arm(&def, out, yaml->error));
 }
 
-cw_status cw_limits_file_load(const char *file, const cw_robot *arm, cw_robot **out,
-                              cw_error *error)
+cw_status cw_limits_file_read(const char *file, const cw_robot *arm, cw_robot **out,
+                              cw_limits_file_info *info, cw_error *error)
 {
     if (out)
         *out = NULL;
     if (!out || !arm || cw_robot_motion(arm) != CW_MOTION_JOINTS)
         return CW_FAIL(error, CW_ERROR_ARGUMENT,
                        "joint limits need a robot that is an arm, and a place for another");
+    CW_REQUIRE_STRUCT(cw_limits_file_info, info, error);
     cw_yaml yaml;
     cw_moveit_scene scene;
     CW_TRY(cw_yaml_open(file, &yaml, error));
     cw_status status = cw_moveit_scene_begin(&scene, arm, false, error);
     if (status == CW_OK)
-        status = limit_arm(&scene, &yaml, out);
+        status = limit_arm(&scene, &yaml, out, info);
     cw_moveit_scene_end(&scene);
     cw_yaml_close(&yaml);
     return status;
 }
 
-static cw_status read_wraparound(const cw_yaml *yaml, const char *joint, bool *wraps)
+cw_status cw_limits_file_load(const char *file, const cw_robot *arm, cw_robot **out,
+                              cw_error *error)
 {
-    cw_node joints;
-    CW_TRY(find_joints(yaml, &joints));
-    cw_node flag = cw_yaml_get(yaml, cw_yaml_get(yaml, joints, joint), "angle_wraparound");
-    *wraps = true;
-    return flag ? cw_yaml_flag(yaml, flag, wraps) : CW_OK;
-}
-
-cw_status cw_limits_file_wraps(const char *file, const char *joint, bool *wraps, cw_error *error)
-{
-    if (!joint || !wraps)
-        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the joint or the place for the answer is NULL");
-    cw_yaml yaml;
-    CW_TRY(cw_yaml_open(file, &yaml, error));
-    const cw_status status = read_wraparound(&yaml, joint, wraps);
-    cw_yaml_close(&yaml);
-    return status;
+    cw_limits_file_info unused = CW_LIMITS_FILE_INFO_INIT;
+    return cw_limits_file_read(file, arm, out, &unused, error);
 }

@@ -142,7 +142,14 @@ static cw_status complete_own_start(cw_motion_file *file, const cw_robot *robot,
                                 joint.name);
         state[i] = points->values[0][i];
     }
-    return points->times[0] > 0 ? cw_start_require_rest(&file->yaml) : CW_OK;
+    if (points->times[0] > 0)
+        return cw_start_require_rest(&file->yaml);
+    cw_error ignored;
+    cw_yaml quiet = file->yaml;
+    quiet.error = &ignored;
+    if (cw_start_require_rest(&quiet) == CW_ERROR_UNSUPPORTED)
+        file->has_start = false; /* the arm is under way, and the first point says how */
+    return CW_OK;
 }
 
 /* Fills in the points, and `state` with the start, or with NaNs. */
@@ -174,6 +181,19 @@ static void find_wraps(cw_motion_file *file, const cw_robot *robot, const double
     }
 }
 
+/* A start within the tracking errors of a point at time 0 is one that the proof covers. */
+static void absorb_offsets(const cw_robot *arm, const double *first, double *start)
+{
+    for (size_t i = 0; i < cw_robot_dof(arm); i++) {
+        cw_link_def link = CW_LINK_DEF_INIT;
+        (void)cw_robot_get_link(arm, cw_robot_coordinate_link(arm, i), &link, NULL);
+        const double offset = start[i] - first[i];
+        if (fabs(link.kind == CW_JOINT_CONTINUOUS ? remainder(offset, 2 * M_PI) : offset) <=
+            link.tracking)
+            start[i] = first[i];
+    }
+}
+
 cw_status cw_motion_file_trajectory(cw_motion_file *file, cw_robot *robot, const double *start,
                                     cw_trajectory **out, cw_error *error)
 {
@@ -192,6 +212,8 @@ cw_status cw_motion_file_trajectory(cw_motion_file *file, cw_robot *robot, const
         *out = written;
         return CW_OK;
     }
+    if (!file->lead && cw_robot_motion(robot) == CW_MOTION_JOINTS)
+        absorb_offsets(robot, file->points.values[0], state);
     const cw_status status = cw_trajectory_from_start(written, state, out, error);
     cw_trajectory_destroy(written);
     return cw_moveit_locate(&(cw_lines){.path = file->path, .number = file->points.lines[0]},

@@ -148,10 +148,11 @@ static cw_status require_no_jump(const cw_robot *robot, const double *start, con
         const bool flips = side < 0 && robot->coordinates[i].kind == CW_COORDINATE_QUATERNION;
         const double jump = fabs(first[i] - (flips ? -1 : 1) * start_value(robot, start, first, i));
         if (jump > CW_LIMIT_ROUNDING)
-            return CW_FAIL(error, CW_ERROR_ARGUMENT,
-                           "the first point is at time 0, but '%s' starts %g away from it, so the "
-                           "controller would jump: give that point a later time",
-                           robot->coordinates[i].name, jump);
+            return CW_FAIL(
+                error, CW_ERROR_ARGUMENT,
+                "the first point is at time 0, but '%s' starts %g away from it, so the "
+                "controller would jump: delay every point, or plan again from that start",
+                robot->coordinates[i].name, jump);
     }
     return CW_OK;
 }

@@ -182,11 +182,12 @@ START_TEST(a_corner_is_no_stop)
 }
 END_TEST
 
-START_TEST(a_trip_there_and_back_is_made_unless_shortened)
+START_TEST(a_trip_there_and_back_is_never_shortened_away)
 {
     const double path[] = {1, 0, 0, 2, 0, 0, 1, 0, 0};
     ck_assert_double_gt(seconds_for(&usual, along(path, 3, false)), 1);
-    ck_assert(seconds_for(&usual, along(path, 3, true)) == 0);
+    ck_assert_double_eq(seconds_for(&usual, along(path, 3, true)),
+                        seconds_for(&usual, along(path, 3, false)));
 }
 END_TEST
 
@@ -286,7 +287,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, any_free_path_is_timed, 0, 20);
     tcase_add_test(tests, a_straight_path_is_nearly_as_quick_as_can_be);
     tcase_add_test(tests, a_corner_is_no_stop);
-    tcase_add_test(tests, a_trip_there_and_back_is_made_unless_shortened);
+    tcase_add_test(tests, a_trip_there_and_back_is_never_shortened_away);
     tcase_add_test(tests, a_continuous_joint_goes_the_short_way);
     tcase_add_loop_test(tests, thousands_of_states_are_timed, 0, 2);
     tcase_add_loop_test(tests, a_path_that_grazes_is_timed, 0, 8);
