@@ -18,7 +18,8 @@ static __global__ void __launch_bounds__(BLOCK) broad_phase(const __grid_constan
     if (place >= job.counters->queued[CW_PASS_FLOAT])
         return;
     cw_segment *segment = &job.segments[job.queues[CW_PASS_FLOAT][place]];
-    broad_phase_segment(&job.query, segment);
+    ball balls[CW_BROAD_PHASE_PARTS];
+    broad_phase_segment(&job.query, segment, balls);
     if (is_first_broad_phase_thread())
         segment->culled = true;
 }

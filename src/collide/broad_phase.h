@@ -117,9 +117,10 @@ CW_INLINE uint32_t broad_phase_balls(const ball *a, const ball *b, real required
         lanes_sqrt(lane_dot(normal, normal)) * lanes_of(a->radius + b->radius + required), gap);
 }
 
-/* Writes, for each pair, the slices that are not proved. The arm must be one that has a broad
- * phase. */
-CW_INLINE void broad_phase_segment(const cw_query *query, const cw_segment *segment)
+/* Writes, for each pair, the slices that are not proved, and each part's ball. The arm must be one
+ * that has a broad phase. */
+CW_INLINE void broad_phase_segment(const cw_query *query, const cw_segment *segment,
+                                   ball balls[CW_BROAD_PHASE_PARTS])
 {
     const cw_arm *arm = &query->arm;
     const cw_frame_tree *tree = &query->robot.frames;
@@ -128,7 +129,6 @@ CW_INLINE void broad_phase_segment(const cw_query *query, const cw_segment *segm
     lane_transform frames[CW_BROAD_PHASE_JOINTS];
     frames_transform(tree, segment, &base, broad_phase_times(), frames);
 
-    ball balls[CW_BROAD_PHASE_PARTS];
     for (uint32_t i = 0; i < arm->part_count; i++) {
         const cw_arm_part *part = &arm->parts[i];
         const cw_attachment *attached = &part->attachment;

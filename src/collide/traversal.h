@@ -178,10 +178,11 @@ CW_INLINE bool traversal_step(traversal *w, task c, cw_work *work)
     return true;
 }
 
-/* Tries to prove the times [from, to] of a segment, with a stack of `capacity` tasks. */
+/* Tries to prove the times [from, to] of a segment, with a stack of `capacity` tasks. Unless
+ * `first` is NULL, that task is tried before all others, as well as they. */
 CW_INLINE cw_outcome traverse_segment(const cw_query *query, const cw_segment *segment,
-                                      cw_goal goal, real from, real to, task *stack,
-                                      uint32_t capacity, cw_work *work)
+                                      cw_goal goal, real from, real to, const task *first,
+                                      task *stack, uint32_t capacity, cw_work *work)
 {
     traversal w;
     w.query = query;
@@ -197,6 +198,10 @@ CW_INLINE cw_outcome traverse_segment(const cw_query *query, const cw_segment *s
     task c;
     if (!task_next_pair(&c, query, segment, &cursor, from, to))
         return nothing;
+    if (first) {
+        traversal_push(&w, c);
+        c = *first;
+    }
     w.paired = c;
     traversal_set_margin(&w, query->margin);
 

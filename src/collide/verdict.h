@@ -134,8 +134,8 @@ CW_OUTLINE void decide_way(query_context *q, const cw_segment *segment,
     const cw_outcome found =
         float_outcome->exhausted
             ? *float_outcome
-            : traverse_segment(q->query, segment, q->goal, float_outcome->open_from, to, q->stack,
-                               q->capacity, q->work);
+            : traverse_segment(q->query, segment, q->goal, float_outcome->open_from, to, NULL,
+                               q->stack, q->capacity, q->work);
     q->clearance = fmin(q->clearance, outcome_proves(&found) ? found.margin : 0);
     if (outcome_proves(&found) && !blocked)
         return;

@@ -69,10 +69,10 @@ typedef struct chain {
 CW_INLINE void chain_pass(chain *c, const cw_joint *joint, const cw_curves *curves, uint32_t j)
 {
     const real rate = curve_speed_upper(curves, j);
-    const real gain = curve_acceleration_upper(curves, j);
     const real lever = joint->slides ? 1 : c->across;
     c->changes += rate;
     if (CW_CURVED) {
+        const real gain = curve_acceleration_upper(curves, j);
         c->acceleration += gain * lever;
         c->reversed += gain * lever;
         c->spin_up += joint->slides ? 0 : gain;

@@ -32,7 +32,7 @@ typedef struct cw_spline {
 
 CW_HOST_DEVICE uint32_t spline_segments(const cw_spline *spline)
 {
-    return spline->point_count - (spline->point_count > 1);
+    return spline->point_count > 1 ? spline->point_count - 1 : 1;
 }
 
 /* The rows of one trajectory. */

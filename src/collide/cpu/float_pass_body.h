@@ -3,7 +3,7 @@
 #include "collide/traversal.h"
 
 #if defined(CW_ARM) && defined(CW_AVX2)
-#include "collide/broad_phase.h"
+#include "collide/cpu/suspect.h"
 #endif
 
 #ifdef CW_STRAIGHT
@@ -20,11 +20,17 @@ cw_outcome FLOAT_PASS(const cw_query *query, cw_segment *segment, cw_goal goal, 
     if (segment->curves.bulges || query->robot.frames.has_tracking)
         return CW_FOR_ROBOT(cw_float_pass_avx2)(query, segment, goal, work);
 #endif
+    const task *first = NULL;
 #if defined(CW_ARM) && defined(CW_AVX2)
+    task likeliest;
     segment->culled = query->arm.has_broad_phase;
-    if (segment->culled)
-        broad_phase_segment(query, segment);
+    if (segment->culled) {
+        ball balls[CW_BROAD_PHASE_PARTS];
+        broad_phase_segment(query, segment, balls);
+        if (goal == CW_GOAL_ANY && find_suspect(&likeliest, query, segment, balls))
+            first = &likeliest;
+    }
 #endif
     task stack[CW_CPU_STACK];
-    return traverse_segment(query, segment, goal, 0, 1, stack, CW_CPU_STACK, work);
+    return traverse_segment(query, segment, goal, 0, 1, first, stack, CW_CPU_STACK, work);
 }

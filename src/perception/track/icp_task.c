@@ -109,7 +109,7 @@ cw_status cw_icp_start(cw_icp *icp, const cw_icp_task *task, cw_error *error)
         return CW_FAIL(error, CW_ERROR_LIMIT, "ICP has at most %d levels", CW_ICP_MAX_LEVELS);
 
     cw_icp_job job = cw_icp_job_of(icp, ours.guess);
-    extent images[CW_ICP_MAX_LEVELS];
+    extent images[CW_ICP_MAX_LEVELS] = {{0}};
     for (uint32_t i = 0; i < ours.level_count; i++) {
         const uint32_t level = ours.first_level + i;
         job.stages[i] =
