@@ -175,7 +175,8 @@ START_TEST(x_y_z_is_a_path_without_rotation)
     ASSERT_OK(read_states("# z0 y0 x0 x1 y1 z1\n3 2 1 4 5 6\n", CW_MOTION_SLERP, 2, &rows, &error));
     const double expected[] = {1, 2, 3, 0, 0, 0, 1, 4, 5, 6, 0, 0, 0, 1};
     ck_assert_uint_eq(cw_rows_width(rows), 14);
-    ck_assert_mem_eq(cw_rows_values(rows), expected, sizeof expected);
+    for (int i = 0; i < 14; i++)
+        ck_assert_double_eq(cw_rows_values(rows)[i], expected[i]);
     cw_rows_destroy(rows);
 }
 END_TEST
