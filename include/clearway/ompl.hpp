@@ -234,12 +234,27 @@ private:
             return result;
         }
 
+        /* OMPL's simplifier pulls a path to within the tolerance, where the same motion written
+         * another way may get the other verdict. A finer tolerance then has the last word. */
         cw_result path(const std::vector<double> &rows, size_t count)
         {
             cw_result result = CW_RESULT_INIT;
             if (checker())
                 cw_check_path(checker(), rows.data(), count, nullptr, &result, &error_);
-            return result;
+            if (result.verdict != CW_VERDICT_BLOCKED)
+                return result;
+            cw_checker_info info = CW_CHECKER_INFO_INIT;
+            cw_checker_get_info(checker(), &info);
+            cw_checker_def def = CW_CHECKER_DEF_INIT;
+            def.margin = info.margin;
+            def.tolerance = info.tolerance / 4096;
+            cw_checker *finer = nullptr;
+            cw_result again = CW_RESULT_INIT;
+            if (cw_checker_create(cw_checker_robot(checker()), cw_checker_world(checker()), &def,
+                                  &finer, nullptr) == CW_OK)
+                cw_check_path(finer, rows.data(), count, nullptr, &again, nullptr);
+            cw_checker_destroy(finer);
+            return again.verdict == CW_VERDICT_FREE ? again : result;
         }
 
         double prefix()

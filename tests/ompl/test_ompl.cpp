@@ -283,7 +283,8 @@ START_TEST(an_arm_is_planned_within_its_limits)
     og::PathGeometric &path = setup.getSolutionPath();
     ck_assert(adapter->simplify(path, 10));
     std::vector<double> rows;
-    ck_assert(adapter->exportRows(path, rows));
+    const clearway::PathProof exported = adapter->exportRows(path, rows);
+    ck_assert_msg(static_cast<bool>(exported), "%s", exported.why.c_str());
     assert_crane_path(rows.data(), path.getStateCount());
 }
 END_TEST
