@@ -103,14 +103,15 @@ cw_status cw_icp_start(cw_icp *icp, const cw_icp_task *task, cw_error *error)
     cw_icp_task ours = *task;
     CW_TRY(cw_validate_intrinsics(&ours.intrinsics, error));
     CW_TRY(cw_validate_pose(ours.guess, "ICP's guess", error));
-    if (!ours.levels || ours.level_count == 0)
+    const uint32_t count = ours.level_count;
+    if (!ours.levels || count == 0)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the ICP task has no levels");
-    if ((uint64_t)ours.first_level + ours.level_count > CW_ICP_MAX_LEVELS)
+    if ((uint64_t)ours.first_level + count > CW_ICP_MAX_LEVELS)
         return CW_FAIL(error, CW_ERROR_LIMIT, "ICP has at most %d levels", CW_ICP_MAX_LEVELS);
 
     cw_icp_job job = cw_icp_job_of(icp, ours.guess);
-    extent images[CW_ICP_MAX_LEVELS] = {{0}};
-    for (uint32_t i = 0; i < ours.level_count; i++) {
+    extent images[CW_ICP_MAX_LEVELS];
+    for (uint32_t i = 0; i < count; i++) {
         const uint32_t level = ours.first_level + i;
         job.stages[i] =
             cw_icp_stage_of(icp, cw_intrinsics_at_level(&ours.intrinsics, level), level);
@@ -121,7 +122,7 @@ cw_status cw_icp_start(cw_icp *icp, const cw_icp_task *task, cw_error *error)
     size_t packed = 0;
     if (ours.matches)
         CW_TRY(check_rows(ours.matches, images[0], 4, &packed, "the image of matches", error));
-    job.stage_count = ours.level_count;
+    job.stage_count = count;
     job.matches = ours.matches;
     return cw_icp_start_job(icp, &job, images[0].memory, ours.stream, error);
 }
