@@ -8,6 +8,7 @@
 #ifndef CLEARWAY_TRAJECTORY_FILE_H
 #define CLEARWAY_TRAJECTORY_FILE_H
 
+#include <clearway/arm.h>
 #include <clearway/path_file.h>
 #include <clearway/trajectory.h>
 
