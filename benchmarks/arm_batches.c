@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #ifdef CW_WITH_CUDA
-#include <cuda_runtime_api.h>
+#include "device.h"
 #endif
 
 enum {
@@ -68,15 +68,6 @@ static size_t count_of(cw_verdict verdict, const uint8_t *verdicts, size_t count
 }
 
 #ifdef CW_WITH_CUDA
-
-/* A failed call to CUDA is remembered until this asks. */
-static void finish_on_device(void)
-{
-    cudaDeviceSynchronize();
-    const cudaError_t status = cudaGetLastError();
-    if (status != cudaSuccess)
-        bench_fail(cudaGetErrorString(status));
-}
 
 /* `sample` is the first of the motions, with the CPU's verdicts. The first run warms up. */
 static void measure_gpu(const bench_arm_problem *problem, const cw_batch *sample, size_t count)

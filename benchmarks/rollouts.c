@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 #ifdef CW_WITH_CUDA
-#include <cuda_runtime_api.h>
+#include "device.h"
 #endif
 
 enum {
@@ -126,15 +126,6 @@ static void report(const char *where, double seconds, const uint8_t *verdicts, s
 }
 
 #ifdef CW_WITH_CUDA
-
-/* A failed call to CUDA is remembered until this asks. */
-static void finish_on_device(void)
-{
-    cudaDeviceSynchronize();
-    const cudaError_t status = cudaGetLastError();
-    if (status != cudaSuccess)
-        bench_fail(cudaGetErrorString(status));
-}
 
 /* `sample` is the first of the rollouts, with the CPU's verdicts. The first run warms up. */
 static void measure_gpu(const bench_arm_problem *problem, const cw_trajectory_batch *sample,

@@ -130,16 +130,3 @@ void cw_clearance_free(cw_clearance *clearance)
         clearance->levels[level] = NULL;
     }
 }
-
-cw_status cw_clear_checker(cw_clearance *clearance, const double *states, size_t count,
-                           cw_checker **out, cw_error *error)
-{
-    for (int level = 0;; level++) {
-        cw_result result = CW_RESULT_INIT;
-        CW_TRY(cw_clearance_level(clearance, level, out, error));
-        if (*out != clearance->checker)
-            CW_TRY(cw_check_path(*out, states, count, NULL, &result, error));
-        if (*out == clearance->checker || result.verdict == CW_VERDICT_FREE)
-            return CW_OK;
-    }
-}

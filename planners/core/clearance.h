@@ -29,9 +29,4 @@ void cw_clearance_free(cw_clearance *clearance);
 /* Borrowed. Past the last level, or if no room is wanted, it is the caller's own. */
 cw_status cw_clearance_level(cw_clearance *clearance, int level, cw_checker **out, cw_error *error);
 
-/* The level that asks most, and still finds a stretch of `count` packed states free; or else the
- * caller's own checker. What replaces the stretch should be proved by it. Borrowed. */
-cw_status cw_clear_checker(cw_clearance *clearance, const double *states, size_t count,
-                           cw_checker **out, cw_error *error);
-
 #endif
