@@ -1,6 +1,7 @@
 /* A block owns a few sweeps, and passes the vertices through shared memory a tile at a time.
- * A thread takes one face under one sweep, holds its planes in registers, and screens a run of
- * vertices, which the threads of a warp mostly read together. */
+ * A thread takes two faces under one sweep, holds their planes in registers, and screens a run of
+ * vertices, which the threads of a warp mostly read together. Sweeps that have a second piece then
+ * go through it all again. */
 #include "sweep/gpu.h"
 
 #include "base/device.h"
@@ -12,15 +13,18 @@ enum : uint32_t {
     WARP = 32,
     THREADS = 128,
     FEW_ITEMS = 8,
-    BLOCKS_PER_SM = 7, /* caps the registers: if anything spills, it is cw_cert_solve */
-    MAX_SWEEPS = 32,   /* in a block */
-    MIN_BLOCKS = 2048, /* to fill a large device, before a block takes a second sweep */
+    BLOCKS_PER_SM = 4,    /* caps the registers: if anything spills, it is cw_cert_solve */
+    FACES = 2,            /* that a thread takes together */
+    MAX_SWEEPS = THREADS, /* in a block */
+    MIN_BLOCKS = 2048,    /* to fill a large device, before a block takes a second sweep */
     TILE = 8 * CW_CERT_RUN,
     STEP = 8 /* vertices in the unrolled loop */
 };
 
 struct block_state {
-    cw_cert_table tables[MAX_SWEEPS][CW_CERT_MAX_PIECES];
+    cw_cert_table tables[MAX_SWEEPS]; /* of one piece of the sweeps that have it */
+    uint8_t sweeps[MAX_SWEEPS];       /* which those are */
+    uint32_t table_counts[CW_CERT_MAX_PIECES];
     alignas(16) float tile[3 * TILE];
     cw_cert_key least[MAX_SWEEPS];
     float reach[TILE / CW_CERT_RUN];
@@ -44,35 +48,48 @@ static __device__ void load_tile(const cw_cert_rows &vertices, uint32_t first, u
     __syncthreads();
 }
 
-static __device__ __forceinline__ bool screen_run(const cw_cert_planes &planes, const float *run,
-                                                  uint32_t count)
+/* Returns a bit for each face that is proved. */
+static __device__ __forceinline__ uint32_t screen_run(const cw_cert_planes planes[FACES],
+                                                      const float *run, uint32_t count)
 {
-    lanes proved = -1;
+    lanes proved[FACES];
+    CW_UNROLL
+    for (uint32_t f = 0; f < FACES; f++)
+        proved[f] = -1;
 #pragma unroll 2
     for (uint32_t v = 0; v < count; v += STEP) {
         CW_UNROLL
-        for (uint32_t i = 0; i < STEP; i++)
-            proved = cw_cert_screen(&planes, run + v + i, TILE, proved);
+        for (uint32_t i = 0; i < STEP; i++) {
+            CW_UNROLL
+            for (uint32_t f = 0; f < FACES; f++)
+                proved[f] = cw_cert_screen(&planes[f], run + v + i, TILE, proved[f]);
+        }
     }
-    return lanes_signs(proved) & planes.valid;
+    uint32_t all = 0;
+    CW_UNROLL
+    for (uint32_t f = 0; f < FACES; f++)
+        all |= (lanes_signs(proved[f]) & planes[f].valid) << f;
+    return all;
 }
 
-/* Vertices [begin, end) of a tile, against one face under one of the block's sweeps. */
+/* Vertices [begin, end) of a tile, against one face under one of the block's tables. */
 struct item {
-    uint32_t sweep, face, begin, end;
+    uint32_t table, face, begin, end;
 };
 
-static __device__ __forceinline__ bool screen_item(const cw_cert_job &job, const item &it,
-                                                   const block_state &block)
+/* Screens an item, and those of the next FACES - 1 faces. Returns a bit for each that is not
+ * proved. */
+static __device__ __forceinline__ uint32_t screen_items(const cw_cert_job &job, const item &it,
+                                                        const block_state &block)
 {
-    const cw_cert_table *tables = block.tables[it.sweep];
-    bool proved = true;
-#pragma unroll 1
-    for (uint32_t piece = 0; proved && piece < tables->pieces; piece++)
-        proved = screen_run(cw_cert_planes_of(&tables[piece], job.faces.data + it.face,
-                                              job.faces.pitch, block.reach[it.begin / CW_CERT_RUN]),
-                            block.tile + it.begin, it.end - it.begin);
-    return proved;
+    cw_cert_planes planes[FACES];
+    CW_UNROLL
+    for (uint32_t f = 0; f < FACES; f++)
+        planes[f] = cw_cert_planes_of(&block.tables[it.table],
+                                      job.faces.data + min(it.face + f, job.faces.count - 1),
+                                      job.faces.pitch, block.reach[it.begin / CW_CERT_RUN]);
+    const uint32_t all = (1U << min((uint32_t)FACES, job.faces.count - it.face)) - 1;
+    return all & ~screen_run(planes, block.tile + it.begin, it.end - it.begin);
 }
 
 /* Runs cw_cert_solve on the items of a warp's `unproved` threads. The whole block waits for that,
@@ -83,9 +100,10 @@ static __device__ __noinline__ void solve_items(const cw_cert_job &job, uint32_t
 {
     const uint32_t lane = threadIdx.x % WARP;
     const auto settle = [&](const item &it) {
-        cw_cert_key *least = &block.least[it.sweep];
+        const uint32_t sweep = block.sweeps[it.table];
+        cw_cert_key *least = &block.least[sweep];
         const cw_cert_key so_far = atomicMin(least, CW_CERT_KEY_FREE);
-        atomicMin(least, cw_cert_solve(&job, first_sweep + it.sweep, it.face, first + it.begin,
+        atomicMin(least, cw_cert_solve(&job, first_sweep + sweep, it.face, first + it.begin,
                                        first + it.end, so_far));
     };
     if (__popc(unproved) > FEW_ITEMS) {
@@ -96,7 +114,7 @@ static __device__ __noinline__ void solve_items(const cw_cert_job &job, uint32_t
     for (; unproved; unproved &= unproved - 1) {
         const int owner = lowest_bit(unproved);
         const uint32_t begin = __shfl_sync(~0U, own.begin, owner) + lane * (CW_CERT_RUN / WARP);
-        const item share = {__shfl_sync(~0U, own.sweep, owner), __shfl_sync(~0U, own.face, owner),
+        const item share = {__shfl_sync(~0U, own.table, owner), __shfl_sync(~0U, own.face, owner),
                             begin,
                             min(begin + CW_CERT_RUN / WARP, __shfl_sync(~0U, own.end, owner))};
         if (share.begin < share.end)
@@ -104,21 +122,23 @@ static __device__ __noinline__ void solve_items(const cw_cert_job &job, uint32_t
     }
 }
 
-/* Shares out the items [run][sweep][face]. */
+/* Shares out the items [run][table][face]. */
 static __device__ __forceinline__ void test_tile(const cw_cert_job &job, uint32_t first_sweep,
-                                                 uint32_t sweeps, uint32_t first, uint32_t count,
+                                                 uint32_t tables, uint32_t first, uint32_t count,
                                                  block_state &block)
 {
-    const uint32_t faces = job.faces.count;
-    const uint32_t rows = (count + CW_CERT_RUN - 1) / CW_CERT_RUN * sweeps;
+    const uint32_t faces = (job.faces.count + FACES - 1) / FACES;
+    const uint32_t rows = (count + CW_CERT_RUN - 1) / CW_CERT_RUN * tables;
     const uint32_t row_step = THREADS / faces, face_step = THREADS % faces;
     for (uint32_t row = threadIdx.x / faces, face = threadIdx.x % faces;
          __any_sync(~0U, row < rows);) {
-        const uint32_t run = row < sweeps ? 0 : row / sweeps, begin = run * CW_CERT_RUN;
-        const item own = {row - run * sweeps, face, begin, min(begin + CW_CERT_RUN, count)};
-        const unsigned unproved = __ballot_sync(~0U, row < rows && !screen_item(job, own, block));
-        if (unproved)
-            solve_items(job, first_sweep, first, own, unproved, block);
+        const uint32_t run = row < tables ? 0 : row / tables, begin = run * CW_CERT_RUN;
+        const item own = {row - run * tables, FACES * face, begin, min(begin + CW_CERT_RUN, count)};
+        const uint32_t left = row < rows ? screen_items(job, own, block) : 0;
+#pragma unroll 1
+        for (uint32_t f = 0; __any_sync(~0U, left >> f); f++)
+            solve_items(job, first_sweep, first, item{own.table, own.face + f, own.begin, own.end},
+                        __ballot_sync(~0U, left >> f & 1), block);
         row += row_step;
         face += face_step;
         if (face >= faces) {
@@ -134,17 +154,26 @@ static __global__ void __launch_bounds__(THREADS, BLOCKS_PER_SM)
     __shared__ block_state block;
     const uint32_t first_sweep = blockIdx.x * sweeps_per_block;
     const uint32_t sweeps = min(sweeps_per_block, job.sweep_count - first_sweep);
-    static_assert(THREADS >= MAX_SWEEPS * CW_CERT_MAX_PIECES, "a thread makes one table");
-    const uint32_t sweep = threadIdx.x % MAX_SWEEPS, piece = threadIdx.x / MAX_SWEEPS;
-    if (sweep < sweeps && piece < cw_cert_piece_count(&job.sweeps[first_sweep + sweep]))
-        cw_cert_table_of(&job, first_sweep + sweep, piece, &block.tables[sweep][piece]);
-    if (threadIdx.x < sweeps)
-        block.least[threadIdx.x] = CW_CERT_KEY_FREE;
-    for (uint32_t first = 0; first < job.vertices.count; first += TILE) {
-        const uint32_t count = min((uint32_t)TILE, job.vertices.count - first);
-        load_tile(job.vertices, first, count, block);
-        test_tile(job, first_sweep, sweeps, first, count, block);
-        __syncthreads();
+    const uint32_t own = first_sweep + threadIdx.x;
+    const uint32_t pieces = threadIdx.x < sweeps ? cw_cert_piece_count(&job.sweeps[own]) : 0;
+    block.least[threadIdx.x] = CW_CERT_KEY_FREE;
+    if (threadIdx.x < CW_CERT_MAX_PIECES)
+        block.table_counts[threadIdx.x] = 0;
+    for (uint32_t piece = 0;; piece++) {
+        const uint32_t tables = __syncthreads_count(piece < pieces);
+        if (tables == 0)
+            break;
+        if (piece < pieces) {
+            const uint32_t place = atomicAdd(&block.table_counts[piece], 1);
+            block.sweeps[place] = (uint8_t)threadIdx.x;
+            cw_cert_table_of(&job, own, piece, &block.tables[place]);
+        }
+        for (uint32_t first = 0; first < job.vertices.count; first += TILE) {
+            const uint32_t count = min((uint32_t)TILE, job.vertices.count - first);
+            load_tile(job.vertices, first, count, block);
+            test_tile(job, first_sweep, tables, first, count, block);
+            __syncthreads();
+        }
     }
     if (threadIdx.x < sweeps)
         job.results[first_sweep + threadIdx.x] = cw_cert_result_of(&job, block.least[threadIdx.x]);

@@ -85,7 +85,7 @@ typedef enum cw_verdict {
 
 typedef enum cw_backend {
     CW_BACKEND_AUTO = 0, /* CUDA for device memory, and where it is the faster; else the CPU */
-    CW_BACKEND_CPU,      /* AVX2 where the processor has it, otherwise scalar */
+    CW_BACKEND_CPU,      /* AVX2 or NEON where the processor has it, otherwise scalar */
     CW_BACKEND_CUDA,     /* the calling thread's current device */
     CW_BACKEND_SCALAR    /* the CPU, without vector instructions */
 } cw_backend;

@@ -3,12 +3,14 @@
 #include "base/device.h"
 #include "base/fail.h"
 
-bool cw_has_avx2(void)
+bool cw_has_simd(void)
 {
-#ifdef CW_WITH_AVX2
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-#else
+#if !defined(CW_WITH_SIMD)
     return false;
+#elif defined(__aarch64__)
+    return true; /* each of them has NEON */
+#else
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
 #endif
 }
 

@@ -4,7 +4,7 @@
 
 #include <clearway/base.h>
 
-/* Whether the AVX2 kernels were built, and the processor has AVX2 and FMA. */
-bool cw_has_avx2(void);
+/* Whether the SIMD kernels were built, and the processor has their instructions. */
+bool cw_has_simd(void);
 
 #endif

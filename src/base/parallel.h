@@ -11,7 +11,8 @@ uint32_t cw_core_count(void);
 
 /* Calls `run` on ranges of at most `grain` that together cover [0, count), from up to `threads`
  * threads (0: one per core), the caller among them. It cannot fail: work that a thread could not
- * be started for is done by the others. A range should take longer than starting a thread does. */
+ * be started for is done by the others. A range should take a few microseconds at least. Any thread
+ * may call it at any time, from `run` or a forked child too, but `run` must not fork. */
 void cw_parallel_for(size_t count, size_t grain, uint32_t threads, cw_range_fn *run, void *context);
 
 /* How many threads that would use. */

@@ -45,6 +45,8 @@ const char *cw_reason_name(cw_reason reason)
         return "acceleration_limit";
     case CW_REASON_JERK_LIMIT:
         return "jerk_limit";
+    case CW_REASON_TRACKING:
+        return "tracking";
     case CW_REASON_BAD_STATE:
         return "bad_state";
     case CW_REASON_JOINT_LIMIT:

@@ -1,61 +1,14 @@
 /* A row of CW_LANES numbers that are worked on together: eight floats where the including file
- * defines CW_AVX2, otherwise one real. The operators + - * / act on each lane. */
+ * defines CW_SIMD, otherwise one real. The operators + - * / act on each lane. The one-lane forms
+ * here say what each operation means, and the vector forms give the same in every lane. */
 #ifndef CW_MATH_LANES_H
 #define CW_MATH_LANES_H
 
 #include "math/real.h"
 
-#ifdef CW_AVX2
+#ifdef CW_SIMD
 
-#include <immintrin.h>
-
-#define CW_LANES 8
-typedef __m256 lanes;
-
-#define lanes_of _mm256_set1_ps
-#define lanes_load _mm256_loadu_ps
-#define lanes_store _mm256_storeu_ps
-#define lanes_at(a, lane) ((a)[lane])
-#define lanes_min _mm256_min_ps /* as real_min */
-#define lanes_max _mm256_max_ps
-#define lanes_sqrt _mm256_sqrt_ps
-
-CW_INLINE lanes lanes_abs(lanes a)
-{
-    return _mm256_andnot_ps(lanes_of(-0.0F), a);
-}
-
-/* `a`, negated where `sign` has its sign bit set. */
-CW_INLINE lanes lanes_flip(lanes a, lanes sign)
-{
-    return _mm256_xor_ps(a, _mm256_and_ps(lanes_of(-0.0F), sign));
-}
-
-/* Bit i is set if a < b in lane i; NaN sets none. */
-CW_INLINE uint32_t lanes_less(lanes a, lanes b)
-{
-    return (uint32_t)_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LT_OQ));
-}
-
-#define lanes_fma _mm256_fmadd_ps /* a * b + c, fused or not */
-#define lanes_and _mm256_and_ps   /* of the bits */
-
-/* Bit i is the sign bit of lane i. That of a NaN may be either. */
-CW_INLINE uint32_t lanes_signs(lanes a)
-{
-    return (uint32_t)_mm256_movemask_ps(a);
-}
-
-/* The largest lane, and which it is. If all are NaN, it is minus infinity or NaN. */
-CW_INLINE real lanes_most(lanes a, int *lane)
-{
-    a = lanes_max(a, lanes_of(-INFINITY));
-    lanes most = lanes_max(a, _mm256_permute2f128_ps(a, a, 1));
-    most = lanes_max(most, _mm256_permute_ps(most, 0x4e));
-    most = lanes_max(most, _mm256_permute_ps(most, 0xb1));
-    *lane = (int)lowest_bit(~lanes_less(a, most));
-    return most[0];
-}
+#include "math/lanes_simd.h"
 
 #else
 
@@ -68,6 +21,8 @@ typedef real lanes;
 #define lanes_max real_max
 #define lanes_sqrt real_sqrt
 #define lanes_abs real_abs
+#define lanes_floor real_floor
+#define lanes_round real_round /* to the nearest whole number; a half goes to the even one */
 #define lanes_at(a, lane) ((void)(lane), (a))
 
 CW_INLINE lanes lanes_of(real a)
@@ -75,16 +30,25 @@ CW_INLINE lanes lanes_of(real a)
     return a;
 }
 
+/* Lane i holds i. */
+CW_INLINE lanes lanes_counting(void)
+{
+    return 0;
+}
+
 CW_INLINE lanes lanes_load(const real *from)
 {
     return *from;
 }
+
+#define lanes_load_evens lanes_load /* every other one of 2 CW_LANES numbers */
 
 CW_INLINE void lanes_store(real *to, lanes a)
 {
     *to = a;
 }
 
+/* `a`, negated where `sign` has its sign bit set. */
 CW_INLINE lanes lanes_flip(lanes a, lanes sign)
 {
 #if defined(__CUDACC__) && !defined(CW_DOUBLE)
@@ -94,11 +58,19 @@ CW_INLINE lanes lanes_flip(lanes a, lanes sign)
 #endif
 }
 
+/* Bit i is set if a < b in lane i; NaN sets none. */
 CW_INLINE uint32_t lanes_less(lanes a, lanes b)
 {
     return a < b;
 }
 
+/* `yes` where a < b, otherwise `no`. */
+CW_INLINE lanes lanes_where_less(lanes a, lanes b, lanes yes, lanes no)
+{
+    return a < b ? yes : no;
+}
+
+/* a * b + c, fused or not. */
 CW_INLINE lanes lanes_fma(lanes a, lanes b, lanes c)
 {
 #ifdef __CUDACC__
@@ -108,6 +80,7 @@ CW_INLINE lanes lanes_fma(lanes a, lanes b, lanes c)
 #endif
 }
 
+/* Of the bits. */
 CW_INLINE lanes lanes_and(lanes a, lanes b)
 {
     uint64_t a_bits = 0, b_bits = 0;
@@ -118,11 +91,13 @@ CW_INLINE lanes lanes_and(lanes a, lanes b)
     return a;
 }
 
+/* Bit i is the sign bit of lane i. That of a NaN may be either. */
 CW_INLINE uint32_t lanes_signs(lanes a)
 {
     return signbit(a) != 0;
 }
 
+/* The largest lane, and which it is. If all are NaN, it is minus infinity or NaN. */
 CW_INLINE real lanes_most(lanes a, int *lane)
 {
     *lane = 0;
@@ -160,10 +135,7 @@ CW_INLINE lanes lanes_inverse_root(lanes b)
 
 #endif
 
-#ifdef CW_AVX2
-#define lanes_guess_ratio(a, b) (_mm256_rcp_ps(b) * (a))
-#define lanes_guess_inverse_root _mm256_rsqrt_ps
-#else
+#ifndef CW_SIMD
 #define lanes_guess_inverse_root lanes_inverse_root
 #define lanes_guess_ratio lanes_ratio
 #endif

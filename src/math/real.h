@@ -22,6 +22,8 @@ typedef double real;
 #define CW_TINY 0x1p-1000 /* far below any length that matters, and not subnormal */
 #define real_abs fabs
 #define real_sqrt sqrt
+#define real_floor floor
+#define real_round rint
 #define real_copysign copysign
 #else
 typedef float real;
@@ -29,6 +31,8 @@ typedef float real;
 #define CW_TINY 0x1p-120F
 #define real_abs fabsf
 #define real_sqrt sqrtf
+#define real_floor floorf
+#define real_round rintf
 #define real_copysign copysignf
 #endif
 

@@ -58,10 +58,10 @@ static void test_sweeps(void *context, size_t begin, size_t end)
 
 static cw_cert_screen_fn *pick_screen(cw_backend backend)
 {
-    const bool vectors = backend != CW_BACKEND_SCALAR && cw_has_avx2();
-#ifdef CW_WITH_AVX2
+    const bool vectors = backend != CW_BACKEND_SCALAR && cw_has_simd();
+#ifdef CW_WITH_SIMD
     if (vectors)
-        return cw_cert_screen_avx2;
+        return cw_cert_screen_simd;
 #endif
     (void)vectors;
     return cw_cert_screen_scalar;

@@ -15,6 +15,6 @@ struct cw_cert_table;
 typedef uint32_t cw_cert_screen_fn(const cw_cert_job *job, const struct cw_cert_table *table,
                                    float reach, uint32_t face, uint32_t begin, uint32_t end);
 
-cw_cert_screen_fn cw_cert_screen_scalar, cw_cert_screen_avx2;
+cw_cert_screen_fn cw_cert_screen_scalar, cw_cert_screen_simd;
 
 #endif

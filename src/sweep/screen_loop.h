@@ -1,4 +1,4 @@
-/* The body of cw_cert_screen_scalar and _avx2. */
+/* The body of cw_cert_screen_scalar and _simd. */
 #ifndef CW_SWEEP_SCREEN_LOOP_H
 #define CW_SWEEP_SCREEN_LOOP_H
 

@@ -24,6 +24,13 @@ bool test_in_large_batches(void)
     return large;
 }
 
+int loop_end(int first, int end)
+{
+    const char *text = getenv("CLEARWAY_MOST_ROUNDS");
+    const long most = text ? strtol(text, NULL, 10) : 0;
+    return most > 0 && most < end - first ? first + (int)most : end;
+}
+
 void skip_program(const char *why)
 {
     printf("skipped: %s\n", why);

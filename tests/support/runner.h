@@ -16,6 +16,22 @@ cw_backend test_backend(void);
 /* Whether `large` is on the command line. */
 bool test_in_large_batches(void);
 
+/* The end of a loop test from `first`: `end`, unless $CLEARWAY_MOST_ROUNDS allows fewer rounds.
+ * That is for an emulator, which is some hundred times slower. */
+int loop_end(int first, int end);
+
+#undef tcase_add_loop_test
+#define tcase_add_loop_test(tests, test, first, end)                                               \
+    _tcase_add_test(tests, test, 0, 0, first, loop_end(first, end))
+
+/* How many seeds a random test takes. Sanitizers judge the code that runs and not the answers, so
+ * under them it takes a `few`, which must reach each kind of case. */
+#ifdef CW_SANITIZED
+#define SEED_COUNT(all, few) (few)
+#else
+#define SEED_COUNT(all, few) (all)
+#endif
+
 /* Ends the program as skipped, saying why. Call it from add_tests. */
 void skip_program(const char *why) __attribute__((noreturn));
 

@@ -1,7 +1,7 @@
-/* The planners' random numbers: O'Neill's PCG, with 64 bits of state and the RXS-M-XS output.
+/* Random numbers for searches: O'Neill's PCG, with 64 bits of state and the RXS-M-XS output.
  * Any value is a good seed. */
-#ifndef CW_PLANNERS_CORE_RANDOM_H
-#define CW_PLANNERS_CORE_RANDOM_H
+#ifndef CW_BASE_RANDOM_H
+#define CW_BASE_RANDOM_H
 
 #include <stddef.h>
 #include <stdint.h>
@@ -10,7 +10,11 @@ typedef struct cw_random {
     uint64_t state;
 } cw_random;
 
-static inline uint64_t cw_random_next(cw_random *random)
+#ifdef __CUDACC__
+__host__ __device__
+#endif
+    static inline uint64_t
+    cw_random_next(cw_random *random)
 {
     const uint64_t state = random->state * 6364136223846793005U + 1442695040888963407U;
     random->state = state;
