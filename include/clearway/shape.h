@@ -40,6 +40,21 @@ typedef struct cw_primitive {
     double pose[7]; /* in the shape's frame; for none, CW_POSE_IDENTITY, and not zeros */
 } cw_primitive;
 
+/* A point cloud as a driver gives it, organised or not. Set one of `floats` and `doubles`, and one
+ * of `radius` and `radii`. */
+typedef struct cw_points_def {
+    size_t struct_size;
+    const float *floats; /* x y z of each point */
+    const double *doubles;
+    size_t count;
+    size_t stride;       /* bytes from one point to the next; 0 if nothing lies between them */
+    double radius;       /* of the sphere about every point */
+    const double *radii; /* or one for each of the `count` points */
+    bool radius_guessed; /* verdicts then say so */
+} cw_points_def;
+
+#define CW_POINTS_DEF_INIT CW_SIZED(cw_points_def, NULL, NULL, 0, 0, 0.0, NULL, false)
+
 typedef struct cw_shape_info {
     size_t struct_size;
     size_t piece_count; /* triangles, primitives or boxes of cells, as the library keeps them */
@@ -47,10 +62,11 @@ typedef struct cw_shape_info {
     size_t bytes;       /* host memory held */
     double lower[3]; /* the bounding box, in the shape's frame; of a map, that of its free space */
     double upper[3];
-    double uncertainty; /* as in cw_mesh_def */
+    double uncertainty;  /* as in cw_mesh_def */
+    double point_radius; /* the largest of a cloud; 0 for any other shape */
 } cw_shape_info;
 
-#define CW_SHAPE_INFO_INIT CW_SIZED(cw_shape_info, 0, 0, 0, {0, 0, 0}, {0, 0, 0}, 0.0)
+#define CW_SHAPE_INFO_INIT CW_SIZED(cw_shape_info, 0, 0, 0, {0, 0, 0}, {0, 0, 0}, 0.0, 0.0)
 
 /* Builds a shape from a mesh. The caller releases it.
  * Fails with CW_ERROR_ARGUMENT (no triangles, an index out of range, a coordinate that is not
@@ -66,6 +82,11 @@ CW_API cw_status cw_shape_create_primitives(const cw_primitive *primitives, size
  * that nothing else blocks, and whether the radii are a guess. */
 CW_API cw_status cw_shape_create_cloud(const cw_primitive *spheres, size_t count,
                                        bool radius_guessed, cw_shape **out, cw_error *error);
+
+/* Builds a cloud straight from its points, which is the quickest way. A point with a NaN or an
+ * infinity in it is skipped, and pieces are numbered without it. The caller releases the shape.
+ * Fails with CW_ERROR_ARGUMENT (also if no point is left), CW_ERROR_LIMIT or CW_ERROR_MEMORY. */
+CW_API cw_status cw_shape_create_points(const cw_points_def *def, cw_shape **out, cw_error *error);
 
 /* Gives up the caller's reference. Robots and worlds hold their own. */
 CW_API void cw_shape_release(cw_shape *shape);

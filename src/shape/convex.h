@@ -21,8 +21,16 @@ CW_INLINE bool convex_is_hull(const convex *c)
 /* A piece in its tree's frame. */
 CW_INLINE convex convex_load(const cw_tree *tree, uint32_t index)
 {
-    const cw_piece *piece = &tree->pieces[index];
     convex c;
+    if (!tree->pieces) {
+        double centre[3];
+        spheres_centre(tree->spheres, index, centre);
+        c.kind = CW_PIECE_ROUND;
+        c.radius = (real)spheres_radius(tree->spheres, index);
+        c.v[0] = c.v[1] = c.v[2] = c.v[3] = vec_between(centre, tree->centre);
+        return c;
+    }
+    const cw_piece *piece = &tree->pieces[index];
     c.kind = piece->kind;
     c.radius = c.kind == CW_PIECE_ROUND ? (real)piece->radius : 0;
     CW_UNROLL

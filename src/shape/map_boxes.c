@@ -1,33 +1,40 @@
+/* A robot that starts in free cells can leave them only through a face of one. So the pieces are
+ * the cells that are not free but have a free neighbour, merged into blocks, and the start is
+ * looked up in the cells themselves. */
 #include "shape/map_boxes.h"
 
-#include "base/fail.h"
-#include "math/real.h"
-
-#include <stdlib.h>
 #include <string.h>
 
-static bool holds(uint64_t layer, uint64_t cells)
-{
-    return (layer & cells) == cells;
-}
+#define FIRST_COLUMN 0x0101010101010101U /* the cells of a layer with x = 0 */
+#define LAST_COLUMN (FIRST_COLUMN << (CW_BRICK - 1))
+#define LAST_ROW_SHIFT (CW_BRICK * (CW_BRICK - 1))
+
+enum {
+    SIDES = 6, /* side 2k is towards lower indices along axis k, and 2k + 1 towards higher */
+    SPAN = CW_CHUNK + 2 /* a chunk, and a brick at each end */
+};
+
+static const cw_brick NO_BRICK;
 
 /* Grows a block from one cell along x, y and z in turn, and returns its cells in a layer. */
 static uint64_t grow(const uint64_t allowed[CW_BRICK], const int low[3], int high[3])
 {
     const uint64_t layer = allowed[low[2]];
-    uint64_t row = (uint64_t)1 << (low[1] * CW_BRICK + low[0]);
-    for (; high[0] < CW_BRICK && holds(layer, row << 1); high[0]++)
-        row |= row << 1;
-    uint64_t cells = row;
-    for (; high[1] < CW_BRICK && holds(layer, row << CW_BRICK); high[1]++)
-        cells |= row <<= CW_BRICK;
-    while (high[2] < CW_BRICK && holds(allowed[high[2]], cells))
+    const uint64_t own_row = layer >> low[1] * CW_BRICK & UINT8_MAX;
+    high[0] = low[0] + __builtin_ctzll(~(own_row >> low[0]));
+    const uint64_t columns = ((1U << high[0]) - (1U << low[0])) * FIRST_COLUMN << low[1] * CW_BRICK;
+    const uint64_t missing = columns & ~layer;
+    high[1] = missing ? __builtin_ctzll(missing) / CW_BRICK : CW_BRICK;
+    const uint64_t cells = columns & UINT64_MAX >> (CW_BRICK - high[1]) * CW_BRICK;
+    while (high[2] < CW_BRICK && (allowed[high[2]] & cells) == cells)
         high[2]++;
     return cells;
 }
 
-size_t cw_blocks_cover(const int32_t at[3], const uint64_t needed[CW_BRICK],
-                       const uint64_t allowed[CW_BRICK], cw_piece_kind kind, cw_block *blocks)
+/* Writes few blocks that together cover the `needed` cells of the brick at `at` and only `allowed`
+ * ones, which include those. Returns how many: no more than there are needed cells. */
+static size_t cover(const int32_t at[3], const uint64_t needed[CW_BRICK],
+                    const uint64_t allowed[CW_BRICK], cw_piece_kind kind, cw_block *blocks)
 {
     uint64_t left[CW_BRICK];
     memcpy(left, needed, sizeof left);
@@ -50,140 +57,87 @@ size_t cw_blocks_cover(const int32_t at[3], const uint64_t needed[CW_BRICK],
     return count;
 }
 
-/* Puts two zeros after each of the 21 low bits. */
-static uint64_t spread_bits(uint64_t bits)
+/* The cells of a layer that share a face with a free one. */
+static uint64_t beside_free(const cw_brick *brick, const cw_brick *const around[SIDES], int z)
 {
-    bits &= 0x1fffff;
-    bits = (bits | bits << 32) & 0x1f00000000ffff;
-    bits = (bits | bits << 16) & 0x1f0000ff0000ff;
-    bits = (bits | bits << 8) & 0x100f00f00f00f00f;
-    bits = (bits | bits << 4) & 0x10c30c30c30c30c3;
-    return (bits | bits << 2) & 0x1249249249249249;
+    const uint64_t own = brick->free[z];
+    return (own << 1 & ~FIRST_COLUMN) | (own >> 1 & ~LAST_COLUMN) | own << CW_BRICK |
+           own >> CW_BRICK | (around[0]->free[z] & LAST_COLUMN) >> (CW_BRICK - 1) |
+           (around[1]->free[z] & FIRST_COLUMN) << (CW_BRICK - 1) |
+           around[2]->free[z] >> LAST_ROW_SHIFT | around[3]->free[z] << LAST_ROW_SHIFT |
+           (z > 0 ? brick->free[z - 1] : around[4]->free[CW_BRICK - 1]) |
+           (z < CW_BRICK - 1 ? brick->free[z + 1] : around[5]->free[0]);
 }
 
-typedef struct range {
-    cw_block *first;
-    size_t count;
-} range;
-
-/* Splits the blocks at the highest bit in which their Morton keys differ. */
-static size_t halve(range r)
+static size_t cover_occupied(const cw_brick *brick, cw_block *blocks)
 {
-    uint64_t differ = 0;
-    for (size_t i = 1; i < r.count; i++)
-        differ |= r.first[i].key ^ r.first[0].key;
-    if (differ == 0)
-        return r.count / 2;
-    const uint64_t bit = (uint64_t)1 << (63 - __builtin_clzll(differ));
-    size_t low = 0;
-    for (size_t i = 0; i < r.count; i++)
-        if (!(r.first[i].key & bit)) {
-            const cw_block block = r.first[i];
-            r.first[i] = r.first[low];
-            r.first[low++] = block;
-        }
-    return low;
+    return cover(brick->at, brick->occupied, brick->occupied, CW_PIECE_OCCUPIED, blocks);
 }
 
-/* Three rounds of halving use up three of the keys' 63 bits, and few blocks share a key, so no tree
- * is too deep. Groups that are left over are then halved too, the largest first, to fill the box.
- */
-static uint32_t split(range whole, range parts[CW_TREE_WIDTH])
+/* A missing brick is covered whole. */
+static size_t wall_in(const int32_t at[3], const cw_brick *brick,
+                      const cw_brick *const around[SIDES], cw_block *blocks)
 {
-    int rounds[CW_TREE_WIDTH] = {0};
-    uint32_t made = 1;
-    parts[0] = whole;
-    for (; made < CW_TREE_WIDTH && made < whole.count; made++) {
-        uint32_t pick = 0;
-        size_t most = 0;
-        for (uint32_t i = 0; i < made; i++) {
-            const bool owed = rounds[i] < 3 && parts[i].count > CW_TREE_WIDTH;
-            const size_t weight = parts[i].count + (owed ? whole.count * (3 - rounds[i]) : 0);
-            pick = weight > most ? i : pick;
-            most = weight > most ? weight : most;
-        }
-        const size_t low = halve(parts[pick]);
-        parts[made] = (range){parts[pick].first + low, parts[pick].count - low};
-        parts[pick].count = low;
-        rounds[made] = ++rounds[pick];
+    uint64_t unknown[CW_BRICK];
+    uint64_t near_unknown[CW_BRICK];
+    uint64_t near_occupied[CW_BRICK];
+    for (int z = 0; z < CW_BRICK; z++) {
+        const uint64_t near = beside_free(brick, around, z);
+        unknown[z] = ~(brick->free[z] | brick->occupied[z]);
+        near_unknown[z] = near & unknown[z];
+        near_occupied[z] = near & brick->occupied[z];
     }
-    return made;
+    if (brick == &NO_BRICK)
+        return cw_any_cell(near_unknown) ? cover(at, unknown, unknown, CW_PIECE_UNKNOWN, blocks)
+                                         : 0;
+    const size_t count = cover(at, near_occupied, brick->occupied, CW_PIECE_OCCUPIED, blocks);
+    return count + cover(at, near_unknown, unknown, CW_PIECE_UNKNOWN, blocks + count);
 }
 
-typedef struct builder {
-    const cw_block *blocks;
-    const int32_t *centre;
-    double cell_size;
-    cw_box *boxes;
-    uint32_t used;
-    double radius;
-} builder;
-
-/* The axes are exact, so only the centre and the half sizes are rounded, each once. */
-static void enclose(builder *b, cw_box *box, const cw_block *all)
+/* Finds the bricks from `at` on along x. */
+static void find_row(const cw_cells *cells, const int32_t at[3], const cw_brick *row[SPAN])
 {
-    int order[3] = {0, 1, 2};
-    double squared = 0;
-    double half[3];
-    for (int k = 0; k < 3; k++) {
-        const double middle = (all->low[k] + all->high[k] - 2.0 * b->centre[k]) * b->cell_size / 2;
-        half[k] = (all->high[k] - all->low[k]) * b->cell_size / 2;
-        half[k] += 4 * CW_FLOAT_ROUNDOFF * (half[k] + fabs(middle));
-        box->centre[k] = (float)middle;
-        squared += (half[k] + fabs(middle)) * (half[k] + fabs(middle));
-        for (int i = k; i > 0 && half[k] > half[order[i - 1]]; i--) {
-            order[i] = order[i - 1];
-            order[i - 1] = k;
-        }
-    }
-    for (int i = 0; i < 3; i++) {
-        for (int k = 0; k < 3; k++)
-            box->side[i].axis[k] = (float)(k == order[i]);
-        box->side[i].half = (float)half[order[i]];
-    }
-    b->radius = fmax(b->radius, sqrt(squared) * (1 + 4 * CW_FLOAT_ROUNDOFF));
+    const uint64_t key = cw_brick_key(at);
+    const cw_brick *next = cw_cells_bricks(cells);
+    const cw_brick *end = next + cells->count;
+    for (size_t left = cells->count; left > 1; left -= left / 2)
+        next += cw_brick_key(next[left / 2].at) < key ? left / 2 : 0;
+    next += next < end && cw_brick_key(next->at) < key;
+    for (int x = 0; x < SPAN; x++)
+        row[x] = next < end && cw_brick_key(next->at) == key + x ? next++ : &NO_BRICK;
 }
 
-/* Returns the block round all of them. */
-static cw_block build(builder *b, cw_box *box, range r)
+size_t cw_blocks_of_chunk(const cw_cells *cells, const int32_t corner[3], bool unknown_is_free,
+                          cw_block *blocks)
 {
-    cw_block all = r.first[0];
-    box->below = (uint32_t)(r.first - b->blocks) << CW_COUNT_BITS;
-    if (r.count > 1) {
-        range parts[CW_TREE_WIDTH];
-        const uint32_t children = split(r, parts);
-        const uint32_t first = b->used;
-        b->used += children;
-        box->below = first << CW_COUNT_BITS | children;
-        for (uint32_t i = 0; i < children; i++) {
-            const cw_block part = build(b, b->boxes + first + i, parts[i]);
-            for (int k = 0; k < 3; k++) {
-                all.low[k] = part.low[k] < all.low[k] ? part.low[k] : all.low[k];
-                all.high[k] = part.high[k] > all.high[k] ? part.high[k] : all.high[k];
+    const cw_brick *grid[SPAN][SPAN][SPAN];
+    for (int z = 0; z < SPAN; z++)
+        for (int y = 0; y < SPAN; y++)
+            if (z % (SPAN - 1) != 0 || y % (SPAN - 1) != 0) /* the others share no face */
+                find_row(cells,
+                         (const int32_t[3]){corner[0] - 1, corner[1] - 1 + y, corner[2] - 1 + z},
+                         grid[z][y]);
+    size_t count = 0;
+    for (int z = 1; z <= CW_CHUNK; z++)
+        for (int y = 1; y <= CW_CHUNK; y++)
+            for (int x = 1; x <= CW_CHUNK; x++) {
+                const int32_t at[3] = {corner[0] - 1 + x, corner[1] - 1 + y, corner[2] - 1 + z};
+                const cw_brick *const around[SIDES] = {grid[z][y][x - 1], grid[z][y][x + 1],
+                                                       grid[z][y - 1][x], grid[z][y + 1][x],
+                                                       grid[z - 1][y][x], grid[z + 1][y][x]};
+                count += unknown_is_free ? cover_occupied(grid[z][y][x], blocks + count)
+                                         : wall_in(at, grid[z][y][x], around, blocks + count);
             }
-        }
-    }
-    enclose(b, box, &all);
-    return all;
+    return count;
 }
 
-cw_status cw_blocks_build_tree(cw_block *blocks, size_t count, const int32_t centre[3],
-                               double cell_size, cw_boxes *out, cw_error *error)
+bool cw_faces_differ(const cw_brick *a, const cw_brick *b, int axis, bool upper)
 {
-    builder b = {blocks, centre, cell_size, NULL, 1, 0};
-    b.boxes = aligned_alloc(sizeof(cw_box), (2 * count + CW_TREE_WIDTH) * sizeof(cw_box));
-    if (!b.boxes)
-        return CW_OUT_OF_MEMORY(error, "building a map's tree");
-    for (cw_block *block = blocks; block < blocks + count; block++) {
-        block->key = 0;
-        for (int k = 0; k < 3; k++) {
-            const int32_t twice =
-                block->low[k] + block->high[k] - 1 + 2 * CW_BRICK * CW_BRICK_RANGE;
-            block->key |= spread_bits((uint64_t)twice / 2) << k;
-        }
-    }
-    build(&b, b.boxes, (range){blocks, count});
-    memset(b.boxes + b.used, 0, (CW_TREE_WIDTH - 1) * sizeof(cw_box));
-    *out = (cw_boxes){b.boxes, b.used + CW_TREE_WIDTH - 1, b.radius};
-    return CW_OK;
+    const int last = upper ? CW_BRICK - 1 : 0;
+    if (axis == 2)
+        return a->free[last] != b->free[last];
+    uint64_t differ = 0;
+    for (int z = 0; z < CW_BRICK; z++)
+        differ |= a->free[z] ^ b->free[z];
+    return differ & (axis == 0 ? FIRST_COLUMN << last : (uint64_t)UINT8_MAX << last * CW_BRICK);
 }

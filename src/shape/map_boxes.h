@@ -1,26 +1,39 @@
-/* Boxes of whole cells: finding them in a brick, and a tree of them that is quick to build. */
+/* The boxes of whole cells that are a map's pieces. They are found a chunk at a time. */
 #ifndef CW_SHAPE_MAP_BOXES_H
 #define CW_SHAPE_MAP_BOXES_H
 
-#include "shape/tree_build.h"
+#include "shape/tree.h"
+
+enum {
+    CW_CHUNK = 2, /* bricks along each side of a chunk */
+    CW_CHUNK_CELLS = CW_CHUNK * CW_CHUNK * CW_CHUNK * CW_BRICK * CW_BRICK * CW_BRICK
+};
 
 typedef struct cw_block {
     int32_t low[3], high[3]; /* in cells; `high` is past the last */
     uint32_t kind;           /* a cw_piece_kind */
-    uint64_t key;            /* for the tree's builder */
 } cw_block;
 
-enum {
-    CW_BLOCKS_A_BRICK = CW_BRICK * CW_BRICK * CW_BRICK
-};
+static inline const cw_brick *cw_cells_bricks(const cw_cells *cells)
+{
+    return (const cw_brick *)(cells + 1);
+}
 
-/* Writes few blocks that together cover the `needed` cells of the brick at `at` and only `allowed`
- * ones, which include those. Returns how many: no more than there are needed cells. */
-size_t cw_blocks_cover(const int32_t at[3], const uint64_t needed[CW_BRICK],
-                       const uint64_t allowed[CW_BRICK], cw_piece_kind kind, cw_block *blocks);
+static inline bool cw_any_cell(const uint64_t cells[CW_BRICK])
+{
+    uint64_t all = 0;
+    for (int z = 0; z < CW_BRICK; z++)
+        all |= cells[z];
+    return all != 0;
+}
 
-/* Reorders `count` >= 1 blocks, and builds their tree about the corner of cell `centre`. */
-cw_status cw_blocks_build_tree(cw_block *blocks, size_t count, const int32_t centre[3],
-                               double cell_size, cw_boxes *out, cw_error *error);
+/* Writes the blocks of the chunk whose first brick is at `corner`, and returns how many: at most
+ * CW_CHUNK_CELLS. They depend only on its own cells, and on which cells that share a face with it
+ * are free. */
+size_t cw_blocks_of_chunk(const cw_cells *cells, const int32_t corner[3], bool unknown_is_free,
+                          cw_block *blocks);
+
+/* Whether two states of a brick differ in the free cells of one face, along `axis`. */
+bool cw_faces_differ(const cw_brick *a, const cw_brick *b, int axis, bool upper);
 
 #endif

@@ -2,16 +2,17 @@
 #define CW_DOUBLE
 #include "shape/shape.h"
 
-#include "base/checksum.h"
 #include "base/fail.h"
 #include "math/valid.h"
+#include "shape/cloud.h"
 #include "shape/convex.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    CORNERS = 8
+    CORNERS = 8,
+    MANY_SPHERES = 4096 /* fewer are worth the slower builder, whose trees are a little better */
 };
 
 static cw_status validate_primitive(const cw_primitive *primitive, size_t index, cw_error *error)
@@ -69,16 +70,12 @@ static bool make_pieces(cw_shape *shape, const cw_primitive *primitives)
             shape->lower[k] = i > 0 ? real_min(shape->lower[k], low) : low;
             shape->upper[k] = i > 0 ? real_max(shape->upper[k], high) : high;
         }
-        /* Turning the half axes moves a point by at most 24u of each; a capsule's ends are rounded
-         * where they lie. */
+        /* A capsule's ends are also rounded where they lie. */
         const double size = primitive->size[0] + primitive->size[1] + primitive->size[2];
         const double place = primitive->kind == CW_PRIMITIVE_CAPSULE ? vec_length(piece.v[0]) : 0;
-        shape->tree.uncertainty =
-            real_max(shape->tree.uncertainty, CW_DOUBLE_ROUNDOFF * (48 * size + 2 * place));
-        shape->fingerprint = cw_checksum(shape->fingerprint + primitive->kind, primitive->size,
-                                         sizeof primitive->size);
-        shape->fingerprint =
-            cw_checksum(shape->fingerprint, primitive->pose, sizeof primitive->pose);
+        shape->tree.uncertainty = real_max(
+            shape->tree.uncertainty, CW_PRIMITIVE_ROUNDING * size + 2 * CW_DOUBLE_ROUNDOFF * place);
+        shape->fingerprint = cw_fingerprint_primitive(shape->fingerprint, primitive);
     }
     for (int k = 0; k < 3; k++)
         shape->tree.centre[k] = (shape->lower[k] + shape->upper[k]) / 2;
@@ -128,6 +125,8 @@ cw_status cw_shape_create_primitives(const cw_primitive *primitives, size_t coun
     if (count > CW_MAX_TRIANGLES)
         return CW_FAIL(error, CW_ERROR_LIMIT, "%zu primitives are past the limit of %d", count,
                        CW_MAX_TRIANGLES);
+    if (count >= MANY_SPHERES && cw_are_plain_spheres(primitives, count))
+        return cw_cloud_of_primitives(primitives, count, out, error);
     for (size_t i = 0; i < count; i++)
         CW_TRY(validate_primitive(&primitives[i], i, error));
     cw_shape *shape;
@@ -147,6 +146,10 @@ cw_status cw_shape_create_cloud(const cw_primitive *spheres, size_t count, bool 
                                 cw_shape **out, cw_error *error)
 {
     CW_TRY(cw_shape_create_primitives(spheres, count, out, error));
+    for (size_t i = 0; i < count && !(*out)->tree.spheres; i++)
+        (*out)->point_radius = real_max((*out)->point_radius, spheres[i].size[0]);
+    if ((*out)->tree.spheres)
+        (*out)->point_radius = (*out)->tree.spheres->largest_radius;
     (*out)->contents.cloud = true;
     (*out)->contents.radius_guessed = radius_guessed;
     return CW_OK;

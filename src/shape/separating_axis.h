@@ -28,14 +28,11 @@ CW_INLINE vec convex_edge(const convex *c, int i)
 /* The edge that each lane's hexadecimal digit names, from the lowest. */
 CW_INLINE lane_vec edges_picked(const vec e[6], uint32_t digits)
 {
-#ifdef CW_AVX2
-    const __m256i which = _mm256_srlv_epi32(_mm256_set1_epi32((int)digits),
-                                            _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28));
+#ifdef CW_SIMD
     const lanes x = {e[0].x, e[1].x, e[2].x, e[3].x, e[4].x, e[5].x};
     const lanes y = {e[0].y, e[1].y, e[2].y, e[3].y, e[4].y, e[5].y};
     const lanes z = {e[0].z, e[1].z, e[2].z, e[3].z, e[4].z, e[5].z};
-    const lane_vec picked = {_mm256_permutevar8x32_ps(x, which), _mm256_permutevar8x32_ps(y, which),
-                             _mm256_permutevar8x32_ps(z, which)};
+    const lane_vec picked = {lanes_pick(x, digits), lanes_pick(y, digits), lanes_pick(z, digits)};
     return picked;
 #else
     return lane_vec_of(e[digits & 7]);

@@ -6,6 +6,7 @@
 #include "math/real.h"
 #include "shape/map_cells.h"
 #include "shape/solid/solid_set.h"
+#include "shape/spheres.h"
 
 #include <stdalign.h>
 
@@ -61,8 +62,9 @@ typedef struct cw_piece {
 
 /* A shape. Its boxes are relative to `centre`, which keeps them accurate far from the origin. */
 typedef struct cw_tree {
-    const cw_box *boxes; /* the root first, and CW_TREE_WIDTH - 1 readable ones after the last */
-    const cw_piece *pieces;
+    const cw_box *boxes;    /* the root first, and CW_TREE_WIDTH - 1 readable ones after the last */
+    const cw_piece *pieces; /* NULL if there are `spheres` instead */
+    const cw_spheres *spheres;
     const cw_solid_set *solids; /* of a mesh */
     const cw_cells *cells; /* of a map whose unknown space blocks; its pieces wall in the free */
     uint32_t solid_count;  /* with the shells that are solids only under some tolerances */
@@ -70,6 +72,17 @@ typedef struct cw_tree {
     double radius;      /* no corner of a box is farther from the centre */
     double uncertainty; /* a length that proofs keep clear on top of the margin */
 } cw_tree;
+
+CW_INLINE uint32_t piece_kind(const cw_tree *tree, uint32_t piece)
+{
+    return tree->pieces ? tree->pieces[piece].kind : (uint32_t)CW_PIECE_ROUND;
+}
+
+/* The user's index of a piece. */
+CW_INLINE uint32_t piece_source(const cw_tree *tree, uint32_t piece)
+{
+    return tree->pieces ? tree->pieces[piece].source : piece;
+}
 
 CW_INLINE uint32_t box_first(const cw_box *box)
 {

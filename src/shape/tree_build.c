@@ -3,6 +3,7 @@
 #include "base/fail.h"
 #include "math/real.h"
 #include "shape/box_axes.h"
+#include "shape/box_enclose.h"
 #include "shape/tree_split.h"
 
 #include <float.h>
@@ -15,15 +16,6 @@ enum {
      */
     FREE_DEPTH = CW_TREE_DEPTH - 11
 };
-
-/* With M bounding the length of any point in a box, and u float's roundoff: a point was rounded (u)
- * and projected (4u); the centre is rounded (u); axes orthonormal to 4u shift the centre's own
- * projection (4u) and make the hull of the corners differ from the space between the faces (4u of
- * the half sizes); the half size is rounded (u). Adding a radius makes that 16u M. */
-#define PADDING (17 * CW_FLOAT_ROUNDOFF)
-/* Covers a radius's rounding, and the length of an axis. */
-#define RADIUS_UPPER (1 + 8 * (float)CW_FLOAT_ROUNDOFF)
-#define LEAST_PADDING 1e-30 /* covers underflow */
 
 typedef struct builder {
     const cw_tree_items *items;
@@ -85,34 +77,14 @@ static void project(const builder *b, cw_extent *extents, uint32_t count, mat3 f
             glm_vec4_maxv(most, along, most);
         }
         if (b->items->radii) {
-            glm_vec4_subs(least, b->items->radii[e->item] * RADIUS_UPPER, least);
-            glm_vec4_adds(most, b->items->radii[e->item] * RADIUS_UPPER, most);
+            glm_vec4_subs(least, b->items->radii[e->item] * CW_RADIUS_UPPER, least);
+            glm_vec4_adds(most, b->items->radii[e->item] * CW_RADIUS_UPPER, most);
         }
         glm_vec3_copy(least, e->low);
         glm_vec3_copy(most, e->high);
         glm_vec4_minv(low, least, low);
         glm_vec4_maxv(high, most, high);
     }
-}
-
-/* Writes the box, and returns a bound on the length of any point in it. */
-static double enclose(cw_box *box, mat3 frame, const vec4 low, const vec4 high)
-{
-    double centre[3] = {0, 0, 0};
-    double squared = 0;
-    for (int i = 0; i < 3; i++) {
-        const double farthest = glm_max(fabsf(low[i]), fabsf(high[i]));
-        squared += farthest * farthest;
-        for (int k = 0; k < 3; k++)
-            centre[k] += ((double)low[i] + high[i]) / 2 * frame[i][k];
-    }
-    const double padding = PADDING * sqrt(squared) + LEAST_PADDING;
-    for (int i = 0; i < 3; i++) {
-        box->centre[i] = (float)centre[i];
-        glm_vec3_copy(frame[i], box->side[i].axis);
-        box->side[i].half = (float)(((double)high[i] - low[i]) / 2 + padding);
-    }
-    return sqrt(squared) + 4 * padding;
 }
 
 static void build(builder *b, cw_box *box, cw_extent *extents, uint32_t count, mat3 outer,
@@ -125,7 +97,7 @@ static void build(builder *b, cw_box *box, cw_extent *extents, uint32_t count, m
     vec4 low;
     vec4 high;
     project(b, extents, count, frame, low, high);
-    b->radius = fmax(b->radius, enclose(box, frame, low, high));
+    b->radius = fmax(b->radius, cw_box_enclose(box, frame, low, high));
     if (count == 1) {
         box->below = extents->item << CW_COUNT_BITS;
         return;

@@ -1,0 +1,1 @@
+target_sources(clearway_objects PRIVATE cover.c fit.c voxels.c)

@@ -1,0 +1,1 @@
+clearway_test(cover SOURCES test_cover.c LIBRARIES test_queries clearway_oracle)
