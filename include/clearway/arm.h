@@ -30,11 +30,30 @@ typedef enum cw_link_geometry {
     CW_LINK_VISUAL_LEFT_OUT /* it has only a visual shape, and the user chose to leave that out */
 } cw_link_geometry;
 
+/* A URDF's or SRDF's joint of several values, which an arm has as a chain of one-axis joints. */
+typedef enum cw_multi_dof_kind {
+    CW_MULTI_DOF_PLANAR = 0, /* JOINT/x, /y and /theta */
+    CW_MULTI_DOF_FLOATING    /* JOINT/trans_x, /trans_y, /trans_z, /yaw, /pitch and /roll */
+} cw_multi_dof_kind;
+
 /* A shape at a pose in its link's frame. */
 typedef struct cw_part {
     cw_shape *shape;
     double pose[7];
 } cw_part;
+
+#define CW_REST_OFFSET 0.001 /* the usual lift of a resting link: 1 mm, in metres */
+
+/* What a link may rest on. The two are proved apart without any margin or padding, with the link
+ * moved by `offset`. So it may touch, slide, lift off and be set down, and never goes deeper than
+ * that. This holds even if the two are allowed to touch. Tracking errors still count. */
+typedef struct cw_rest {
+    /* A link, if there is one of that name; or else an object of any world, or a mover. A link must
+     * stay level: the joints that carry it may slide, and turn only about the offset's direction.
+     */
+    const char *support;
+    double offset[3]; /* in the world's frame; not zero. Usually {0, 0, CW_REST_OFFSET} */
+} cw_rest;
 
 /* A link, and the joint that carries it. The link's frame is its parent's, then `origin`, then the
  * joint's turn about or slide along `axis`. */
@@ -76,12 +95,24 @@ typedef struct cw_link_def {
      * within these errors: two bodies keep clear by the sum, over the joints between them, of each
      * error times its lever. */
     double tracking;
+
+    const cw_rest *rests; /* may be none; each names another support */
+    size_t rest_count;
+
+    /* The planar or floating joint of which this joint is one variable, or NULL. Of a fixed link
+     * without a parent, it is the virtual joint that holds it at `origin`, and `value_assumed` is
+     * about that pose. */
+    const char *multi_dof_joint;
+    cw_multi_dof_kind multi_dof_kind;
+    /* Of a link without a parent: it and all that it carries are one robot of a cell, and are
+     * checked against every link of the others, even those that are fixed or only visual. */
+    bool own_robot;
 } cw_link_def;
 
 #define CW_LINK_DEF_INIT                                                                           \
     CW_SIZED(cw_link_def, NULL, NULL, CW_POSE_IDENTITY, NULL, 0, 0.0, NULL, CW_JOINT_FIXED, false, \
              {0, 0, 1}, 0.0, 0.0, NULL, 1.0, 0.0, 0.0, CW_LINK_COLLISION, false, false, false,     \
-             NULL, 0.0, 0.0, 0.0, 0.0)
+             NULL, 0.0, 0.0, 0.0, 0.0, NULL, 0, NULL, CW_MULTI_DOF_PLANAR, false)
 
 /* Two things that may touch. One is a link. The other is a link, if there is one of that name; or
  * else an object of any world, or "*" for all objects. Or both are single parts, as "LINK[N]",
@@ -117,13 +148,19 @@ CW_API cw_status cw_robot_attach(const cw_robot *robot, const cw_link_def *link,
                                  const char *const *touches, size_t touch_count, cw_robot **out,
                                  cw_error *error);
 
-/* Without a link that carries no other, and without its allowed pairs. */
+/* Without a link that carries no other, and without the allowed pairs and rests that name it. */
 CW_API cw_status cw_robot_detach(const cw_robot *robot, const char *link, cw_robot **out,
                                  cw_error *error);
 
 /* With more allowed pairs. */
 CW_API cw_status cw_robot_allow(const cw_robot *robot, const cw_allowed_pair *pairs, size_t count,
                                 cw_robot **out, cw_error *error);
+
+/* With a link that may rest on `support`: see cw_rest. A NULL `offset` raises it by CW_REST_OFFSET
+ * along the world's z. This replaces any rest of the two. It takes a rigid robot too, whose link is
+ * "body". It also fails with CW_ERROR_UNSUPPORTED, for a support that is a link that can tilt. */
+CW_API cw_status cw_robot_rest(const cw_robot *robot, const char *link, const char *support,
+                               const double offset[3], cw_robot **out, cw_error *error);
 
 /* With another margin for one link. */
 CW_API cw_status cw_robot_with_margin(const cw_robot *robot, const char *link, double margin,
@@ -149,9 +186,16 @@ CW_API size_t cw_robot_link_count(const cw_robot *robot);
  * such link. */
 CW_API const char *cw_robot_link_name(const cw_robot *robot, size_t index);
 
+/* The number of the link with this name, or CW_NO_INDEX. */
+CW_API uint32_t cw_robot_find_link(const cw_robot *robot, const char *name);
+
 /* Reads a link back; what it points to lives as long as the robot. Fails with CW_ERROR_ARGUMENT. */
 CW_API cw_status cw_robot_get_link(const cw_robot *robot, size_t index, cw_link_def *link,
                                    cw_error *error);
+
+/* A link's rest on the support of this name, which lives as long as the robot. NULL if there is no
+ * such link or rest, or `support` is NULL. */
+CW_API const cw_rest *cw_robot_find_rest(const cw_robot *robot, size_t link, const char *support);
 
 /* The allowed pairs, which live as long as the robot. */
 CW_API const cw_allowed_pair *cw_robot_allowed_pairs(const cw_robot *robot, size_t *count);
@@ -168,6 +212,14 @@ CW_API void cw_robot_unwind(const cw_robot *robot, double *states, size_t count)
 
 /* Writes the pose in the world of each link at a valid state: 7 doubles for each. */
 CW_API void cw_robot_link_poses(const cw_robot *robot, const double *state, double *poses);
+
+/* How a point of an arm's link moves with each value of a valid state. `link` must exist, and
+ * `point` is in its frame; NULL is its origin. `jacobian` gets 6 rows of cw_robot_dof() doubles,
+ * in the world's frame: the point's velocity in x, y and z, then the link's angular velocity. A
+ * joint's column includes those that mimic it, and a rigid robot's are zero. `pose` gets the link's
+ * own pose in the world. Either may be NULL. Allocates nothing. */
+CW_API void cw_robot_jacobian(const cw_robot *robot, const double *state, uint32_t link,
+                              const double point[3], double pose[7], double *jacobian);
 
 CW_END_DECLS
 

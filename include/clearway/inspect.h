@@ -33,19 +33,37 @@ typedef struct cw_shape_contents {
     const cw_brick *bricks; /* ordered by z, y and x */
     double cell_size;
     bool unknown_is_free;
-    bool cloud;          /* the primitives are spheres about measured points */
-    bool radius_guessed; /* as in cw_shape_create_cloud */
+    bool cloud;           /* the primitives are spheres about measured points */
+    bool radius_guessed;  /* as in cw_shape_create_cloud */
+    bool imported;        /* a map that was not made from frames here */
+    double robot_padding; /* of a cloud or a map: this near to a robot was taken as empty */
+    double max_age, time; /* of a map whose free cells expire: see cw_map_snapshot_at */
 } cw_shape_contents;
 
 #define CW_SHAPE_CONTENTS_INIT                                                                     \
-    CW_SIZED(cw_shape_contents, CW_SHAPE_MESH, 0, false, NULL, NULL, 0.0, false, false, false)
+    CW_SIZED(cw_shape_contents, CW_SHAPE_MESH, 0, false, NULL, NULL, 0.0, false, false, false,     \
+             false, 0.0, 0.0, 0.0)
 
-/* For a mesh's triangles, go on to cw_shape_get_triangles. */
+/* For a mesh's triangles, go on to cw_shape_get_triangles. The first call for a cloud writes its
+ * primitives out, which doubles its memory. */
 CW_API void cw_shape_get_contents(const cw_shape *shape, cw_shape_contents *contents);
 
 /* Writes the three corners of each of a mesh's triangles, in their order: 9 doubles for each.
  * For another kind of shape it writes nothing. */
 CW_API void cw_shape_get_triangles(const cw_shape *shape, double *corners);
+
+/* Makes the shape of a map whose cells come from elsewhere, and are taken on the caller's word. The
+ * bricks are distinct and in any order, and there may be none. Their indices are smaller than 2^17
+ * in size. A cell with both bits is occupied. The caller releases the shape.
+ * Fails with CW_ERROR_ARGUMENT, CW_ERROR_LIMIT or CW_ERROR_MEMORY. */
+CW_API cw_status cw_shape_create_cells(const cw_brick *bricks, size_t count, double cell_size,
+                                       bool unknown_is_free, cw_shape **out, cw_error *error);
+
+/* Makes primitives, a cloud or a map again from its contents, so that verdicts state the same
+ * assumptions. The caller releases the shape. Fails with CW_ERROR_ARGUMENT (a mesh too),
+ * CW_ERROR_LIMIT or CW_ERROR_MEMORY. */
+CW_API cw_status cw_shape_create_contents(const cw_shape_contents *contents, cw_shape **out,
+                                          cw_error *error);
 
 /* The name and the shape are borrowed, and last until the world next changes. If another thread may
  * change it, read a cw_world_copy. */

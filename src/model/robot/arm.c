@@ -1,7 +1,7 @@
 /* Making an arm from its definition. */
 #include "base/checksum.h"
 #include "base/sized.h"
-#include "model/robot/robot.h"
+#include "model/robot/rest.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +19,7 @@ cw_status cw_link_read(cw_link_def *link, const cw_link_def *def, cw_error *erro
         if (!link->parts || !link->parts[i].shape)
             return CW_FAIL(error, CW_ERROR_ARGUMENT, "part %zu of link '%s' has no shape", i,
                            link->name);
-    return CW_OK;
+    return cw_validate_rests(link, error);
 }
 
 static uint64_t add_text(uint64_t sum, const char *text)
@@ -41,11 +41,13 @@ static uint64_t fingerprint_of(const cw_definition *b)
         /* Stored roadmaps hold fingerprints, so these count only where they are in use. */
         if (link->padding != 0 || link->geometry == CW_LINK_VISUAL)
             sum = cw_checksum(sum + link->geometry, &link->padding, sizeof link->padding);
-        sum += link->attached;
+        sum += link->attached + 2U * link->own_robot;
         if (link->tracking != 0)
             sum = cw_checksum(sum, &link->tracking, sizeof link->tracking);
+        sum = cw_rests_checksum(sum, link);
         for (const cw_part *part = link->parts; part < link->parts + link->part_count; part++)
-            sum = cw_checksum(sum + part->shape->fingerprint, part->pose, sizeof part->pose);
+            sum =
+                cw_checksum(sum + cw_shape_fingerprint(part->shape), part->pose, sizeof part->pose);
     }
     for (size_t i = 0; i < b->allowed_count; i++)
         sum = add_text(add_text(sum, b->allowed[i].first), b->allowed[i].second);
@@ -57,9 +59,9 @@ static cw_status build(cw_robot *robot, cw_error *error)
     const cw_definition *b = &robot->definition;
     if (b->part_count == 0)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "no link of the arm has a shape");
-    if (b->part_count > CW_MAX_PARTS)
+    if (b->part_count + b->lowered_count > CW_MAX_PARTS)
         return CW_FAIL(error, CW_ERROR_LIMIT, "the arm has %zu parts; the limit is %d",
-                       b->part_count, CW_MAX_PARTS);
+                       b->part_count + b->lowered_count, CW_MAX_PARTS);
     uint32_t joint_of[CW_MAX_LINKS];
     CW_TRY(cw_arm_resolve(robot, error));
     CW_TRY(cw_arm_assemble(robot, joint_of, error));

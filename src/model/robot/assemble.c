@@ -1,7 +1,7 @@
 /* An arm as the kernels see it: fixed joints folded away, and every axis turned to be z. */
 #define CW_DOUBLE
 #include "base/fail.h"
-#include "model/robot/robot.h"
+#include "model/robot/rest.h"
 #include "motion/build.h"
 
 #include <stdlib.h>
@@ -10,7 +10,8 @@
  * for each link above it, two more for each joint, and two of its own. */
 #define ROUNDOFFS_A_LINK 128
 
-static cw_arm_part part_of(const cw_part *part, uint32_t joint, pose link, const cw_link_def *def)
+static cw_arm_part part_of(const cw_definition *b, const cw_part *part, uint32_t joint, pose link,
+                           const cw_link_def *def)
 {
     const cw_shape *shape = part->shape;
     const pose centre = {vec_from_doubles(shape->tree.centre), {{0, 0, 0}, 1}};
@@ -19,7 +20,8 @@ static cw_arm_part part_of(const cw_part *part, uint32_t joint, pose link, const
                          .attachment = cw_attachment_of(joint, at, shape->reach),
                          .radius = float_above(shape->reach),
                          .margin = def->margin,
-                         .padding = def->padding};
+                         .padding = def->padding,
+                         .source = (uint32_t)(part - b->parts)};
 }
 
 /* `poses` gets each link's pose in the frame of its joint. Returns the sum of the lengths that were
@@ -52,12 +54,37 @@ static double place_links(cw_robot *robot, uint32_t *joint_of, pose *poses)
         poses[i] = at;
         for (const cw_part *part = link.parts; part < link.parts + link.part_count; part++) {
             ((cw_arm_part *)robot->arm.parts)[part - b->parts] =
-                part_of(part, joint_of[i], at, &link);
+                part_of(b, part, joint_of[i], at, &link);
             lengths += vec_length(vec_from_doubles(part->pose)) +
                        vec_length(vec_from_doubles(part->shape->tree.centre));
         }
     }
     return lengths;
+}
+
+/* Raising a link against its support is lowering a copy of the support for that link alone. */
+static cw_status lower_supports(cw_robot *robot, const uint32_t *joint_of, const pose *poses,
+                                cw_error *error)
+{
+    const cw_definition *b = &robot->definition;
+    cw_arm_part *copy = (cw_arm_part *)robot->arm.parts + b->part_count;
+    for (const cw_rest *rest = b->rests; rest < b->rests + b->rest_count; rest++) {
+        const uint32_t support = cw_support_link(b, rest);
+        if (support == CW_NO_INDEX)
+            continue;
+        const cw_link_def *link = &b->links[support];
+        cw_link_def own = CW_LINK_DEF_INIT;
+        double offset[3];
+        CW_TRY(cw_rest_in_frame(rest, &robot->body.frames, joint_of[support], offset, &own.margin,
+                                error));
+        pose at = poses[support];
+        at.position = vec_sub(at.position, vec_from_doubles(offset));
+        for (size_t k = 0; k < link->part_count; k++, copy++) {
+            *copy = part_of(b, &link->parts[k], joint_of[support], at, &own);
+            copy->lowered = true;
+        }
+    }
+    return CW_OK;
 }
 
 /* Raises the robot's reach and size, and the coordinates' levers, to what one part makes them. */
@@ -109,6 +136,15 @@ static void measure(cw_robot *robot, double lengths)
                            arm->part_count <= CW_BROAD_PHASE_PARTS;
 }
 
+static cw_status fill_arm(cw_robot *robot, uint32_t *joint_of, pose *poses, cw_error *error)
+{
+    list_coordinates(robot);
+    const double lengths = place_links(robot, joint_of, poses);
+    CW_TRY(lower_supports(robot, joint_of, poses, error));
+    measure(robot, lengths + robot->most_lift);
+    return CW_OK;
+}
+
 cw_status cw_arm_assemble(cw_robot *robot, uint32_t *joint_of, cw_error *error)
 {
     const cw_definition *b = &robot->definition;
@@ -124,16 +160,14 @@ cw_status cw_arm_assemble(cw_robot *robot, uint32_t *joint_of, cw_error *error)
     cw_arm *arm = &robot->arm;
     robot->body.frames.joints = calloc(joints, sizeof *robot->body.frames.joints);
     robot->body.frames.limits = calloc(robot->dof, sizeof *robot->body.frames.limits);
-    arm->parts = calloc(b->part_count, sizeof *arm->parts);
-    arm->part_count = (uint32_t)b->part_count;
+    arm->part_count = (uint32_t)(b->part_count + b->lowered_count);
+    arm->parts = calloc(arm->part_count, sizeof *arm->parts);
     robot->coordinates = calloc(robot->dof, sizeof *robot->coordinates);
     pose *poses = calloc(b->link_count, sizeof *poses);
     const bool allocated = robot->body.frames.joints && robot->body.frames.limits && arm->parts &&
                            robot->coordinates && poses;
-    if (allocated) {
-        list_coordinates(robot);
-        measure(robot, place_links(robot, joint_of, poses));
-    }
+    const cw_status status = allocated ? fill_arm(robot, joint_of, poses, error)
+                                       : CW_OUT_OF_MEMORY(error, "making a robot");
     free(poses);
-    return allocated ? CW_OK : CW_OUT_OF_MEMORY(error, "making a robot");
+    return status;
 }

@@ -1,6 +1,6 @@
 /* Arms made from other arms. */
 #include "base/fail.h"
-#include "model/robot/robot.h"
+#include "model/robot/rest.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +9,7 @@
 typedef struct draft {
     cw_link_def *links;
     cw_allowed_pair *allowed;
+    cw_rest *rests; /* room for all of the robot's, and one more */
     size_t link_count, allowed_count;
 } draft;
 
@@ -41,10 +42,12 @@ static cw_status draft_begin(draft *d, const cw_robot *robot, const void *names,
         return CW_FAIL(error, CW_ERROR_LIMIT, "%zu allowed pairs are too many", more_pairs);
     const cw_definition *b = &robot->definition;
     d->links = malloc((b->link_count + 1) * sizeof *d->links +
-                      (b->allowed_count + more_pairs) * sizeof *d->allowed);
+                      (b->allowed_count + more_pairs) * sizeof *d->allowed +
+                      (b->rest_count + 1) * sizeof *d->rests);
     if (!d->links)
         return CW_OUT_OF_MEMORY(error, "making a robot");
     d->allowed = (cw_allowed_pair *)(d->links + b->link_count + 1);
+    d->rests = (cw_rest *)(d->allowed + b->allowed_count + more_pairs);
     d->link_count = b->link_count;
     d->allowed_count = b->allowed_count;
     memcpy(d->links, b->links, b->link_count * sizeof *d->links);
@@ -80,6 +83,17 @@ cw_status cw_robot_attach(const cw_robot *robot, const cw_link_def *link,
     return draft_end(&d, out, error);
 }
 
+/* Moves a link's rests to the draft's own room, but for any on `support`. */
+static void drop_rest(draft *d, cw_link_def *link, const char *support)
+{
+    const cw_rest *first = d->rests;
+    for (size_t i = 0; i < link->rest_count; i++)
+        if (strcmp(link->rests[i].support, support) != 0)
+            *d->rests++ = link->rests[i];
+    link->rests = first;
+    link->rest_count = (size_t)(d->rests - first);
+}
+
 static bool names_link(const cw_definition *b, const char *name, uint32_t link)
 {
     size_t part;
@@ -104,6 +118,8 @@ cw_status cw_robot_detach(const cw_robot *robot, const char *link, cw_robot **ou
             !names_link(&robot->definition, d.allowed[i].second, index))
             d.allowed[kept++] = d.allowed[i];
     d.allowed_count = kept;
+    for (size_t i = 0; i < d.link_count; i++)
+        drop_rest(&d, &d.links[i], link);
     return draft_end(&d, out, error);
 }
 
@@ -116,6 +132,30 @@ cw_status cw_robot_allow(const cw_robot *robot, const cw_allowed_pair *pairs, si
     for (size_t i = 0; i < count; i++)
         d.allowed[d.allowed_count++] = pairs[i];
     return draft_end(&d, out, error);
+}
+
+cw_status cw_robot_rest(const cw_robot *robot, const char *link, const char *support,
+                        const double offset[3], cw_robot **out, cw_error *error)
+{
+    if (out)
+        *out = NULL;
+    if (!robot || !support || !out)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT,
+                       "the robot, the support or the place for the robot is NULL");
+    uint32_t index;
+    draft d;
+    CW_TRY(find_link(robot, link, &index, error));
+    CW_TRY(draft_begin(&d, robot, NULL, 0, error));
+    drop_rest(&d, &d.links[index], support);
+    d.links[index].rest_count++;
+    *d.rests = (cw_rest){support, {0, 0, CW_REST_OFFSET}};
+    if (offset)
+        memcpy(d.rests->offset, offset, sizeof d.rests->offset);
+    if (is_articulated(&robot->body.frames))
+        return draft_end(&d, out, error);
+    const cw_status status = cw_rigid_with_link(robot, d.links, out, error);
+    free(d.links);
+    return status;
 }
 
 cw_status cw_robot_with_margin(const cw_robot *robot, const char *link, double margin,

@@ -3,6 +3,7 @@
 
 #include "base/sized.h"
 #include "math/validate.h"
+#include "model/robot/rest.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,9 +24,11 @@ static void fill_definition(cw_definition *b, const cw_link_def *links,
                             const cw_allowed_pair *allowed)
 {
     b->parts = (cw_part *)(b->links + b->link_count);
-    b->allowed = (cw_allowed_pair *)(b->parts + b->part_count);
+    b->rests = (cw_rest *)(b->parts + b->part_count + b->lowered_count);
+    b->allowed = (cw_allowed_pair *)(b->rests + b->rest_count);
     char *room = (char *)(b->allowed + b->allowed_count);
     cw_part *part = b->parts;
+    cw_rest *rest = b->rests;
     for (size_t i = 0; i < b->link_count; i++) {
         cw_link_def *link = &b->links[i];
         *link = links[i];
@@ -34,11 +37,22 @@ static void fill_definition(cw_definition *b, const cw_link_def *links,
         link->joint = link->joint ? keep_text(&room, link->joint) : link->name;
         link->mimics = keep_text(&room, link->mimics);
         link->world_frame = keep_text(&room, link->world_frame);
+        link->multi_dof_joint = keep_text(&room, link->multi_dof_joint);
         link->parts = part;
         for (size_t k = 0; k < link->part_count; k++, part++) {
             *part = links[i].parts[k];
             cw_retain(&part->shape->references);
         }
+        link->rests = rest;
+        for (size_t k = 0; k < link->rest_count; k++, rest++) {
+            *rest = links[i].rests[k];
+            rest->support = keep_text(&room, rest->support);
+        }
+    }
+    for (rest = b->rests; rest < b->rests + b->rest_count; rest++) {
+        const uint32_t support = cw_support_link(b, rest);
+        for (size_t k = 0; support != CW_NO_INDEX && k < b->links[support].part_count; k++)
+            *part++ = b->links[support].parts[k];
     }
     for (size_t i = 0; i < b->allowed_count; i++) {
         b->allowed[i].first = keep_text(&room, allowed[i].first);
@@ -46,17 +60,32 @@ static void fill_definition(cw_definition *b, const cw_link_def *links,
     }
 }
 
+/* Counts the rests and their lowered parts, and returns the bytes that they take. */
+static size_t count_rests(cw_definition *b, const cw_link_def *links)
+{
+    const cw_definition given = {.links = (cw_link_def *)links, .link_count = b->link_count};
+    size_t bytes = 0;
+    for (const cw_link_def *link = links; link < links + b->link_count; link++)
+        for (size_t i = 0; i < link->rest_count; i++, b->rest_count++) {
+            const uint32_t support = cw_support_link(&given, &link->rests[i]);
+            b->lowered_count += support == CW_NO_INDEX ? 0 : links[support].part_count;
+            bytes += sizeof(cw_rest) + text_size(link->rests[i].support);
+        }
+    return bytes + b->lowered_count * sizeof(cw_part);
+}
+
 cw_status cw_robot_begin(const cw_link_def *links, size_t link_count,
                          const cw_allowed_pair *allowed, size_t allowed_count, cw_robot **out,
                          cw_error *error)
 {
     cw_definition b = {.link_count = link_count, .allowed_count = allowed_count};
-    size_t bytes = link_count * sizeof *links + allowed_count * sizeof *allowed;
+    size_t bytes =
+        link_count * sizeof *links + allowed_count * sizeof *allowed + count_rests(&b, links);
     for (const cw_link_def *link = links; link < links + link_count; link++) {
         b.part_count += link->part_count;
         bytes += link->part_count * sizeof(cw_part) + text_size(link->name) +
                  text_size(link->parent) + text_size(link->joint) + text_size(link->mimics) +
-                 text_size(link->world_frame);
+                 text_size(link->world_frame) + text_size(link->multi_dof_joint);
     }
     for (size_t i = 0; i < allowed_count; i++)
         bytes += text_size(allowed[i].first) + text_size(allowed[i].second);
@@ -71,6 +100,7 @@ cw_status cw_robot_begin(const cw_link_def *links, size_t link_count,
     fill_definition(&b, links, allowed);
     atomic_init(&robot->references, 1);
     robot->definition = b;
+    robot->most_lift = cw_most_lift(&b);
     *out = robot;
     return CW_OK;
 }
@@ -151,6 +181,11 @@ size_t cw_robot_link_count(const cw_robot *robot)
 const char *cw_robot_link_name(const cw_robot *robot, size_t index)
 {
     return index < robot->definition.link_count ? robot->definition.links[index].name : NULL;
+}
+
+uint32_t cw_robot_find_link(const cw_robot *robot, const char *name)
+{
+    return name ? cw_definition_find(&robot->definition, name) : CW_NO_INDEX;
 }
 
 const cw_allowed_pair *cw_robot_allowed_pairs(const cw_robot *robot, size_t *count)

@@ -14,6 +14,10 @@ typedef struct cw_definition {
     size_t link_count;
     cw_part *parts; /* those of all links, in order */
     size_t part_count;
+    /* So many more follow those: for each rest on a link, that link's parts again. */
+    size_t lowered_count;
+    cw_rest *rests; /* those of all links, in order */
+    size_t rest_count;
     cw_allowed_pair *allowed;
     size_t allowed_count;
 } cw_definition;
@@ -37,7 +41,8 @@ struct cw_robot {
     cw_coordinate *coordinates;
     size_t dof;
     uint64_t fingerprint;
-    double size; /* the length that the default tolerance is a share of */
+    double size;      /* the length that the default tolerance is a share of */
+    double most_lift; /* the length of the longest offset of a rest */
 };
 
 /* Makes a robot that has only its definition. */
@@ -53,6 +58,10 @@ uint32_t cw_definition_find_part(const cw_definition *definition, const char *na
 
 /* Copies the caller's link, at its full size, and checks its pointers. */
 cw_status cw_link_read(cw_link_def *link, const cw_link_def *def, cw_error *error);
+
+/* A rigid robot like another, whose link has other rests. */
+cw_status cw_rigid_with_link(const cw_robot *rigid, const cw_link_def *link, cw_robot **out,
+                             cw_error *error);
 
 /* Fills in an arm's limbs, order and dof from its definition, which it checks. */
 cw_status cw_arm_resolve(cw_robot *robot, cw_error *error);

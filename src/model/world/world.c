@@ -205,7 +205,7 @@ uint64_t cw_world_fingerprint(const cw_world *world)
     lock(world);
     for (size_t i = 0; i < cw_index_count(&world->index); i++) {
         const cw_entry *entry = cw_index_at(&world->index, i);
-        sum += cw_checksum(entry->shape->fingerprint, entry->pose, sizeof entry->pose);
+        sum += cw_checksum(cw_shape_fingerprint(entry->shape), entry->pose, sizeof entry->pose);
     }
     unlock(world);
     return sum;

@@ -7,12 +7,13 @@
 
 #include <stdlib.h>
 
-static void write_piece(const cw_shape *shape, const cw_piece *piece, cw_proof *proof)
+static void write_piece(const cw_shape *shape, uint32_t index, cw_proof *proof)
 {
     if (shape->contents.kind != CW_SHAPE_MAP) {
-        cw_proof_put(proof, piece->source, 4);
+        cw_proof_put(proof, piece_source(&shape->tree, index), 4);
         return;
     }
+    const cw_piece *piece = &shape->tree.pieces[index];
     for (int side = -1; side <= 1; side += 2)
         for (int k = 0; k < 3; k++) {
             const double face = piece->centre[k] + side * piece->vertex[k][k];
@@ -25,7 +26,7 @@ static uint32_t write_leaves(const cw_shape *shape, uint32_t index, uint32_t *he
     const cw_box *box = &shape->tree.boxes[index];
     held[index] = box_count(box) == 0;
     if (box_count(box) == 0)
-        write_piece(shape, &shape->tree.pieces[box_first(box)], proof);
+        write_piece(shape, box_first(box), proof);
     for (uint32_t i = 0; i < box_count(box); i++)
         held[index] += write_leaves(shape, box_first(box) + i, held, proof);
     return held[index];

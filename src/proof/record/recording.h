@@ -132,7 +132,8 @@ static cw_status write_tree(recorder *r, const cw_segment *segment, uint32_t pai
     r->ours = pairing_ours(&r->pair, query);
     r->theirs = other_tree(query, pair, object);
     r->first = &bodies->parts[who.part];
-    r->second = object == OWN_PART ? &bodies->parts[who.other_part] : &bodies->objects[object];
+    r->second = object == OWN_PART ? &bodies->parts[query->arm.parts[who.other_part].source]
+                                   : &bodies->objects[object];
     cw_proof_put(r->proof, r->first->number, 4);
     cw_proof_put(r->proof, r->second->number, 4);
     return write_node(r, (task){0, 1, 0, 0, object, pair});

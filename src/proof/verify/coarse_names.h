@@ -24,6 +24,7 @@
 #define joined coarse_joined
 #define joints_between coarse_joints_between
 #define leaf_holds coarse_leaf_holds
+#define lowered_copy coarse_lowered_copy
 #define note_missing coarse_note_missing
 #define place_body coarse_place_body
 #define place_joint coarse_place_joint

@@ -101,6 +101,18 @@ static bool stays_above(leaf *l, const double times[2], const double heights[2],
            stays_above(l, (double[]){middle, times[1]}, (double[]){height, heights[1]}, level + 1);
 }
 
+static real required_clearance(const verify_claim *claim, const body *a, const body *b)
+{
+    const real uncertainty = add(a->uncertainty, b->uncertainty);
+    if (a->lowered || b->lowered)
+        return uncertainty;
+    const real links = add(uncertainty, add(exact(a->margin), exact(b->margin)));
+    if (a->is_object || b->is_object)
+        return add(add(links, exact(claim->margin)), add(exact(a->padding), exact(b->padding)));
+    const double own = claim->self_margin ? *claim->self_margin : claim->margin;
+    return add(links, exact(a->robot == b->robot ? own : fmax(own, claim->margin)));
+}
+
 bool leaf_holds(run *r, const region *where, int fixed, const double direction[3])
 {
     leaf l = {.run = r,
@@ -108,10 +120,9 @@ bool leaf_holds(run *r, const region *where, int fixed, const double direction[3
               .moving = where->bodies[!fixed],
               .pieces = where->ranges[!fixed],
               .direction = vector_of(direction)};
-    real clearance = add(exact(r->claim->margin), add(l.fixed->clearance, l.moving->clearance));
-    if (l.fixed->is_object || l.moving->is_object)
-        clearance = add(clearance, add(exact(l.fixed->padding), exact(l.moving->padding)));
-    clearance = mul(length(l.direction), add(clearance, exact(where->tracking)));
+    const real clearance =
+        mul(length(l.direction),
+            add(required_clearance(r->claim, l.fixed, l.moving), exact(where->tracking)));
     l.acceleration = acceleration_upper(&l, where->from, where->until);
     const real room = add(clearance, sag_of(&l, where->from, where->until));
 

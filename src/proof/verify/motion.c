@@ -24,6 +24,7 @@ typedef struct link_node {
     cw_link_def def;
     int above, coordinate, carrier;
     int welded;                 /* the nearest link, from this one up, whose joint is not fixed */
+    int robot;                  /* the root of its robot in a cell, or NONE */
     const cw_primitive *joined; /* which its last part stands for, unless it is NULL */
     size_t joined_count;
     bool placed;
@@ -71,7 +72,9 @@ static void place_link(run *r, const link_node *nodes, size_t count, link_node *
     l->frame = frame_of(l->def.origin);
     l->carrier = cw_robot_motion(r->claim->robot) == CW_MOTION_JOINTS ? NONE : TURN;
     l->welded = NONE;
+    l->robot = l->def.own_robot ? (int)(l - nodes) : NONE;
     if (l->above != NONE) {
+        l->robot = nodes[l->above].robot;
         l->welded = nodes[l->above].welded;
         l->frame = compose(&nodes[l->above].frame, &l->frame);
         l->carrier = nodes[l->above].carrier;
@@ -146,11 +149,11 @@ static link_node *read_links(run *r, size_t count)
     return nodes;
 }
 
-static void add_body(run *r, body b, double margin)
+static void add_body(run *r, body b)
 {
     cw_shape_info info = CW_SHAPE_INFO_INIT;
     cw_shape_get_info(b.shape, &info);
-    b.clearance = add(exact(margin), exact(info.uncertainty));
+    b.uncertainty = exact(info.uncertainty);
     b.contents.struct_size = sizeof b.contents;
     cw_shape_get_contents(b.shape, &b.contents);
     r->bodies[r->body_count++] = b;
@@ -172,31 +175,56 @@ void build_model(run *r)
     for (const link_node *l = nodes; l < nodes + links; l++)
         for (size_t i = 0; i < l->def.part_count; i++) {
             const frame pose = frame_of(l->def.parts[i].pose);
-            add_body(r,
-                     (body){.name = l->def.name,
-                            .shape = l->def.parts[i].shape,
-                            .parent = l->carrier,
-                            .padding = l->def.padding,
-                            .visual = l->def.geometry == CW_LINK_VISUAL,
-                            .welded = l->welded,
-                            .attached = l->def.attached,
-                            .holder = l->def.attached ? l->above : (int)(l - nodes),
-                            .number = i + 1,
-                            .origin = compose(&l->frame, &pose)},
-                     l->def.margin);
+            add_body(r, (body){.name = l->def.name,
+                               .shape = l->def.parts[i].shape,
+                               .parent = l->carrier,
+                               .margin = l->def.margin,
+                               .padding = l->def.padding,
+                               .rests = l->def.rests,
+                               .rest_count = l->def.rest_count,
+                               .visual = l->def.geometry == CW_LINK_VISUAL,
+                               .welded = l->welded,
+                               .robot = l->robot,
+                               .attached = l->def.attached,
+                               .holder = l->def.attached ? l->above : (int)(l - nodes),
+                               .number = i + 1,
+                               .origin = compose(&l->frame, &pose)});
             if (l->joined && i + 1 == l->def.part_count) {
                 r->bodies[r->body_count - 1].contents.primitives = l->joined;
                 r->bodies[r->body_count - 1].contents.count = l->joined_count;
             }
         }
     for (size_t i = 0; i < objects && cw_world_get_object(r->claim->world, i, &object); i++)
-        add_body(r,
-                 (body){.name = object.name,
-                        .shape = object.shape,
-                        .parent = NONE,
-                        .is_object = true,
-                        .origin = frame_of(object.pose)},
-                 0);
+        add_body(r, (body){.name = object.name,
+                           .shape = object.shape,
+                           .parent = NONE,
+                           .is_object = true,
+                           .origin = frame_of(object.pose)});
+}
+
+/* A vector of the world, in a joint's frame while all values are 0. Each turn can move it by twice
+ * its distance from the axis, which is added to `drift`. */
+static vector seen_from(const run *r, int index, vector v, real *drift)
+{
+    if (index == NONE)
+        return v;
+    const joint *j = &r->joints[index];
+    const vector here = turn_back(&j->origin, seen_from(r, j->parent, v, drift));
+    if (!j->slides)
+        *drift = add(*drift, mul(exact(2), length(cross(here, j->axis))));
+    return here;
+}
+
+/* A part that is raised by `offset` stands to its support as it stands to this. */
+body *lowered_copy(run *r, const body *support, const double offset[3])
+{
+    body *copy = allocate(r, 1, sizeof *copy);
+    *copy = *support;
+    copy->origin.shift = minus(copy->origin.shift,
+                               seen_from(r, copy->parent, vector_of(offset), &copy->uncertainty));
+    copy->lowered = true;
+    copy->measured = false;
+    return copy;
 }
 
 static real change_of(double from, double to, int64_t winding)

@@ -18,7 +18,19 @@ enum {
 typedef struct pair {
     bool due;
     uint64_t proved_in; /* the run's way */
+    body *lowered[2];   /* what stands for a or for b, if the other rests on it */
 } pair;
+
+static pair *pair_of(const run *r, pair *pairs, size_t a, size_t b)
+{
+    return &pairs[a < b ? a * r->body_count + b : b * r->body_count + a];
+}
+
+/* Body `own` as the `other` of its pair meets it. */
+static body *met_by(const run *r, const pair *p, size_t own, size_t other)
+{
+    return p->lowered[other < own] ? p->lowered[other < own] : &r->bodies[own];
+}
 
 static bool names_link(const run *r, const char *name)
 {
@@ -62,6 +74,18 @@ static void excuse_parts(const run *r, pair *pairs, cw_allowed_pair names)
         pairs[a * r->body_count + b].due = pairs[b * r->body_count + a].due = false;
 }
 
+/* A rest is due, whatever is allowed. */
+static void add_rest(run *r, pair *pairs, size_t a, const cw_rest *rest)
+{
+    const bool own = names_link(r, rest->support);
+    for (size_t b = own ? 0 : r->part_count; b < (own ? r->part_count : r->body_count); b++)
+        if (strcmp(r->bodies[b].name, rest->support) == 0) {
+            pair *p = pair_of(r, pairs, a, b);
+            p->due = true;
+            p->lowered[a < b] = lowered_copy(r, &r->bodies[b], rest->offset);
+        }
+}
+
 static pair *list_pairs(run *r)
 {
     pair *pairs = allocate(r, r->part_count * r->body_count, sizeof *pairs);
@@ -71,8 +95,8 @@ static pair *list_pairs(run *r)
             const bool apart =
                 first->welded != second->welded ||
                 ((first->attached || second->attached) && first->holder != second->holder);
-            pairs[a * r->body_count + b].due =
-                second->is_object || (apart && !first->visual && !second->visual);
+            pairs[a * r->body_count + b].due = second->is_object || first->robot != second->robot ||
+                                               (apart && !first->visual && !second->visual);
         }
     size_t count = 0;
     const cw_allowed_pair *allowed = cw_robot_allowed_pairs(r->claim->robot, &count);
@@ -81,6 +105,9 @@ static pair *list_pairs(run *r)
         excuse(r, pairs, allowed[i].second, allowed[i].first);
         excuse_parts(r, pairs, allowed[i]);
     }
+    for (size_t a = 0; a < r->part_count; a++)
+        for (size_t i = 0; i < r->bodies[a].rest_count; i++)
+            add_rest(r, pairs, a, &r->bodies[a].rests[i]);
     return pairs;
 }
 
@@ -149,15 +176,18 @@ static void check_trees(run *r, pair *pairs)
         const size_t a = read_number(r, 4), b = read_number(r, 4);
         if (a >= r->part_count || b >= r->body_count || !r->bodies[a].count || !r->bodies[b].count)
             reject(r, "pairs", "bodies %zu and %zu are no pair of this scene", a, b);
-        check_tree(r, &r->bodies[a], &r->bodies[b]);
-        pairs[a < b ? a * r->body_count + b : b * r->body_count + a].proved_in = r->way;
+        pair *p = pair_of(r, pairs, a, b);
+        check_tree(r, met_by(r, p, a, b), met_by(r, p, b, a));
+        p->proved_in = r->way;
     }
 }
 
 static void confirm_pairs(run *r, const pair *pairs, bool containment)
 {
     for (size_t i = 0; i < r->part_count * r->body_count; i++) {
-        const body *a = &r->bodies[i / r->body_count], *b = &r->bodies[i % r->body_count];
+        const size_t first = i / r->body_count, second = i % r->body_count;
+        const body *a = met_by(r, &pairs[i], first, second),
+                   *b = met_by(r, &pairs[i], second, first);
         /* Version 1 had other rules for an arm's own pairs, but the same for objects. */
         if (pairs[i].due && a->count > 0 && b->count > 0 && pairs[i].proved_in != r->way)
             (b->is_object ? reject : note_missing)(r, "pairs", "nothing is proved of '%s' and '%s'",

@@ -80,14 +80,19 @@ typedef struct body {
     cw_shape *shape;
     int parent; /* joint */
     frame origin;
-    real clearance; /* its link's margin and its shape's uncertainty */
-    double padding; /* which it keeps from objects too */
-    vector centre;  /* of a ball round a part, in its joint's frame, once it is `measured` */
+    real uncertainty;
+    double margin;        /* its link's */
+    double padding;       /* which it keeps from objects too */
+    const cw_rest *rests; /* its link's */
+    size_t rest_count;
+    bool lowered;  /* it is the copy of a support that a resting part meets, without margins */
+    vector centre; /* of a ball round a part, in its joint's frame, once it is `measured` */
     double radius;
     bool measured;
     bool is_object;
     bool visual; /* it meets only objects */
     int welded;  /* parts with only fixed joints between them have the same number */
+    int robot;   /* parts of different robots in a cell are always apart */
     bool attached;
     int holder;    /* the link that holds it if it is attached, or else its own */
     size_t number; /* among its link's parts, from 1 */
@@ -172,6 +177,7 @@ void set_motion(run *r, const segment *s, const int64_t *windings);
 int joints_between(const run *r, const body *first, const body *second, int chain[CW_MAX_JOINTS]);
 frame place_joint(run *r, int index, double time);
 frame place_body(run *r, const body *b, double time);
+body *lowered_copy(run *r, const body *support, const double offset[3]);
 
 /* body.c */
 void read_order(run *r, body *b);

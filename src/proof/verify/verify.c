@@ -6,13 +6,18 @@
 
 #include <math.h>
 
+static bool is_margin(double length)
+{
+    return length >= 0 && isfinite(length);
+}
+
 static cw_status verify(attempt a, verify_result *result, cw_error *error)
 {
     const verify_claim *claim = a.claim;
     *result = (verify_result){0};
-    if (claim->count == 0 || !(claim->margin >= 0 && isfinite(claim->margin)))
-        return CW_FAIL(error, CW_ERROR_ARGUMENT,
-                       "a claim needs a state, and a margin of 0 or more");
+    if (claim->count == 0 || !is_margin(claim->margin) ||
+        (claim->self_margin && !is_margin(*claim->self_margin)))
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "a claim needs a state, and margins of 0 or more");
     const size_t stride = cw_robot_dof(claim->robot) * rows_a_segment(a.timed);
     for (size_t i = 0; i < claim->count; i++)
         CW_TRY(cw_robot_validate_state(claim->robot, claim->states + i * stride, error));

@@ -13,7 +13,8 @@ typedef struct verify_claim {
     const double *states;
     size_t count;
     double margin;
-    double tolerance; /* a crack up to this wide does not open a solid */
+    double tolerance;          /* a crack up to this wide does not open a solid */
+    const double *self_margin; /* between an arm's links; NULL if that is `margin` */
 } verify_claim;
 
 typedef struct verify_result {

@@ -38,8 +38,8 @@ static bool gets_accepted_proof(cw_checker *checker, const double *path, const c
         printf("%s: not recorded: %s\n", label, refusal.message);
         return false;
     }
-    const verify_claim claim = {cw_checker_robot(checker), cw_checker_world(checker), path, 2,
-                                info_of(checker).margin,   info_of(checker).tolerance};
+    const verify_claim claim = {cw_checker_robot(checker), cw_checker_world(checker),  path, 2,
+                                info_of(checker).margin,   info_of(checker).tolerance, NULL};
     size_t size;
     const uint8_t *bytes = cw_proof_bytes(proof, &size);
     verify_result result;

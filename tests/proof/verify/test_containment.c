@@ -56,7 +56,7 @@ START_TEST(body_within_a_closed_box_is_rejected)
     for (int solid = 0; solid < 2; solid++) {
         defs[outer].surfaces = !solid;
         const verify_claim claim = {
-            robot_of(defs[0], CW_MOTION_SLERP, NULL), world_of(defs[1]), at_rest, 1, 0, 1e-4};
+            robot_of(defs[0], CW_MOTION_SLERP, NULL), world_of(defs[1]), at_rest, 1, 0, 1e-4, NULL};
         if (!solid)
             record(&proof, &claim);
         ASSERT_OUTCOME(&claim, &proof, solid && kind != OPEN ? "containment" : "verified");
@@ -74,8 +74,13 @@ static void assert_among_solids(const test_mesh *walls, const double centre[3],
     cw_mesh_def def = mesh_def(walls);
     for (int solid = 0; solid < 2; solid++) {
         def.surfaces = !solid;
-        const verify_claim claim = {
-            robot_of(mesh_def(&cube), CW_MOTION_SLERP, NULL), world_of(def), at_rest, 1, 0, 1e-4};
+        const verify_claim claim = {robot_of(mesh_def(&cube), CW_MOTION_SLERP, NULL),
+                                    world_of(def),
+                                    at_rest,
+                                    1,
+                                    0,
+                                    1e-4,
+                                    NULL};
         if (!solid)
             record(&proof, &claim);
         ASSERT_OUTCOME(&claim, &proof, solid ? expected : "verified");
@@ -210,7 +215,7 @@ static verify_claim cube_in(cw_shape *map)
     test_mesh cube = {0};
     mesh_add_cube(&cube, XYZ(0, 0, 0), 0.25);
     verify_claim claim = {
-        robot_of(mesh_def(&cube), CW_MOTION_SLERP, NULL), NULL, at_rest, 1, 0, 1e-4};
+        robot_of(mesh_def(&cube), CW_MOTION_SLERP, NULL), NULL, at_rest, 1, 0, 1e-4, NULL};
     ASSERT_OK(cw_world_create(&claim.world, &error));
     ASSERT_OK(cw_world_add(claim.world, "map", map, NULL, &error));
     cw_shape_release(map);

@@ -162,7 +162,8 @@ START_TEST(what_doubles_leave_open_is_settled_more_finely)
                           (const double[]){0, 2, 0, 1, 2, 0},
                           2,
                           1 - 2e-15,
-                          0};
+                          0,
+                          NULL};
     put_start(&proof, 12, 12, 1);
     put_way(&proof, 3, 0);
     put_leaf(&proof, 1, XYZ(0, 1, 0));

@@ -128,7 +128,8 @@ START_TEST(one_plane_is_accepted_just_when_it_separates)
                               states,
                               2,
                               0,
-                              0};
+                              0,
+                              NULL};
         const size_t dof = cw_robot_dof(claim.robot);
         put_start(&proof, 1, 1, 1);
         const int degree = 1 + tried % CW_MAX_DEGREE;
@@ -190,7 +191,7 @@ START_TEST(no_gap_is_verified_that_a_tracking_error_closes)
         errors[tried % 4] = 0.01;
         cw_robot *exact = chain(&seed, mesh_def(&tip), own), *robot = NULL;
         ASSERT_OK(cw_robot_with_tracking(exact, errors, &robot, &error));
-        verify_claim claim = {robot, world_of(mesh_def(&tip)), state, 1, 0, 0};
+        verify_claim claim = {robot, world_of(mesh_def(&tip)), state, 1, 0, 0, NULL};
         if (own)
             ASSERT_OK(cw_world_remove(claim.world, "obstacle", &error));
         const double gap = gap_at(robot, state, x, own, n);
@@ -231,7 +232,8 @@ START_TEST(spin_about_a_tilting_axis_is_bounded)
     ASSERT_OK(
         cw_robot_create_arm(&(cw_arm_def){sizeof(cw_arm_def), links, 2, NULL, 0}, &robot, &error));
     verify_claim claim = {
-        robot, world_of(mesh_def(&obstacle)), (const double[]){0, 0, 0.3, 8 * M_PI}, 2, 0.7, 0};
+        robot, world_of(mesh_def(&obstacle)), (const double[]){0, 0, 0.3, 8 * M_PI}, 2, 0.7, 0,
+        NULL};
     put_start(&proof, 1, 1, 1);
     put_way(&proof, 2, 0);
     put_leaf(&proof, 1, XYZ(0, 0, 1));

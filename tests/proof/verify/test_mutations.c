@@ -15,8 +15,13 @@ static verify_claim two_cubes(cw_motion motion, const double *states)
     test_mesh small = {0}, large = {0};
     mesh_add_cube(&small, XYZ(0, 0, 0), 0.5);
     mesh_add_cube(&large, XYZ(0, 0, 0), 1);
-    return (verify_claim){
-        robot_of(mesh_def(&small), motion, NULL), world_of(mesh_def(&large)), states, 2, 0, 0};
+    return (verify_claim){robot_of(mesh_def(&small), motion, NULL),
+                          world_of(mesh_def(&large)),
+                          states,
+                          2,
+                          0,
+                          0,
+                          NULL};
 }
 
 START_TEST(proof_of_another_claim_is_rejected)
@@ -174,7 +179,7 @@ START_TEST(arm_keeps_its_pairs_margins_and_uncertainties)
     ASSERT_OK(cw_robot_allow(robot, &(cw_allowed_pair){"slider", "base"}, 1, &lenient, &error));
     ASSERT_OK(cw_world_create(&world, &error));
 
-    verify_claim claim = {lenient, world, (const double[]){3, 1.5}, 2, 0.19, 0};
+    verify_claim claim = {lenient, world, (const double[]){3, 1.5}, 2, 0.19, 0, NULL};
     record(&proof, &claim);
     ASSERT_OUTCOME(&claim, &proof, "verified");
     claim.robot = robot;
