@@ -7,7 +7,7 @@
 
 enum : size_t {
     DEVICE_CHUNK = 1 << 20, /* motions a launch; this bounds the scratch memory */
-    CURVE_BYTES = 1 << 28,  /* as does this, for curves and slices */
+    CURVE_BYTES = 1 << 29,  /* as does this, for curves and pairs */
     HOST_CHUNK = 1 << 18
 };
 
@@ -44,6 +44,7 @@ void cw_gpu_destroy(cw_gpu *gpu)
     if (gpu->stream)
         (void)cudaStreamDestroy(gpu->stream);
     (void)cudaFree(gpu->scratch.data);
+    (void)cudaFree(gpu->steps.data);
     (void)cudaFree(gpu->staged.data);
     (void)cudaFreeHost(gpu->pinned.data);
     (void)cudaGetLastError();
@@ -58,7 +59,7 @@ cw_status cw_gpu_wait(cw_gpu *gpu, cw_error *error)
     return CW_OK;
 }
 
-static cw_status require_own_device(const cw_gpu *gpu, cw_error *error)
+cw_status cw_gpu_require_current(const cw_gpu *gpu, cw_error *error)
 {
     int device = -1;
     CW_CUDA_TRY(cudaGetDevice(&device), "finding the device");
@@ -73,7 +74,7 @@ cw_status cw_gpu_upload(cw_gpu *gpu, const void *data, size_t bytes, const void 
 {
     void *memory = NULL;
     *out = NULL;
-    CW_TRY(require_own_device(gpu, error));
+    CW_TRY(cw_gpu_require_current(gpu, error));
     CW_CUDA_TRY(cudaMalloc(&memory, bytes), "allocating memory for geometry");
     cudaError_t code = cudaMemcpyAsync(memory, data, bytes, cudaMemcpyHostToDevice, gpu->stream);
     code = code == cudaSuccess ? cudaStreamSynchronize(gpu->stream) : code;
@@ -116,6 +117,8 @@ cw_status cw_gpu_make_job(cw_gpu *gpu, const cw_query *query, const cw_batch &ba
         parts.take(batch.count * query->robot.frames.joint_count * sizeof(cw_line));
     const size_t bulges = parts.take(batch.count * cw_bulge_count(*query) * sizeof(cw_bulge));
     const size_t slices = parts.take(batch.count * cw_slices_size(query->arm));
+    const size_t open_pairs =
+        parts.take(batch.count * cw_slices_size(query->arm) * sizeof(uint32_t));
     const size_t records = parts.take(batch.count * sizeof(cw_record));
     const size_t stacks =
         parts.take(cw_task_slots_needed(batch.count, gpu->processors) * sizeof(cw_task_slot));
@@ -124,15 +127,19 @@ cw_status cw_gpu_make_job(cw_gpu *gpu, const cw_query *query, const cw_batch &ba
     CW_TRY(cw_gpu_reserve(gpu, &gpu->scratch, parts.used, error));
     char *scratch = gpu->scratch.data;
     uint32_t *queue = (uint32_t *)(scratch + queues);
+    const bool casts = query->arm.part_count == 0 && !batch.free_until &&
+                       !cw_suits_block_per_motion(batch.count, gpu->processors);
     *job = cw_job{*query,
                   batch,
                   (cw_segment *)(scratch + segments),
                   {(cw_line *)(scratch + lines), (cw_bulge *)(scratch + bulges)},
                   (uint8_t *)(scratch + slices),
+                  (uint32_t *)(scratch + open_pairs),
                   (cw_record *)(scratch + records),
                   (cw_task_slot *)(scratch + stacks),
-                  {queue, queue + batch.count, queue + 2 * batch.count},
+                  {queue, queue + batch.count, queue + 2 * batch.count, queue + 3 * batch.count},
                   (cw_counters *)(scratch + counters),
+                  casts ? CW_PASS_CAST : CW_PASS_FLOAT,
                   gpu->processors};
     return CW_OK;
 }
@@ -141,6 +148,10 @@ void cw_launch_float_pass(const cw_job &job, cudaStream_t stream)
 {
     const bool arm = job.query.arm.part_count > 0;
     (arm ? cw_launch_prepare_arm : cw_launch_prepare_rigid)(job, stream);
+    if (job.first_pass == CW_PASS_CAST) {
+        cw_launch_cast(job, stream);
+        cw_launch_conclude_cast(job, stream);
+    }
     if (cw_bulge_count(job.query) > 0 || job.query.robot.frames.has_tracking)
         (arm ? cw_launch_float_arm : cw_launch_float_rigid)(job, stream);
     else
@@ -154,6 +165,14 @@ void cw_launch_double_pass(const cw_job &job, cudaStream_t stream)
                                   : cw_launch_double_pass_rigid)(job, stream);
 }
 
+cw_status cw_gpu_note_launches(cw_gpu *gpu, cudaStream_t stream, cw_error *error)
+{
+    const cudaError_t code = cudaGetLastError();
+    const cudaError_t recorded = cudaEventRecord(gpu->done, stream);
+    gpu->queued = true;
+    return cw_cuda_status(code == cudaSuccess ? recorded : code, "starting a batch", error);
+}
+
 static cw_status run_on_stream(cw_gpu *gpu, const cw_query *query, const cw_batch &batch,
                                cw_error *error)
 {
@@ -164,10 +183,7 @@ static cw_status run_on_stream(cw_gpu *gpu, const cw_query *query, const cw_batc
     CW_CUDA_TRY(cudaMemsetAsync(job.counters, 0, sizeof *job.counters, stream), "starting a batch");
     cw_launch_float_pass(job, stream);
     cw_launch_double_pass(job, stream);
-    const cudaError_t code = cudaGetLastError();
-    const cudaError_t recorded = cudaEventRecord(gpu->done, stream);
-    gpu->queued = true;
-    return cw_cuda_status(code == cudaSuccess ? recorded : code, "starting a batch", error);
+    return cw_gpu_note_launches(gpu, stream, error);
 }
 
 /* The motions from `first` on, at most `most` of them. `query` is changed to match. */
@@ -218,13 +234,13 @@ static cw_status require_reachable(const cw_batch *batch, const cw_spline &splin
 cw_status cw_gpu_run(cw_gpu *gpu, const cw_query *query, const cw_batch *batch, size_t dof,
                      cw_error *error)
 {
-    CW_TRY(require_own_device(gpu, error));
+    CW_TRY(cw_gpu_require_current(gpu, error));
     const bool on_host = batch->memory == CW_MEMORY_HOST;
     if (!on_host)
         CW_TRY(require_reachable(batch, query->timed.spline, error));
     const size_t curve_bytes = query->robot.frames.joint_count * sizeof(cw_line) +
                                cw_bulge_count(*query) * sizeof(cw_bulge) +
-                               cw_slices_size(query->arm);
+                               cw_slices_size(query->arm) * (1 + sizeof(uint32_t));
     const size_t most =
         min((size_t)(on_host ? HOST_CHUNK : DEVICE_CHUNK), CURVE_BYTES / (curve_bytes + 1));
     for (size_t first = 0; first < batch->count; first += most) {

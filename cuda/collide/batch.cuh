@@ -19,6 +19,7 @@ struct cw_gpu {
     cudaEvent_t done;    /* the end of the latest batch in device memory */
     bool queued;         /* that one may not have ended */
     buffer scratch;
+    buffer steps;          /* gathered from tensors */
     buffer pinned, staged; /* a host batch's arrays, on either side */
 };
 
@@ -35,12 +36,17 @@ struct buffer_layout {
     }
 };
 
+cw_status cw_gpu_require_current(const cw_gpu *gpu, cw_error *error);
+
 /* Makes one of the device's buffers at least this large, without keeping its content. */
 cw_status cw_gpu_reserve(cw_gpu *gpu, buffer *b, size_t size, cw_error *error);
 
 /* Gives scratch memory to a batch in device memory. */
 cw_status cw_gpu_make_job(cw_gpu *gpu, const cw_query *query, const cw_batch &batch, cw_job *job,
                           cw_error *error);
+
+/* Follows launches on a caller's stream: later batches wait for them. */
+cw_status cw_gpu_note_launches(cw_gpu *gpu, cudaStream_t stream, cw_error *error);
 
 /* The first decides nearly every motion, and the second what that leaves. */
 cw_launch cw_launch_float_pass, cw_launch_double_pass;

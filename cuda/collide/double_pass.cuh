@@ -18,13 +18,13 @@ static __device__ cw_outcome outcome_of(const cw_record &record)
 }
 
 /* Queues a motion of which `found` is known. A traversal starts with nothing open, and the times
- * that were; the finish takes the outcome as it is. */
+ * that were; the cast and the finish take the outcome as it is. */
 static __device__ void enqueue(const cw_job &job, uint32_t motion, cw_pass pass,
                                const cw_outcome &found)
 {
     const cw_hit no_hit = outcome_none().hit;
     job.records[motion] =
-        pass == CW_PASS_FINISH
+        pass == CW_PASS_FINISH || pass == CW_PASS_CAST
             ? cw_record{0,
                         0,
                         cw_time_bits(found.open_from),
@@ -55,7 +55,7 @@ static __device__ void prepare_motion(const cw_job &job, uint32_t motion, cw_seg
     query_segment(segment, &job.query, &def, 0);
     job.batch.verdicts[motion] = CW_VERDICT_UNDECIDED;
     const cw_pass traversal =
-        segment_suits_float(segment, &job.query) ? CW_PASS_FLOAT : CW_PASS_DOUBLE;
+        segment_suits_float(segment, &job.query) ? job.first_pass : CW_PASS_DOUBLE;
     enqueue(job, motion,
             job.batch.free_until || pair_count(&job.query) == 0 ? CW_PASS_FINISH : traversal,
             outcome_none());
@@ -78,7 +78,9 @@ static __global__ void __launch_bounds__(BLOCK) prepare(const __grid_constant__ 
 static __global__ void __launch_bounds__(BLOCK)
     conclude(const __grid_constant__ cw_job job, cw_pass pass)
 {
-    const uint32_t place = blockIdx.x * blockDim.x + threadIdx.x;
+    /* The double pass has few motions, which each get a warp as far as there are any. */
+    const uint32_t place = pass == CW_PASS_DOUBLE ? threadIdx.x * gridDim.x + blockIdx.x
+                                                  : blockIdx.x * blockDim.x + threadIdx.x;
     if (place >= job.counters->queued[pass])
         return;
     const uint32_t motion = job.queues[pass][place];
@@ -88,9 +90,7 @@ static __global__ void __launch_bounds__(BLOCK)
         batch_answer(&job.query, &job.batch, motion, &result, 0);
     else
         enqueue(job, motion,
-                pass == CW_PASS_FLOAT && !found.exhausted && !outcome_proves(&found)
-                    ? CW_PASS_DOUBLE
-                    : CW_PASS_FINISH,
+                !found.exhausted && !outcome_proves(&found) ? (cw_pass)(pass + 1) : CW_PASS_FINISH,
                 found);
 }
 
@@ -145,6 +145,13 @@ void CW_FOR_ROBOT(cw_launch_conclude)(const cw_job &job, cudaStream_t stream)
 {
     launch_conclude(job, CW_PASS_FLOAT, stream);
 }
+
+#ifndef CW_ARM
+void cw_launch_conclude_cast(const cw_job &job, cudaStream_t stream)
+{
+    launch_conclude(job, CW_PASS_CAST, stream);
+}
+#endif
 
 void CW_FOR_ROBOT(cw_launch_double_pass)(const cw_job &job, cudaStream_t stream)
 {

@@ -1,7 +1,10 @@
 /* One launch's share of a batch. It passes through these kernels:
  *
  *   prepare            a thread a motion: checks the states and makes the segment
+ *   cast               a thread a motion, for a rigid body's large batch: guesses at witnesses
+ *   conclude
  *   broad_phase        eight threads a motion, for an arm
+ *   list_open_pairs    for an arm's large batch
  *   thread_per_motion  the traversal in float; or block_per_motion, if the batch is small
  *   conclude           a thread a motion: confirms witnesses and tests containment
  *   block_per_motion   the traversal in double, of the few times that are still open
@@ -27,6 +30,7 @@ enum {
 /* A motion is queued for the first of these that suits it, and then for later ones until decided.
  */
 enum cw_pass {
+    CW_PASS_CAST,
     CW_PASS_FLOAT,
     CW_PASS_DOUBLE,
     CW_PASS_FINISH,
@@ -55,6 +59,7 @@ struct alignas(32) cw_task_slot {
 struct cw_counters {
     uint32_t queued[CW_PASSES];
     uint32_t taken[CW_PASSES];
+    uint32_t open_pairs;
 };
 
 struct cw_job {
@@ -63,18 +68,20 @@ struct cw_job {
     cw_segment *segments;
     cw_curves curves; /* of all segments */
     uint8_t *slices;
+    uint32_t *open_pairs; /* the places in `slices` that the broad phase left open, pair by pair */
     cw_record *records;
     cw_task_slot *stacks;
     uint32_t *queues[CW_PASSES];
     cw_counters *counters; /* zero at first */
+    cw_pass first_pass;    /* for a motion that suits floats */
     int processors;
 };
 
 typedef void cw_launch(const cw_job &job, cudaStream_t stream);
 
 /* In the order of their launches. */
-cw_launch cw_launch_prepare_rigid, cw_launch_float_rigid, cw_launch_conclude_rigid,
-    cw_launch_double_pass_rigid;
+cw_launch cw_launch_prepare_rigid, cw_launch_cast, cw_launch_conclude_cast, cw_launch_float_rigid,
+    cw_launch_conclude_rigid, cw_launch_double_pass_rigid;
 cw_launch cw_launch_prepare_arm, cw_launch_float_arm, cw_launch_conclude_arm,
     cw_launch_double_pass_arm;
 
@@ -117,7 +124,7 @@ static inline size_t blocks_for(const cw_job &job, size_t threads_a_motion)
 #define CW_LAUNCH(kernel, blocks, threads, ...)                                                    \
     do {                                                                                           \
         if (cudaPeekAtLastError() == cudaSuccess)                                                  \
-            kernel<<<(unsigned)(blocks), threads, 0, stream>>>(__VA_ARGS__);                       \
+            kernel<<<dim3(blocks), threads, 0, stream>>>(__VA_ARGS__);                             \
     } while (0)
 
 #endif

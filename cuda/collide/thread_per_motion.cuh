@@ -4,22 +4,41 @@
  * contact and any breadth is wasted. The threads of a block vote on whether to open boxes or to
  * test leaves, so that they run one kind of step together, and fetch its instructions once. One
  * that runs out of tasks takes a new motion, or the oldest task of a neighbour whose motion is
- * proving hard. */
+ * proving hard.
+ *
+ * After an arm's broad phase, a thread takes one open pair of a motion in place of all of them. The
+ * list goes through the motions for one pair after another, so the threads of a block follow the
+ * same joints and read the same trees. */
 #ifndef CW_CUDA_COLLIDE_THREAD_PER_MOTION_CUH
 #define CW_CUDA_COLLIDE_THREAD_PER_MOTION_CUH
 
 #include "cuda/collide/child_batch.cuh"
 
 enum {
-    RESIDENT_BLOCKS = 4, /* on each processor, as registers allow */
-    HARD_STEPS = 128,    /* past this, a motion's tasks are shared before new ones are taken */
-    MOST_DEFERRED = 4,   /* leaves of a motion that go to the bottom of the stack */
-    REFILL = 16,         /* motions that a warp takes from the queue at a time */
+#ifdef CW_ARM
+    RESIDENT_BLOCKS = 3, /* on each processor, as registers allow */
+#else
+    RESIDENT_BLOCKS = 4,
+#endif
+    REFILL = 16,       /* motions that a warp takes from the queue at a time */
+    HARD_STEPS = 128,  /* past this, a motion's tasks are shared before new ones are taken */
+    MOST_DEFERRED = 4, /* leaves of a motion that go to the bottom of the stack */
     WARPS = BLOCK / WARP,
     STACK = 64 /* a power of two: the stack is a ring, so that it can lose its oldest task */
 };
 
 static_assert(RESIDENT_BLOCKS * BLOCK * STACK <= TASKS_A_PROCESSOR, "the stacks need room");
+
+/* How many pairs a motion has if they are taken one by one, from `open_pairs`; otherwise 0. */
+static inline __host__ __device__ uint32_t listed_pairs(const cw_job &job)
+{
+#ifdef CW_ARM
+    return (uint32_t)cw_slices_size(job.query.arm);
+#else
+    (void)job;
+    return 0;
+#endif
+}
 
 /* What a thread is working on. */
 struct traverser {
@@ -93,7 +112,7 @@ static __device__ void share_tasks(traverser &w, const cw_task_slot *stack, bool
 /* Motions that a warp has taken from the queue, a thread's each, and whose segments are on their
  * way to the cache. */
 struct motion_buffer {
-    uint32_t motion;
+    uint32_t motion, pair;
     uint32_t used, count;
     bool more; /* are in the queue */
 };
@@ -108,7 +127,16 @@ static __device__ void refill(const cw_job &job, motion_buffer &s, uint32_t queu
     s.count = min(wanted, queued - first);
     s.more = first + wanted < queued;
     if (threadIdx.x % WARP < s.count) {
-        s.motion = job.queues[PASS][first + threadIdx.x % WARP];
+        const uint32_t pairs = listed_pairs(job);
+        const uint32_t entry =
+            (pairs ? job.open_pairs : job.queues[PASS])[first + threadIdx.x % WARP];
+        s.motion = pairs ? entry / pairs : entry;
+        s.pair = entry - s.motion * pairs;
+        if (pairs) {
+            prefetch(job.slices + entry);
+            prefetch(&job.records[s.motion].hit);
+            prefetch(job.curves.lines + (size_t)s.motion * job.query.robot.frames.joint_count);
+        }
         prefetch(&job.segments[s.motion]);
         prefetch(&job.segments[s.motion].half_turns);
     }
@@ -122,10 +150,14 @@ static __device__ void take_motions(const cw_job &job, traverser &w, motion_buff
     const int given = min(max(__popc(idle) - (WARP - quota), 0), (int)(s.count - s.used));
     const int turn = __popc(idle & lower_lanes());
     const uint32_t motion = __shfl_sync(ALL, s.motion, s.used + turn);
-    if (!is_busy(w) && turn < given) {
+    const uint32_t pair = listed_pairs(job) ? __shfl_sync(ALL, s.pair, s.used + turn) : 0;
+    /* Whoever records a hit leaves all of the motion open, so its other pairs need no proof. */
+    if (!is_busy(w) && turn < given &&
+        !(listed_pairs(job) && job.records[motion].hit.object != CW_NO_INDEX)) {
         begin(w, motion, w.next, 0);
-        w.cursor = pair_count(&job.query);
+        w.cursor = listed_pairs(job) ? pair + 1 : pair_count(&job.query);
         pop(job, w, NULL);
+        w.cursor = listed_pairs(job) ? 0 : w.cursor;
     }
     s.used += given;
     if (s.used == s.count && s.more)
@@ -254,13 +286,14 @@ static __global__ void __launch_bounds__(BLOCK, RESIDENT_BLOCKS)
 {
     __shared__ warp_children per_warp[WARPS];
     /* A short queue is spread thinly, so that its motions have threads to share tasks with. */
-    const uint32_t count = job.counters->queued[PASS];
+    const uint32_t count =
+        listed_pairs(job) ? job.counters->open_pairs : job.counters->queued[PASS];
     const uint32_t warps = gridDim.x * WARPS;
     const int quota = (int)min((uint32_t)WARP, (count + warps - 1) / warps);
     cw_task_slot *stack = job.stacks + (blockIdx.x * BLOCK + threadIdx.x) * STACK;
     traverser w = {};
     w.motion = CW_NO_INDEX;
-    motion_buffer s = {0, 0, 0, count > 0};
+    motion_buffer s = {0, 0, 0, 0, count > 0};
     bool more = s.more;
     do {
         share_tasks(w, stack,

@@ -19,18 +19,26 @@ CW_BEGIN_DECLS
 /* Radians or metres: rounding in a limit or an encoder's reading. */
 #define CW_LIMIT_ROUNDING 1e-5
 
+#define CW_SAME_MARGIN (-1.0) /* as a self_margin: that of the world */
+
 typedef struct cw_checker cw_checker;
 
 typedef struct cw_checker_def {
     size_t struct_size;
-    double margin;       /* length to keep from obstacles; default 0 */
-    double tolerance;    /* length; 0 picks 1e-4 of the robot's radius, or an arm's reach */
-    cw_backend backend;  /* CW_BACKEND_CUDA runs single queries on the device too */
-    uint32_t threads;    /* CPU threads for a batch; 0 picks one per core */
-    uint64_t work_limit; /* tree and leaf steps for one motion; 0 picks 2^24, some seconds */
+    double margin;      /* length to keep from obstacles; default 0 */
+    double tolerance;   /* length; 0 picks 1e-4 of the robot's radius, or an arm's reach */
+    cw_backend backend; /* CW_BACKEND_CUDA runs single queries on the device too */
+    uint32_t threads;   /* CPU threads for a batch; 0 picks one per core */
+    /* Tree and leaf steps for one motion or, in a large batch of an arm on a GPU, for each pair of
+     * parts in it. 0 picks 2^24, some seconds. */
+    uint64_t work_limit;
+    /* Takes the place of `margin` between an arm's own links; default CW_SAME_MARGIN. Two
+     * robots of a cell keep both from each other. */
+    double self_margin;
 } cw_checker_def;
 
-#define CW_CHECKER_DEF_INIT CW_SIZED(cw_checker_def, 0.0, 0.0, CW_BACKEND_AUTO, 0, 0)
+#define CW_CHECKER_DEF_INIT                                                                        \
+    CW_SIZED(cw_checker_def, 0.0, 0.0, CW_BACKEND_AUTO, 0, 0, CW_SAME_MARGIN)
 
 typedef struct cw_checker_info {
     size_t struct_size;
@@ -46,10 +54,14 @@ typedef struct cw_checker_info {
     uint64_t leaf_steps;
     uint64_t world_version; /* rises when a query takes up a changed world; while it stays the same,
                                earlier verdicts still stand */
+    cw_backend asked_backend; /* these two as in the cw_checker_def */
+    uint64_t work_limit;
+    double self_margin; /* the one in force */
 } cw_checker_info;
 
 #define CW_CHECKER_INFO_INIT                                                                       \
-    CW_SIZED(cw_checker_info, 0.0, 0.0, 0.0, CW_BACKEND_AUTO, 0, 0, 0, 0, 0)
+    CW_SIZED(cw_checker_info, 0.0, 0.0, 0.0, CW_BACKEND_AUTO, 0, 0, 0, 0, 0, CW_BACKEND_AUTO, 0,   \
+             0.0)
 
 /* Why a verdict is not `free`. */
 typedef enum cw_reason {
@@ -66,7 +78,10 @@ typedef enum cw_reason {
     /* The same, in a trajectory. `distance` is infinite where a lower derivative steps. */
     CW_REASON_VELOCITY_LIMIT,
     CW_REASON_ACCELERATION_LIMIT,
-    CW_REASON_JERK_LIMIT
+    CW_REASON_JERK_LIMIT,
+    /* Undecided, in a guard: the joint that carries `link` is `distance` past its tracking error.
+     */
+    CW_REASON_TRACKING
 } cw_reason;
 
 /* A verdict and, if it is `blocked`, its witness. Indices that do not apply are CW_NO_INDEX. */
@@ -126,6 +141,9 @@ CW_API void cw_checker_destroy(cw_checker *checker);
 /* The settings in force, and the work done so far. */
 CW_API void cw_checker_get_info(const cw_checker *checker, cw_checker_info *info);
 
+/* The definition that it was made from, to start another checker's from. */
+CW_API void cw_checker_get_def(const cw_checker *checker, cw_checker_def *def);
+
 /* Borrowed: they live at least as long as the checker. */
 CW_API cw_robot *cw_checker_robot(const cw_checker *checker);
 CW_API cw_world *cw_checker_world(const cw_checker *checker);
@@ -164,9 +182,10 @@ CW_API cw_status cw_check_prefix(cw_checker *checker, const double *from, const 
                                  double *free_until, cw_result *result, cw_error *error);
 
 /* Proves a lower bound on the least clearance over a motion, or at `from` if `to` is NULL. The
- * margin plays no part. *lower is within the tolerance of the truth, or is `limit` if the truth is
- * larger; a smaller `limit` is faster, and INFINITY is allowed. It is 0 if the bodies touch or
- * nothing could be proved. Runs on the CPU, whatever the back end. */
+ * margins play no part, and a resting pair counts only if it is blocked. *lower is within the
+ * tolerance of the truth, or is `limit` if the truth is larger; a smaller `limit` is faster, and
+ * INFINITY is allowed. It is 0 if the bodies touch or nothing could be proved. Runs on the CPU,
+ * whatever the back end. */
 CW_API cw_status cw_check_clearance(cw_checker *checker, const double *from, const double *to,
                                     double limit, double *lower, cw_error *error);
 

@@ -15,7 +15,7 @@ CW_BEGIN_DECLS
  * its links' margins, paddings and tracking errors. Those of the mover's links are added. */
 typedef struct cw_mover {
     size_t struct_size;
-    const char *name;                /* an object's name, to the robot's allowed pairs */
+    const char *name;                /* an object's name, to the robot's allowed pairs and rests */
     const cw_trajectory *trajectory; /* what moves is the robot that this was made for */
     double base[7];                  /* the pose in the world of the frame that it moves in */
 } cw_mover;

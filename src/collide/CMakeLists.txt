@@ -1,5 +1,5 @@
 target_sources(clearway_objects PRIVATE assumptions.c backend_choice.c batch.c checker.c path.c
-               queries.c trajectory.c)
+               queries.c touches.c trajectory.c)
 if(CLEARWAY_WITH_CUDA)
     target_sources(clearway_objects PRIVATE device_copy.c)
 endif()

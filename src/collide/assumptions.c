@@ -1,5 +1,6 @@
 /* What a checker's verdicts leave out, in words. */
 #include "collide/checker.h"
+#include "model/robot/rest.h"
 #include "motion/state.h"
 
 #include "base/escape.h"
@@ -50,10 +51,14 @@ static __attribute__((format(printf, 3, 4))) void list_add(list *l, const char *
 #define LIST_NAME(l, ...) list_add(l, ", ", __VA_ARGS__)
 
 typedef enum topic {
+    RESTS,
     EXEMPT_OBJECTS,
     EXEMPT_LINKS,
     ASSUMED_JOINTS,
     HELD_JOINTS,
+    ASSUMED_BASES,
+    SLIDING_BASES,
+    TILTING_BASES,
     TRACKING,
     SOFT_LIMITS,
     MIMIC_LIMITS,
@@ -63,18 +68,32 @@ typedef enum topic {
     OPEN_SHELLS,
     GUESSED_CLOUDS,
     CLOUDS,
+    FILTERED_CLOUDS,
     UNKNOWN_FREE,
+    IMPORTED_MAPS,
     MAPS,
+    EXPIRING_MAPS,
+    ROBOT_SPACE,
     TOPICS
 } topic;
 
 static const struct {
     const char *label, *sentence;
 } words[TOPICS] = {
+    {"resting",
+     "These keep no margin from their supports, and may sink into them by up to the offset"},
     {"exempt link-object pairs", "These links and objects are allowed to touch, at any depth"},
     {"exempt link pairs", "These pairs of links are allowed to touch, at any depth"},
     {"joints held for want of a value", "No value was given for these joints, so they are held"},
     {"held joints", "These joints are held"},
+    {"virtual joints held at the origin",
+     "No pose was given for these virtual joints, so they hold the robot at the world's origin"},
+    {"bases that move sideways",
+     "These planar joints go in a straight line whichever way they face, which a base that steers "
+     "cannot follow"},
+    {"angles that do not follow a slerp",
+     "These angles of floating joints go straight from value to value, which is not the slerp that "
+     "MoveIt runs between two quaternions"},
     {"joints allowed a tracking error", "These joints stay this near to their commanded values"},
     {"unchecked soft limits", "These joints are held to their <limit>, and not to the narrower "
                               "soft limits that MoveIt and a safety controller keep"},
@@ -90,9 +109,19 @@ static const struct {
     {"clouds with a guessed radius",
      "These clouds block only a ball about each point, whose radius is guessed from their spacing"},
     {"clouds", "These clouds block only a ball about each point"},
+    {"clouds without the robot", "The points of these clouds that were this near to the robot are "
+                                 "removed, whatever they showed"},
     {"unobserved space taken as free", "Space that these maps have not observed is taken as free"},
+    {"imported maps",
+     "Unknown space in these maps blocks, but their free cells are taken as given, "
+     "with no margin for the errors of their sensor"},
     {"maps", "These maps hold only for a still scene, with depth and pose errors within their "
-             "margins"}};
+             "margins"},
+    {"maps that expire",
+     "These maps hold only if nothing has entered a free cell since it was last seen, "
+     "with depth and pose errors within their margins"},
+    {"space round the robot taken as free", "In these maps, unseen space this near to where the "
+                                            "robot's moving links stood is taken as free"}};
 
 struct cw_assumptions {
     list summary;
@@ -119,7 +148,8 @@ static void name_pair(list *names, const cw_definition *robot, cw_allowed_pair p
         a = b;
         b = CW_NO_INDEX;
     }
-    if (!has_shape(robot, a))
+    if (!has_shape(robot, a) || cw_find_rest(&robot->links[a], pair.second) ||
+        (b != CW_NO_INDEX && cw_find_rest(&robot->links[b], pair.first)))
         return;
     if (b == CW_NO_INDEX && strcmp(pair.second, "*") == 0) {
         LIST_NAME(&names[EXEMPT_OBJECTS], "'%s' and all objects", pair.first);
@@ -144,20 +174,14 @@ static void name_pairs(list *names, const cw_definition *robot)
     free(listed);
 }
 
-static double largest_radius(const cw_shape_contents *cloud)
-{
-    double radius = 0;
-    for (size_t i = 0; i < cloud->count; i++)
-        radius = cloud->primitives[i].size[0] > radius ? cloud->primitives[i].size[0] : radius;
-    return radius;
-}
-
 /* TOPICS if the shape leaves nothing out. */
 static topic topic_of(const cw_shape *shape, double tolerance)
 {
     const cw_shape_contents *contents = &shape->contents;
+    if (shape->max_age > 0 && !contents->unknown_is_free)
+        return EXPIRING_MAPS;
     if (contents->kind == CW_SHAPE_MAP)
-        return contents->unknown_is_free ? UNKNOWN_FREE : MAPS;
+        return contents->unknown_is_free ? UNKNOWN_FREE : shape->imported ? IMPORTED_MAPS : MAPS;
     if (contents->cloud)
         return contents->radius_guessed ? GUESSED_CLOUDS : CLOUDS;
     if (contents->kind == CW_SHAPE_MESH && contents->surfaces)
@@ -168,10 +192,41 @@ static topic topic_of(const cw_shape *shape, double tolerance)
 static void name_shape(list *names, topic about, const cw_shape *shape, const char *name)
 {
     if (about == CLOUDS || about == GUESSED_CLOUDS)
-        LIST_NAME(&names[about], "'%s' (radius up to %.3g)", name,
-                  largest_radius(&shape->contents));
+        LIST_NAME(&names[about], "'%s' (radius up to %.3g)", name, shape->point_radius);
+    else if (about == EXPIRING_MAPS)
+        LIST_NAME(&names[about], "'%s' (up to %g s before %.15g s)", name, shape->max_age,
+                  shape->time);
     else if (about != TOPICS)
         LIST_NAME(&names[about], "'%s'", name);
+    if (shape->robot_padding > 0 && about != UNKNOWN_FREE)
+        LIST_NAME(&names[shape->contents.cloud ? FILTERED_CLOUDS : ROBOT_SPACE], "'%s' (within %g)",
+                  name, shape->robot_padding);
+}
+
+static void name_rests(list *names, const cw_link_def *link, const char *name)
+{
+    for (size_t i = 0; link->part_count > 0 && i < link->rest_count; i++) {
+        const char *support = link->rests[i].support;
+        const double *offset = link->rests[i].offset;
+        if (offset[0] == 0 && offset[1] == 0 && offset[2] > 0)
+            LIST_NAME(&names[RESTS], "'%s' on '%s' (%g)", name, support, offset[2]);
+        else
+            LIST_NAME(&names[RESTS], "'%s' on '%s' (%g %g %g)", name, support, offset[0], offset[1],
+                      offset[2]);
+    }
+}
+
+static void name_base(list *names, const cw_link_def *link)
+{
+    const bool planar = link->multi_dof_kind == CW_MULTI_DOF_PLANAR;
+    if (link->kind == CW_JOINT_FIXED && link->value_assumed)
+        LIST_NAME(&names[ASSUMED_BASES], "'%s'", link->multi_dof_joint);
+    if (link->kind == CW_JOINT_FIXED || link->held)
+        return;
+    if (planar && link->axis[1] != 0)
+        LIST_NAME(&names[SLIDING_BASES], "'%s'", link->multi_dof_joint);
+    if (link->kind != CW_JOINT_PRISMATIC && link->axis[2] == 0)
+        LIST_NAME(&names[TILTING_BASES], "'%s'", link->joint);
 }
 
 static void name_link(list *names, const cw_link_def *link, const char *name, double tolerance)
@@ -179,6 +234,8 @@ static void name_link(list *names, const cw_link_def *link, const char *name, do
     if (link->held && link->kind != CW_JOINT_FIXED)
         LIST_NAME(&names[link->value_assumed ? ASSUMED_JOINTS : HELD_JOINTS], "'%s' at %g",
                   link->joint, link->offset);
+    if (link->multi_dof_joint)
+        name_base(names, link);
     if (link->tracking > 0 && !link->held && !link->mimics)
         LIST_NAME(&names[TRACKING], "'%s' within %g", link->joint, link->tracking);
     if (link->limits_left_out)
@@ -187,6 +244,7 @@ static void name_link(list *names, const cw_link_def *link, const char *name, do
     if (link->geometry != CW_LINK_COLLISION)
         LIST_NAME(&names[link->geometry == CW_LINK_VISUAL ? VISUAL_LINKS : UNCHECKED_LINKS], "'%s'",
                   name);
+    name_rests(names, link, name);
     bool named[TOPICS + 1] = {false};
     for (const cw_part *part = link->parts; part < link->parts + link->part_count; part++) {
         const topic about = topic_of(part->shape, tolerance);

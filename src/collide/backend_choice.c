@@ -5,9 +5,10 @@
 #include "base/parallel.h"
 
 /* Microseconds, as bench_choice measures them. */
-#define STEP_TIME 0.25   /* of a traversal on the CPU, with its share of the motion's other work */
-#define THREAD_TIME 45.0 /* to start and join one */
-#define TRIP_TIME 60.0   /* to the device and back, with a few motions */
+#define STEP_TIME 0.2          /* of a traversal on the CPU */
+#define MOTION_TIME 0.8        /* of a motion's other work there */
+#define THREAD_TIME 3.0        /* to wake one and wait for it */
+#define TRIP_TIME 60.0         /* to the device and back, with a few motions */
 #define DEVICE_SPEEDUP 100.0   /* over one thread, for each further motion from host memory */
 #define RESENDING_TIME 1000.0  /* for a world that has changed */
 #define STARTING_TIME 300000.0 /* for the driver */
@@ -22,10 +23,10 @@ static double saving_by_device(const cw_checker *checker, size_t count)
     const double steps = (double)(checker->work.tree_steps + checker->work.leaf_steps);
     const double each =
         (steps + USUAL_STEPS * USUAL_MOTIONS) / ((double)checker->cpu_motions + USUAL_MOTIONS);
-    const double alone = (double)count * (1 + each) * STEP_TIME;
+    const double alone = (double)count * (MOTION_TIME + each * STEP_TIME);
     if (alone <= TRIP_TIME)
         return 0;
-    const uint32_t threads = cw_threads_for(count, CW_MOTIONS_A_RANGE, checker->def.threads);
+    const uint32_t threads = cw_threads_for(count, CW_MOTIONS_A_THREAD, checker->def.threads);
     return alone / threads + (threads - 1) * THREAD_TIME - (TRIP_TIME + alone / DEVICE_SPEEDUP);
 }
 

@@ -7,6 +7,13 @@
 #include "collide/batch_motion.h"
 #include "collide/gpu.h"
 
+/* Short ranges let the threads finish together, and long ones keep them off each other's cache
+ * lines. */
+enum {
+    RANGES_A_THREAD = 24,
+    LONGEST_RANGE = 64
+};
+
 typedef struct cpu_batch {
     const cw_checker *checker;
     const cw_query *query;
@@ -43,7 +50,11 @@ static void run_on_cpu(cw_checker *checker, const cw_query *query, const cw_batc
 {
     cw_checker_count_on_cpu(checker, batch->count);
     cpu_batch job = {.checker = checker, .query = query, .batch = batch};
-    cw_parallel_for(batch->count, CW_MOTIONS_A_RANGE, checker->def.threads, run_range, &job);
+    const uint32_t threads =
+        cw_threads_for(batch->count, CW_MOTIONS_A_THREAD, checker->def.threads);
+    const size_t grain = batch->count / ((size_t)threads * RANGES_A_THREAD) + 1;
+    cw_parallel_for(batch->count, grain < LONGEST_RANGE ? grain : LONGEST_RANGE, threads, run_range,
+                    &job);
     checker->work.tree_steps += job.tree_steps;
     checker->work.leaf_steps += job.leaf_steps;
 }
@@ -103,13 +114,14 @@ cw_status cw_batch_validate_outputs(const cw_batch *batch, cw_error *error)
     return CW_OK;
 }
 
-static cw_status validate_inputs(const cw_checker *checker, const cw_batch *batch, cw_error *error)
+cw_status cw_batch_validate_layout(const cw_checker *checker, const double *states, size_t count,
+                                   size_t stride, cw_error *error)
 {
-    if (batch->count > 0 && !batch->from)
+    if (count > 0 && !states)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the batch's states are NULL");
-    if (batch->stride < cw_robot_dof(checker->robot) || batch->stride > CW_MAX_BATCH)
+    if (stride < cw_robot_dof(checker->robot) || stride > CW_MAX_BATCH)
         return CW_FAIL(error, CW_ERROR_ARGUMENT,
-                       "a stride of %zu does not suit states of %zu numbers", batch->stride,
+                       "a stride of %zu does not suit states of %zu numbers", stride,
                        cw_robot_dof(checker->robot));
     return CW_OK;
 }
@@ -138,7 +150,7 @@ static cw_status check_batch(cw_checker *checker, cw_batch *batch, cw_error *err
     CW_TRY(cw_checker_refresh(checker, error));
     batch->to = batch->to ? batch->to : batch->from;
     batch->stride = batch->stride ? batch->stride : cw_robot_dof(checker->robot);
-    CW_TRY(validate_inputs(checker, batch, error));
+    CW_TRY(cw_batch_validate_layout(checker, batch->from, batch->count, batch->stride, error));
     CW_TRY(cw_checker_run(checker, &checker->query, batch, error));
     return batch->memory == CW_MEMORY_HOST && batch->count > 0
                ? validate_states(checker, batch, error)

@@ -41,20 +41,20 @@ typedef struct clipping {
 /* Reads four floats at `at`, and at the same place in each of the next CW_LANES - 1 boxes. */
 CW_INLINE lane_vec lane_vec_gather(const float *at, lanes *fourth)
 {
-#ifdef CW_AVX2
+#ifdef CW_SIMD
     const size_t next = sizeof(cw_box) / sizeof(float);
-    const __m256 a = _mm256_loadu2_m128(at + 4 * next, at);
-    const __m256 b = _mm256_loadu2_m128(at + 5 * next, at + next);
-    const __m256 c = _mm256_loadu2_m128(at + 6 * next, at + 2 * next);
-    const __m256 d = _mm256_loadu2_m128(at + 7 * next, at + 3 * next);
-    const __m256 ab_low = _mm256_unpacklo_ps(a, b);
-    const __m256 cd_low = _mm256_unpacklo_ps(c, d);
-    const __m256 ab_high = _mm256_unpackhi_ps(a, b);
-    const __m256 cd_high = _mm256_unpackhi_ps(c, d);
-    const lane_vec all = {_mm256_shuffle_ps(ab_low, cd_low, 0x44),
-                          _mm256_shuffle_ps(ab_low, cd_low, 0xee),
-                          _mm256_shuffle_ps(ab_high, cd_high, 0x44)};
-    *fourth = _mm256_shuffle_ps(ab_high, cd_high, 0xee);
+    const float *const rows[] = {at,
+                                 at + next,
+                                 at + 2 * next,
+                                 at + 3 * next,
+                                 at + 4 * next,
+                                 at + 5 * next,
+                                 at + 6 * next,
+                                 at + 7 * next};
+    lanes columns[4];
+    lanes_load_fours(columns, rows);
+    const lane_vec all = {columns[0], columns[1], columns[2]};
+    *fourth = columns[3];
     return all;
 #elif defined(__CUDACC__)
     const float4 row = __ldg((const float4 *)at);
@@ -87,6 +87,15 @@ CW_INLINE real box_pad(const required_clearance *required, const deviation *b)
            (real)0x1p-20 * b->across;
 }
 
+/* A round piece's box was made round its core and then swollen. The others' faces see it so. */
+CW_INLINE void moving_box_round(moving_box *v, real radius)
+{
+    CW_UNROLL
+    for (int i = 0; i < 3; i++)
+        v->half[i] -= radius;
+    v->pad += radius * CW_UPPER;
+}
+
 /* `ends` place the box in the others' frame. `ours` is its deviation there, and `theirs` is the
  * others' deviation in its own. `piece` is NULL unless the box holds just that one. For orthonormal
  * axes, |axis 0 x a| <= |axis 1 . a| + |axis 2 . a|. */
@@ -109,8 +118,8 @@ CW_INLINE void moving_box_make(moving_box *v, const cw_box *box, const cw_piece 
     CW_UNROLL
     for (int i = 0; i < 3; i++) {
         across[i] = along[(i + 1) % 3] + along[(i + 2) % 3];
-        v->face[i] =
-            v->half[i] + box_pad(required, theirs) + theirs->across * real_min(1, across[i]);
+        v->face[i] = v->half[i] + box_pad(required, theirs) +
+                     real_min(theirs->across, theirs->across * across[i]);
     }
     CW_UNROLL
     for (int row = 0; row < END_ROWS; row++)
@@ -119,13 +128,7 @@ CW_INLINE void moving_box_make(moving_box *v, const cw_box *box, const cw_piece 
     v->across = ours->across;
     v->pad = box_pad(required, ours);
 
-    /* A round piece's box was made round its core and then swollen. The others' faces see it so. */
-    const real radius = piece && piece->kind == CW_PIECE_ROUND ? (real)piece->radius : 0;
-    CW_UNROLL
-    for (int i = 0; i < 3; i++)
-        v->half[i] -= radius;
-    v->pad += radius * CW_UPPER;
-
+    moving_box_round(v, piece && piece->kind == CW_PIECE_ROUND ? (real)piece->radius : 0);
     v->is_cut = piece && piece->kind == CW_PIECE_TRIANGLE;
     CW_UNROLL
     for (int i = 0; i < CW_CUTS; i++) {
@@ -135,7 +138,8 @@ CW_INLINE void moving_box_make(moving_box *v, const cw_box *box, const cw_piece 
         v->cut[i].mix[0] = cut.mix[0];
         v->cut[i].mix[1] = cut.mix[1];
         v->cut[i].middle = cut.middle;
-        v->cut[i].face = cut.half + box_pad(required, theirs) + theirs->across * real_min(1, share);
+        v->cut[i].face =
+            cut.half + box_pad(required, theirs) + real_min(theirs->across, theirs->across * share);
     }
 }
 

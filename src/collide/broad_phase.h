@@ -1,6 +1,6 @@
 /* The first, coarse proof of an arm's motion. The kinematics are worked out once, at eight times in
  * eight lanes, and a ball round each part is tested on the seven chords between them. Most pairs
- * need no more. It runs in float, with AVX2 or on eight neighbouring GPU threads. */
+ * need no more. It runs in float, with SIMD or on eight neighbouring GPU threads. */
 #ifndef CW_COLLIDE_BROAD_PHASE_H
 #define CW_COLLIDE_BROAD_PHASE_H
 
@@ -29,6 +29,17 @@ CW_INLINE lanes at_next_time(lanes a)
     return __shfl_down_sync(broad_phase_threads(), a, 1, 8);
 }
 
+CW_INLINE uint32_t from_first_thread(uint32_t a)
+{
+    return __shfl_sync(broad_phase_threads(), a, 0, 8);
+}
+
+/* Of some slices, a bit for each that is in this thread's lanes. */
+CW_INLINE uint32_t own_slices(uint32_t slices)
+{
+    return slices >> threadIdx.x % 8 & 1;
+}
+
 /* A bit for each slice in which a < b is not known. */
 CW_INLINE uint32_t slices_unless_less(lanes a, lanes b)
 {
@@ -42,14 +53,17 @@ CW_INLINE bool is_first_broad_phase_thread(void)
     return true;
 }
 
+#define from_first_thread(a) (a)
+#define own_slices(slices) (slices)
+
 CW_INLINE lanes broad_phase_times(void)
 {
-    return _mm256_setr_ps(0, 1, 2, 3, 4, 5, 6, 7) / lanes_of(CW_SLICES);
+    return lanes_counting() / lanes_of(CW_SLICES);
 }
 
 CW_INLINE lanes at_next_time(lanes a)
 {
-    return _mm256_permutevar8x32_ps(a, _mm256_setr_epi32(1, 2, 3, 4, 5, 6, 7, 7));
+    return lanes_next(a);
 }
 
 CW_INLINE uint32_t slices_unless_less(lanes a, lanes b)
@@ -117,6 +131,39 @@ CW_INLINE uint32_t broad_phase_balls(const ball *a, const ball *b, real required
         lanes_sqrt(lane_dot(normal, normal)) * lanes_of(a->radius + b->radius + required), gap);
 }
 
+CW_INLINE real broad_phase_required(const scene_motion *in_scene, real margin)
+{
+    return (in_scene->required.distance + margin) * CW_UPPER + in_scene->required.error;
+}
+
+/* What a part's ball must keep from the world. */
+CW_INLINE real broad_phase_from_world(const cw_query *query, const scene_motion *in_scene,
+                                      uint32_t part)
+{
+    return broad_phase_required(in_scene, in_scene->margin) +
+           (real)(query->scene.uncertainty + query->most_lift) * CW_UPPER +
+           (real)query->arm.parts[part].padding * CW_UPPER;
+}
+
+/* Closes the slices that a table proves. It asks for the tolerance too, so that no verdict depends
+ * on which tables there are. On a GPU, only the first thread has written the slices. */
+CW_INLINE void broad_phase_table(const cw_query *query, const cw_segment *segment,
+                                 const cw_pair_table *table, real required)
+{
+    const uint32_t pair = query->arm.held_pair_count + table->pair;
+    const uint32_t open =
+        from_first_thread(is_first_broad_phase_thread() ? segment->slices[pair] : 0);
+    if (!open)
+        return;
+    const lanes distance =
+        pair_table_distance(table, &query->robot.frames, &segment->curves, broad_phase_times(),
+                            (real)1 / CW_SLICES, own_slices(open));
+    const real own = (real)(pair_margin(query, query->arm.pairs[pair]) + query->tolerance);
+    const uint32_t left = open & slices_unless_less(lanes_of(required + own * CW_UPPER), distance);
+    if (is_first_broad_phase_thread())
+        segment->slices[pair] = (uint8_t)left;
+}
+
 /* Writes, for each pair, the slices that are not proved, and each part's ball. The arm must be one
  * that has a broad phase. */
 CW_INLINE void broad_phase_segment(const cw_query *query, const cw_segment *segment,
@@ -141,17 +188,24 @@ CW_INLINE void broad_phase_segment(const cw_query *query, const cw_segment *segm
     }
 
     /* Two parts are each placed from the base, so both their errors count. */
-    const real required = in_scene.required.distance * CW_UPPER + in_scene.required.error;
-    const real from_world = required + (real)query->scene.uncertainty * CW_UPPER;
+    const real required = broad_phase_required(&in_scene, in_scene.self_margin);
+    const real across = broad_phase_required(&in_scene, own_pair_margin(&in_scene, true));
     for (uint32_t i = 0; i < pair_count(query); i++) {
         const cw_pair who = arm->pairs[i];
         const uint32_t left =
             (who.other_part == CW_NO_INDEX
                  ? broad_phase_world(query, i, &balls[who.part],
-                                     from_world + (real)arm->parts[who.part].padding * CW_UPPER)
-                 : broad_phase_balls(&balls[who.part], &balls[who.other_part], 2 * required));
+                                     broad_phase_from_world(query, &in_scene, who.part))
+                 : broad_phase_balls(&balls[who.part], &balls[who.other_part],
+                                     2 * (who.of_two_robots ? across : required)));
         if (is_first_broad_phase_thread())
             segment->slices[i] = (uint8_t)left;
+    }
+    for (uint32_t i = 0; i < arm->table_count; i++) {
+        const cw_pair *who = &arm->pairs[arm->held_pair_count + arm->tables[i].pair];
+        broad_phase_table(query, segment, &arm->tables[i],
+                          (who->of_two_robots ? across : required) +
+                              (real)query->robot.tree.uncertainty * CW_UPPER);
     }
 }
 

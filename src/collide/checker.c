@@ -3,7 +3,10 @@
 #include "base/backend.h"
 #include "base/parallel.h"
 #include "base/sized.h"
+#include "collide/cpu/hull_fit.h"
+#include "collide/cpu/table_fill.h"
 #include "collide/required.h"
+#include "collide/touches.h"
 #include "shape/solid/solids.h"
 
 #include <stdlib.h>
@@ -22,7 +25,7 @@ static double least_tolerance(const cw_query *query)
 {
     const double size = query->scene.radius + query->scene.magnitude / 4 +
                         query->robot.frames.reach + query->robot.tree.radius + query->margin +
-                        query->arm.most_margin;
+                        query->beyond + query->arm.most_margin;
     double place = 0;
     for (int k = 0; k < 3; k++)
         place += fabs(query->scene.origin[k]) + 16 * fabs(query->robot.tree.centre[k]);
@@ -32,37 +35,13 @@ static double least_tolerance(const cw_query *query)
         1e-100);
 }
 
-/* Finds the objects that the robot's allowed pairs name. */
-static cw_status list_touches(cw_query *query, const cw_definition *robot,
-                              const cw_snapshot *snapshot, cw_error *error)
-{
-    if (robot->allowed_count == 0)
-        return CW_OK;
-    cw_touch *touches = malloc(robot->allowed_count * sizeof *touches);
-    if (!touches)
-        return CW_OUT_OF_MEMORY(error, "listing allowed pairs");
-    for (const cw_allowed_pair *pair = robot->allowed; pair < robot->allowed + robot->allowed_count;
-         pair++) {
-        const uint32_t first = cw_definition_find(robot, pair->first);
-        const uint32_t second = cw_definition_find(robot, pair->second);
-        if ((first == CW_NO_INDEX) == (second == CW_NO_INDEX))
-            continue;
-        const uint32_t object =
-            cw_snapshot_find(snapshot, first == CW_NO_INDEX ? pair->first : pair->second);
-        if (object != CW_NO_INDEX)
-            touches[query->touch_count++] =
-                (cw_touch){first == CW_NO_INDEX ? second : first, object};
-    }
-    query->touches = touches;
-    return CW_OK;
-}
-
 /* Links with only held joints between them are as far apart in every state, so one proof serves all
  * later queries. If it fails, they stay among the pairs, and each query finds them again. */
 static bool held_pairs_are_free(cw_checker *checker, cw_query query)
 {
     const double any_state[CW_MAX_JOINTS] = {0};
     query.arm.pair_count = query.arm.own_pair_count = query.arm.held_pair_count;
+    query.arm.table_count = 0;
     cw_result result;
     cw_work uncounted = {0, 0};
     const cw_segment_def def = segment_between(any_state, any_state);
@@ -101,13 +80,29 @@ static double crack_clearance(const cw_query *query)
     return fmin(2 * widest, 0.75 * tolerance);
 }
 
+/* Raises every margin to `clearance`, and returns the most that any has risen. */
+static double keep_from_cracks(cw_query *query, double clearance)
+{
+    double least = query->most_lift > 0 ? 0 : query->margin;
+    query->rest_margin = clearance;
+    query->margin = fmax(query->margin, clearance);
+    if (query->self_margin >= 0) {
+        least = fmin(least, query->self_margin);
+        query->self_margin = fmax(query->self_margin, clearance);
+    }
+    return fmax(clearance - least, 0);
+}
+
 static cw_status adopt(cw_checker *checker, cw_snapshot *snapshot, cw_error *error)
 {
     const cw_checker_def *def = &checker->def;
     cw_query query = {.robot = checker->robot->body,
-                      .arm = checker->robot->arm,
+                      .arm = checker->arm,
                       .scene = snapshot->scene,
                       .margin = def->margin,
+                      .self_margin = def->self_margin,
+                      .most_lift = checker->robot->most_lift,
+                      .beyond = checker->robot->most_lift + fmax(def->self_margin - def->margin, 0),
                       .work_limit = def->work_limit ? def->work_limit : DEFAULT_WORK_LIMIT};
     const double least = least_tolerance(&query);
     const double tolerance =
@@ -121,8 +116,9 @@ static cw_status adopt(cw_checker *checker, cw_snapshot *snapshot, cw_error *err
     query.tolerance = tolerance;
     const bool same_cracks = checker->snapshot && checker->snapshot->build == snapshot->build &&
                              checker->query.tolerance == tolerance;
-    query.margin = same_cracks ? checker->query.margin : fmax(def->margin, crack_clearance(&query));
-    const double left = tolerance - (query.margin - def->margin);
+    const double left =
+        tolerance - keep_from_cracks(&query, same_cracks ? checker->query.rest_margin
+                                                         : crack_clearance(&query));
 
     /* Uncertain vertices are kept clear of, and may also be that much farther off than they seem.
      */
@@ -130,13 +126,14 @@ static cw_status adopt(cw_checker *checker, cw_snapshot *snapshot, cw_error *err
     const double uncertainty =
         own + fmax(query.scene.uncertainty, query.arm.own_pair_count > 0 ? own : 0);
     query.slack = fmax(left - 2 * uncertainty, left / 2) / 2;
-    CW_TRY(list_touches(&query, &checker->robot->definition, snapshot, error));
+    CW_TRY(cw_list_touches(&query, &checker->robot->definition, snapshot, error));
     if (query.arm.held_pair_count > 0 && tolerance != checker->query.tolerance)
         checker->held_pairs_free = held_pairs_are_free(checker, query);
     if (checker->held_pairs_free)
         leave_out_held_pairs(&query.arm);
     free((void *)checker->query.touches);
     checker->query = query;
+    checker->distance_guesses[CW_AGAINST_WORLD].known &= same_cracks; /* so the same objects */
     checker->device_copy_current = false;
     return CW_OK;
 }
@@ -175,11 +172,32 @@ static cw_status read_def(cw_checker_def *ours, const cw_checker_def *def, cw_er
     if (!(ours->margin >= 0 && ours->margin <= CW_MAX_COORDINATE))
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the margin is %g; it must be from 0 to %g",
                        ours->margin, CW_MAX_COORDINATE);
+    if (ours->self_margin != CW_SAME_MARGIN &&
+        !(ours->self_margin >= 0 && ours->self_margin <= CW_MAX_COORDINATE))
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the self-margin is %g; it must be from 0 to %g",
+                       ours->self_margin, CW_MAX_COORDINATE);
     if (!(ours->tolerance >= 0 && ours->tolerance <= CW_MAX_COORDINATE))
         return CW_FAIL(error, CW_ERROR_ARGUMENT,
                        "the tolerance is %g; it must be positive and at most %g", ours->tolerance,
                        CW_MAX_COORDINATE);
     return cw_backend_probe(ours->backend, error);
+}
+
+/* Gives the checker's arm what the phases before the traversal read. Scalar code has none. */
+static cw_status equip_arm(cw_checker *checker, cw_error *error)
+{
+    checker->arm = checker->robot->arm;
+    if (!checker->arm.has_broad_phase || checker->float_pass == cw_float_pass_scalar_arm)
+        return CW_OK;
+#ifdef CW_WITH_SIMD
+    for (uint32_t i = 0; i < checker->arm.part_count; i++)
+        CW_TRY(cw_shape_hull(checker->robot->definition.parts[i].shape, &checker->hulls[i], error));
+    checker->arm.hulls = checker->hulls;
+    CW_TRY(cw_pair_tables_make(checker->robot, &checker->arm, error));
+#else
+    (void)error;
+#endif
+    return CW_OK;
 }
 
 cw_status cw_checker_create(cw_robot *robot, cw_world *world, const cw_checker_def *def,
@@ -205,12 +223,14 @@ cw_status cw_checker_create(cw_robot *robot, cw_world *world, const cw_checker_d
     const bool arm = is_articulated(&robot->body.frames);
     checker->cpu = arm ? &cw_cpu_queries_arm : &cw_cpu_queries_rigid;
     checker->float_pass = arm ? cw_float_pass_scalar_arm : cw_float_pass_scalar_rigid;
-#ifdef CW_WITH_AVX2
-    if (ours.backend != CW_BACKEND_SCALAR && cw_has_avx2())
+#ifdef CW_WITH_SIMD
+    if (ours.backend != CW_BACKEND_SCALAR && cw_has_simd())
         checker->float_pass = arm ? cw_float_pass_straight_arm : cw_float_pass_straight_rigid;
 #endif
 
-    const cw_status status = cw_checker_refresh(checker, error);
+    cw_status status = equip_arm(checker, error);
+    if (status == CW_OK)
+        status = cw_checker_refresh(checker, error);
     if (status == CW_OK)
         *out = checker;
     else
@@ -226,6 +246,8 @@ void cw_checker_destroy(cw_checker *checker)
     cw_device_copy_destroy(checker->device_copy);
 #endif
     free((void *)checker->query.touches);
+    free(checker->guess_model);
+    free((void *)checker->arm.tables);
     cw_snapshot_release(checker->snapshot);
     cw_world_release(checker->world);
     cw_robot_release(checker->robot);
@@ -245,8 +267,16 @@ void cw_checker_get_info(const cw_checker *checker, cw_checker_info *info)
         .motions = checker->motions,
         .tree_steps = checker->work.tree_steps,
         .leaf_steps = checker->work.leaf_steps,
-        .world_version = checker->world_version};
+        .world_version = checker->world_version,
+        .asked_backend = checker->def.backend,
+        .work_limit = checker->def.work_limit,
+        .self_margin = cw_checker_self_margin(checker)};
     CW_FILL_STRUCT(info, ours);
+}
+
+void cw_checker_get_def(const cw_checker *checker, cw_checker_def *def)
+{
+    CW_FILL_STRUCT(def, checker->def);
 }
 
 cw_robot *cw_checker_robot(const cw_checker *checker)

@@ -3,10 +3,11 @@
 
 #include "collide/cpu/answer.h"
 #include "collide/device_copy.h"
+#include "collide/distance/search.h"
 #include "model/world/world.h"
 
 enum {
-    CW_MOTIONS_A_RANGE = 32 /* that a thread takes at a time */
+    CW_MOTIONS_A_THREAD = 16 /* that make it worth waking one */
 };
 
 struct cw_checker {
@@ -17,8 +18,12 @@ struct cw_checker {
     uint64_t world_version;
     cw_query query;
     bool held_pairs_free; /* so `query` leaves them out */
+    cw_arm arm;           /* the robot's, with hulls and tables */
+    const struct cw_hull *hulls[CW_BROAD_PHASE_PARTS];
     const cw_cpu_queries *cpu;
     cw_float_pass *float_pass;
+    struct cw_guess_model *guess_model; /* one allocation, made by the first guess */
+    cw_distance_guess distance_guesses[CW_AGAINST_KINDS];
     cw_device_copy *device_copy;
     bool device_copy_current; /* the device copy has this snapshot */
     bool no_device;           /* CW_BACKEND_AUTO has looked for one in vain */
@@ -27,6 +32,11 @@ struct cw_checker {
     uint64_t motions, cpu_motions;
     cw_work work; /* on the CPU */
 };
+
+static inline double cw_checker_self_margin(const cw_checker *checker)
+{
+    return checker->def.self_margin < 0 ? checker->def.margin : checker->def.self_margin;
+}
 
 /* Begins every query: takes up the world as it now is. */
 cw_status cw_checker_refresh(cw_checker *checker, cw_error *error);
@@ -49,6 +59,16 @@ cw_status cw_checker_run(cw_checker *checker, const cw_query *query, const cw_ba
 
 /* Checks where a batch is, and where its verdicts go. */
 cw_status cw_batch_validate_outputs(const cw_batch *batch, cw_error *error);
+
+/* Checks where a batch's states are, but not their numbers. */
+cw_status cw_batch_validate_layout(const cw_checker *checker, const double *states, size_t count,
+                                   size_t stride, cw_error *error);
+
+/* Checks how far a query is asked to look. */
+cw_status cw_validate_limit(double limit, cw_error *error);
+
+/* cw_check_clearance at a valid state, on a refreshed checker. */
+double cw_checker_clearance_at(cw_checker *checker, const double *state, double limit);
 
 /* Makes every output undecided, so that no stale `free` outlives a failure. */
 void cw_batch_clear(const cw_batch *batch);

@@ -14,12 +14,22 @@ typedef struct placed_tree {
     transform at; /* of the tree's centre */
 } placed_tree;
 
+CW_INLINE placed_tree place_tree(const cw_tree *tree, const cw_fixed_pose *pose)
+{
+    const placed_tree placed = {
+        tree, transform_of(quat_from_doubles(pose->turn), vec_from_doubles(pose->position))};
+    return placed;
+}
+
 CW_INLINE placed_tree place_object(const cw_object *object)
 {
-    const placed_tree placed = {&object->tree,
-                                transform_of(quat_from_doubles(object->pose.turn),
-                                             vec_from_doubles(object->pose.position))};
-    return placed;
+    return place_tree(&object->tree, &object->pose);
+}
+
+/* An object as a pair meets it. */
+CW_INLINE placed_tree place_object_for(const cw_query *query, uint32_t pair, uint32_t object)
+{
+    return place_tree(&query->scene.objects[object].tree, pair_object_pose(query, pair, object));
 }
 
 /* Takes a point from the scene's frame to the shape's own numbers. */
@@ -107,7 +117,7 @@ CW_OUTLINE bool find_inside(containment *found, const placed_tree *inner, const 
     for (uint32_t i; (i = next_leaf_near(&search, tree->boxes, centre, radius)) != CW_NO_INDEX;) {
         const convex piece = convex_load(tree, i);
         if (try_point(found, outer, place_point(&inner->at, convex_middle(&piece)),
-                      tree->pieces[i].source, tolerance))
+                      piece_source(tree, i), tolerance))
             return true;
     }
     return false;
@@ -169,14 +179,15 @@ CW_INLINE uint32_t contain_pair(containment *found, const cw_query *query,
     box_search_begin(&search);
     for (uint32_t maps = 0;; maps++) {
         const bool is_map = maps < scene->map_count;
-        const uint32_t object = is_map ? maps
-                                       : next_leaf_near(&search, scene->boxes, ours.at.origin,
-                                                        ours.tree->radius + error);
+        const uint32_t object = is_map
+                                    ? maps
+                                    : next_leaf_near(&search, scene->boxes, ours.at.origin,
+                                                     ours.tree->radius + query->most_lift + error);
         if (object == CW_NO_INDEX)
             return object;
         if (is_map != (object < scene->map_count) || pair_may_touch(query, pair, object))
             continue;
-        const placed_tree other = place_object(&scene->objects[object]);
+        const placed_tree other = place_object_for(query, pair, object);
         if (contain_bodies(found, query, &ours, &other, error, result))
             return object;
     }

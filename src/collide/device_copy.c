@@ -41,6 +41,7 @@ static void evict(cw_tree *tree)
 {
     cw_gpu_free(tree->boxes);
     cw_gpu_free(tree->pieces);
+    cw_gpu_free(tree->spheres);
     cw_gpu_free(tree->solids);
     cw_gpu_free(tree->cells);
     *tree = (cw_tree){0};
@@ -51,11 +52,14 @@ static cw_status upload_tree(cw_gpu *gpu, resident *r, cw_error *error)
     const cw_tree *host = &r->shape->tree;
     const void *boxes = NULL;
     const void *pieces = NULL;
+    const void *spheres = NULL;
     const void *solids = NULL;
     const void *cells = NULL;
     cw_status status =
         cw_gpu_upload(gpu, host->boxes, r->shape->box_count * sizeof(cw_box), &boxes, error);
-    if (status == CW_OK)
+    if (status == CW_OK && host->spheres)
+        status = cw_gpu_upload(gpu, host->spheres, host->spheres->bytes, &spheres, error);
+    if (status == CW_OK && host->pieces)
         status = cw_gpu_upload(gpu, host->pieces, r->shape->piece_count * sizeof(cw_piece), &pieces,
                                error);
     if (status == CW_OK && host->cells)
@@ -65,6 +69,7 @@ static cw_status upload_tree(cw_gpu *gpu, resident *r, cw_error *error)
     r->tree = *host;
     r->tree.boxes = boxes;
     r->tree.pieces = pieces;
+    r->tree.spheres = spheres;
     r->tree.solids = solids;
     r->tree.cells = cells;
     if (status != CW_OK)
@@ -80,6 +85,7 @@ static void forget_scene(cw_device_copy *device_copy)
     cw_gpu_free(device_copy->limits);
     cw_gpu_free(device_copy->arm.parts);
     cw_gpu_free(device_copy->arm.pairs);
+    cw_gpu_free(device_copy->arm.tables);
     cw_gpu_free(device_copy->touches);
     device_copy->scene = (cw_layout){0};
     device_copy->arm = (cw_arm){0};
@@ -171,12 +177,12 @@ static cw_status upload_arm(cw_device_copy *device_copy, const cw_robot *robot,
             find(device_copy->shapes, device_copy->shape_count, robot->definition.parts[i].shape)
                 ->tree;
     }
-    const void *arrays[] = {parts, query->robot.frames.joints, host->pairs, query->touches,
-                            query->robot.frames.limits};
+    const void *arrays[] = {parts, query->robot.frames.joints, host->pairs,
+                            query->robot.frames.limits, host->tables};
     const size_t bytes[] = {
         host->part_count * sizeof *parts, query->robot.frames.joint_count * sizeof(cw_joint),
-        host->pair_count * sizeof(cw_pair), query->touch_count * sizeof(cw_touch),
-        robot->dof * sizeof(cw_joint_limits)};
+        host->pair_count * sizeof(cw_pair), robot->dof * sizeof(cw_joint_limits),
+        host->table_count * sizeof(cw_pair_table)};
     const void *sent[5] = {NULL};
     cw_status status = CW_OK;
     for (int i = 0; i < 5 && status == CW_OK; i++)
@@ -188,8 +194,18 @@ static cw_status upload_arm(cw_device_copy *device_copy, const cw_robot *robot,
     device_copy->arm.parts = sent[0];
     device_copy->joints = sent[1];
     device_copy->arm.pairs = sent[2];
-    device_copy->touches = sent[3];
-    device_copy->limits = sent[4];
+    device_copy->limits = sent[3];
+    device_copy->arm.tables = sent[4];
+    return status;
+}
+
+static cw_status upload_touches(cw_device_copy *device_copy, const cw_query *query, cw_error *error)
+{
+    const void *sent = NULL;
+    const size_t bytes = query->touch_count * sizeof(cw_touch);
+    const cw_status status =
+        bytes ? cw_gpu_upload(device_copy->gpu, query->touches, bytes, &sent, error) : CW_OK;
+    device_copy->touches = sent;
     return status;
 }
 
@@ -203,6 +219,7 @@ static cw_status refresh(cw_device_copy *device_copy, const cw_robot *robot, cw_
         if (!device_copy->shapes[i].tree.boxes)
             CW_TRY(upload_tree(device_copy->gpu, &device_copy->shapes[i], error));
     CW_TRY(upload_scene(device_copy, snapshot, error));
+    CW_TRY(upload_touches(device_copy, query, error));
     if (robot->arm.part_count > 0)
         CW_TRY(upload_arm(device_copy, robot, query, error));
     else
@@ -214,9 +231,9 @@ static cw_status refresh(cw_device_copy *device_copy, const cw_robot *robot, cw_
     return CW_OK;
 }
 
-cw_status cw_device_copy_run(cw_device_copy **device_copy, const cw_robot *robot,
-                             cw_snapshot *snapshot, const cw_query *query, const cw_batch *batch,
-                             cw_error *error)
+cw_status cw_device_copy_prepare(cw_device_copy **device_copy, const cw_robot *robot,
+                                 cw_snapshot *snapshot, cw_query *query, cw_gpu **gpu,
+                                 cw_error *error)
 {
     if (!*device_copy)
         *device_copy = calloc(1, sizeof **device_copy);
@@ -227,14 +244,29 @@ cw_status cw_device_copy_run(cw_device_copy **device_copy, const cw_robot *robot
         CW_TRY(cw_gpu_create(&m->gpu, error));
     if (m->snapshot != snapshot)
         CW_TRY(refresh(m, robot, snapshot, query, error));
+    query->robot.tree = m->robot;
+    query->robot.frames.joints = m->joints;
+    query->robot.frames.limits = m->limits;
+    query->arm = m->arm;
+    query->touches = m->touches;
+    query->scene = m->scene;
+    *gpu = m->gpu;
+    return CW_OK;
+}
+
+cw_status cw_device_copy_run(cw_device_copy **device_copy, const cw_robot *robot,
+                             cw_snapshot *snapshot, const cw_query *query, const cw_batch *batch,
+                             cw_error *error)
+{
+    cw_gpu *gpu;
     cw_query on_device = *query;
-    on_device.robot.tree = m->robot;
-    on_device.robot.frames.joints = m->joints;
-    on_device.robot.frames.limits = m->limits;
-    on_device.arm = m->arm;
-    on_device.touches = m->touches;
-    on_device.scene = m->scene;
-    return cw_gpu_run(m->gpu, &on_device, batch, cw_robot_dof(robot), error);
+    CW_TRY(cw_device_copy_prepare(device_copy, robot, snapshot, &on_device, &gpu, error));
+    return cw_gpu_run(gpu, &on_device, batch, cw_robot_dof(robot), error);
+}
+
+cw_gpu *cw_device_copy_gpu(const cw_device_copy *device_copy)
+{
+    return device_copy ? device_copy->gpu : NULL;
 }
 
 void cw_device_copy_destroy(cw_device_copy *device_copy)

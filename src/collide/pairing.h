@@ -10,7 +10,8 @@
 /* What all pairings of one segment start from. */
 typedef struct scene_motion {
     free_joint base;
-    required_clearance required; /* but for the other body's uncertainty, and the links' margins */
+    required_clearance required; /* but for the other body's uncertainty, and all margins */
+    real margin, self_margin;
 } scene_motion;
 
 typedef struct pairing {
@@ -43,9 +44,13 @@ CW_INLINE uint32_t pair_open_slices(const cw_segment *segment, uint32_t pair)
 CW_INLINE double pair_margin(const cw_query *query, cw_pair who)
 {
     const cw_arm_part *ours = &query->arm.parts[who.part];
-    return ours->margin + (who.other_part == CW_NO_INDEX ? ours->padding
-                                                         : query->arm.parts[who.other_part].margin);
+    if (who.other_part == CW_NO_INDEX)
+        return ours->margin + ours->padding;
+    const cw_arm_part *theirs = &query->arm.parts[who.other_part];
+    return theirs->lowered ? theirs->margin : ours->margin + theirs->margin;
 }
+
+#define part_is_lowered(query, part) ((query)->arm.parts[part].lowered)
 
 /* A part begins with its attachment. */
 #define pairing_ours(p, query) ((void)(query), &((const cw_arm_part *)(p)->motion.ours)->tree)
@@ -59,7 +64,7 @@ CW_INLINE uint32_t pair_count(const cw_query *query)
 
 CW_INLINE cw_pair pair_at(const cw_query *query, uint32_t pair)
 {
-    const cw_pair only = {0, CW_NO_INDEX, CW_NO_INDEX, 0, CW_NO_INDEX};
+    const cw_pair only = {0, CW_NO_INDEX, CW_NO_INDEX, 0, CW_NO_INDEX, false};
     (void)query, (void)pair;
     return only;
 }
@@ -68,6 +73,7 @@ CW_INLINE cw_pair pair_at(const cw_query *query, uint32_t pair)
 #define part_attachment(query, part) ((void)(part), (const cw_attachment *)NULL)
 #define pair_open_slices(segment, pair) ((void)(segment), (uint32_t)CW_ALL_SLICES)
 #define pair_margin(query, who) 0
+#define part_is_lowered(query, part) false
 #define pairing_ours(p, query) ((void)(p), &(query)->robot.tree)
 
 #endif
@@ -86,21 +92,73 @@ CW_INLINE const cw_tree *other_tree(const cw_query *query, uint32_t pair, uint32
 /* Whether the user lets a pair's link touch an object. */
 CW_INLINE bool pair_may_touch(const cw_query *query, uint32_t pair, uint32_t object)
 {
-    for (uint32_t i = 0; i < query->touch_count; i++)
-        if (query->touches[i].object == object &&
-            query->touches[i].link == pair_at(query, pair).link)
-            return true;
-    return false;
+    return query->touch_count > 0 && link_may_touch(query, pair_at(query, pair).link, object);
+}
+
+/* Whether it may touch it or rests on it: either way, to meet it as it stands is no witness. */
+CW_INLINE bool pair_may_meet(const cw_query *query, uint32_t pair, uint32_t object)
+{
+    return query->touch_count > 0 &&
+           find_touch(query, query->touch_count, pair_at(query, pair).link, object);
+}
+
+/* The rest of a pair's link on an object of the world, or NULL. */
+CW_INLINE const cw_touch *pair_rest(const cw_query *query, uint32_t pair, uint32_t object)
+{
+    return query->rest_count > 0
+               ? find_touch(query, query->rest_count, pair_at(query, pair).link, object)
+               : NULL;
+}
+
+/* Whether a pair's part rests on the other body, for any `object` but WHOLE_SCENE. */
+CW_INLINE bool pair_rests(const cw_query *query, uint32_t pair, uint32_t object)
+{
+    return object == OWN_PART ? part_is_lowered(query, pair_at(query, pair).other_part)
+                              : pair_rest(query, pair, object) != NULL;
+}
+
+/* Where an object of the world is for this pair: lowered, if its link rests on it. */
+CW_INLINE const cw_fixed_pose *pair_object_pose(const cw_query *query, uint32_t pair,
+                                                uint32_t object)
+{
+    const cw_touch *rest = pair_rest(query, pair, object);
+    return rest ? &rest->lowered : &query->scene.objects[object].pose;
 }
 
 CW_INLINE scene_motion scene_motion_make(const cw_segment *segment, const cw_query *query,
                                          double margin)
 {
-    const double distance = margin + query->robot.tree.uncertainty + segment->error;
-    const double size = segment->scale + distance + query->scene.uncertainty;
+    const double distance = query->robot.tree.uncertainty + segment->error;
+    const double size =
+        segment->scale + margin + query->beyond + distance + query->scene.uncertainty;
     const scene_motion made = {free_joint_of(segment),
-                               {(real)distance, (real)(CW_GAP_ROUNDOFFS * CW_ROUNDOFF * size)}};
+                               {(real)distance, (real)(CW_GAP_ROUNDOFFS * CW_ROUNDOFF * size)},
+                               (real)margin,
+                               (real)(query->self_margin < 0 ? margin : query->self_margin)};
     return made;
+}
+
+/* The margin between two parts. To one robot of a cell, another is an obstacle too. */
+CW_INLINE real own_pair_margin(const scene_motion *in_scene, bool of_two_robots)
+{
+    return of_two_robots && in_scene->margin > in_scene->self_margin ? in_scene->margin
+                                                                     : in_scene->self_margin;
+}
+
+/* All the margins of a pair. The scene's own tree has its objects as they stand, so what is clear
+ * of it must be clear by their lift too. */
+CW_INLINE real pairing_margin(const cw_query *query, const scene_motion *in_scene, uint32_t pair,
+                              uint32_t object)
+{
+    const cw_pair who = pair_at(query, pair);
+    const real links = (real)pair_margin(query, who);
+    if (object == WHOLE_SCENE)
+        return in_scene->margin + links + (real)query->most_lift;
+    const bool rests = pair_rests(query, pair, object);
+    if (object == OWN_PART)
+        return (rests ? (real)query->rest_margin : own_pair_margin(in_scene, who.of_two_robots)) +
+               links;
+    return rests ? (real)query->rest_margin : in_scene->margin + links;
 }
 
 CW_INLINE void pairing_make(pairing *p, const cw_query *query, const cw_segment *segment,
@@ -117,11 +175,11 @@ CW_INLINE void pairing_make(pairing *p, const cw_query *query, const cw_segment 
         const cw_tree *tree = other_tree(query, pair, object);
         p->required.distance += (real)(object == OWN_PART ? &query->robot.tree : tree)->uncertainty;
         if (object != OWN_PART)
-            free_joint_enter(&p->motion.base, &query->scene.objects[object].pose);
+            free_joint_enter(&p->motion.base, pair_object_pose(query, pair, object));
         p->boxes = tree->boxes;
         p->pieces = tree->pieces;
     }
-    p->required.distance += (real)pair_margin(query, who);
+    p->required.distance += pairing_margin(query, in_scene, pair, object);
     relative_make(&p->motion, &query->robot.frames, segment, part_attachment(query, who.part),
                   who.other_part == CW_NO_INDEX ? NULL : part_attachment(query, who.other_part),
                   who.common);

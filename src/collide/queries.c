@@ -3,6 +3,8 @@
 
 #include "base/sized.h"
 
+#include <string.h>
+
 cw_status cw_checker_begin(cw_checker *checker, cw_result *result, cw_error *error)
 {
     if (!result)
@@ -17,6 +19,17 @@ cw_status cw_checker_begin(cw_checker *checker, cw_result *result, cw_error *err
 static cw_status answer(cw_checker *checker, const double *from, const double *to,
                         double *free_until, cw_result *result, cw_error *error)
 {
+    if (checker->def.backend != CW_BACKEND_CUDA) {
+        const cw_segment_def def = segment_between(from, to);
+        cw_checker_count_on_cpu(checker, 1);
+        const double until =
+            checker->cpu->answer(&checker->query, checker->float_pass, &def,
+                                 free_until ? CW_GOAL_FIRST : CW_GOAL_ANY, result, &checker->work);
+        if (free_until)
+            *free_until = until;
+        return CW_OK;
+    }
+
     cw_result ours;
     uint8_t verdict;
     double until;
@@ -77,10 +90,13 @@ cw_status cw_check_clearance(cw_checker *checker, const double *from, const doub
     CW_TRY(cw_checker_refresh(checker, error));
     CW_TRY(cw_robot_validate_state(checker->robot, from, error));
     CW_TRY(cw_robot_validate_state(checker->robot, to, error));
-    if (!(limit >= 0))
-        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the limit is %g; it must be a length", limit);
+    CW_TRY(cw_validate_limit(limit, error));
 
     cw_checker_count_on_cpu(checker, 1);
+    if (memcmp(from, to, cw_robot_dof(checker->robot) * sizeof *from) == 0) {
+        *lower = cw_checker_clearance_at(checker, from, limit);
+        return CW_OK;
+    }
     const cw_query query = cw_checker_whole_query(checker);
     const cw_segment_def def = segment_between(from, to);
     *lower = checker->cpu->clearance(&query, &def, limit, &checker->work);

@@ -3,6 +3,7 @@
 #ifndef CW_COLLIDE_QUERY_H
 #define CW_COLLIDE_QUERY_H
 
+#include "collide/pair_table.h"
 #include "model/robot/parts.h"
 #include "model/world/layout.h"
 #include "motion/segment.h"
@@ -15,9 +16,10 @@ enum {
     CW_ALL_SLICES = (1 << CW_SLICES) - 1
 };
 
-/* A link that may touch an object. */
+/* A link that rests on an object, or else may touch it at any depth. */
 typedef struct cw_touch {
-    uint32_t link, object;
+    uint32_t link, object; /* CW_NO_INDEX stands for all that it does not rest on */
+    cw_fixed_pose lowered; /* for a rest: where the link meets the object, less the offset */
 } cw_touch;
 
 /* The trajectories whose segments are a batch's motions, in place of its pairs of states. */
@@ -34,12 +36,36 @@ typedef struct cw_query {
     cw_layout scene;
     const cw_touch *touches;
     uint32_t touch_count;
+    uint32_t rest_count; /* the first touches */
     double margin;
-    double tolerance; /* the widest crack that leaves a solid closed */
-    double slack;     /* pieces within this of the required clearance are a witness */
+    double self_margin; /* if it is negative, an arm's own pairs have `margin` too */
+    double rest_margin; /* what every pair keeps, for the sake of closed cracks */
+    double most_lift;   /* no object is lowered by more */
+    double beyond;      /* bounds that, plus how much `self_margin` exceeds `margin` */
+    double tolerance;   /* the widest crack that leaves a solid closed */
+    double slack;       /* pieces within this of the required clearance are a witness */
     uint64_t work_limit;
     cw_timed_motions timed;
 } cw_query;
+
+/* The first of `count` touches that is of this link and object, or NULL. */
+CW_INLINE const cw_touch *find_touch(const cw_query *query, uint32_t count, uint32_t link,
+                                     uint32_t object)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        const cw_touch *touch = &query->touches[i];
+        if (touch->link == link && (touch->object == object || touch->object == CW_NO_INDEX))
+            return touch;
+    }
+    return NULL;
+}
+
+/* Whether the user lets a link touch an object at any depth. */
+CW_INLINE bool link_may_touch(const cw_query *query, uint32_t link, uint32_t object)
+{
+    const cw_touch *touch = find_touch(query, query->touch_count, link, object);
+    return touch && touch >= query->touches + query->rest_count;
+}
 
 /* What a traversal is looking for. */
 typedef enum cw_goal {

@@ -22,7 +22,8 @@
  *             a box's normal mixed from two axes scales the terms by 1.42, and is rounded 18
  *             (A leaf has no mixed normal. A solid piece's half axes and radius take its place.)
  *             a box is placed before it is tested, which regroups the sums                 3
- *                                                                                     => 215 */
+ *             narrowing and adding the checker's margin and a support's lift               4
+ *                                                                                     => 219 */
 #define CW_GAP_ROUNDOFFS (224 + CW_CERT_ROUNDOFFS)
 
 typedef struct required_clearance {

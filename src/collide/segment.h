@@ -15,7 +15,7 @@ CW_INLINE void query_segment(cw_segment *segment, const cw_query *query, const c
                                  scene->magnitude,
                                  query->robot.tree.centre,
                                  query->robot.tree.radius,
-                                 query->margin,
+                                 query->margin + query->beyond,
                                  query->arm.most_margin};
     segment_make(segment, &query->robot.frames, &scale, def, ways);
 }
@@ -23,9 +23,9 @@ CW_INLINE void query_segment(cw_segment *segment, const cw_query *query, const c
 /* Whether a traversal in float is worth making, and safe from overflow and underflow. */
 CW_INLINE bool segment_suits_float(const cw_segment *segment, const cw_query *query)
 {
-    const double scale = segment->scale + query->margin;
+    const double margin = query->margin + query->beyond, scale = segment->scale + margin;
     return scale > 0x1p-30 && scale < 0x1p30 &&
-           scale < 0x1p13 * (query->robot.tree.radius + query->margin) && segment->rate < 0x1p20;
+           scale < 0x1p13 * (query->robot.tree.radius + margin) && segment->rate < 0x1p20;
 }
 
 #endif

@@ -63,8 +63,13 @@ CW_INLINE void step_moving_box(moving_box *v, const task *c, const cw_box *box, 
     const deviation own = open_ours ? strays->other : strays->robot;
     const deviation others = open_ours ? strays->robot : strays->other;
     const cw_piece *pieces = open_ours ? p->pieces : pairing_ours(p, query)->pieces;
-    const cw_piece *piece = box_count(box) == 0 ? &pieces[box_first(box)] : NULL;
+    const cw_piece *piece = pieces && box_count(box) == 0 ? &pieces[box_first(box)] : NULL;
     moving_box_make(v, box, piece, ends, &p->required, &own, &others);
+    if (!pieces && box_count(box) == 0) {
+        const cw_tree *cloud =
+            open_ours ? other_tree(query, c->pair, c->object) : pairing_ours(p, query);
+        moving_box_round(v, (real)spheres_radius(cloud->spheres, box_first(box)));
+    }
 }
 
 #endif

@@ -81,6 +81,13 @@ CW_INLINE void traversal_set_margin(traversal *w, double margin)
     pairing_make(&w->pair, w->query, w->segment, &w->in_scene, w->paired.pair, w->paired.object);
 }
 
+CW_INLINE task task_on_clipping(const task *c, bool open_ours, uint32_t first,
+                                const clippings *clips, uint32_t child)
+{
+    return task_clipped(task_on_child(*c, open_ours, first + child), clips->early[child],
+                        clips->late[child]);
+}
+
 /* Pushes the children that are not proved, the likeliest to reach the goal last. */
 CW_INLINE void traversal_open(traversal *w, const task *c, bool open_ours, const cw_box *ours,
                               const cw_box *theirs, const deviations *strays)
@@ -95,14 +102,17 @@ CW_INLINE void traversal_open(traversal *w, const task *c, bool open_ours, const
                   box_count(parent));
 
     const real *rank = w->goal == CW_GOAL_FIRST ? clips.early : clips.rank;
-    for (uint32_t left = clips.unproved; left;) {
-        uint32_t last = lowest_bit(left);
-        for (uint32_t rest = left & (left - 1); rest; rest &= rest - 1)
-            last = rank[lowest_bit(rest)] > rank[last] ? lowest_bit(rest) : last;
-        left &= ~(1U << last);
-        traversal_push(w, task_clipped(task_on_child(*c, open_ours, first + last),
-                                       clips.early[last], clips.late[last]));
+    if (!clips.unproved)
+        return;
+    uint32_t best = lowest_bit(clips.unproved);
+    for (uint32_t left = clips.unproved; left &= left - 1;) {
+        /* Swapped without a branch, which no processor could predict. */
+        const uint32_t next = lowest_bit(left);
+        const uint32_t swap = (next ^ best) & (0U - (rank[next] < rank[best]));
+        best ^= swap;
+        traversal_push(w, task_on_clipping(c, open_ours, first, &clips, next ^ swap));
     }
+    traversal_push(w, task_on_clipping(c, open_ours, first, &clips, best));
 }
 
 /* Acts on a contact in the middle of a task. Returns false if that ends the traversal. */
@@ -116,7 +126,7 @@ CW_INLINE bool traversal_contact(traversal *w, task c, real distance)
             traversal_push(w, c);
         return true;
     }
-    if (w->goal == CW_GOAL_NEAREST) {
+    if (w->goal == CW_GOAL_NEAREST && !pair_rests(w->query, c.pair, c.object)) {
         /* What is proved for a margin holds for any smaller one. */
         const double margin =
             w->found.margin + (distance - w->pair.required.distance) - 1.5 * w->query->slack;
@@ -196,12 +206,10 @@ CW_INLINE cw_outcome traverse_segment(const cw_query *query, const cw_segment *s
     w.found = nothing;
     uint32_t cursor = pair_count(query);
     task c;
-    if (!task_next_pair(&c, query, segment, &cursor, from, to))
-        return nothing;
-    if (first) {
-        traversal_push(&w, c);
+    if (first)
         c = *first;
-    }
+    else if (!task_next_pair(&c, query, segment, &cursor, from, to))
+        return nothing;
     w.paired = c;
     traversal_set_margin(&w, query->margin);
 

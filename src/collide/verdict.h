@@ -47,10 +47,13 @@ CW_INLINE cw_reason contact_reason(uint32_t piece_kind)
     return piece_kind == CW_PIECE_UNKNOWN ? CW_REASON_UNKNOWN : CW_REASON_CONTACT;
 }
 
-/* Measures a hit in double, and writes it to `result` if it is a witness. */
+/* Measures a hit in double, and writes it to `result` if it is a witness. A guess may have any
+ * time, and the kinematics go on past a motion's ends. */
 CW_OUTLINE bool confirm_hit(const cw_query *query, const cw_segment *segment, const cw_hit *hit,
                             cw_result *result)
 {
+    if (!(hit->time >= 0 && hit->time <= 1))
+        return false;
     const scene_motion in_scene = scene_motion_make(segment, query, query->margin);
     pairing p;
     pairing_make(&p, query, segment, &in_scene, hit->pair, hit->object);
@@ -69,7 +72,7 @@ CW_OUTLINE bool confirm_hit(const cw_query *query, const cw_segment *segment, co
     placed_tree other =
         hit->object == OWN_PART
             ? place_part(query, segment, pair_at(query, hit->pair).other_part, hit->time)
-            : place_object(&query->scene.objects[hit->object]);
+            : place_object_for(query, hit->pair, hit->object);
     other.at.origin = vec_add(other.at.origin, vec_from_doubles(query->scene.origin));
     result_clear(result, CW_VERDICT_BLOCKED, contact_reason(theirs.kind));
     result->time = hit->time;
@@ -77,8 +80,8 @@ CW_OUTLINE bool confirm_hit(const cw_query *query, const cw_segment *segment, co
     vec_store(result->robot_point, place_point(&other.at, apart.on_first));
     vec_store(result->other_point, place_point(&other.at, apart.on_second));
     name_bodies(result, query, hit->pair, hit->object);
-    result->robot_piece = trees[0]->pieces[hit->robot_piece].source;
-    result->other_piece = trees[1]->pieces[hit->other_piece].source;
+    result->robot_piece = piece_source(trees[0], hit->robot_piece);
+    result->other_piece = piece_source(trees[1], hit->other_piece);
     return true;
 }
 

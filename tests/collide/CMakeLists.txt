@@ -12,7 +12,7 @@ foreach(function malloc calloc aligned_alloc strdup realloc reallocarray free)
 endforeach()
 
 foreach(name motions geometry worlds moves errors properties batches corners primitives cells arms
-             arcs)
+             arcs refutation)
     clearway_test(check_${name} SOURCES test_${name}.c BACKENDS
                   LIBRARIES test_random_scene Threads::Threads)
 endforeach()
@@ -25,6 +25,9 @@ target_link_libraries(test_random_arm PUBLIC test_queries clearway_oracle)
 foreach(name properties corners batches)
     clearway_test(check_arm_${name} SOURCES test_arm_${name}.c BACKENDS LIBRARIES test_random_arm)
 endforeach()
+clearway_test(check_tensors SOURCES test_tensors.c BACKENDS LIBRARIES test_random_arm)
+clearway_test(link_pairs SOURCES test_link_pairs.c
+              LIBRARIES test_queries clearway_oracle test_failing_heap)
 clearway_test(check_arm_errors SOURCES test_arm_errors.c LIBRARIES test_queries test_failing_heap)
 
 clearway_test(check_large_batches SOURCES test_large_batches.c BACKENDS
@@ -32,13 +35,20 @@ clearway_test(check_large_batches SOURCES test_large_batches.c BACKENDS
 
 add_library(test_random_curves STATIC random_curves.c)
 target_link_libraries(test_random_curves PUBLIC test_random_scene test_random_arm)
-foreach(name curves curve_properties curve_limits curve_batches curve_soak)
+foreach(name curves curve_properties curve_limits curve_batches curve_soak arm_hulls)
     clearway_test(check_${name} SOURCES test_${name}.c BACKENDS LIBRARIES test_random_curves)
 endforeach()
 
+if(CLEARWAY_TOOLS)
+    clearway_test(check_rest_properties SOURCES test_rest_properties.c BACKENDS
+                  LIBRARIES clearway_verify test_random_scene test_random_arm)
+endif()
+clearway_test(check_rests SOURCES test_rests.c BACKENDS LIBRARIES test_queries)
+
 # A device has another walk for large batches, so these ask their questions in one too.
 foreach(name motions geometry worlds properties corners primitives cells arms arm_properties
-             arm_corners curves curve_properties curve_limits curve_batches curve_soak arcs)
+             arm_corners curves curve_properties curve_limits curve_batches curve_soak arcs
+             refutation rests)
     add_test(NAME check_${name}.cuda-large COMMAND test_check_${name} cuda large)
     set_tests_properties(check_${name}.cuda-large PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()

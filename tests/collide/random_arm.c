@@ -131,7 +131,7 @@ static const test_mesh *mesh_of(const random_arm *arm, size_t link, size_t part)
     return &arm->meshes[(arm->links[link].parts - arm->parts[0]) / ARM_PARTS][part];
 }
 
-static cw_mesh_def mesh_source(void *arm, size_t link, size_t part)
+cw_mesh_def random_arm_mesh(void *arm, size_t link, size_t part)
 {
     return mesh_def(mesh_of(arm, link, part));
 }
@@ -171,7 +171,7 @@ random_arm *random_arm_create(int number)
     allow_pairs(arm, number % 3 == 0);
     shuffle_links(arm);
     ASSERT_OK(cw_robot_create_arm(&arm->def, &arm->robot, &error));
-    arm->oracle = oracle_arm_create(&arm->def, mesh_source, arm);
+    arm->oracle = oracle_arm_create(&arm->def, random_arm_mesh, arm);
     ck_assert_ptr_nonnull(arm->oracle);
     arm->object_count = number % 3 == 1 ? 0 : ARM_OBJECTS;
     add_objects(arm, centre);

@@ -34,6 +34,9 @@ random_arm *random_arm_create(int number);
 
 void random_arm_destroy(random_arm *arm);
 
+/* An oracle_mesh_source, whose context is the arm. */
+cw_mesh_def random_arm_mesh(void *arm, size_t link, size_t part);
+
 /* Writes two states, of at most ARM_LINKS values. */
 void random_arm_motion(random_arm *arm, double *from, double *to);
 

@@ -130,6 +130,11 @@ static cw_status use_arms(cw_world *world, cw_result *result, cw_error *error)
 
 START_TEST(each_failed_allocation_is_reported_and_leaks_nothing)
 {
+    test_mesh mesh = {0};
+    mesh_add_cube(&mesh, XYZ(0, 0, 0), 0.1);
+    const cw_mesh_def surface = mesh_def(&mesh);
+    cw_part part = cube;
+    links[0].parts = links[1].parts = &part;
     long number = 0;
     for (bool failed = true; failed; number++) {
         cw_result result = CW_RESULT_INIT;
@@ -137,7 +142,11 @@ START_TEST(each_failed_allocation_is_reported_and_leaks_nothing)
         cw_world *world;
         failing_heap_start(number);
         cw_status status = cw_world_create(&world, &error);
+        /* A shape keeps what a checker works out about it, so it is counted too. */
+        part.shape = NULL;
+        status = status == CW_OK ? cw_shape_create_mesh(&surface, &part.shape, &error) : status;
         status = status == CW_OK ? use_arms(world, &result, &error) : status;
+        cw_shape_release(part.shape);
         cw_world_release(world);
         const heap_report heap = failing_heap_stop();
         failed = heap.failed;

@@ -2,7 +2,7 @@
 #include "random_arm.h"
 
 enum {
-    ARMS = 48,
+    ARMS = SEED_COUNT(48, 16),
     MOTIONS = 12
 };
 
@@ -110,10 +110,50 @@ START_TEST(links_are_posed_along_the_motion_that_is_proved)
 }
 END_TEST
 
+/* Against central differences of the oracle's frames. */
+START_TEST(the_jacobian_is_the_slope_of_a_links_frame)
+{
+    random_arm *arm = random_arm_create(_i);
+    const size_t dof = cw_robot_dof(arm->robot);
+    const double point[3] = {0.3 * arm->scale, -0.2 * arm->scale, 0.1 * arm->scale}, step = 1e-3;
+    double from[ARM_LINKS], to[ARM_LINKS], state[ARM_LINKS], ahead[ARM_LINKS];
+    random_arm_motion(arm, from, to);
+    cw_robot_interpolate(arm->robot, from, to, 0.5, state);
+    cw_robot_interpolate(arm->robot, from, to, 0.5 + step, ahead);
+    const oracle_arm_motion motion = {from, to, 1};
+    for (uint32_t link = 0; link < arm->def.link_count; link++) {
+        ck_assert_uint_eq(cw_robot_find_link(arm->robot, arm->def.links[link].name), link);
+        double pose[7], jacobian[6 * ARM_LINKS], twist[6] = {0};
+        cw_robot_jacobian(arm->robot, state, link, point, pose, jacobian);
+        for (size_t i = 0; i < 6 * dof; i++)
+            twist[i / dof] +=
+                jacobian[i] * remainder(ahead[i % dof] - state[i % dof], 2 * M_PI) / step;
+        const oracle_frame at = oracle_frame_of_pose(pose);
+        const oracle_frame a = oracle_arm_frame(arm->oracle, link, &motion, 0.5 - step / 10);
+        const oracle_frame b = oracle_arm_frame(arm->oracle, link, &motion, 0.5 + step / 10);
+        for (int i = 0; i < 3; i++) {
+            double velocity = b.position[i] - a.position[i], spin = 0;
+            for (int j = 0; j < 3; j++) {
+                velocity += (b.rotation[i][j] - a.rotation[i][j]) * point[j];
+                spin += (b.rotation[(i + 2) % 3][j] - a.rotation[(i + 2) % 3][j]) *
+                        at.rotation[(i + 1) % 3][j];
+            }
+            ck_assert_double_eq_tol(at.position[i], (a.position[i] + b.position[i]) / 2,
+                                    1e-3 * arm->scale);
+            ck_assert_double_eq_tol(twist[i], velocity * 5 / step, 1e-3 * arm->scale);
+            ck_assert_double_eq_tol(twist[3 + i], spin * 5 / step, 1e-3);
+        }
+    }
+    ck_assert_uint_eq(cw_robot_find_link(arm->robot, "no such link"), CW_NO_INDEX);
+    random_arm_destroy(arm);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, verdicts_are_right_at_both_edges_of_the_band, 0, ARMS);
     tcase_add_loop_test(tests, a_prefix_is_proved_and_ends_near_a_contact, 0, ARMS / 2);
     tcase_add_loop_test(tests, clearance_is_a_lower_bound_within_the_tolerance, 0, ARMS / 2);
     tcase_add_loop_test(tests, links_are_posed_along_the_motion_that_is_proved, 0, ARMS);
+    tcase_add_loop_test(tests, the_jacobian_is_the_slope_of_a_links_frame, 0, ARMS / 2);
 }

@@ -193,8 +193,9 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, a_speck_on_the_path_of_a_corner_is_hit, 0, 40);
-    tcase_add_loop_test(tests, cubes_that_nearly_line_up_are_free_at_a_fine_tolerance, 0, 12);
+    tcase_add_loop_test(tests, a_speck_on_the_path_of_a_corner_is_hit, 0, SEED_COUNT(40, 6));
+    tcase_add_loop_test(tests, cubes_that_nearly_line_up_are_free_at_a_fine_tolerance, 0,
+                        SEED_COUNT(12, 6));
     tcase_add_loop_test(tests, a_speck_inside_a_robot_that_is_modelled_far_off_blocks, 0, 2);
     tcase_add_loop_test(tests, a_long_rational_half_turn_is_decided, 0, 2);
     tcase_add_loop_test(tests, a_speck_far_from_the_path_costs_little, 0, 2);

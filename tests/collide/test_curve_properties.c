@@ -3,7 +3,7 @@
 #include "support/random.h"
 
 enum {
-    SCENES = 60
+    SCENES = SEED_COUNT(60, 24)
 };
 
 /* Every segment that the oracle's brackets decide must have that verdict. */

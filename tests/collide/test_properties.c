@@ -2,7 +2,7 @@
 #include "random_scene.h"
 
 enum {
-    SCENES = 48,
+    SCENES = SEED_COUNT(48, 12),
     MOTIONS = 24
 };
 

@@ -1,2 +1,3 @@
 target_sources(clearway_objects PRIVATE arm_double.c arm_scalar.c rigid_double.c rigid_scalar.c)
-clearway_avx2_sources(clearway arm_avx2.c arm_straight_avx2.c rigid_avx2.c rigid_straight_avx2.c)
+clearway_simd_sources(clearway arm_simd.c arm_straight_simd.c hull_fit.c rigid_simd.c
+                      rigid_straight_simd.c table_fill.c)

@@ -9,7 +9,7 @@
 typedef struct segment_storage {
     cw_bulge bulges[CW_MAX_JOINTS];
     cw_line lines[CW_MAX_JOINTS];
-    uint8_t slices[CW_BROAD_PHASE_PARTS * (CW_BROAD_PHASE_PARTS + 1) / 2];
+    uint8_t slices[CW_BROAD_PHASE_PAIRS];
 } segment_storage;
 
 static void attach_storage(cw_segment *segment, segment_storage *room)
@@ -48,6 +48,8 @@ static double clearance(const cw_query *query, const cw_segment_def *def, double
     segment_storage room;
     attach_storage(&segment, &room);
     search.margin = 0;
+    search.self_margin = CW_SAME_MARGIN;
+    search.beyond = search.most_lift;
     query_segment(&segment, &search, def, 0);
     search.margin = fmin(limit, segment.scale);
     query_segment(&segment, &search, def, 0);

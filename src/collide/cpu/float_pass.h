@@ -13,8 +13,8 @@ enum {
 typedef cw_outcome cw_float_pass(const cw_query *query, cw_segment *segment, cw_goal goal,
                                  cw_work *work);
 
-cw_float_pass cw_float_pass_scalar_rigid, cw_float_pass_avx2_rigid, cw_float_pass_scalar_arm,
-    cw_float_pass_avx2_arm;
+cw_float_pass cw_float_pass_scalar_rigid, cw_float_pass_simd_rigid, cw_float_pass_scalar_arm,
+    cw_float_pass_simd_arm;
 
 /* These are quicker for straight motions, and hand any other to the two above. */
 cw_float_pass cw_float_pass_straight_rigid, cw_float_pass_straight_arm;

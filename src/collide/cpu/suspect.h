@@ -43,7 +43,7 @@ CW_INLINE void suspect_objects(suspect *s, const cw_query *query, uint32_t pair,
             continue;
         if (box_count(box) > 0)
             box_search_open(&search, box);
-        else if (!pair_may_touch(query, pair, box_first(box)))
+        else if (!pair_may_meet(query, pair, box_first(box)))
             suspect_lower(s, gaps, pair, box_first(box));
     }
 }

@@ -6,10 +6,11 @@
 #include <string.h>
 
 void cw_couple_begin(cw_couple *couple, cw_checker *owner, const cw_trajectory *trajectory,
-                     const cw_mover *mover)
+                     const cw_mover *mover, uint32_t resting)
 {
     couple->owner = owner;
     couple->mover = mover;
+    couple->resting = resting;
     couple->checker = NULL;
     cw_timeline_begin(&couple->lines[0], owner->robot, trajectory);
     cw_timeline_begin(&couple->lines[1], mover->trajectory->robot, mover->trajectory);
@@ -24,11 +25,12 @@ void cw_couple_end(cw_couple *couple)
 static cw_status make_checker(cw_couple *couple, const bool long_way[2], cw_error *error)
 {
     cw_checker_def def = couple->owner->def;
+    def.self_margin = CW_SAME_MARGIN; /* the mover stands for the world */
     def.tolerance = couple->owner->query.tolerance;
     def.backend = def.backend == CW_BACKEND_SCALAR ? CW_BACKEND_SCALAR : CW_BACKEND_CPU;
     cw_robot *both;
     cw_world *empty = NULL;
-    CW_TRY(cw_join(couple->lines, long_way, couple->mover, &both, error));
+    CW_TRY(cw_join(couple->lines, long_way, couple->mover, couple->resting, &both, error));
     cw_status status = cw_world_create(&empty, error);
     if (status == CW_OK)
         status = cw_checker_create(both, empty, &def, &couple->checker, error);

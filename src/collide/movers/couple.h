@@ -11,13 +11,14 @@
 typedef struct cw_couple {
     cw_checker *owner; /* of the robot; it counts the work */
     const cw_mover *mover;
+    uint32_t resting;     /* as in cw_join */
     cw_timeline lines[2]; /* the robot's and the mover's */
     cw_checker *checker;  /* of the arm that stands for both */
     uint64_t made_for[2]; /* the segment and the way round of each rigid body in that arm */
 } cw_couple;
 
 void cw_couple_begin(cw_couple *couple, cw_checker *owner, const cw_trajectory *trajectory,
-                     const cw_mover *mover);
+                     const cw_mover *mover, uint32_t resting);
 
 void cw_couple_end(cw_couple *couple);
 

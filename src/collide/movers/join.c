@@ -1,6 +1,7 @@
 #include "collide/movers/join.h"
 
 #include "base/fail.h"
+#include "model/robot/rest.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,6 +26,7 @@ static cw_link_def *add_link(draft *d, const cw_link_def *like, const char *pare
     *link = *like;
     link->name = link->joint = d->names[d->count++];
     link->parent = parent;
+    link->rest_count = 0;
     return link;
 }
 
@@ -95,6 +97,21 @@ static bool may_touch(const cw_definition *robot, uint32_t link, const char *obj
     return false;
 }
 
+const cw_rest *cw_rest_on_mover(const cw_definition *robot, uint32_t link, const cw_mover *mover)
+{
+    const cw_rest *rest = cw_find_rest(&robot->links[link], mover->name);
+    return rest && cw_support_link(robot, rest) == CW_NO_INDEX ? rest : NULL;
+}
+
+/* Returns the name of a link that stands lower than the world by the rest's offset. */
+static const char *add_lowering(draft *d, const cw_rest *rest)
+{
+    cw_link_def lowering = CW_LINK_DEF_INIT;
+    for (int k = 0; k < 3; k++)
+        lowering.origin[k] = -rest->offset[k];
+    return add_link(d, &lowering, NULL)->name;
+}
+
 /* Pairs each part of one of our links with each of theirs, which come after all of ours. */
 static void pair_link(cw_arm *arm, const cw_definition *ours, uint32_t link,
                       const cw_definition *theirs)
@@ -106,12 +123,12 @@ static void pair_link(cw_arm *arm, const cw_definition *ours, uint32_t link,
         for (uint32_t other = 0; other < theirs->link_count; other++)
             for (size_t k = 0; k < theirs->links[other].part_count; k++)
                 ((cw_pair *)arm->pairs)[arm->pair_count++] =
-                    (cw_pair){part, other_part++, CW_NO_INDEX, link, other};
+                    (cw_pair){part, other_part++, CW_NO_INDEX, link, other, false};
     }
 }
 
 static cw_status replace_pairs(cw_arm *arm, const cw_definition *ours, const cw_mover *mover,
-                               cw_error *error)
+                               uint32_t resting, cw_error *error)
 {
     const cw_definition *theirs = &mover->trajectory->robot->definition;
     cw_pair *pairs = calloc(ours->part_count * theirs->part_count + 1, sizeof *pairs);
@@ -121,17 +138,23 @@ static cw_status replace_pairs(cw_arm *arm, const cw_definition *ours, const cw_
     arm->pairs = pairs;
     arm->pair_count = arm->held_pair_count = 0;
     for (uint32_t link = 0; link < ours->link_count; link++)
-        if (ours->links[link].part_count > 0 && !may_touch(ours, link, mover->name))
+        if (resting == CW_NO_INDEX
+                ? !cw_rest_on_mover(ours, link, mover) && !may_touch(ours, link, mover->name)
+                : link == resting)
             pair_link(arm, ours, link, theirs);
+    for (size_t i = ours->part_count; resting != CW_NO_INDEX && i < arm->part_count; i++) {
+        ((cw_arm_part *)arm->parts)[i].lowered = true;
+        ((cw_arm_part *)arm->parts)[i].margin = 0;
+    }
     arm->own_pair_count = arm->pair_count;
     return CW_OK;
 }
 
 cw_status cw_join(const cw_timeline lines[2], const bool long_way[2], const cw_mover *mover,
-                  cw_robot **out, cw_error *error)
+                  uint32_t resting, cw_robot **out, cw_error *error)
 {
     const size_t most = lines[0].robot->definition.link_count +
-                        lines[1].robot->definition.link_count + 2 * (size_t)CW_RIGID_JOINTS;
+                        lines[1].robot->definition.link_count + 2 * (size_t)CW_RIGID_JOINTS + 1;
     draft d = {.links = malloc(most * (sizeof *d.links + sizeof *d.names))};
     if (!d.links)
         return CW_OUT_OF_MEMORY(error, "joining a mover to the robot");
@@ -142,13 +165,18 @@ cw_status cw_join(const cw_timeline lines[2], const bool long_way[2], const cw_m
     cw_link_def base = CW_LINK_DEF_INIT;
     memcpy(base.origin, mover->base, sizeof base.origin);
     add_body(&d, &lines[0], long_way[0], NULL);
-    add_body(&d, &lines[1], long_way[1], add_link(&d, &base, NULL)->name);
+    const cw_definition *ours = &lines[0].robot->definition;
+    const char *ground =
+        resting == CW_NO_INDEX ? NULL : add_lowering(&d, cw_rest_on_mover(ours, resting, mover));
+    add_body(&d, &lines[1], long_way[1], add_link(&d, &base, ground)->name);
     const cw_arm_def def = {sizeof def, d.links, d.count, NULL, 0};
     cw_status status = cw_robot_create_arm(&def, out, error);
     free(d.links);
     if (status == CW_OK)
-        status = replace_pairs(&(*out)->arm, &lines[0].robot->definition, mover, error);
+        status = replace_pairs(&(*out)->arm, ours, mover, resting, error);
     if (status != CW_OK)
         cw_robot_release(*out);
+    else if (resting != CW_NO_INDEX)
+        (*out)->most_lift = lines[0].robot->most_lift;
     return status;
 }

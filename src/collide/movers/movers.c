@@ -1,6 +1,7 @@
 /* Proving a trajectory against things that move. */
 #include "base/sized.h"
 #include "collide/movers/couple.h"
+#include "collide/movers/join.h"
 #include "math/validate.h"
 
 #include <string.h>
@@ -74,6 +75,25 @@ static cw_status follow(cw_couple *couple, uint32_t mover, findings *all, cw_err
     return CW_OK;
 }
 
+/* Each link that rests on the mover meets a lowered copy of its own, and then the others meet it.
+ */
+static cw_status check_mover(cw_checker *checker, const cw_trajectory *trajectory,
+                             const cw_mover *movers, uint32_t index, findings *all, cw_error *error)
+{
+    const cw_definition *robot = &checker->robot->definition;
+    cw_status status = CW_OK;
+    for (uint32_t link = 0; link <= robot->link_count && status == CW_OK; link++) {
+        const bool others = link == robot->link_count;
+        if (!others && !cw_rest_on_mover(robot, link, &movers[index]))
+            continue;
+        cw_couple couple;
+        cw_couple_begin(&couple, checker, trajectory, &movers[index], others ? CW_NO_INDEX : link);
+        status = follow(&couple, index, all, error);
+        cw_couple_end(&couple);
+    }
+    return status;
+}
+
 static cw_status check_all(cw_checker *checker, const cw_trajectory *trajectory,
                            const cw_mover *movers, size_t count, findings *all, cw_error *error)
 {
@@ -83,11 +103,8 @@ static cw_status check_all(cw_checker *checker, const cw_trajectory *trajectory,
         CW_TRY(validate_mover(checker, &movers[i], error));
     CW_TRY(cw_check_trajectory(checker, trajectory, all->verdicts, &all->result, error));
     for (uint32_t i = 0; i < count; i++) {
-        cw_couple couple;
         cw_error cause;
-        cw_couple_begin(&couple, checker, trajectory, &movers[i]);
-        const cw_status status = follow(&couple, i, all, &cause);
-        cw_couple_end(&couple);
+        const cw_status status = check_mover(checker, trajectory, movers, i, all, &cause);
         if (status != CW_OK)
             return CW_FAIL(error, status, "with the mover '%s': %s", movers[i].name, cause.message);
     }

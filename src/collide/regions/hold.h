@@ -7,6 +7,6 @@
 typedef bool cw_hold_fn(const cw_regions *regions, uint32_t first, uint32_t second,
                         const double *from, const double *to, uint64_t *sweeps);
 
-cw_hold_fn cw_hold_scalar, cw_hold_avx2;
+cw_hold_fn cw_hold_scalar, cw_hold_simd;
 
 #endif

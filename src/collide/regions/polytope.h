@@ -24,7 +24,8 @@ static inline void polytope_enter(polytope *p, const cw_query *query, const doub
                                   double bound)
 {
     const cw_layout *scene = &query->scene;
-    const double clear = query->margin + query->robot.tree.uncertainty + scene->uncertainty;
+    const double clear =
+        query->margin + query->most_lift + query->robot.tree.uncertainty + scene->uncertainty;
     p->scene_origin = vec_between(scene->origin, origin);
     p->noise = POLYTOPE_ROUNDOFFS * CW_ROUNDOFF *
                (vec_length(p->scene_origin) + scene->radius + scene->magnitude + bound + clear);

@@ -33,9 +33,9 @@ cw_status cw_certificates_create(cw_checker *checker, cw_certificates **out, cw_
     set->dof = cw_robot_dof(checker->robot);
     set->info.struct_size = sizeof set->info;
     set->hold = cw_hold_scalar;
-#ifdef CW_WITH_AVX2
-    if (checker->def.backend != CW_BACKEND_SCALAR && cw_has_avx2())
-        set->hold = cw_hold_avx2;
+#ifdef CW_WITH_SIMD
+    if (checker->def.backend != CW_BACKEND_SCALAR && cw_has_simd())
+        set->hold = cw_hold_simd;
 #endif
     *out = set;
     return CW_OK;

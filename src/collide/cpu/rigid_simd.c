@@ -1,2 +1,2 @@
-#define CW_AVX2
+#define CW_SIMD
 #include "collide/cpu/float_pass_body.h"

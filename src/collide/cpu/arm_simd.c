@@ -1,3 +1,3 @@
-#define CW_AVX2
-#define CW_STRAIGHT
+#define CW_ARM
+#define CW_SIMD
 #include "collide/cpu/float_pass_body.h"

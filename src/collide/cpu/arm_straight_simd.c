@@ -1,4 +1,4 @@
 #define CW_ARM
-#define CW_AVX2
+#define CW_SIMD
 #define CW_STRAIGHT
 #include "collide/cpu/float_pass_body.h"

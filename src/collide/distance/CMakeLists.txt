@@ -1,0 +1,2 @@
+target_sources(clearway_objects PRIVATE arm.c descent_double.c queries.c rigid.c)
+clearway_simd_sources(clearway descent_simd.c)

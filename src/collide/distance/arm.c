@@ -1,0 +1,3 @@
+#define CW_ARM
+#define CW_DOUBLE
+#include "collide/distance/search_body.h"

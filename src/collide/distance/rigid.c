@@ -1,0 +1,2 @@
+#define CW_DOUBLE
+#include "collide/distance/search_body.h"

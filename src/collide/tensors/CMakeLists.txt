@@ -1,0 +1,1 @@
+target_sources(clearway_objects PRIVATE tensors.c)
