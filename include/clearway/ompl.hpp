@@ -9,6 +9,7 @@
 
 #include <clearway/arm.h>
 #include <clearway/checker.h>
+#include <clearway/guess.h>
 #include <clearway/ompl_layout.hpp>
 
 #include <ompl/base/ScopedState.h>
@@ -16,6 +17,7 @@
 #include <ompl/geometric/SimpleSetup.h>
 
 #include <algorithm>
+#include <atomic>
 #include <functional>
 #include <list>
 #include <memory>
@@ -69,6 +71,15 @@ public:
         return lease.load(from, to) && lease.prove().verdict == CW_VERDICT_FREE;
     }
 
+    /* A guess (<clearway/guess.h>), which may be wrong either way. False for a rigid robot. */
+    bool seemsBlocked(const State *from, const State *to) const
+    {
+        if (cw_robot_motion(robot_) != CW_MOTION_JOINTS)
+            return false;
+        Lease lease(*this);
+        return lease.load(from, to) && lease.guessContact() >= 0;
+    }
+
     /* A proved lower bound on the distance to the world, whatever the margin; 0 if none is. */
     double clearance(const State *state) const
     {
@@ -105,8 +116,7 @@ public:
     /* Proves a path exactly as it stands. Throws ompl::Exception if it is of another space. */
     PathProof prove(const Path &path) const
     {
-        if (path.getSpaceInformation()->getStateSpace() != space_)
-            detail::refuse("the path belongs to another state space");
+        requireOwn(path);
         PathProof proof;
         const size_t count = path.getStateCount();
         if (count == 0)
@@ -134,13 +144,7 @@ public:
         PathProof proof = prove(path);
         if (!proof)
             return proof;
-        std::vector<double> all;
-        std::vector<double> row(cw_robot_dof(robot_));
-        for (size_t i = 0; i < path.getStateCount(); i++) {
-            read(path.getState(i), row);
-            all.insert(all.end(), row.begin(), row.end());
-        }
-        cw_robot_unwind(robot_, all.data(), path.getStateCount());
+        std::vector<double> all = unwoundRows(path);
         Lease lease(*this);
         proof.result = lease.path(all, path.getStateCount());
         if (proof)
@@ -171,6 +175,26 @@ public:
         });
     }
 
+    /* Shortens an arm's path on guesses (<clearway/guess.h>), which is far quicker than simplify(),
+     * and keeps `clearance` beyond the margin where it can. It adopts only a path that is proved,
+     * and no longer by the space's measure. Returns the proof of the path as it is left. Throws as
+     * prove() does. */
+    PathProof shorten(Path &path, double clearance = 0) const
+    {
+        requireOwn(path);
+        cw_guess_request request = CW_GUESS_REQUEST_INIT;
+        request.clearance = clearance;
+        for (; request.round < shorteningRounds && path.getStateCount() > 2; request.round++) {
+            const Path shorter = guessShorter(path, request);
+            PathProof proof = shorter.length() <= path.length() ? prove(shorter) : PathProof();
+            if (proof) {
+                path = shorter;
+                return proof;
+            }
+        }
+        return prove(path);
+    }
+
     /* The latest failure of a query, or CW_OK. A query that fails answers "not free" and does not
      * throw, since an exception inside a planner with threads ends the program. */
     cw_error lastError() const
@@ -180,6 +204,8 @@ public:
     }
 
 private:
+    static constexpr uint32_t shorteningRounds = 3;
+
     struct Worker {
         std::unique_ptr<cw_checker, void (*)(cw_checker *)> checker{nullptr, cw_checker_destroy};
         std::vector<double> from;
@@ -247,6 +273,7 @@ private:
             cw_checker_get_info(checker(), &info);
             cw_checker_def def = CW_CHECKER_DEF_INIT;
             def.margin = info.margin;
+            def.self_margin = info.self_margin;
             def.tolerance = info.tolerance / 4096;
             cw_checker *finer = nullptr;
             cw_result again = CW_RESULT_INIT;
@@ -274,6 +301,22 @@ private:
                 cw_check_clearance(checker(), held_.front().from.data(), nullptr, INFINITY, &lower,
                                    &error_);
             return lower;
+        }
+
+        double guessContact()
+        {
+            double time = -1;
+            if (checker())
+                cw_guess_contact(checker(), held_.front().from.data(), held_.front().to.data(),
+                                 &time, &error_);
+            return time;
+        }
+
+        void guessShorter(const cw_guess_request &request, const std::vector<double> &rows,
+                          size_t count, cw_guessed_path &path)
+        {
+            if (checker())
+                cw_guess_shorter(checker(), &request, rows.data(), count, &path, &error_);
         }
 
         std::string describe(const cw_result &result) const
@@ -341,6 +384,47 @@ private:
                layout_.withinLimits(values) && space_->satisfiesBounds(state);
     }
 
+    void requireOwn(const Path &path) const
+    {
+        if (path.getSpaceInformation()->getStateSpace() != space_)
+            detail::refuse("the path belongs to another state space");
+    }
+
+    /* As they stand if a state is not valid. */
+    std::vector<double> unwoundRows(const Path &path) const
+    {
+        std::vector<double> rows;
+        std::vector<double> row;
+        bool valid = true;
+        for (size_t i = 0; i < path.getStateCount(); i++) {
+            valid &= read(path.getState(i), row);
+            rows.insert(rows.end(), row.begin(), row.end());
+        }
+        if (valid)
+            cw_robot_unwind(robot_, rows.data(), path.getStateCount());
+        return rows;
+    }
+
+    /* It has the very ends of `path`, or no states if there is no guess. */
+    Path guessShorter(const Path &path, const cw_guess_request &request) const
+    {
+        cw_guessed_path guessed = {};
+        const std::unique_ptr<cw_guessed_path, void (*)(cw_guessed_path *)> owner(&guessed,
+                                                                                  cw_guess_free);
+        Lease(*this).guessShorter(request, unwoundRows(path), path.getStateCount(), guessed);
+        Path shorter(path.getSpaceInformation());
+        if (guessed.count == 0)
+            return shorter;
+        shorter.append(path.getState(0));
+        ompl::base::ScopedState<> state(space_);
+        for (size_t i = 1; i + 1 < guessed.count; i++) {
+            layout_.writeJoints(guessed.states + i * cw_robot_dof(robot_), state.get());
+            shorter.append(state.get());
+        }
+        shorter.append(path.getState(path.getStateCount() - 1));
+        return shorter;
+    }
+
     /* About the time at which a motion first meets the world or leaves the bounds. */
     double freeUntil(const State *from, const State *to, State *scratch) const
     {
@@ -400,6 +484,9 @@ private:
     OmplAdapterPtr adapter_;
 };
 
+/* It passes only proved motions, and turns most of an arm's others down on a guess. The first few
+ * such guesses are put to the test, and then some, and after one that is wrong none counts. So no
+ * passage stays closed. */
 class MotionValidator : public ompl::base::MotionValidator
 {
 public:
@@ -410,22 +497,38 @@ public:
 
     bool checkMotion(const ompl::base::State *from, const ompl::base::State *to) const override
     {
-        const bool proved = adapter_->checkMotion(from, to);
-        __atomic_fetch_add(proved ? &valid_ : &invalid_, 1, __ATOMIC_RELAXED);
-        return proved;
+        if (guessesMislead_ || !adapter_->seemsBlocked(from, to))
+            return counted(adapter_->checkMotion(from, to));
+        const uint64_t count = guessedBlocked_++;
+        const bool audited = count < auditPeriod || count % auditPeriod == 0;
+        const bool proved = audited && adapter_->checkMotion(from, to);
+        if (proved)
+            guessesMislead_ = true;
+        return counted(proved);
     }
 
+    /* This makes no guess. */
     bool checkMotion(const ompl::base::State *from, const ompl::base::State *to,
                      std::pair<ompl::base::State *, double> &lastValid) const override
     {
-        if (checkMotion(from, to))
+        if (counted(adapter_->checkMotion(from, to)))
             return true;
         lastValid.second = adapter_->lastValid(from, to, lastValid.first);
         return false;
     }
 
 private:
+    static constexpr uint64_t auditPeriod = 7; /* a prime, to fall in with no planner's turns */
+
+    bool counted(bool proved) const
+    {
+        __atomic_fetch_add(proved ? &valid_ : &invalid_, 1, __ATOMIC_RELAXED);
+        return proved;
+    }
+
     OmplAdapterPtr adapter_;
+    mutable std::atomic<uint64_t> guessedBlocked_{0};
+    mutable std::atomic<bool> guessesMislead_{false};
 };
 
 /* Replaces the validity checker and the motion validator. Throws as OmplAdapter's constructor does,

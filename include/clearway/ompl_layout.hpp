@@ -75,6 +75,17 @@ public:
         }
     }
 
+    /* For an arm. A continuous joint is brought within half a turn of 0. */
+    void writeJoints(const double *values, ompl::base::State *state) const
+    {
+        for (const Leaf &leaf : leaves_) {
+            auto *part = const_cast<ompl::base::State *>(leaf.partOf(state));
+            for (unsigned i = 0; i < leaf.count; i++)
+                *leaf.space->getValueAddressAtIndex(part, i) = values[leaf.first + i];
+            leaf.space->enforceBounds(part);
+        }
+    }
+
     /* Whether each joint is within its limits, which may be narrower than the space's bounds. */
     bool withinLimits(const std::vector<double> &values) const
     {

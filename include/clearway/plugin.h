@@ -30,6 +30,14 @@ CW_API const double *cw_search_start(const cw_search *search);
 CW_API const double *cw_search_goal(const cw_search *search);
 CW_API const cw_space *cw_search_space(const cw_search *search);
 
+/* A request may have several goal states, or poses with several solutions, and a path may end at
+ * any of them. They are free, and numbered from the nearest to the start; past the last is NULL. A
+ * planner that asks for their count is taken to head for them all. Any other is run for each in
+ * turn, which cw_search_goal then gives. In both cases `solve` may be stopped while it has no path,
+ * and called again with more work to spend, and perhaps other goals. */
+CW_API size_t cw_search_goal_count(cw_search *search);
+CW_API const double *cw_search_goal_at(const cw_search *search, size_t index);
+
 /* Borrowed, for batches and other queries, which cw_plan_info.checks then leaves out. */
 CW_API cw_checker *cw_search_checker(const cw_search *search);
 
@@ -50,12 +58,13 @@ CW_API double cw_search_random(cw_search *search);
 CW_API void cw_search_sample(cw_search *search, double *out);
 
 /* Whether it is proved free: a motion in this direction only, its ends included. A failure of the
- * checker, as for a state that is not valid, fails the search. */
+ * checker, as for a state that is not valid, fails the search. An arm's motion may be turned down
+ * on a guess (<clearway/guess.h>), for as long as spot checks find such guesses right. */
 CW_API bool cw_search_state_is_free(cw_search *search, const double *state);
 CW_API bool cw_search_motion_is_free(cw_search *search, const double *from, const double *to);
 
 /* Copies `count` packed states as the answer, in place of any earlier one. The search fails unless
- * they are valid, within bounds, and run from the very start to the very goal. */
+ * they are valid, within bounds, and run from the very start to exactly a goal. */
 CW_API void cw_search_set_path(cw_search *search, const double *states, size_t count);
 
 /* Adds to cw_plan_info.nodes. */

@@ -22,8 +22,35 @@ static bool ever_moves(const cw_link_def *links, size_t count, const cw_link_def
     return link != NULL;
 }
 
+/* Without its rest, such a pair would not be checked at all. */
+static bool may_touch_support(const cw_robot *robot, const cw_link_def *link)
+{
+    size_t count;
+    const cw_allowed_pair *pairs = cw_robot_allowed_pairs(robot, &count);
+    for (size_t i = 0; i < 2 * count; i++) {
+        const char *names[2] = {pairs[i / 2].first, pairs[i / 2].second}, *other = names[1 - i % 2];
+        for (size_t k = 0; k < link->rest_count && strcmp(names[i % 2], link->name) == 0; k++)
+            if (strcmp(other, "*") == 0 || strcmp(other, link->rests[k].support) == 0)
+                return true;
+    }
+    return false;
+}
+
+/* Whether a link is a held object that rests on objects alone, by less than its padding. What is
+ * clear by that padding is then clear when it is raised too. */
+static bool can_lift_off(const cw_robot *robot, const cw_link_def *link)
+{
+    bool can = link->attached;
+    for (size_t i = 0; i < link->rest_count; i++) {
+        const double *offset = link->rests[i].offset;
+        can &= cw_robot_find_link(robot, link->rests[i].support) == CW_NO_INDEX &&
+               fabs(offset[0]) + fabs(offset[1]) + fabs(offset[2]) < link->margin + link->padding;
+    }
+    return can && !may_touch_support(robot, link);
+}
+
 static cw_status pad_robot(const cw_robot *robot, double from_world, double from_itself,
-                           cw_robot **out, cw_error *error)
+                           bool lifted, cw_robot **out, cw_error *error)
 {
     cw_arm_def def = CW_ARM_DEF_INIT;
     def.link_count = cw_robot_link_count(robot);
@@ -39,6 +66,8 @@ static cw_status pad_robot(const cw_robot *robot, double from_world, double from
         if (ever_moves(links, def.link_count, link)) {
             link->margin += from_itself / 2;
             link->padding += fmax(from_world - from_itself / 2, 0);
+            if (lifted && can_lift_off(robot, link))
+                link->rest_count = 0;
         }
     def.links = links;
     const cw_status status = cw_robot_create_arm(&def, out, error);
@@ -46,18 +75,22 @@ static cw_status pad_robot(const cw_robot *robot, double from_world, double from
     return status;
 }
 
-static cw_status make_checker(const cw_clearance *clearance, double from_world, double from_itself,
-                              cw_checker **out, cw_error *error)
+static cw_status make_checker(const cw_clearance *clearance, int level, cw_checker **out,
+                              cw_error *error)
 {
+    const double from_world = ldexp(clearance->from_world, -level);
+    const double from_itself = ldexp(clearance->from_itself, -level);
     cw_checker_info info = CW_CHECKER_INFO_INIT;
     cw_checker_get_info(clearance->checker, &info);
     cw_checker_def def = CW_CHECKER_DEF_INIT;
     def.margin = info.margin;
+    def.self_margin = info.self_margin;
     def.tolerance = fmax(info.tolerance, from_world / 64);
     def.backend = info.backend == CW_BACKEND_SCALAR ? CW_BACKEND_SCALAR : CW_BACKEND_CPU;
     def.threads = info.threads;
     cw_robot *robot;
-    CW_TRY(pad_robot(cw_checker_robot(clearance->checker), from_world, from_itself, &robot, error));
+    CW_TRY(pad_robot(cw_checker_robot(clearance->checker), from_world, from_itself,
+                     level == 0 && clearance->lifts_off, &robot, error));
     const cw_status status =
         cw_checker_create(robot, cw_checker_world(clearance->checker), &def, out, error);
     cw_robot_release(robot);
@@ -70,9 +103,7 @@ cw_status cw_clearance_level(cw_clearance *clearance, int level, cw_checker **ou
     if (level >= CW_CLEARANCE_LEVELS || clearance->from_world == 0)
         return CW_OK;
     if (!clearance->levels[level])
-        CW_TRY(make_checker(clearance, ldexp(clearance->from_world, -level),
-                            ldexp(clearance->from_itself, -level), &clearance->levels[level],
-                            error));
+        CW_TRY(make_checker(clearance, level, &clearance->levels[level], error));
     *out = clearance->levels[level];
     return CW_OK;
 }
@@ -90,6 +121,7 @@ static cw_status is_cramped(cw_clearance *clearance, const double *start, const 
     cw_checker_get_info(roomy, &info);
     cw_checker_def def = CW_CHECKER_DEF_INIT;
     def.margin = info.margin;
+    def.self_margin = info.self_margin;
     def.tolerance = info.tolerance;
     cw_checker *alone;
     cw_result result = CW_RESULT_INIT;
@@ -102,14 +134,19 @@ static cw_status is_cramped(cw_clearance *clearance, const double *start, const 
     return status;
 }
 
+double cw_clearance_wanted(const cw_robot *robot, double wanted)
+{
+    return wanted < 0 ? default_share * cw_robot_reach(robot) : wanted;
+}
+
 cw_status cw_clearance_init(cw_clearance *clearance, cw_checker *checker, double wanted,
                             const double *start, const double *goal, cw_error *error)
 {
     const cw_robot *robot = cw_checker_robot(checker);
-    *clearance = (cw_clearance){.checker = checker};
+    *clearance = (cw_clearance){.checker = checker, .lifts_off = true};
     if (cw_robot_motion(robot) != CW_MOTION_JOINTS || wanted == 0)
         return CW_OK;
-    clearance->from_world = wanted < 0 ? default_share * cw_robot_reach(robot) : wanted;
+    clearance->from_world = cw_clearance_wanted(robot, wanted);
     for (int level = 0; level <= CW_CLEARANCE_LEVELS; level++) {
         bool cramped = false;
         clearance->from_itself =
@@ -121,6 +158,16 @@ cw_status cw_clearance_init(cw_clearance *clearance, cw_checker *checker, double
         cw_clearance_free(clearance);
     }
     return CW_OK;
+}
+
+bool cw_holds_resting_object(const cw_robot *robot)
+{
+    cw_link_def link = CW_LINK_DEF_INIT;
+    for (size_t i = 0; i < cw_robot_link_count(robot); i++)
+        if (cw_robot_get_link(robot, i, &link, NULL) == CW_OK && link.attached &&
+            link.rest_count > 0)
+            return true;
+    return false;
 }
 
 void cw_clearance_free(cw_clearance *clearance)

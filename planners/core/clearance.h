@@ -15,14 +15,20 @@ typedef struct cw_clearance {
     cw_checker *checker; /* borrowed */
     double from_world;   /* at level 0 */
     double from_itself;
+    bool lifts_off; /* level 0 keeps held objects clear of what they may rest on too */
     cw_checker *levels[CW_CLEARANCE_LEVELS];
 } cw_clearance;
 
-/* For paths between two free states. `wanted` is a length, or negative for 0.5% of an arm's reach;
- * a rigid robot gets none. If two links are nearer than that in both states, the arm keeps less
- * clear of itself. Free it even if this fails. */
+/* `wanted` is a length, or negative for 0.5% of an arm's reach. */
+double cw_clearance_wanted(const cw_robot *robot, double wanted);
+
+/* For paths between two free states. A rigid robot gets no room. If two links are nearer than that
+ * in both states, the arm keeps less clear of itself. Free it even if this fails. */
 cw_status cw_clearance_init(cw_clearance *clearance, cw_checker *checker, double wanted,
                             const double *start, const double *goal, cw_error *error);
+
+/* Whether an arm holds an object that may rest on something. */
+bool cw_holds_resting_object(const cw_robot *robot);
 
 void cw_clearance_free(cw_clearance *clearance);
 

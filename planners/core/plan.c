@@ -1,7 +1,15 @@
 /* The host of the planners: checks a request, runs its planner, and proves what comes back. */
 #include "planners/core/plan.h"
 
+#include "planners/core/bounds.h"
+#include "planners/core/guessed.h"
+#include "planners/core/registry.h"
 #include "planners/core/simplify.h"
+#include "planners/core/turns.h"
+#include "planners/ik/target.h"
+#include "planners/tool/constrained.h"
+#include "planners/tool/line.h"
+#include "planners/tool/projection.h"
 
 #include "base/clock.h"
 #include "base/sized.h"
@@ -9,15 +17,9 @@
 #include <clearway/arm.h>
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-struct cw_plan {
-    cw_plan_info info;
-    cw_result obstruction;
-    cw_states path;
-    cw_figures figures;
-};
 
 static cw_status validate_end(const cw_robot *robot, const double *state, const char *which,
                               cw_error *error)
@@ -37,8 +39,27 @@ static cw_status validate_end(const cw_robot *robot, const double *state, const 
                    link.joint, breach.distance, link.lower, link.upper);
 }
 
-static cw_status validate_request(const cw_robot *robot, const cw_planner_def *planner,
-                                  const cw_plan_request *request, cw_error *error)
+static cw_status validate_goals(const cw_robot *robot, const cw_plan_request *request,
+                                cw_error *error)
+{
+    const size_t count = cw_goal_state_count(request);
+    if (count > CW_MAX_GOAL_STATES)
+        return CW_FAIL(error, CW_ERROR_LIMIT, "%zu goal states are too many", count);
+    if (count == 0 && request->goal_pose_count == 0)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the goal is NULL, and there are no goal poses");
+    for (size_t i = 0; i < count; i++) {
+        char which[64] = "goal";
+        if (count > 1)
+            (void)snprintf(which, sizeof which, "goal of index %zu", i);
+        CW_TRY(validate_end(robot, request->goal + i * cw_robot_dof(robot), which, error));
+    }
+    if (request->goal_pose_count == 0)
+        return CW_OK;
+    return cw_ik_read_goals(robot, request->goal_poses, request->goal_pose_count, NULL, error);
+}
+
+cw_status cw_plan_validate(const cw_robot *robot, const cw_planner_def *planner,
+                           const cw_plan_request *request, cw_error *error)
 {
     if (request->parameter_count && !request->parameters)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the parameters are NULL");
@@ -52,65 +73,12 @@ static cw_status validate_request(const cw_robot *robot, const cw_planner_def *p
     if (!request->volume_lower != !request->volume_upper)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the volume has only one of its two corners");
     CW_TRY(validate_end(robot, request->start, "start", error));
-    return validate_end(robot, request->goal, "goal", error);
-}
-
-/* How far outside the world's box the robot's origin must go to pass in any attitude, doubled. */
-static double room_to_pass(const cw_search *search)
-{
-    cw_checker_info checker = CW_CHECKER_INFO_INIT;
-    cw_checker_get_info(search->checker, &checker);
-    double radius = 0;
-    for (size_t i = 0; i < search->space.dof; i++)
-        if (search->space.coordinates[i].kind != CW_COORDINATE_POSITION)
-            radius = fmax(radius, search->space.coordinates[i].lever);
-    return 2 * (radius + checker.margin + checker.tolerance + checker.uncertainty);
-}
-
-/* How far a joint without limits may have to slide to go round the whole world. */
-static double travel_to_pass(const cw_search *search)
-{
-    double lower[3] = {0, 0, 0}, upper[3] = {0, 0, 0};
-    cw_world_get_bounds(cw_checker_world(search->checker), lower, upper);
-    return hypot(hypot(upper[0] - lower[0], upper[1] - lower[1]), upper[2] - lower[2]) +
-           room_to_pass(search);
-}
-
-/* Gives the position coordinates, and joints without limits, their bounds. */
-static cw_status set_volume(cw_search *search, cw_error *error)
-{
-    const cw_plan_request *request = search->request;
-    double world_lower[3] = {INFINITY, INFINITY, INFINITY};
-    double world_upper[3] = {-INFINITY, -INFINITY, -INFINITY};
-    const double *lower = request->volume_lower;
-    const double *upper = request->volume_upper;
-    double room = 0;
-    if (!lower) {
-        cw_world *world = cw_checker_world(search->checker);
-        if (!cw_world_get_enclosure(world, world_lower, world_upper)) {
-            cw_world_get_bounds(world, world_lower, world_upper);
-            room = room_to_pass(search);
-        }
-        lower = world_lower;
-        upper = world_upper;
-    }
-    for (size_t i = 0, axis = 0; i < search->space.dof && axis < 3; i++) {
-        cw_coordinate *position = &search->space.coordinates[i];
-        if (position->kind != CW_COORDINATE_POSITION)
-            continue;
-        if (request->volume_lower &&
-            !(lower[axis] <= upper[axis] && isfinite(upper[axis] - lower[axis])))
-            return CW_FAIL(error, CW_ERROR_ARGUMENT, "the volume's %s runs from %g to %g",
-                           position->name, lower[axis], upper[axis]);
-        const double least = fmin(lower[axis], fmin(request->start[i], request->goal[i]));
-        const double most = fmax(upper[axis], fmax(request->start[i], request->goal[i]));
-        position->lower = fmax(least - room, -CW_MAX_COORDINATE);
-        position->upper = fmin(most + room, CW_MAX_COORDINATE);
-        axis++;
-    }
-    cw_space_bound_joints(&search->space, request->start, request->goal, travel_to_pass(search));
-    cw_space_measure(&search->space);
-    return CW_OK;
+    CW_TRY(validate_goals(robot, request, error));
+    if ((request->linear || request->constraint_count > 0) && planner != &cw_rrt_connect)
+        return CW_FAIL(error, CW_ERROR_UNSUPPORTED,
+                       "the planner '%s' cannot keep to %s: use the default one", planner->name,
+                       request->linear ? "a line" : "constraints");
+    return request->linear ? cw_line_validate(robot, request, error) : CW_OK;
 }
 
 /* Whether `count` states are a free path. If they are not, the plan's outcome is `otherwise`. */
@@ -119,10 +87,8 @@ static bool proves(cw_search *search, cw_plan *plan, const double *states, size_
 {
     if (search->status != CW_OK)
         return false;
-    cw_result result = CW_RESULT_INIT;
-    search->info.checks += count > 1 ? count - 1 : 1;
-    search->status = cw_check_path(search->checker, states, count, NULL, &result, search->error);
-    if (search->status == CW_OK && result.verdict == CW_VERDICT_FREE)
+    cw_result result;
+    if (cw_search_proves_path(search, states, count, &result))
         return true;
     search->info.outcome = otherwise;
     plan->obstruction = result;
@@ -135,7 +101,7 @@ static void unwind_path(cw_search *search)
 {
     cw_states *path = &search->path;
     const cw_robot *robot = search->space.robot;
-    memcpy(cw_states_at(path, path->count - 1), search->request->goal, path->dof * sizeof(double));
+    memcpy(cw_states_at(path, path->count - 1), cw_search_goal(search), path->dof * sizeof(double));
     cw_robot_unwind(robot, path->values, path->count);
     for (size_t i = path->count - 1; i > 0; i--) {
         const double *from = cw_states_at(path, i - 1), *to = cw_states_at(path, i);
@@ -147,25 +113,55 @@ static void unwind_path(cw_search *search)
     }
 }
 
+/* The search may have kept a reserve, which the answer need not. */
+static bool proves_constraints(cw_search *search, const double *states, size_t count,
+                               cw_plan_outcome otherwise)
+{
+    if (!search->projection)
+        return true;
+    cw_constraints whole = search->projection->constraints;
+    whole.reserve = 0;
+    if (cw_constraints_prove_path(&whole, states, count).verdict == CW_VERDICT_FREE)
+        return true;
+    search->info.outcome = otherwise;
+    return false;
+}
+
 static bool proves_path(cw_search *search, cw_plan *plan)
 {
     const cw_states *path = &search->path;
     unwind_path(search);
+    if (!proves_constraints(search, path->values, path->count, CW_PLAN_NOT_PROVED))
+        return false;
     return (search->status == CW_OK && cw_proofs_cover(&search->proofs, search->checker, path)) ||
            proves(search, plan, path->values, path->count, CW_PLAN_NOT_PROVED);
 }
 
-/* No planner finds a shorter path than the straight motion. */
-static void find_path(cw_search *search)
+/* No planner finds a shorter path to a goal than the straight motion. */
+static void go_straight(cw_search *search, size_t most_goals)
 {
     const size_t dof = search->space.dof;
     double *ends = search->scratch;
     memcpy(ends, search->request->start, dof * sizeof *ends);
-    memcpy(ends + dof, search->request->goal, dof * sizeof *ends);
-    if (cw_search_motion_is_free(search, ends, ends + dof))
-        cw_search_set_path(search, ends, 2);
-    else
-        search->planner->solve(search);
+    for (size_t i = 0; i < most_goals && i < search->goals.rows.count && search->path.count == 0;
+         i++) {
+        memcpy(ends + dof, cw_search_goal_at(search, i), dof * sizeof *ends);
+        if (cw_search_motion_is_free(search, ends, ends + dof))
+            cw_search_set_path(search, ends, 2);
+    }
+}
+
+static cw_guessed find_path(cw_search *search)
+{
+    const bool guesses = cw_guesses_serve(search->space.robot, search->planner, search->request);
+    if (search->projection)
+        cw_constrained_set_reserve(search);
+    go_straight(search, guesses ? 1 : CW_GUESS_MOST_GOALS);
+    const cw_guessed guessed =
+        guesses && search->path.count == 0 ? cw_guess_a_path(search) : CW_GUESSED_NOTHING;
+    if (search->path.count == 0)
+        cw_run_planner(search);
+    return guessed;
 }
 
 static cw_plan_outcome why_no_path(const cw_search *search)
@@ -180,36 +176,76 @@ static cw_plan_outcome why_no_path(const cw_search *search)
 static bool solve(cw_search *search, cw_plan *plan)
 {
     const cw_states *path = &search->path;
-    if (!proves(search, plan, search->request->start, 1, CW_PLAN_START_NOT_FREE) ||
-        !proves(search, plan, search->request->goal, 1, CW_PLAN_GOAL_NOT_FREE))
+    if (!cw_goals_find(search, &plan->obstruction) ||
+        (search->goals.ik && !cw_search_set_bounds(search)))
         return false;
-    if (cw_search_goes_on(search))
-        find_path(search);
+    cw_guessed guessed = cw_search_goes_on(search) ? find_path(search) : CW_GUESSED_NOTHING;
     if (path->count == 0) {
         search->info.outcome = why_no_path(search);
         return false;
     }
-    if (!proves_path(search, plan))
+    if (guessed == CW_GUESSED_NOTHING && !proves_path(search, plan))
         return false;
-    if (!search->request->simplify ||
+    if (!search->request->simplify || guessed == CW_GUESSED_ROOMY ||
         (path->count == 2 && cw_robot_motion(search->space.robot) != CW_MOTION_JOINTS))
         return true;
     search->solved = cw_clock();
-    cw_simplify(search);
-    search->info.simplify_seconds = cw_clock() - search->solved;
-    return proves_path(search, plan);
+    if (guessed == CW_GUESSED_NOTHING && !search->projection)
+        guessed = cw_guess_a_shorter_path(search);
+    if (guessed != CW_GUESSED_ROOMY)
+        cw_simplify(search, guessed == CW_GUESSED_CRAMPED);
+    search->info.simplify_seconds += cw_clock() - search->solved;
+    return guessed == CW_GUESSED_ROOMY || proves_path(search, plan);
+}
+
+static void keep_constraints(cw_search *search, cw_plan *plan, const cw_constraint *line)
+{
+    const size_t own = search->request->constraint_count, count = own + (line != NULL);
+    if (count == 0)
+        return;
+    plan->constraints = calloc(count, sizeof *plan->constraints);
+    bool copied = plan->constraints;
+    for (size_t i = 0; copied && i < count; i++) {
+        cw_constraint *copy = &plan->constraints[plan->constraint_count++];
+        *copy = line && i == own ? *line : search->projection->constraints.regions[i].def;
+        copy->link = strdup(copy->link);
+        copied = copy->link;
+    }
+    cw_search_allocated(search, copied);
+}
+
+static bool answer(cw_search *search, cw_plan *plan)
+{
+    const cw_plan_request *request = search->request;
+    if (!proves(search, plan, request->start, 1, CW_PLAN_START_NOT_FREE) ||
+        !proves_constraints(search, request->start, 1, CW_PLAN_START_BREAKS_CONSTRAINT))
+        return false;
+    cw_constraint line;
+    if (request->linear ? !cw_line_plan(search, &line, &plan->obstruction) : !solve(search, plan))
+        return false;
+    if (!request->linear)
+        search->info.goal = cw_goal_index(&search->goals, search->goals.chosen);
+    keep_constraints(search, plan, request->linear ? &line : NULL);
+    return true;
 }
 
 static cw_status fill_plan(cw_search *search, cw_plan *plan)
 {
-    CW_TRY(cw_space_init(&search->space, cw_checker_robot(search->checker), search->error));
-    CW_TRY(set_volume(search, search->error));
+    const cw_plan_request *request = search->request;
+    if (request->constraint_count > 0) {
+        CW_TRY(cw_projection_create(cw_checker_robot(search->checker), request->constraints,
+                                    request->constraint_count, request->start, &search->projection,
+                                    search->error));
+        search->planner = &cw_constrained_connect;
+    }
+    if (!cw_search_set_bounds(search))
+        return search->status;
     search->scratch = calloc(search->space.dof, CW_SCRATCH_STATES * sizeof(double));
     if (!search->scratch)
         return CW_OUT_OF_MEMORY(search->error, "planning");
     plan->obstruction = (cw_result)CW_RESULT_INIT;
     search->path.dof = search->space.dof;
-    if (!solve(search, plan))
+    if (!answer(search, plan))
         cw_states_free(&search->path);
     cw_search_note_path(search);
     plan->path = search->path;
@@ -222,7 +258,7 @@ static cw_status fill_plan(cw_search *search, cw_plan *plan)
 cw_status cw_plan_run(cw_checker *checker, const cw_planner_def *planner, cw_roadmap *roadmap,
                       const cw_plan_request *request, cw_plan **out, cw_error *error)
 {
-    CW_TRY(validate_request(cw_checker_robot(checker), planner, request, error));
+    CW_TRY(cw_plan_validate(cw_checker_robot(checker), planner, request, error));
     cw_plan *plan = calloc(1, sizeof *plan);
     if (!plan)
         return CW_OUT_OF_MEMORY(error, "planning");
@@ -233,9 +269,13 @@ cw_status cw_plan_run(cw_checker *checker, const cw_planner_def *planner, cw_roa
                         .random = {request->seed},
                         .info = CW_PLAN_INFO_INIT,
                         .began = cw_clock(),
+                        .guesses_mislead =
+                            cw_robot_motion(cw_checker_robot(checker)) != CW_MOTION_JOINTS,
                         .error = error};
     const cw_status status = fill_plan(&search, plan);
     free(search.scratch);
+    cw_goals_free(&search.goals);
+    cw_projection_destroy(search.projection);
     cw_states_free(&search.proofs.ends);
     cw_space_free(&search.space);
     if (status == CW_OK)
@@ -269,6 +309,9 @@ void cw_plan_destroy(cw_plan *plan)
         return;
     cw_states_free(&plan->path);
     cw_figures_free(&plan->figures);
+    for (size_t i = 0; i < plan->constraint_count; i++)
+        free((char *)plan->constraints[i].link);
+    free(plan->constraints);
     free(plan);
 }
 
@@ -280,6 +323,33 @@ void cw_plan_get_info(const cw_plan *plan, cw_plan_info *info)
 const double *cw_plan_states(const cw_plan *plan)
 {
     return plan->path.values;
+}
+
+const cw_constraint *cw_plan_constraints(const cw_plan *plan, size_t *count)
+{
+    *count = plan->constraint_count;
+    return plan->constraints;
+}
+
+const char *cw_plan_outcome_name(cw_plan_outcome outcome)
+{
+    static const char *const names[] = {
+        [CW_PLAN_TIMED_OUT] = "timed_out",
+        [CW_PLAN_SOLVED] = "solved",
+        [CW_PLAN_CANCELLED] = "cancelled",
+        [CW_PLAN_START_NOT_FREE] = "start_not_free",
+        [CW_PLAN_GOAL_NOT_FREE] = "goal_not_free",
+        [CW_PLAN_NOT_PROVED] = "not_proved",
+        [CW_PLAN_GAVE_UP] = "gave_up",
+        [CW_PLAN_OUT_OF_REACH] = "out_of_reach",
+        [CW_PLAN_START_BREAKS_CONSTRAINT] = "start_breaks_constraint",
+        [CW_PLAN_GOAL_BREAKS_CONSTRAINT] = "goal_breaks_constraint",
+        [CW_PLAN_LINE_BLOCKED] = "line_blocked",
+        [CW_PLAN_LINE_SINGULAR] = "line_singular",
+        [CW_PLAN_LINE_BREAKS_CONSTRAINT] = "line_breaks_constraint",
+        [CW_PLAN_LINE_OTHER_POSTURE] = "line_other_posture",
+    };
+    return (size_t)outcome < sizeof names / sizeof *names ? names[outcome] : "unknown";
 }
 
 const char *cw_plan_figure(const cw_plan *plan, size_t index, double *value)

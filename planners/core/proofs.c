@@ -1,5 +1,7 @@
 #include "planners/core/proofs.h"
 
+#include <clearway/arm.h>
+
 #include <string.h>
 
 /* Beside a search that proves more, a second proof of its path costs little. */
@@ -39,7 +41,8 @@ static bool has_motion(const cw_states *ends, const double *both)
 bool cw_proofs_cover(const cw_proofs *proofs, cw_checker *checker, const cw_states *path)
 {
     for (size_t i = 0; i + 1 < path->count; i++)
-        if (!has_motion(&proofs->ends, cw_states_at(path, i)))
+        if (!has_motion(&proofs->ends, cw_states_at(path, i)) ||
+            !cw_check_limits(cw_checker_robot(checker), cw_states_at(path, i + 1), NULL))
             return false;
     const cw_batch nothing = CW_BATCH_INIT; /* it takes up the world as it now is */
     return path->count > 1 && cw_check_batch(checker, &nothing, NULL) == CW_OK &&

@@ -19,7 +19,8 @@ bool cw_proofs_add(cw_proofs *proofs, const cw_checker *checker, const double *f
                    const double *to);
 
 /* Whether each motion of a path is among them, bit for bit and in its direction, and the world has
- * not changed since the first was proved. */
+ * not changed since the first was proved. A motion's proof says nothing of joint limits, so each
+ * state after the start is held to those too. */
 bool cw_proofs_cover(const cw_proofs *proofs, cw_checker *checker, const cw_states *path);
 
 #endif

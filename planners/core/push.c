@@ -1,6 +1,10 @@
 #include "planners/core/push.h"
 
+#include "planners/core/clearance.h"
+#include "planners/tool/constrained.h"
+
 #include <clearway/arm.h>
+#include <clearway/ik.h>
 
 #include <math.h>
 #include <stdlib.h>
@@ -81,21 +85,107 @@ static bool step_away(pusher *p, const cw_result *near, double gain)
     return true;
 }
 
-/* Pushes the state, of which `near` is a witness, until it has room. Then puts it between states
- * `before` and `after` of the path, in place of any there, if it can be joined to both. */
-static bool push_between(pusher *p, cw_result near, size_t before, size_t after)
+/* Puts the state between states `before` and `after` of the path, in place of any there, if it can
+ * be joined to both. */
+static bool join_between(pusher *p, size_t before, size_t after)
 {
     cw_search *search = p->search;
-    bool clear = false;
-    for (int step = 0; step < STEPS_A_PUSH && !clear; step++) {
-        if (!step_away(p, &near, step == 0 ? p->room : p->room / 2))
-            return false;
-        clear = cw_search_proves(search, p->roomy, p->state, NULL, &near);
-    }
-    return clear && cw_search_motion_is_free(search, cw_states_at(p->path, before), p->state) &&
+    return cw_search_motion_is_free(search, cw_states_at(p->path, before), p->state) &&
            cw_search_motion_is_free(search, p->state, cw_states_at(p->path, after)) &&
            cw_search_allocated(
                search, cw_states_splice(p->path, before + 1, after - before - 1, p->state, 1));
+}
+
+/* NULL unless a witness is of a body and an object that it rests on. */
+static const cw_rest *rest_of(const pusher *p, const cw_result *near)
+{
+    return near->verdict == CW_VERDICT_BLOCKED
+               ? cw_robot_find_rest(p->search->space.robot, near->link,
+                                    cw_checker_object_name(p->roomy, near->object))
+               : NULL;
+}
+
+static double depth_of(const cw_rest *rest)
+{
+    return hypot(hypot(rest->offset[0], rest->offset[1]), rest->offset[2]);
+}
+
+/* How far a resting body must rise to be sure of room. */
+static double rise_for_room(const pusher *p, const cw_rest *rest)
+{
+    cw_checker_info info = CW_CHECKER_INFO_INIT;
+    cw_checker_get_info(p->search->checker, &info);
+    return info.margin + depth_of(rest) + p->room;
+}
+
+/* Raises a link off its support without turning it, and returns whether it then has room. To push
+ * just the corner that a witness names would tip another corner down. */
+static bool raise_level(pusher *p, uint32_t link, const cw_rest *rest)
+{
+    cw_search *search = p->search;
+    cw_pose_goal raised = CW_POSE_GOAL_INIT;
+    raised.link = cw_robot_link_name(search->space.robot, link);
+    cw_robot_jacobian(search->space.robot, p->state, link, NULL, raised.pose, NULL);
+    const double multiple = (rise_for_room(p, rest) + p->room) / depth_of(rest);
+    for (int k = 0; k < 3; k++)
+        raised.pose[k] += multiple * rest->offset[k];
+    bool met = false;
+    const cw_status status = cw_ik_follow(search->space.robot, &raised, 1, p->state, &met, NULL);
+    return cw_search_allocated(search, status != CW_ERROR_MEMORY) && met &&
+           cw_constrained_project(search, p->state) &&
+           cw_search_proves(search, p->roomy, p->state, NULL, NULL);
+}
+
+/* If `near` is of a resting body, raises the state and joins it. If that fails, the state stays. */
+static bool raise_between(pusher *p, const cw_result *near, size_t before, size_t after)
+{
+    const cw_rest *rest = rest_of(p, near);
+    if (!rest)
+        return false;
+    double low[CW_MAX_JOINTS];
+    memcpy(low, p->state, p->path->dof * sizeof *low);
+    if (raise_level(p, near->link, rest) && join_between(p, before, after))
+        return true;
+    memcpy(p->state, low, p->path->dof * sizeof *low);
+    return false;
+}
+
+/* Pushes the state, of which `near` is a witness, until it has room, and then joins it. */
+static bool push_between(pusher *p, cw_result near, size_t before, size_t after)
+{
+    cw_search *search = p->search;
+    if (raise_between(p, &near, before, after))
+        return true;
+    bool clear = false;
+    for (int step = 0; step < STEPS_A_PUSH && !clear; step++) {
+        if (!step_away(p, &near, step == 0 ? p->room : p->room / 2) ||
+            !cw_constrained_project(search, p->state))
+            return false;
+        clear = cw_search_proves(search, p->roomy, p->state, NULL, &near);
+    }
+    return clear && join_between(p, before, after);
+}
+
+/* If a held object is too near its support at an end of the path, adds a state beside that end in
+ * which it is lifted along its offset. Bodies that touch have no line of their own to part along.
+ */
+static void lift_at_end(pusher *p, bool at_start)
+{
+    cw_search *search = p->search;
+    const size_t last = p->path->count - 1;
+    cw_result near;
+    memcpy(p->state, cw_states_at(p->path, at_start ? 0 : last), p->path->dof * sizeof *p->state);
+    if (cw_search_proves(search, p->roomy, p->state, NULL, &near))
+        return;
+    const cw_rest *rest = rest_of(p, &near);
+    const size_t before = at_start ? 0 : last - 1;
+    if (!rest || raise_between(p, &near, before, before + 1))
+        return;
+    near.distance = depth_of(rest);
+    for (int k = 0; k < 3; k++)
+        near.other_point[k] = near.robot_point[k] - rest->offset[k];
+    if (step_away(p, &near, rise_for_room(p, rest)))
+        push_between(p, near, before, before + 1);
 }
 
 /* Cuts a segment that has room at only one end where it gains that room, so that the rest can keep
@@ -153,6 +243,9 @@ void cw_push_clear(cw_search *search, cw_checker *roomy, double room, cw_states 
                 numbers,
                 numbers + dof,
                 {numbers + 2 * dof, numbers + 2 * dof + poses}};
+    for (int end = 0; end < 2 && path->count > 1 && cw_holds_resting_object(search->space.robot);
+         end++)
+        lift_at_end(&p, end == 0);
     for (size_t i = 1; i + 1 < path->count && cw_search_goes_on(search); i++) {
         cw_result near;
         memcpy(p.state, cw_states_at(path, i), dof * sizeof *p.state);

@@ -1,14 +1,20 @@
 #include "planners/core/search.h"
 
 #include "planners/core/registry.h"
+#include "planners/tool/projection.h"
 
 #include "base/clock.h"
 #include "base/fail.h"
 
+#include <clearway/guess.h>
+
 #include <math.h>
 #include <string.h>
 
-static const double report_interval = 0.02; /* seconds */
+enum {
+    AUDIT_PERIOD = 8
+};
+
 static const double finishing_share = 0.05; /* of the time limit, to shorten and prove a path */
 
 const double *cw_search_start(const cw_search *search)
@@ -18,7 +24,18 @@ const double *cw_search_start(const cw_search *search)
 
 const double *cw_search_goal(const cw_search *search)
 {
-    return search->request->goal;
+    return cw_search_goal_at(search, search->goals.chosen);
+}
+
+size_t cw_search_goal_count(cw_search *search)
+{
+    search->goals.planner_sees_all = true;
+    return search->goals.rows.count;
+}
+
+const double *cw_search_goal_at(const cw_search *search, size_t index)
+{
+    return index < search->goals.rows.count ? cw_states_at(&search->goals.rows, index) : NULL;
 }
 
 const cw_space *cw_search_space(const cw_search *search)
@@ -38,7 +55,7 @@ static void report(cw_search *search, double now)
     progress.plan_seconds = solved - search->began;
     progress.simplify_seconds = now - solved;
     search->cancelled = !search->request->callback(search->request->context, &progress);
-    search->next_report = cw_clock() + report_interval;
+    search->next_report = cw_clock() + CW_REPORT_INTERVAL;
 }
 
 bool cw_search_goes_on(cw_search *search)
@@ -51,7 +68,10 @@ bool cw_search_goes_on(cw_search *search)
     const bool improving = search->path.count > 0 && search->solved == 0;
     const double share = improving ? 1 - finishing_share : 1;
     search->timed_out = now - search->began >= share * search->request->time_limit;
-    return !search->cancelled && !search->timed_out;
+    search->polls++;
+    const bool turn_is_over = search->end_of_turn > 0 && search->path.count == 0 &&
+                              cw_search_work(search) >= search->end_of_turn;
+    return !search->cancelled && !search->timed_out && !turn_is_over;
 }
 
 void cw_search_fail(cw_search *search, cw_status status, const char *message)
@@ -94,13 +114,33 @@ void cw_search_sample(cw_search *search, double *out)
     cw_space_sample(&search->space, &search->random, out);
 }
 
+static bool keeps_to_constraints(const cw_search *search, const double *from, const double *to)
+{
+    return !search->projection || !to ||
+           cw_constraints_allow_motion(&search->projection->constraints, from, to);
+}
+
 bool cw_search_proves(cw_search *search, cw_checker *checker, const double *from, const double *to,
                       cw_result *witness)
 {
     cw_result result = CW_RESULT_INIT;
-    if (search->status == CW_OK) {
+    if (search->status == CW_OK && keeps_to_constraints(search, from, to)) {
         search->info.checks++;
         search->status = cw_check_motion(checker, from, to ? to : from, &result, search->error);
+    }
+    if (witness)
+        *witness = result;
+    return search->status == CW_OK && result.verdict == CW_VERDICT_FREE;
+}
+
+bool cw_search_proves_path(cw_search *search, const double *states, size_t count,
+                           cw_result *witness)
+{
+    cw_result result = CW_RESULT_INIT;
+    if (search->status == CW_OK) {
+        search->info.checks += count > 1 ? count - 1 : 1;
+        search->status =
+            cw_check_path(search->checker, states, count, NULL, &result, search->error);
     }
     if (witness)
         *witness = result;
@@ -112,12 +152,41 @@ bool cw_search_state_is_free(cw_search *search, const double *state)
     return cw_search_proves(search, search->checker, state, NULL, NULL);
 }
 
+/* Whether the guess that a motion is blocked can stand for a check. The first few are put to the
+ * test, and then some, and after one that is wrong none counts. So no passage stays closed. */
+static bool seems_blocked(cw_search *search, const double *from, const double *to)
+{
+    double time = -1;
+    if (search->status == CW_OK && !search->guesses_mislead)
+        search->status = cw_guess_contact(search->checker, from, to, &time, search->error);
+    if (time < 0)
+        return false;
+    const uint64_t count = search->guessed_blocked++;
+    if (count >= AUDIT_PERIOD && count % AUDIT_PERIOD != 0) {
+        search->info.checks++;
+        return true;
+    }
+    search->guesses_mislead = cw_search_proves(search, search->checker, from, to, NULL);
+    return !search->guesses_mislead;
+}
+
 bool cw_search_motion_is_free(cw_search *search, const double *from, const double *to)
 {
     cw_proofs *proofs = &search->proofs;
     proofs->ends.dof = search->space.dof;
-    return cw_search_proves(search, search->checker, from, to, NULL) &&
+    return !seems_blocked(search, from, to) &&
+           cw_search_proves(search, search->checker, from, to, NULL) &&
            cw_search_allocated(search, cw_proofs_add(proofs, search->checker, from, to));
+}
+
+/* The number of the goal that is this very state, or else their count. */
+static size_t find_goal(const cw_search *search, const double *state)
+{
+    size_t index = 0;
+    while (index < search->goals.rows.count &&
+           memcmp(state, cw_search_goal_at(search, index), search->space.dof * sizeof *state) != 0)
+        index++;
+    return index;
 }
 
 static cw_status validate_path(const cw_search *search, const double *states, size_t count,
@@ -129,7 +198,7 @@ static cw_status validate_path(const cw_search *search, const double *states, si
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "its path has fewer than two states");
     if (memcmp(states, search->request->start, row) != 0)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "its path does not begin at the start");
-    if (memcmp(states + (count - 1) * space->dof, search->request->goal, row) != 0)
+    if (find_goal(search, states + (count - 1) * space->dof) == search->goals.rows.count)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "its path does not end at the goal");
     for (size_t i = 1; i + 1 < count; i++) {
         cw_error cause;
@@ -158,6 +227,7 @@ void cw_search_set_path(cw_search *search, const double *states, size_t count)
     if (validate_path(search, states, count, &cause) != CW_OK) {
         cw_search_fail(search, cause.status, cause.message);
     } else if (cw_search_allocated(search, cw_states_splice(path, 0, path->count, states, count))) {
+        search->goals.chosen = find_goal(search, cw_states_at(path, count - 1));
         search->info.outcome = CW_PLAN_SOLVED;
         cw_search_note_path(search);
     }

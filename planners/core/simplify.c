@@ -5,6 +5,7 @@
 #include "planners/core/clearance.h"
 #include "planners/core/push.h"
 #include "planners/core/shortcut.h"
+#include "planners/tool/constrained.h"
 
 #include <math.h>
 
@@ -49,7 +50,7 @@ static void simplify(cw_search *search, cw_clearance *clearance, int level, cw_s
         cw_shortcut(search, checker, path, ROUNDS);
         return;
     }
-    cw_shortcut(search, checker, path, level == 0 ? ROUNDS - 1 : 1);
+    cw_shortcut(search, checker, path, level > 0);
     cw_push_clear(search, checker, ldexp(clearance->from_world, -level), path);
     cw_shortcut(search, checker, path, 1);
     for (size_t first = 0; first + 1 < path->count && cw_search_goes_on(search); first++) {
@@ -61,12 +62,21 @@ static void simplify(cw_search *search, cw_clearance *clearance, int level, cw_s
     }
 }
 
-void cw_simplify(cw_search *search)
+void cw_simplify(cw_search *search, bool is_short)
 {
+    if (search->status != CW_OK)
+        return;
     const cw_plan_request *request = search->request;
     cw_clearance clearance;
     search->status = cw_clearance_init(&clearance, search->checker, request->clearance,
-                                       request->start, request->goal, search->error);
+                                       request->start, cw_search_goal(search), search->error);
+    cw_checker *roomiest = NULL;
+    if (search->status == CW_OK)
+        search->status = cw_clearance_level(&clearance, 0, &roomiest, search->error);
+    if (search->status == CW_OK && search->projection)
+        cw_constrained_shortcut(search, roomiest);
+    if (search->status == CW_OK && !is_short && roomiest != search->checker)
+        cw_shortcut(search, roomiest, &search->path, ROUNDS - 1);
     simplify(search, &clearance, 0, &search->path);
     cw_clearance_free(&clearance);
     cw_search_note_path(search);

@@ -3,7 +3,7 @@
 #ifndef CW_PLANNERS_CORE_SPACE_H
 #define CW_PLANNERS_CORE_SPACE_H
 
-#include "planners/core/random.h"
+#include "base/random.h"
 #include "planners/core/states.h"
 
 #include <clearway/plugin.h>

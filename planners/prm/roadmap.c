@@ -197,7 +197,8 @@ cw_status cw_roadmap_plan(cw_roadmap *roadmap, const cw_plan_request *request, c
     const cw_planner_def *planner = NULL;
     CW_TRY(find_prm(asked.planner ? asked.planner : cw_prm.name, &planner, error));
     CW_TRY(check_inside(&roadmap->space, asked.start, "start", error));
-    CW_TRY(check_inside(&roadmap->space, asked.goal, "goal", error));
+    for (size_t i = 0; i < cw_goal_state_count(&asked) && i < CW_MAX_GOAL_STATES; i++)
+        CW_TRY(check_inside(&roadmap->space, asked.goal + i * roadmap->space.dof, "goal", error));
     follow_world(roadmap);
     asked.volume_lower = roadmap->lower;
     asked.volume_upper = roadmap->upper;

@@ -79,6 +79,17 @@ static double margin_of(const cw_checker *checker)
     return info.margin;
 }
 
+/* What decides, with the world and the margin, whether an arc is blocked. */
+static uint64_t robot_fingerprint(const cw_checker *checker)
+{
+    cw_checker_info info = CW_CHECKER_INFO_INIT;
+    cw_checker_get_info(checker, &info);
+    const uint64_t sum = cw_robot_fingerprint(cw_checker_robot(checker));
+    return info.self_margin == info.margin
+               ? sum
+               : cw_checksum(sum, &info.self_margin, sizeof info.self_margin);
+}
+
 /* What a roadmap's states mean: an arm's joints, whatever its shapes and pairs, or a whole rigid
  * robot. */
 static uint64_t joints_fingerprint(const cw_robot *robot)
@@ -113,7 +124,7 @@ static void describe(const cw_roadmap *roadmap, uint64_t *words)
     words[AT_NODES] = graph->states.count;
     words[AT_EDGES] = graph->edge_count;
     words[AT_CONNECTED] = roadmap->roadmap_graph.connected;
-    words[AT_ROBOT] = cw_robot_fingerprint(roadmap->space.robot);
+    words[AT_ROBOT] = robot_fingerprint(roadmap->checker);
     words[AT_WORLD] = cw_world_fingerprint(cw_checker_world(roadmap->checker));
     words[AT_JOINTS] = joints_fingerprint(roadmap->space.robot);
     words[AT_RANDOM] = roadmap->random.state;
@@ -292,7 +303,7 @@ static cw_status read_nodes(const image *content, cw_roadmap *roadmap, double *s
         get_reals(content, header_words(content) + i * space->dof, space->dof, state);
         if (cw_robot_validate_state(space->robot, state, NULL) != CW_OK ||
             cw_space_breach(space, state))
-            return word_at(content, AT_ROBOT) == cw_robot_fingerprint(space->robot)
+            return word_at(content, AT_ROBOT) == robot_fingerprint(roadmap->checker)
                        ? damaged(content, "a node is not a state in its volume", error)
                        : refuse_robot(content, error);
         if (!cw_graph_add_nodes(&roadmap->roadmap_graph.graph, state, 1))
@@ -308,7 +319,7 @@ static cw_status read_edges(const image *content, cw_roadmap *roadmap, cw_error 
 {
     cw_graph *graph = &roadmap->roadmap_graph.graph;
     const cw_states *states = &graph->states;
-    const bool same = word_at(content, AT_ROBOT) == cw_robot_fingerprint(roadmap->space.robot) &&
+    const bool same = word_at(content, AT_ROBOT) == robot_fingerprint(roadmap->checker) &&
                       word_at(content, AT_WORLD) == roadmap->world;
     for (size_t i = 0; i < word_at(content, AT_EDGES); i++) {
         const uint64_t word =

@@ -73,7 +73,7 @@ bool cw_roadmap_graph_add_ends(cw_search *search, cw_roadmap_graph *roadmap_grap
 {
     if (!cw_search_allocated(search,
                              find_or_add(roadmap_graph, search->request->start, &ends[0]) &&
-                                 find_or_add(roadmap_graph, search->request->goal, &ends[1])))
+                                 find_or_add(roadmap_graph, cw_search_goal(search), &ends[1])))
         return false;
     cw_roadmap_graph_connect(search, roadmap_graph);
     search->info.nodes = roadmap_graph->graph.states.count;

@@ -4,11 +4,10 @@
 #include "planners/rrt/rrt_connect.h"
 
 #include "planners/core/registry.h"
-#include "planners/rrt/tree.h"
 
-/* `met` is a node of each tree, with one state; neither is a root. */
-static void answer(cw_search *search, const cw_tree trees[2], const uint32_t met[2])
+void cw_trees_answer(const cw_tree trees[2], const uint32_t met[2])
 {
+    cw_search *search = trees[0].search;
     cw_states path = {.dof = search->space.dof};
     const bool began = cw_tree_append_branch(&trees[0], trees[0].parents[met[0]], &path);
     cw_states_reverse(&path);
@@ -19,9 +18,10 @@ static void answer(cw_search *search, const cw_tree trees[2], const uint32_t met
 
 static void grow_until_joined(cw_search *search, cw_tree trees[2])
 {
+    const size_t more_roots = trees[1].states.count - 1;
     while (trees[0].samples + trees[1].samples < trees[0].most_samples &&
            cw_search_goes_on(search)) {
-        const int side = trees[1].states.count < trees[0].states.count;
+        const int side = trees[1].states.count < trees[0].states.count + more_roots;
         uint32_t met[2];
         met[side] = cw_tree_explore(&trees[side]);
         if (met[side] == CW_NO_NODE)
@@ -29,20 +29,27 @@ static void grow_until_joined(cw_search *search, cw_tree trees[2])
         const double *target = cw_tree_state(&trees[side], met[side]);
         met[!side] = cw_tree_connect(&trees[!side], cw_tree_nearest(&trees[!side], target), target);
         if (met[!side] != CW_NO_NODE) {
-            answer(search, trees, met);
+            cw_trees_answer(trees, met);
             return;
         }
     }
 }
 
+bool cw_trees_plant(cw_tree trees[2], cw_search *search)
+{
+    bool planted = cw_tree_init(&trees[0], search, cw_search_start(search)) &&
+                   cw_tree_init(&trees[1], search, cw_search_goal_at(search, 0));
+    trees[1].towards_root = true;
+    for (size_t i = 1; planted && i < cw_search_goal_count(search); i++)
+        planted = cw_tree_add(&trees[1], cw_search_goal_at(search, i), CW_NO_NODE) != CW_NO_NODE;
+    return planted;
+}
+
 uint64_t cw_connect_ends(cw_search *search)
 {
     cw_tree trees[2] = {{0}};
-    if (cw_tree_init(&trees[0], search, cw_search_start(search)) &&
-        cw_tree_init(&trees[1], search, cw_search_goal(search))) {
-        trees[1].towards_root = true;
+    if (cw_trees_plant(trees, search))
         grow_until_joined(search, trees);
-    }
     const uint64_t samples = trees[0].samples + trees[1].samples;
     cw_tree_free(&trees[0]);
     cw_tree_free(&trees[1]);

@@ -1,6 +1,7 @@
 /* The adapter inside OMPL itself. The oracle judges what comes out. */
 #include "scene.hpp"
 
+#include "guess/gantry.h"
 #include "planners/crane.h"
 
 #include <ompl/base/objectives/PathLengthOptimizationObjective.h>
@@ -281,11 +282,80 @@ START_TEST(an_arm_is_planned_within_its_limits)
     setup.setPlanner(planners[_i](setup.getSpaceInformation()));
     ck_assert(setup.solve(200) == ob::PlannerStatus::EXACT_SOLUTION);
     og::PathGeometric &path = setup.getSolutionPath();
-    ck_assert(adapter->simplify(path, 10));
+    og::PathGeometric copy(path);
+    ck_assert(adapter->simplify(path, 10) && adapter->shorten(copy));
+    for (const og::PathGeometric &made : {path, copy}) {
+        std::vector<double> rows;
+        const clearway::PathProof exported = adapter->exportRows(made, rows);
+        ck_assert_msg(static_cast<bool>(exported), "%s", exported.why.c_str());
+        assert_crane_path(rows.data(), made.getStateCount());
+    }
+}
+END_TEST
+
+static clearway::OmplAdapterPtr attach_gantry(og::SimpleSetup &setup, gantry *g)
+{
+    cw_checker *checker = gantry_checker(g, nullptr, 0);
+    auto adapter = clearway::attach(setup, cw_checker_robot(checker), cw_checker_world(checker));
+    cw_checker_destroy(checker);
+    setup.getSpaceInformation()->setup();
+    return adapter;
+}
+
+static og::PathGeometric path_through(const og::SimpleSetup &setup,
+                                      const std::vector<std::vector<double>> &rows)
+{
+    og::PathGeometric path(setup.getSpaceInformation());
+    State state(setup.getStateSpace());
+    for (const std::vector<double> &row : rows) {
+        state = row;
+        path.append(state.get());
+    }
+    return path;
+}
+
+/* The spheres fill the cup's hollow. Right guesses come first, to win the validator's trust. */
+START_TEST(a_wrong_guess_closes_no_passage_for_long)
+{
+    og::SimpleSetup setup(line(2));
+    const auto adapter = attach_gantry(setup, gantry_with_cup());
+    const ob::SpaceInformationPtr information = setup.getSpaceInformation();
+    const og::PathGeometric path = path_through(setup, {{-0.5, 0}, {0.05, 0}, {0.7, 0}});
+    const ob::State *before = path.getState(0), *over = path.getState(1), *past = path.getState(2);
+    ck_assert(adapter->seemsBlocked(before, over) && adapter->checkMotion(before, over));
+    for (int i = 0; i < 16; i++)
+        ck_assert(adapter->seemsBlocked(before, past) && !information->checkMotion(before, past));
+    std::pair<ob::State *, double> last(nullptr, 0);
+    ck_assert(information->checkMotion(before, over, last));
+    int refusals = 0;
+    while (!information->checkMotion(before, over))
+        ck_assert_int_lt(++refusals, 8);
+    ck_assert_int_gt(refusals, 0);
+    for (int i = 0; i < 16; i++)
+        ck_assert(information->checkMotion(before, over) && !information->checkMotion(over, past));
+}
+END_TEST
+
+/* The spheres jump the wire, so that no guess at a shorter way round it is proved. */
+START_TEST(only_a_proved_guess_shortens_a_path)
+{
+    const bool wire = _i;
+    gantry *g = wire ? gantry_begin() : gantry_and_block();
+    const double ends[][3] = {{0, 0, -0.01}, {0, 0, 0.01}, {0.013, -2, 0}, {0.013, 0.8, 0}};
+    if (wire) {
+        mesh_add_segment(&g->tool, ends[0], ends[1]);
+        mesh_add_segment(&g->obstacle, ends[2], ends[3]);
+    }
+    og::SimpleSetup setup(line(2));
+    const auto adapter = attach_gantry(setup, g);
+    og::PathGeometric path = path_through(setup, {{-0.7, 0}, {-0.7, 0.9}, {0.83, 0.9}, {0.83, 0}});
+    ck_assert(!setup.getSpaceInformation()->checkMotion(path.getState(0), path.getState(3)));
+    const double length = path.length();
     std::vector<double> rows;
-    const clearway::PathProof exported = adapter->exportRows(path, rows);
-    ck_assert_msg(static_cast<bool>(exported), "%s", exported.why.c_str());
-    assert_crane_path(rows.data(), path.getStateCount());
+    ck_assert(adapter->shorten(path, wire ? 0 : 0.05) && adapter->exportRows(path, rows));
+    ck_assert_double_le(path.length(), wire ? length : 2);
+    ck_assert_double_gt(gantry_clearance(g, rows.data(), rows.size() / 2), wire ? 0 : 0.04);
+    ck_assert(rows[0] == -0.7 && rows[rows.size() - 2] == 0.83);
 }
 END_TEST
 
@@ -297,6 +367,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, planned_and_simplified_paths_are_clear, 0,
                         planners.size() * SPACE_KINDS - 1);
     tcase_add_loop_test(tests, an_arm_is_planned_within_its_limits, 0, planners.size() - 1);
+    tcase_add_test(tests, a_wrong_guess_closes_no_passage_for_long);
+    tcase_add_loop_test(tests, only_a_proved_guess_shortens_a_path, 0, 2);
     tcase_add_loop_test(tests, states_have_bounds_and_clearance, 0, SPACE_KINDS);
     tcase_add_loop_test(tests, last_valid_stops_at_the_wall_or_the_bounds, 0, SPACE_KINDS);
     tcase_add_loop_test(tests, random_motions_are_sound_and_reversible, 0, SPACE_KINDS);

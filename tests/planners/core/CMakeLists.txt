@@ -11,6 +11,10 @@ target_link_options(test_plan PRIVATE LINKER:--wrap=cw_check_motion)
 clearway_test(planner_arms SOURCES test_arms.c LIBRARIES test_crane clearway_planners_static)
 clearway_test(planner_clearance SOURCES test_clearance.c
               LIBRARIES clearway_planners_static test_queries)
+clearway_test(planner_guessed SOURCES test_guessed.c BACKENDS
+              LIBRARIES test_gantry test_random_arm clearway_planners_static)
+clearway_test(planner_batch SOURCES test_batch.c BACKENDS
+              LIBRARIES test_gantry clearway_planners_static Threads::Threads)
 
 clearway_test(plugin SOURCES test_plugin.c ../crossing.c
               LIBRARIES clearway_planners clearway_oracle test_meshes)
@@ -26,7 +30,7 @@ function(test_plugin_module name source)
     add_dependencies(test_plugin plugin_${name})
 endfunction()
 
-test_plugin_module(walk ${PROJECT_SOURCE_DIR}/examples/plugin/walk.c)
+test_plugin_module(walk ${PROJECT_SOURCE_DIR}/examples/12_plugin/walk.c)
 test_plugin_module(faulty faulty_plugin.c)
 test_plugin_module(newer faulty_plugin.c VERSION=999)
 test_plugin_module(no_entry faulty_plugin.c ENTRY=misnamed_entry)

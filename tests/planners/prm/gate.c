@@ -17,7 +17,8 @@ cw_checker *gate_checker(cw_motion motion, double margin, uint32_t threads)
                           XYZ(0, 20 * side, 0));
     cw_robot *robot = robot_of(mesh_def(&bar), motion, NULL);
     cw_world *world = world_of(mesh_def(&wall));
-    const cw_checker_def def = {sizeof def, .margin = margin, .threads = threads};
+    const cw_checker_def def = {sizeof def, .margin = margin, .threads = threads,
+                                .self_margin = CW_SAME_MARGIN};
     cw_checker *checker = NULL;
     ASSERT_OK(cw_checker_create(robot, world, &def, &checker, &error));
     cw_robot_release(robot);

@@ -1,0 +1,3 @@
+#define CW_SIMD
+#define KERNELS cw_guess_kernels_simd
+#include "guess/cpu.h"
