@@ -3,7 +3,7 @@
 #ifndef CLEARWAY_TIMING_H
 #define CLEARWAY_TIMING_H
 
-#include <clearway/trajectory.h>
+#include <clearway/planner.h>
 
 CW_BEGIN_DECLS
 
@@ -25,9 +25,22 @@ typedef struct cw_timing_request {
      * square; at most 1. Jerks then keep within this share to the power 1.5. */
     double acceleration;
     size_t *left_out; /* NULL, or the place for the count of states that shortcuts leave out */
+    /* The path must keep to these, and then so does the trajectory, at every instant. Along a line
+     * it takes no shortcuts, and makes one smooth run. */
+    const cw_constraint *constraints;
+    size_t constraint_count;
+    /* NULL, or a trajectory from this function that ends where the path begins. The new one then
+     * has all of its points, unchanged, stands still for `pause` seconds, and goes on along the
+     * path. Only what is added is proved, so the robot may have picked something up meanwhile. */
+    const cw_trajectory *after;
+    double pause;
+    /* If not NULL, it gives the path and the constraints, in place of those above. One that has no
+     * path is CW_ERROR_ARGUMENT, whose message names its outcome. */
+    const cw_plan *plan;
 } cw_timing_request;
 
-#define CW_TIMING_REQUEST_INIT CW_SIZED(cw_timing_request, NULL, 0, 1.0, -1.0, true, 0.0, NULL)
+#define CW_TIMING_REQUEST_INIT                                                                     \
+    CW_SIZED(cw_timing_request, NULL, 0, 1.0, -1.0, true, 0.0, NULL, NULL, 0, NULL, 0.0, NULL)
 
 /* CW_OK if the robot is an arm, and each joint has limits on its velocity and acceleration: see
  * cw_robot_with_limits. Otherwise it fails with CW_ERROR_ARGUMENT, which names a joint. */
@@ -46,7 +59,8 @@ CW_API cw_status cw_timing_validate_robot(const cw_robot *robot, cw_error *error
  * If `result` is `free`, the caller destroys *out. Otherwise *out is NULL, and `result` is that of
  * cw_check_path for the path, or `undecided` if the path is free but no trajectory was proved.
  * Fails as cw_timing_validate_robot and the checker's queries do, with CW_ERROR_ARGUMENT (a bad
- * speed, acceleration or clearance), or with CW_ERROR_LIMIT (it would last over a million seconds).
+ * speed, acceleration, clearance or `after`, or a path that breaks a constraint), as
+ * cw_check_path_constraints does, or with CW_ERROR_LIMIT (it would last over a million seconds).
  */
 CW_API cw_status cw_time_path(cw_checker *checker, const cw_timing_request *request,
                               cw_trajectory **out, cw_result *result, cw_error *error);

@@ -1,9 +1,4 @@
-/* From a timed route to a trajectory's points.
- *
- * Times are rounded to nanoseconds first, and positions then follow from the velocities, so that
- * each segment is the polynomial that was meant, however brief. The few nanoradians by which this
- * misses a stop are spread smoothly over the whole run from the stop before. */
-#include "planners/timing/route.h"
+#include "planners/timing/points.h"
 
 #include "base/fail.h"
 
@@ -12,119 +7,33 @@
 
 static const double longest_seconds = 1e6; /* doubles tell nanoseconds apart well past this */
 
-typedef struct points {
-    cw_states times, positions, velocities, accelerations;
-    double nanoseconds; /* of the last */
-    size_t last_stop;
-    bool out_of_memory;
-} points;
-
-static const double at_rest[CW_MAX_JOINTS];
-
-static double *last_of(const cw_states *states)
+cw_points cw_points_begin(size_t dof, double nanoseconds)
 {
-    return cw_states_at(states, states->count - 1);
+    const cw_states rows = {.dof = dof};
+    return (cw_points){{.dof = 1}, rows, rows, rows, nanoseconds, 0, false};
 }
 
-static void append(points *p, double time, const double *position, const double *velocity,
-                   const double *acceleration)
-{
-    p->out_of_memory = !cw_states_append(&p->times, &time) ||
-                       !cw_states_append(&p->positions, position) ||
-                       !cw_states_append(&p->velocities, velocity) ||
-                       !cw_states_append(&p->accelerations, acceleration);
-}
-
-/* Moves the clock on by about `seconds`, and returns the new time. */
-static double tick(points *p, double seconds)
+double cw_points_tick(cw_points *p, double seconds)
 {
     p->nanoseconds += round(seconds * 1e9);
     return p->nanoseconds / 1e9;
 }
 
-/* Adds a segment whose velocity is the cubic between its ends. */
-static void advance(points *p, double time, const double *velocity, const double *acceleration)
+void cw_points_append(cw_points *p, double time, const double *position, const double *velocity,
+                      const double *acceleration)
 {
-    if (p->out_of_memory)
-        return;
-    const double h = time - *last_of(&p->times), *q = last_of(&p->positions);
-    const double *v = last_of(&p->velocities), *a = last_of(&p->accelerations);
-    double position[CW_MAX_JOINTS];
-    for (size_t i = 0; i < p->positions.dof; i++)
-        position[i] = q[i] + h * ((v[i] + velocity[i]) / 2 + h * (a[i] - acceleration[i]) / 12);
-    append(p, time, position, velocity, acceleration);
+    p->out_of_memory = p->out_of_memory || !cw_states_append(&p->times, &time) ||
+                       !cw_states_append(&p->positions, position) ||
+                       !cw_states_append(&p->velocities, velocity) ||
+                       !cw_states_append(&p->accelerations, acceleration);
 }
 
-/* Adds the two points between which the acceleration holds, and returns the time of the end. */
-static double add_ramps(points *p, cw_change change, const double *to)
+static cw_status make_trajectory(const cw_points *p, cw_robot *robot, cw_trajectory **out,
+                                 cw_error *error)
 {
-    const double start = *last_of(&p->times), risen = tick(p, change.ramp);
-    const double falls = tick(p, change.seconds - 2 * change.ramp), end = tick(p, change.ramp);
-    const double *from = last_of(&p->velocities);
-    double acceleration[CW_MAX_JOINTS] = {0};
-    double first[CW_MAX_JOINTS] = {0}, second[CW_MAX_JOINTS] = {0};
-    for (size_t i = 0; i < p->positions.dof; i++) {
-        acceleration[i] = 2 * (to[i] - from[i]) / ((end - start) + (falls - risen));
-        first[i] = from[i] + acceleration[i] * (risen - start) / 2;
-        second[i] = to[i] - acceleration[i] * (end - falls) / 2;
-    }
-    advance(p, risen, first, acceleration);
-    advance(p, falls, second, acceleration);
-    return end;
-}
-
-/* Changes the velocity to a share of `full`. */
-static void add_change(points *p, cw_change change, const double *full, double share)
-{
-    if (change.seconds == 0 || p->out_of_memory)
-        return;
-    double velocity[CW_MAX_JOINTS] = {0};
-    for (size_t i = 0; share > 0 && i < p->positions.dof; i++)
-        velocity[i] = share * full[i];
-    const double end = change.ramp > 0 ? add_ramps(p, change, velocity) : tick(p, change.seconds);
-    advance(p, end, velocity, at_rest);
-}
-
-/* Bends the run since the last stop by a quintic, so that it ends exactly at `state`. */
-static void stop_at(points *p, const double *state)
-{
-    const size_t dof = p->positions.dof, last = p->times.count - 1;
-    const double start = p->times.values[p->last_stop], span = p->times.values[last] - start;
-    double *end = last_of(&p->positions);
-    for (size_t row = p->last_stop + 1; row < last; row++) {
-        const double s = (p->times.values[row] - start) / span, r = 1 - s;
-        for (size_t i = 0; i < dof; i++) {
-            const double miss = state[i] - end[i];
-            cw_states_at(&p->positions, row)[i] += miss * s * s * s * (10 - 15 * s + 6 * s * s);
-            cw_states_at(&p->velocities, row)[i] += miss * 30 * s * s * r * r / span;
-            cw_states_at(&p->accelerations, row)[i] += miss * 60 * s * r * (r - s) / (span * span);
-        }
-    }
-    memcpy(end, state, dof * sizeof *end);
-    p->last_stop = last;
-}
-
-/* Adds the blend before a leg, if it has one, and the leg. */
-static void add_leg(points *p, const cw_route *route, size_t corner)
-{
-    const cw_corner *at = &route->corners[corner];
-    const cw_straight straight = cw_route_straight(route, corner);
-    double full[CW_MAX_JOINTS];
-    (void)cw_route_velocity(route, corner, full);
-    if (at->width > 0)
-        add_change(p, (cw_change){2 * at->width / at->speed, 0}, full, at->speed);
-    add_change(p, straight.rise, full, straight.speed);
-    add_change(p, (cw_change){straight.cruise, 0}, full, straight.speed);
-    add_change(p, straight.fall, full, at[1].speed);
-    if (at[1].width == 0 && !p->out_of_memory)
-        stop_at(p, cw_states_at(&route->states, corner + 1));
-}
-
-static cw_status finish(const points *p, cw_robot *robot, cw_trajectory **out, cw_error *error)
-{
-    if (p->out_of_memory)
+    if (p->out_of_memory || !p->times.values)
         return CW_OUT_OF_MEMORY(error, "timing a path");
-    if (!(*last_of(&p->times) <= longest_seconds))
+    if (!(p->times.values[p->times.count - 1] <= longest_seconds))
         return CW_FAIL(error, CW_ERROR_LIMIT,
                        "the trajectory would last over %g s: check the limits and the speed",
                        longest_seconds);
@@ -137,18 +46,70 @@ static cw_status finish(const points *p, cw_robot *robot, cw_trajectory **out, c
     return cw_trajectory_create(robot, &def, out, error);
 }
 
-cw_status cw_route_trajectory(const cw_route *route, cw_robot *robot, cw_trajectory **out,
-                              cw_error *error)
+cw_status cw_points_finish(cw_points *p, cw_robot *robot, cw_trajectory **out, cw_error *error)
 {
-    const cw_states rows = {.dof = route->states.dof};
-    points p = {.times = {.dof = 1}, .positions = rows, .velocities = rows, .accelerations = rows};
-    append(&p, 0, route->states.values, at_rest, at_rest);
-    for (size_t i = 0; i + 1 < route->states.count; i++)
-        add_leg(&p, route, i);
-    const cw_status status = finish(&p, robot, out, error);
-    cw_states_free(&p.times);
-    cw_states_free(&p.positions);
-    cw_states_free(&p.velocities);
-    cw_states_free(&p.accelerations);
+    const cw_status status = make_trajectory(p, robot, out, error);
+    cw_states_free(&p->times);
+    cw_states_free(&p->positions);
+    cw_states_free(&p->velocities);
+    cw_states_free(&p->accelerations);
     return status;
+}
+
+static cw_trajectory_def def_of(const cw_trajectory *trajectory)
+{
+    cw_trajectory_def def = CW_TRAJECTORY_DEF_INIT;
+    cw_trajectory_get_def(trajectory, &def);
+    return def;
+}
+
+static bool have_same_coordinates(const cw_robot *one, const cw_robot *other)
+{
+    cw_coordinate a = CW_COORDINATE_INIT, b = CW_COORDINATE_INIT;
+    for (size_t i = 0; cw_robot_get_coordinate(one, i, &a, NULL) == CW_OK; i++)
+        if (cw_robot_get_coordinate(other, i, &b, NULL) != CW_OK || strcmp(a.name, b.name) != 0)
+            return false;
+    return cw_robot_dof(one) == cw_robot_dof(other);
+}
+
+cw_status cw_points_time_after(const cw_trajectory *before, const cw_robot *robot,
+                               const double *start, double pause, double *nanoseconds,
+                               cw_error *error)
+{
+    const cw_trajectory_def def = def_of(before);
+    const size_t dof = cw_robot_dof(robot), last = def.point_count - 1;
+    const double end = round(def.times[last] * 1e9);
+    if (!have_same_coordinates(cw_trajectory_robot(before), robot))
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the trajectory before is for other joints");
+    if (!def.accelerations || def.derivatives || end / 1e9 != def.times[last])
+        return CW_FAIL(error, CW_ERROR_ARGUMENT,
+                       "the trajectory before must give accelerations at every point, and end at a "
+                       "whole nanosecond");
+    for (size_t i = 0, at = last * dof; i < dof; i++, at++)
+        if (def.positions[at] != start[i] || def.velocities[at] != 0 || def.accelerations[at] != 0)
+            return CW_FAIL(error, CW_ERROR_ARGUMENT,
+                           "the trajectory before does not end at rest where the path begins");
+    *nanoseconds = end + round(pause * 1e9);
+    return CW_OK;
+}
+
+/* Leaves out a first point that is there already. */
+static void append_all(cw_points *p, const cw_trajectory *trajectory)
+{
+    const cw_trajectory_def def = def_of(trajectory);
+    const size_t dof = p->positions.dof, count = p->times.count;
+    for (size_t i = count > 0 && p->times.values[count - 1] == def.times[0]; i < def.point_count;
+         i++)
+        cw_points_append(p, def.times[i], def.positions + i * dof, def.velocities + i * dof,
+                         def.accelerations + i * dof);
+}
+
+cw_status cw_points_join(const cw_trajectory *before, const cw_trajectory *next,
+                         cw_trajectory **out, cw_error *error)
+{
+    cw_robot *robot = cw_trajectory_robot(next);
+    cw_points p = cw_points_begin(cw_robot_dof(robot), 0);
+    append_all(&p, before);
+    append_all(&p, next);
+    return cw_points_finish(&p, robot, out, error);
 }

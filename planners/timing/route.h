@@ -7,7 +7,7 @@
 #ifndef CW_PLANNERS_TIMING_ROUTE_H
 #define CW_PLANNERS_TIMING_ROUTE_H
 
-#include "planners/core/states.h"
+#include "planners/timing/points.h"
 #include "planners/timing/rates.h"
 #include "planners/timing/room.h"
 
@@ -62,9 +62,7 @@ void cw_route_set_speeds(cw_route *route);
 /* The quickest way from a corner's blend to the next, once their speeds are set. */
 cw_straight cw_route_straight(const cw_route *route, size_t corner);
 
-/* Makes the trajectory of a route whose speeds are set. Fails with CW_ERROR_LIMIT or
- * CW_ERROR_MEMORY. */
-cw_status cw_route_trajectory(const cw_route *route, cw_robot *robot, cw_trajectory **out,
-                              cw_error *error);
+/* Adds the points of a route whose speeds are set. */
+void cw_route_add_points(const cw_route *route, cw_points *points);
 
 #endif

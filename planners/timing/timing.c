@@ -1,5 +1,7 @@
 /* cw_time_path: shapes a route, times it, and proves the trajectory as a whole. */
+#include "planners/core/plan.h"
 #include "planners/timing/route.h"
+#include "planners/timing/spline.h"
 
 #include "base/sized.h"
 
@@ -14,6 +16,8 @@ typedef struct timing {
     const cw_timing_request *request;
     cw_rates rates;
     cw_route route;
+    const cw_constraints *constraints;
+    double start; /* in whole nanoseconds */
     bool shorten;
     cw_error *error;
 } timing;
@@ -83,10 +87,18 @@ static cw_status count_left_out(timing *t, cw_room *room)
     return CW_OK;
 }
 
+static bool follows_line(const timing *t)
+{
+    for (size_t i = 0; i < t->constraints->count; i++)
+        if (t->constraints->regions[i].def.kind == CW_CONSTRAINT_LINE)
+            return true;
+    return false;
+}
+
 static cw_status smooth(timing *t, cw_room *room)
 {
     CW_TRY(follow_path(t));
-    t->shorten = t->request->shorten && !is_round_trip(&t->route.states);
+    t->shorten = t->request->shorten && !follows_line(t) && !is_round_trip(&t->route.states);
     cw_route_thin(&t->route, room, t->shorten);
     if (t->shorten)
         cw_route_straighten(&t->route, room);
@@ -96,17 +108,48 @@ static cw_status smooth(timing *t, cw_room *room)
     return room->status;
 }
 
-/* Leaves *out NULL unless the route's trajectory is proved. */
-static cw_status prove_route(timing *t, cw_checker *checker, cw_trajectory **out, cw_result *result)
+/* Frees the points, and leaves *out NULL unless their trajectory is proved. */
+static cw_status prove(timing *t, cw_checker *checker, cw_points *points, cw_trajectory **out,
+                       cw_result *result)
 {
-    cw_route_set_speeds(&t->route);
-    CW_TRY(cw_route_trajectory(&t->route, cw_checker_robot(checker), out, t->error));
+    CW_TRY(cw_points_finish(points, cw_checker_robot(checker), out, t->error));
     const cw_status status = cw_check_trajectory(checker, *out, NULL, result, t->error);
-    if (status != CW_OK || result->verdict != CW_VERDICT_FREE) {
+    if (status != CW_OK || result->verdict != CW_VERDICT_FREE ||
+        cw_constraints_prove_trajectory(t->constraints, *out).verdict != CW_VERDICT_FREE) {
         cw_trajectory_destroy(*out);
         *out = NULL;
     }
     return status;
+}
+
+static cw_status prove_route(timing *t, cw_checker *checker, cw_trajectory **out, cw_result *result)
+{
+    cw_points points = cw_points_begin(t->route.states.dof, t->start);
+    cw_route_set_speeds(&t->route);
+    cw_route_add_points(&t->route, &points);
+    return prove(t, checker, &points, out, result);
+}
+
+/* A spline's knots are sums of its legs, so it cannot tell apart the ends of a very short one. */
+static bool suits_spline(const cw_route *route)
+{
+    const double least_share = 1e-9;
+    double whole = 0, least = INFINITY;
+    for (size_t i = 0; i + 1 < route->states.count; i++) {
+        whole += route->corners[i].length;
+        least = route->corners[i].length < least ? route->corners[i].length : least;
+    }
+    return route->states.count > 1 && least > least_share * fmax(whole, route->rates->briefest);
+}
+
+static cw_status prove_spline(timing *t, cw_trajectory **out, cw_result *result)
+{
+    CW_TRY(follow_path(t));
+    if (!suits_spline(&t->route))
+        return CW_OK;
+    cw_points points = cw_points_begin(t->route.states.dof, t->start);
+    cw_spline_add_points(&t->rates, &t->route.states, &points);
+    return prove(t, t->checker, &points, out, result);
 }
 
 /* The parts were proved one by one, but the whole is cut up otherwise, and where the path passes
@@ -119,6 +162,7 @@ static cw_status prove_finely(timing *t, cw_trajectory **out, cw_result *result)
     cw_checker_get_info(t->checker, &info);
     cw_checker_def def = CW_CHECKER_DEF_INIT;
     def.margin = info.margin;
+    def.self_margin = info.self_margin;
     def.tolerance = info.tolerance;
     def.backend = CW_BACKEND_CPU;
     def.threads = info.threads;
@@ -139,6 +183,10 @@ static cw_status prove_finely(timing *t, cw_trajectory **out, cw_result *result)
 
 static cw_status time_free_path(timing *t, cw_room *room, cw_trajectory **out, cw_result *result)
 {
+    if (follows_line(t))
+        CW_TRY(prove_spline(t, out, result));
+    if (*out)
+        return CW_OK;
     CW_TRY(smooth(t, room));
     CW_TRY(count_left_out(t, room));
     CW_TRY(prove_route(t, t->checker, out, result));
@@ -154,7 +202,6 @@ static cw_status time_free_path(timing *t, cw_room *room, cw_trajectory **out, c
 static cw_status validate(const cw_checker *checker, const cw_timing_request *request,
                           cw_error *error)
 {
-    CW_REQUIRE_STRUCT(cw_timing_request, request, error);
     if (!checker)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the checker is NULL");
     if (!request->states || request->state_count == 0)
@@ -170,10 +217,60 @@ static cw_status validate(const cw_checker *checker, const cw_timing_request *re
     if (!isfinite(request->clearance))
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the clearance is %g; it must be a length",
                        request->clearance);
+    if (!(request->pause >= 0 && isfinite(request->pause)))
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the pause is %g s; it must be 0 or more",
+                       request->pause);
     if (request->speed < 1e-9)
         return CW_FAIL(error, CW_ERROR_LIMIT, "the speed is %g, which is too slow to time",
                        request->speed);
     return cw_timing_validate_robot(cw_checker_robot(checker), error);
+}
+
+static cw_status take_plan(cw_timing_request *request, const cw_checker *checker, cw_error *error)
+{
+    const cw_plan *plan = request->plan;
+    if (plan->info.outcome != CW_PLAN_SOLVED)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the plan has no path to time: its outcome is %s",
+                       cw_plan_outcome_name(plan->info.outcome));
+    if (checker && plan->path.dof != cw_robot_dof(cw_checker_robot(checker)))
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the plan is for a robot with other joints");
+    request->states = plan->path.values;
+    request->state_count = plan->path.count;
+    request->constraints = cw_plan_constraints(plan, &request->constraint_count);
+    return CW_OK;
+}
+
+static cw_status time_path(cw_checker *checker, const cw_timing_request *request,
+                           cw_trajectory **out, cw_result *result, cw_error *error)
+{
+    const cw_robot *robot = cw_checker_robot(checker);
+    cw_room room;
+    timing t = {
+        .checker = checker, .request = request, .constraints = &room.constraints, .error = error};
+    if (request->after)
+        CW_TRY(cw_points_time_after(request->after, robot, request->states, request->pause,
+                                    &t.start, error));
+    t.route = (cw_route){&t.rates, {.dof = cw_robot_dof(robot)}, NULL};
+    cw_status status = cw_room_open(&room, checker, request, result, error);
+    const bool path_free = status == CW_OK && result->verdict == CW_VERDICT_FREE;
+    if (path_free)
+        status = time_free_path(&t, &room, out, result);
+    if (*out && request->after) {
+        cw_trajectory *next = *out;
+        *out = NULL;
+        status = cw_points_join(request->after, next, out, error);
+        cw_trajectory_destroy(next);
+    }
+    if (!*out && (path_free || status != CW_OK)) {
+        const bool overworked = result->reason == CW_REASON_WORK_LIMIT;
+        *result = (cw_result)CW_RESULT_INIT;
+        if (status == CW_OK)
+            result->reason = overworked ? CW_REASON_WORK_LIMIT : CW_REASON_PRECISION_LIMIT;
+    }
+    cw_room_close(&room);
+    cw_states_free(&t.route.states);
+    free(t.route.corners);
+    return status;
 }
 
 cw_status cw_time_path(cw_checker *checker, const cw_timing_request *request, cw_trajectory **out,
@@ -183,27 +280,13 @@ cw_status cw_time_path(cw_checker *checker, const cw_timing_request *request, cw
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the place for the trajectory is NULL");
     *out = NULL;
     CW_REQUIRE_STRUCT(cw_result, result, error);
-    const cw_result undecided = CW_RESULT_INIT;
-    *result = undecided;
-    CW_TRY(validate(checker, request, error));
+    *result = (cw_result)CW_RESULT_INIT;
+    CW_REQUIRE_STRUCT(cw_timing_request, request, error);
+    cw_timing_request asked = *request;
+    if (asked.plan)
+        CW_TRY(take_plan(&asked, checker, error));
+    CW_TRY(validate(checker, &asked, error));
     if (request->left_out)
         *request->left_out = 0;
-
-    timing t = {.checker = checker, .request = request, .error = error};
-    t.route = (cw_route){&t.rates, {.dof = cw_robot_dof(cw_checker_robot(checker))}, NULL};
-    cw_room room;
-    cw_status status = cw_room_open(&room, checker, request, result, error);
-    const bool path_free = status == CW_OK && result->verdict == CW_VERDICT_FREE;
-    if (path_free)
-        status = time_free_path(&t, &room, out, result);
-    if (!*out && (path_free || status != CW_OK)) {
-        const bool overworked = result->reason == CW_REASON_WORK_LIMIT;
-        *result = undecided;
-        if (status == CW_OK)
-            result->reason = overworked ? CW_REASON_WORK_LIMIT : CW_REASON_PRECISION_LIMIT;
-    }
-    cw_room_close(&room);
-    cw_states_free(&t.route.states);
-    free(t.route.corners);
-    return status;
+    return time_path(checker, &asked, out, result, error);
 }

@@ -1,7 +1,7 @@
 /* cw_time_path, on the crane. */
 #include "follow.h"
 
-#include "planners/core/random.h"
+#include "base/random.h"
 #include "planners/crane.h"
 
 #include <clearway/planner.h>
