@@ -183,7 +183,7 @@ static cw_status validate(const cw_view *view, cw_memory memory, cudaStream_t st
 }
 
 cw_status cw_gpu_carve(cw_gpu_carver **carver, const cw_view *view, cw_memory memory, void *stream,
-                       const cw_brick_update **updates, size_t *count, cw_error *error)
+                       cw_brick_update **updates, size_t *count, cw_error *error)
 {
     CW_TRY(validate(view, memory, (cudaStream_t)stream, error));
     if (!*carver)
@@ -202,7 +202,7 @@ cw_status cw_gpu_carve(cw_gpu_carver **carver, const cw_view *view, cw_memory me
     CW_TRY(queued);
     CW_TRY(waited);
     *count = *(const unsigned *)(*carver)->pinned.memory;
-    *updates = (const cw_brick_update *)((*carver)->pinned.memory + HEADER_BYTES);
+    *updates = (cw_brick_update *)((*carver)->pinned.memory + HEADER_BYTES);
     return CW_OK;
 }
 

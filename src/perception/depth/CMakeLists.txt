@@ -1,3 +1,3 @@
 target_sources(clearway_objects PRIVATE arguments.c call.c frame.c intrinsics.c rows_scalar.c
                stage.c)
-clearway_avx2_sources(clearway rows_avx2.c)
+clearway_simd_sources(clearway rows_simd.c)

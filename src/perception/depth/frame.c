@@ -70,8 +70,10 @@ cw_status cw_depth_frame_fill(const cw_depth_frame *frame, const cw_depth_image 
             stages[count] = cw_stage_of(CW_STAGE_HALVE, level, level[-1].point[2], options);
             stages[count++].source_pitch = level[-1].pitch;
         }
-        stages[count++] = cw_stage_of(CW_STAGE_POINTS, level, NULL, options);
-        stages[count++] = cw_stage_of(CW_STAGE_NORMALS, level, NULL, &scaled);
+        if (i >= frame->first_level) {
+            stages[count++] = cw_stage_of(CW_STAGE_POINTS, level, NULL, options);
+            stages[count++] = cw_stage_of(CW_STAGE_NORMALS, level, NULL, &scaled);
+        }
         /* The same slope makes twice the step between pixels that are twice as far apart. */
         scaled.jump *= 2;
         scaled.edge *= 2;

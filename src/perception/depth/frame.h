@@ -12,6 +12,7 @@ enum {
 
 typedef struct cw_depth_frame {
     uint32_t level_count;
+    uint32_t first_level;                 /* those before it get only their z */
     float *raw;                           /* unfiltered metres, laid out as level 0 */
     cw_depth_level levels[CW_MAX_LEVELS]; /* each half the size of the one before, rounded up */
 } cw_depth_frame;

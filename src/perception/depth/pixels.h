@@ -13,42 +13,6 @@ typedef struct pixel_vec {
     lanes x, y, z;
 } pixel_vec;
 
-#ifdef CW_AVX2
-
-/* `yes` where a < b, otherwise `no`. */
-CW_INLINE lanes pixel_if_less(lanes a, lanes b, lanes yes, lanes no)
-{
-    return _mm256_blendv_ps(no, yes, _mm256_cmp_ps(a, b, _CMP_LT_OQ));
-}
-
-/* Every other float. */
-CW_INLINE lanes pixel_load_evens(const float *from)
-{
-    const lanes mixed = _mm256_shuffle_ps(lanes_load(from), lanes_load(from + CW_LANES), 0x88);
-    return _mm256_castpd_ps(_mm256_permute4x64_pd(_mm256_castps_pd(mixed), 0xD8));
-}
-
-CW_INLINE lanes pixel_columns(int32_t u)
-{
-    return lanes_of((float)u) + _mm256_setr_ps(0, 1, 2, 3, 4, 5, 6, 7);
-}
-
-#else
-
-CW_INLINE lanes pixel_if_less(lanes a, lanes b, lanes yes, lanes no)
-{
-    return a < b ? yes : no;
-}
-
-#define pixel_load_evens lanes_load
-
-CW_INLINE lanes pixel_columns(int32_t u)
-{
-    return (float)u;
-}
-
-#endif
-
 CW_INLINE ptrdiff_t pixel_at(const cw_stage *stage, int32_t u, int32_t v)
 {
     return (ptrdiff_t)v * stage->level.pitch + u;
@@ -84,14 +48,14 @@ CW_INLINE void pixel_filter(const cw_stage *stage, int32_t u, int32_t v)
 CW_INLINE void pixel_halve(const cw_stage *stage, int32_t u, int32_t v)
 {
     const float *from = stage->source + 2 * (v * stage->source_pitch + u);
-    const lanes centre = pixel_load_evens(from), reach = lanes_of(stage->reach), zero = lanes_of(0);
+    const lanes centre = lanes_load_evens(from), reach = lanes_of(stage->reach), zero = lanes_of(0);
     lanes count = zero, shift = zero;
     for (ptrdiff_t row = -2; row <= 2; row++) {
         CW_UNROLL
         for (int i = -2; i <= 2; i++) {
-            const lanes step = pixel_load_evens(from + row * stage->source_pitch + i) - centre;
-            count += pixel_if_less(lanes_abs(step), reach, lanes_of(1), zero);
-            shift += pixel_if_less(lanes_abs(step), reach, step, zero);
+            const lanes step = lanes_load_evens(from + row * stage->source_pitch + i) - centre;
+            count += lanes_where_less(lanes_abs(step), reach, lanes_of(1), zero);
+            shift += lanes_where_less(lanes_abs(step), reach, step, zero);
         }
     }
     lanes_store(stage->level.point[2] + pixel_at(stage, u, v), centre + shift / count);
@@ -101,9 +65,9 @@ CW_INLINE void pixel_point(const cw_stage *stage, int32_t u, int32_t v)
 {
     const cw_depth_level *level = &stage->level;
     const ptrdiff_t at = pixel_at(stage, u, v);
-    const lanes z = lanes_load(level->point[2] + at);
-    lanes_store(level->point[0] + at,
-                z * (pixel_columns(u) - lanes_of(level->cx)) * lanes_of(1 / level->fx));
+    const lanes z = lanes_load(level->point[2] + at),
+                column = lanes_of((float)u) + lanes_counting();
+    lanes_store(level->point[0] + at, z * (column - lanes_of(level->cx)) * lanes_of(1 / level->fx));
     lanes_store(level->point[1] + at, z * lanes_of(((float)v - level->cy) / level->fy));
 }
 
@@ -122,10 +86,10 @@ CW_INLINE pixel_vec pixel_neighbour(const cw_stage *stage, ptrdiff_t at, pixel_v
 {
     const pixel_vec other = pixel_load_point(stage, at);
     const lanes apart = lanes_abs(other.z - centre.z), limit = centre.z * lanes_of(stage->jump);
-    *flag = pixel_if_less(apart, limit, *flag, lanes_of(CW_NORMAL_EDGE));
-    const pixel_vec usable = {pixel_if_less(apart, limit, other.x, centre.x),
-                              pixel_if_less(apart, limit, other.y, centre.y),
-                              pixel_if_less(apart, limit, other.z, centre.z)};
+    *flag = lanes_where_less(apart, limit, *flag, lanes_of(CW_NORMAL_EDGE));
+    const pixel_vec usable = {lanes_where_less(apart, limit, other.x, centre.x),
+                              lanes_where_less(apart, limit, other.y, centre.y),
+                              lanes_where_less(apart, limit, other.z, centre.z)};
     return usable;
 }
 
@@ -136,8 +100,8 @@ CW_INLINE pixel_vec pixel_tangent(const cw_stage *stage, ptrdiff_t at, ptrdiff_t
     const pixel_vec to = pixel_neighbour(stage, at + step, centre, flag);
     const pixel_vec from = pixel_neighbour(stage, at - step, centre, flag);
     const pixel_vec tangent = {to.x - from.x, to.y - from.y, to.z - from.z};
-    *flag = pixel_if_less(centre.z * lanes_of(stage->edge), lanes_abs(tangent.z),
-                          lanes_of(CW_NORMAL_EDGE), *flag);
+    *flag = lanes_where_less(centre.z * lanes_of(stage->edge), lanes_abs(tangent.z),
+                             lanes_of(CW_NORMAL_EDGE), *flag);
     return tangent;
 }
 
@@ -156,13 +120,14 @@ CW_INLINE void pixel_normal(const cw_stage *stage, int32_t u, int32_t v)
     const lanes squared = n.x * n.x + n.y * n.y + n.z * n.z;
     const lanes lengths = (a.x * a.x + a.y * a.y + a.z * a.z) * (b.x * b.x + b.y * b.y + b.z * b.z);
     const lanes least = lengths * lanes_of(0x1p-24F) + lanes_of(CW_TINY);
-    const lanes inverse = pixel_if_less(least, squared, lanes_inverse_root(squared), none);
+    const lanes inverse = lanes_where_less(least, squared, lanes_inverse_root(squared), none);
     const lanes scale = lanes_flip(inverse, -(n.x * p.x + n.y * p.y + n.z * p.z));
     lanes_store(level->normal[0] + at, n.x * scale);
     lanes_store(level->normal[1] + at, n.y * scale);
     lanes_store(level->normal[2] + at, n.z * scale);
-    flag = pixel_if_less(inverse, most, flag, lanes_of(CW_NORMAL_EDGE));
-    lanes_store(level->flag + at, pixel_if_less(zero, p.z, flag, lanes_of(CW_NORMAL_NO_READING)));
+    flag = lanes_where_less(inverse, most, flag, lanes_of(CW_NORMAL_EDGE));
+    lanes_store(level->flag + at,
+                lanes_where_less(zero, p.z, flag, lanes_of(CW_NORMAL_NO_READING)));
 }
 
 /* The rest meet the caller's rows, which have no border, so they take one pixel at a time. */

@@ -1,4 +1,4 @@
-/* The body of cw_stage_rows_scalar and _avx2. */
+/* The body of cw_stage_rows_scalar and _simd. */
 #ifndef CW_PERCEPTION_DEPTH_ROW_LOOPS_H
 #define CW_PERCEPTION_DEPTH_ROW_LOOPS_H
 

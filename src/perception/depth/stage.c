@@ -46,9 +46,9 @@ cw_stage cw_stage_of(cw_stage_kind kind, const cw_depth_level *level, const floa
 static void run_on_cpu(cw_stage stage, const cw_depth_options *options)
 {
     cw_range_fn *rows = cw_stage_rows_scalar;
-#ifdef CW_WITH_AVX2
-    if (options->backend != CW_BACKEND_SCALAR && cw_has_avx2())
-        rows = cw_stage_rows_avx2;
+#ifdef CW_WITH_SIMD
+    if (options->backend != CW_BACKEND_SCALAR && cw_has_simd())
+        rows = cw_stage_rows_simd;
 #endif
     const size_t grain = stage.kind == CW_STAGE_FILTER ? FILTER_GRAIN : GRAIN;
     cw_parallel_for((size_t)stage.level.height, grain / (size_t)stage.level.width + 1,

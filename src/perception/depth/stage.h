@@ -19,7 +19,7 @@ cw_status cw_stages_run(const cw_stage *stages, size_t count, const cw_depth_opt
 
 /* Rows [begin, end) of a cw_stage. */
 void cw_stage_rows_scalar(void *stage, size_t begin, size_t end);
-void cw_stage_rows_avx2(void *stage, size_t begin, size_t end);
+void cw_stage_rows_simd(void *stage, size_t begin, size_t end);
 
 CW_END_DECLS
 

@@ -41,6 +41,7 @@ typedef struct cw_view {
     float ray_spread;  /* how far that moves a ray, per unit of depth */
     float tip_spread;  /* how far an obstacle's tip may be from its body, per unit of depth */
     float slack;       /* the position error, plus rounding */
+    float own_position, own_rotation, own_depth; /* further errors: see cw_map_frame */
 
     int32_t first[3], bricks[3]; /* the window */
     float eye[3];                /* the camera, in cells from the window's corner */
@@ -271,6 +272,17 @@ CW_INLINE footprint footprint_of(const cw_view *view, const float centre[3], flo
     return area;
 }
 
+/* How far the frame's own errors may move a point of the cell with this centre. */
+CW_INLINE float own_error(const cw_view *view, const float centre[3])
+{
+    const float beyond = centre[2] - view->own_depth;
+    const float lever = sqrtf(centre[0] * centre[0] + centre[1] * centre[1] + beyond * beyond);
+    const float shifted = view->own_position;
+    const float turned = view->own_rotation * (lever + 0.87F * view->cell_size);
+    const float apart = sqrtf(shifted * shifted + turned * turned);
+    return view->own_depth > 0 ? apart : shifted + turned;
+}
+
 /* Writes the footprint of cell (x, y, z) of the window, and returns the depth to which that must be
  * clear; or 0 if some of the cell may be out of view. It has no branches, so it vectorises. */
 CW_INLINE float project_cell(const cw_view *view, int x, int y, int z, footprint *area)
@@ -281,7 +293,7 @@ CW_INLINE float project_cell(const cw_view *view, int x, int y, int z, footprint
     const float *forward = view->axis[2];
     const float deep =
         view->cell_size / 2 * (fabsf(forward[0]) + fabsf(forward[1]) + fabsf(forward[2]));
-    const float misplaced = view->slack + view->rotation_error * distance;
+    const float misplaced = view->slack + view->rotation_error * distance + own_error(view, c);
     const float farthest = c[2] + deep + misplaced;
     const float stray = misplaced + view->tip_spread * fabsf(farthest);
     const float half = stray + deep;

@@ -6,6 +6,6 @@
 
 /* Each takes a cw_view. The first reads rows of tiles; the second then looks through bricks. */
 cw_range_fn cw_carve_bands_scalar, cw_carve_bricks_scalar;
-cw_range_fn cw_carve_bands_avx2, cw_carve_bricks_avx2;
+cw_range_fn cw_carve_bands_simd, cw_carve_bricks_simd;
 
 #endif

@@ -1,22 +1,19 @@
-/* Reading a map's cells, and setting them on the caller's word. */
-#include "base/fail.h"
-#include "perception/map/map.h"
+/* Reading and writing a map's cells. */
+#include "base/sized.h"
+#include "math/validate.h"
+#include "perception/map/age.h"
 #include "shape/map_shape.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Lets a face that is meant to lie on the grid do so despite rounding. In cells. */
-static const double ON_GRID = 1e-9;
-
-/* As in a cw_map_brick. */
-static uint8_t value_of(const cw_stored_brick *brick, int x, int y, int z)
+/* As in a cw_map_brick. `free_cells` are those of the layer. */
+static uint8_t value_of(const cw_stored_brick *brick, uint64_t free_cells, int bit, int z)
 {
-    const int bit = y * CW_BRICK + x;
     uint64_t count = 0;
     for (int i = 0; i < CW_COUNT_PLANES; i++)
         count |= (brick->count[i][z] >> bit & 1) << i;
-    return (uint8_t)(count > 0 ? CW_CELL_OCCUPIED + count - 1 : brick->free[z] >> bit & 1);
+    return (uint8_t)(count > 0 ? CW_CELL_OCCUPIED + count - 1 : free_cells >> bit & 1);
 }
 
 cw_cell cw_map_cell_at(const cw_map *map, const double point[3])
@@ -32,9 +29,62 @@ cw_cell cw_map_cell_at(const cw_map *map, const double point[3])
     }
     cw_map_lock(map);
     const cw_stored_brick *brick = cw_store_find(&map->store, at);
-    const uint8_t value = brick ? value_of(brick, cell[0], cell[1], cell[2]) : CW_CELL_UNKNOWN;
+    uint8_t value = CW_CELL_UNKNOWN;
+    if (brick)
+        value = value_of(brick, cw_age_free_cells(map, brick, cell[2], map->time),
+                         cell[1] * CW_BRICK + cell[0], cell[2]);
     cw_map_unlock(map);
     return value < CW_CELL_OCCUPIED ? (cw_cell)value : CW_CELL_OCCUPIED;
+}
+
+/* With the lock held. `times` may be NULL. */
+static void unpack_all(const cw_map *map, cw_map_brick *bricks, double *times)
+{
+    const cw_store *store = &map->store;
+    for (size_t i = 0; i < store->count; i++) {
+        const cw_stored_brick *stored = &store->bricks[i];
+        memcpy(bricks[i].at, stored->at, sizeof stored->at);
+        for (int z = 0; z < CW_BRICK; z++) {
+            const uint64_t free_cells = cw_age_free_cells(map, stored, z, map->time);
+            for (int bit = 0; bit < CW_LAYER_CELLS; bit++)
+                bricks[i].cells[z][bit / CW_BRICK][bit % CW_BRICK] =
+                    value_of(stored, free_cells, bit, z);
+        }
+    }
+    qsort(bricks, store->count, sizeof *bricks, cw_bricks_compare);
+    for (size_t i = 0; times && i < store->count; i++)
+        memcpy(times + i * CW_BRICK_CELLS,
+               cw_store_times(store, cw_store_find(store, bricks[i].at))->seen,
+               sizeof store->times->seen);
+}
+
+static cw_status copy_out(const cw_map *map, bool with_times, cw_map_contents *all, cw_error *error)
+{
+    cw_map_lock(map);
+    const size_t count = map->store.count;
+    cw_map_brick *bricks = malloc((count + 1) * sizeof *bricks);
+    double *times = with_times ? malloc((count + 1) * CW_BRICK_CELLS * sizeof *times) : NULL;
+    const bool fits = bricks && (times || !with_times);
+    if (fits) {
+        unpack_all(map, bricks, times);
+        *all =
+            (cw_map_contents){sizeof *all, bricks, count, times, map->time, map->robot_clearance};
+    }
+    cw_map_unlock(map);
+    if (fits)
+        return CW_OK;
+    free(bricks);
+    free(times);
+    return CW_OUT_OF_MEMORY(error, "copying a map");
+}
+
+cw_status cw_map_get_contents(const cw_map *map, cw_map_contents *contents, cw_error *error)
+{
+    CW_REQUIRE_STRUCT(cw_map_contents, contents, error);
+    *contents = (cw_map_contents)CW_MAP_CONTENTS_INIT;
+    if (!map)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the map is NULL");
+    return copy_out(map, map->def.max_age > 0, contents, error);
 }
 
 cw_status cw_map_get_bricks(const cw_map *map, cw_map_brick **bricks, size_t *count,
@@ -44,22 +94,11 @@ cw_status cw_map_get_bricks(const cw_map *map, cw_map_brick **bricks, size_t *co
         *bricks = NULL;
     if (!map || !bricks || !count)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the map or the place for its bricks is NULL");
-    cw_map_lock(map);
-    cw_map_brick *copies = *bricks = malloc((map->store.count + 1) * sizeof *copies);
-    *count = copies ? map->store.count : 0;
-    for (size_t i = 0; i < *count; i++) {
-        const cw_stored_brick *stored = &map->store.bricks[i];
-        memcpy(copies[i].at, stored->at, sizeof stored->at);
-        for (int z = 0; z < CW_BRICK; z++)
-            for (int y = 0; y < CW_BRICK; y++)
-                for (int x = 0; x < CW_BRICK; x++)
-                    copies[i].cells[z][y][x] = value_of(stored, x, y, z);
-    }
-    cw_map_unlock(map);
-    if (!copies)
-        return CW_OUT_OF_MEMORY(error, "copying a map");
-    qsort(copies, *count, sizeof *copies, cw_bricks_compare);
-    return CW_OK;
+    cw_map_contents all = CW_MAP_CONTENTS_INIT;
+    const cw_status status = copy_out(map, false, &all, error);
+    *bricks = all.bricks;
+    *count = all.count;
+    return status;
 }
 
 static cw_status pack(const cw_map_brick *brick, size_t index, cw_stored_brick *stored,
@@ -83,82 +122,68 @@ static cw_status pack(const cw_map_brick *brick, size_t index, cw_stored_brick *
     return CW_OK;
 }
 
-static cw_status overwrite(cw_map *map, const cw_stored_brick *bricks, size_t count,
+static cw_status overwrite(cw_map *map, const cw_stored_brick *bricks, const cw_map_contents *all,
                            cw_error *error)
 {
     cw_map_lock(map);
-    const cw_status status = cw_store_reserve(&map->store, count, error);
-    for (size_t i = 0; status == CW_OK && i < count; i++)
-        *cw_store_open(&map->store, bricks[i].at) = bricks[i];
+    const cw_status status = cw_store_reserve(&map->store, all->count, error);
+    for (size_t i = 0; status == CW_OK && i < all->count; i++) {
+        cw_stored_brick *stored = cw_store_open(&map->store, bricks[i].at);
+        *stored = bricks[i];
+        cw_brick_times *times = cw_store_times(&map->store, stored);
+        if (times)
+            memcpy(times->seen, all->times + i * CW_BRICK_CELLS, sizeof times->seen);
+        for (int z = 0; times && z < CW_BRICK; z++)
+            cw_age_bound(times, stored, z);
+    }
+    if (status == CW_OK) {
+        map->time = map->store.timed ? fmax(map->time, all->time) : map->time;
+        map->robot_clearance = fmax(map->robot_clearance, all->robot_clearance);
+    }
     cw_map_unlock(map);
+    return status;
+}
+
+static cw_status validate_times(const cw_map_contents *all, cw_error *error)
+{
+    if (!all->times && all->count > 0)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT,
+                       "the map's free cells expire, so its bricks need their times");
+    if (!(all->time < INFINITY))
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the map's time cannot be %g", all->time);
+    for (size_t i = 0; i < all->count * CW_BRICK_CELLS; i++)
+        if (!(all->times[i] <= all->time))
+            return CW_FAIL(error, CW_ERROR_ARGUMENT,
+                           "brick %zu has a cell whose time, %g, is past the map's",
+                           i / CW_BRICK_CELLS, all->times[i]);
+    return CW_OK;
+}
+
+cw_status cw_map_set_contents(cw_map *map, const cw_map_contents *contents, cw_error *error)
+{
+    CW_REQUIRE_STRUCT(cw_map_contents, contents, error);
+    if (!map || (!contents->bricks && contents->count > 0))
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the map or the bricks are NULL");
+    CW_TRY(cw_validate_range(contents->robot_clearance, 0, CW_MAX_COORDINATE,
+                             "the map's robot_clearance", error));
+    if (map->def.max_age > 0)
+        CW_TRY(validate_times(contents, error));
+    cw_stored_brick *packed = calloc(contents->count ? contents->count : 1, sizeof *packed);
+    if (!packed)
+        return CW_OUT_OF_MEMORY(error, "setting a map's cells");
+    cw_status status = CW_OK;
+    for (size_t i = 0; status == CW_OK && i < contents->count; i++)
+        status = pack(&contents->bricks[i], i, &packed[i], error);
+    if (status == CW_OK)
+        status = overwrite(map, packed, contents, error);
+    free(packed);
     return status;
 }
 
 cw_status cw_map_set_bricks(cw_map *map, const cw_map_brick *bricks, size_t count, cw_error *error)
 {
-    if (!map || (!bricks && count > 0))
-        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the map or the bricks are NULL");
-    if (count == 0)
-        return CW_OK;
-    cw_stored_brick *packed = calloc(count, sizeof *packed);
-    if (!packed)
-        return CW_OUT_OF_MEMORY(error, "setting a map's cells");
-    cw_status status = CW_OK;
-    for (size_t i = 0; status == CW_OK && i < count; i++)
-        status = pack(&bricks[i], i, &packed[i], error);
-    if (status == CW_OK)
-        status = overwrite(map, packed, count, error);
-    free(packed);
-    return status;
-}
-
-/* Frees the unknown cells of a brick that lie from `low` to `high`, inclusive. */
-static void free_unknown(cw_stored_brick *brick, const int low[3], const int high[3])
-{
-    const uint64_t bits = layer_bits(low, high, brick->at[0], brick->at[1]);
-    for (int z = 0; z < CW_BRICK; z++) {
-        const int layer = brick->at[2] * CW_BRICK + z;
-        if (layer >= low[2] && layer <= high[2])
-            brick->free[z] |= bits & ~cw_stored_brick_occupied(brick, z);
-    }
-}
-
-cw_status cw_map_declare_free(cw_map *map, const double lower[3], const double upper[3],
-                              cw_error *error)
-{
-    if (!map || !lower || !upper)
-        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the map or a corner of the box is NULL");
-    const double size = map->def.cell_size;
-    double centres[2][3]; /* of the first and last cells within the box */
-    bool empty = false;
-    for (int k = 0; k < 3; k++) {
-        if (!(lower[k] <= upper[k] && isfinite(lower[k]) && isfinite(upper[k])))
-            return CW_FAIL(error, CW_ERROR_ARGUMENT, "the free box goes from %g to %g along %c",
-                           lower[k], upper[k], "xyz"[k]);
-        centres[0][k] = (ceil(lower[k] / size - ON_GRID) + 0.5) * size;
-        centres[1][k] = (floor(upper[k] / size + ON_GRID) - 0.5) * size;
-        empty |= centres[0][k] > centres[1][k];
-    }
-    if (empty)
-        return CW_OK;
-    int32_t first[3];
-    int32_t bricks[3];
-    CW_TRY(cw_map_window(map, centres[0], centres[1], "the free box", first, bricks, error));
-    int ends[2][3];
-    for (int i = 0; i < 2; i++)
-        for (int k = 0; k < 3; k++)
-            ends[i][k] = (int)floor(centres[i][k] / size);
-
-    const int count = bricks[0] * bricks[1] * bricks[2];
-    cw_map_lock(map);
-    const cw_status status = cw_store_reserve(&map->store, count, error);
-    for (int i = 0; status == CW_OK && i < count; i++) {
-        int32_t at[3];
-        brick_of_index(bricks, i, at);
-        for (int k = 0; k < 3; k++)
-            at[k] += first[k];
-        free_unknown(cw_store_open(&map->store, at), ends[0], ends[1]);
-    }
-    cw_map_unlock(map);
-    return status;
+    cw_map_contents all = CW_MAP_CONTENTS_INIT;
+    all.bricks = (cw_map_brick *)bricks;
+    all.count = count;
+    return cw_map_set_contents(map, &all, error);
 }

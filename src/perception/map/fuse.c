@@ -6,8 +6,9 @@
 #include "math/validate.h"
 #include "math/vector.h"
 #include "perception/depth/arguments.h"
+#include "perception/map/age.h"
 #include "perception/map/carve_cpu.h"
-#include "perception/map/map.h"
+#include "perception/map/trust.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -54,17 +55,17 @@ static cw_status describe_image(cw_view *view, const cw_map_frame *frame,
 /* Writes a box that holds all that cells_of_reading can give, and returns a bound on any length
  * within it. A reading's cells are bounded by a function convex in its pixel and its depth, but for
  * the depth error, which is taken at its largest. */
-static double enclose_view(const cw_view *view, const cw_map_def *def, const transform *pose,
+static double enclose_view(const cw_view *view, const cw_map_def *def, const transform *camera,
                            double lower[3], double upper[3])
 {
-    vec_store(lower, pose->origin);
-    vec_store(upper, pose->origin);
+    vec_store(lower, camera->origin);
+    vec_store(upper, camera->origin);
     double length = 0;
     for (int i = 0; i < 4; i++) {
         const vec ray = vec_of(((i & 1 ? view->width : 0) - (double)view->cx) / view->fx,
                                ((i & 2 ? view->height : 0) - (double)view->cy) / view->fy, 1);
         double corner[3];
-        vec_store(corner, place_point(pose, vec_scale(ray, def->range)));
+        vec_store(corner, place_point(camera, vec_scale(ray, def->range)));
         length = fmax(length, vec_length(ray) + view->ray_spread);
         for (int k = 0; k < 3; k++) {
             lower[k] = fmin(lower[k], corner[k]);
@@ -93,7 +94,8 @@ static float tip_spread_of(const cw_view *view)
     return (float)(share / fmax(1 - share, 1 / MAX_FACTOR));
 }
 
-static cw_status place_view(cw_view *view, const cw_map *map, const double pose[7], cw_error *error)
+static cw_status place_view(cw_view *view, const cw_map *map, const double at[7], cw_pose_error own,
+                            cw_error *error)
 {
     const cw_map_def *def = &map->def;
     view->cell_size = (float)def->cell_size;
@@ -101,11 +103,14 @@ static cw_status place_view(cw_view *view, const cw_map *map, const double pose[
     view->depth_error = (float)def->depth_error;
     view->depth_growth = (float)def->depth_growth;
     view->rotation_error = (float)def->rotation_error;
+    view->own_position = (float)own.position;
+    view->own_rotation = (float)own.rotation;
+    view->own_depth = (float)own.depth;
     view->pixel_reach = (float)(def->pixel_error + 0.5);
     view->ray_spread = view->pixel_reach * hypotf(1 / view->fx, 1 / view->fy);
     view->tip_spread = tip_spread_of(view);
 
-    const transform camera = transform_of(quat_from_doubles(pose + 3), vec_from_doubles(pose));
+    const transform camera = transform_of(quat_from_doubles(at + 3), vec_from_doubles(at));
     double lower[3];
     double upper[3];
     const double extent = enclose_view(view, def, &camera, lower, upper);
@@ -115,12 +120,12 @@ static cw_status place_view(cw_view *view, const cw_map *map, const double pose[
     vec_narrow(view->axis[1], camera.y);
     vec_narrow(view->axis[2], camera.z);
     for (int k = 0; k < 3; k++)
-        view->eye[k] = (float)(pose[k] / def->cell_size - view->first[k] * CW_BRICK);
+        view->eye[k] = (float)(at[k] / def->cell_size - view->first[k] * CW_BRICK);
     return CW_OK;
 }
 
 static cw_status carve_on_cpu(cw_map *map, cw_view *view, const cw_depth_options *options,
-                              const cw_brick_update **updates, size_t *count, cw_error *error)
+                              cw_brick_update **updates, size_t *count, cw_error *error)
 {
     const size_t bytes = cw_view_bytes(view);
     if (bytes > map->scratch_bytes) {
@@ -137,10 +142,10 @@ static cw_status carve_on_cpu(cw_map *map, cw_view *view, const cw_depth_options
 
     cw_range_fn *read_bands = cw_carve_bands_scalar;
     cw_range_fn *look_through = cw_carve_bricks_scalar;
-#ifdef CW_WITH_AVX2
-    if (options->backend == CW_BACKEND_CPU && cw_has_avx2()) {
-        read_bands = cw_carve_bands_avx2;
-        look_through = cw_carve_bricks_avx2;
+#ifdef CW_WITH_SIMD
+    if (options->backend == CW_BACKEND_CPU && cw_has_simd()) {
+        read_bands = cw_carve_bands_simd;
+        look_through = cw_carve_bricks_simd;
     }
 #endif
     cw_parallel_for(view->tiles_high, BAND_GRAIN, options->threads, read_bands, view);
@@ -176,9 +181,9 @@ static cw_status require_reading_in_range(const cw_view *view, const cw_brick_up
 }
 
 static cw_status fuse(cw_map *map, cw_view *view, cw_memory memory, const cw_depth_options *options,
-                      cw_error *error)
+                      double time, cw_frame_trust *trust, cw_error *error)
 {
-    const cw_brick_update *updates = NULL;
+    cw_brick_update *updates = NULL;
     size_t count = 0;
     size_t device_bytes = 0;
     if (options->backend != CW_BACKEND_CUDA)
@@ -192,8 +197,11 @@ static cw_status fuse(cw_map *map, cw_view *view, cw_memory memory, const cw_dep
     CW_TRY(require_reading_in_range(view, updates, count, error));
     cw_map_lock(map);
     map->working_bytes = map->scratch_bytes + device_bytes;
+    cw_age_drop_outdated(map, updates, count, time);
     const cw_status status =
-        cw_store_merge(&map->store, updates, count, map->def.clear_after, error);
+        cw_trust_merge(trust, view, &map->store, updates, count, map->def.clear_after, error);
+    if (status == CW_OK)
+        cw_age_stamp_frame(map, updates, count, time);
     cw_map_unlock(map);
     return status;
 }
@@ -204,12 +212,15 @@ cw_status cw_map_fuse(cw_map *map, const cw_map_frame *frame, cw_error *error)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the map is NULL");
     CW_REQUIRE_STRUCT(cw_map_frame, frame, error);
     cw_map_frame ours = *frame;
+    if (ours.trust)
+        *ours.trust = CW_TRUST_NONE;
     cw_depth_image image;
     CW_TRY(cw_depth_image_read(ours.image, &image, error));
     CW_TRY(cw_validate_intrinsics(&ours.intrinsics, error));
     if (!ours.off_centre)
         CW_TRY(cw_intrinsics_check(&ours.intrinsics, image.width, image.height, error));
     CW_TRY(cw_validate_pose(ours.pose, "the camera's pose", error));
+    CW_TRY(cw_age_require_time(map, ours.time, "a frame", error));
     cw_depth_options asked = CW_DEPTH_OPTIONS_INIT;
     asked.backend = ours.backend;
     asked.threads = ours.threads;
@@ -217,11 +228,15 @@ cw_status cw_map_fuse(cw_map *map, const cw_map_frame *frame, cw_error *error)
     cw_depth_options options;
     CW_TRY(cw_depth_options_read(&asked, image.memory, &options, error));
 
+    cw_frame_trust trust;
+    CW_TRY(cw_trust_of_pose(&ours, &map->def, &trust, error));
     cw_view view;
     CW_TRY(describe_image(&view, &ours, &image, error));
-    CW_TRY(place_view(&view, map, ours.pose, error));
+    CW_TRY(place_view(&view, map, ours.pose, trust.error, error));
     pthread_mutex_lock(&map->fusing);
-    const cw_status status = fuse(map, &view, image.memory, &options, error);
+    const cw_status status = fuse(map, &view, image.memory, &options, ours.time, &trust, error);
     pthread_mutex_unlock(&map->fusing);
+    if (ours.trust && status == CW_OK)
+        *ours.trust = trust.verdict;
     return status;
 }

@@ -12,7 +12,7 @@ typedef struct cw_gpu_carver cw_gpu_carver;
  * in `memory`; its working arrays are not set. The updates, in any order, are in host memory and
  * last until the next call. */
 cw_status cw_gpu_carve(cw_gpu_carver **carver, const cw_view *view, cw_memory memory, void *stream,
-                       const cw_brick_update **updates, size_t *count, cw_error *error);
+                       cw_brick_update **updates, size_t *count, cw_error *error);
 
 /* These two take NULL. */
 size_t cw_gpu_carver_bytes(const cw_gpu_carver *carver);

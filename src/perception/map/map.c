@@ -3,7 +3,9 @@
 
 #include "base/sized.h"
 #include "math/validate.h"
+#include "perception/map/age.h"
 #include "shape/map_shape.h"
+#include "shape/shape.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +26,8 @@ static cw_status validate(const cw_map_def *def, cw_error *error)
                    {"the map's pixel_error", def->pixel_error, 0, CW_MAX_IMAGE_SIDE},
                    {"the map's position_error", def->position_error, 0, 1e6},
                    {"the map's rotation_error", def->rotation_error, 0, 1},
-                   {"the map's clear_after", def->clear_after, 1, CW_MAP_MAX_CLEAR_AFTER}};
+                   {"the map's clear_after", def->clear_after, 1, CW_MAP_MAX_CLEAR_AFTER},
+                   {"the map's max_age", def->max_age, 0, 1e12}};
     for (size_t i = 0; i < sizeof options / sizeof *options; i++)
         CW_TRY(cw_validate_range(options[i].value, options[i].least, options[i].most,
                                  options[i].name, error));
@@ -46,7 +49,10 @@ cw_status cw_map_create(const cw_map_def *def, cw_map **out, cw_error *error)
     if (!map)
         return CW_OUT_OF_MEMORY(error, "making a map");
     map->def = ours;
+    map->store.timed = ours.max_age > 0;
+    map->time = -INFINITY;
     pthread_mutex_init(&map->fusing, NULL);
+    pthread_mutex_init(&map->shaping, NULL);
     pthread_mutex_init(&map->lock, NULL);
     return CW_OK;
 }
@@ -60,6 +66,9 @@ void cw_map_destroy(cw_map *map)
 #endif
     cw_store_clear(&map->store);
     pthread_mutex_destroy(&map->fusing);
+    cw_map_cache_destroy(map->caches[CW_UNKNOWN_BLOCKS]);
+    cw_map_cache_destroy(map->caches[CW_UNKNOWN_IS_FREE]);
+    pthread_mutex_destroy(&map->shaping);
     pthread_mutex_destroy(&map->lock);
     free(map->scratch);
     free(map);
@@ -78,12 +87,19 @@ void cw_map_get_info(const cw_map *map, cw_map_info *info)
     cw_map_lock(map);
     for (size_t i = 0; i < map->store.count; i++)
         for (int z = 0; z < CW_BRICK; z++) {
-            free_cells += __builtin_popcountll(map->store.bricks[i].free[z]);
+            free_cells +=
+                __builtin_popcountll(cw_age_free_cells(map, &map->store.bricks[i], z, map->time));
             occupied_cells +=
                 __builtin_popcountll(cw_stored_brick_occupied(&map->store.bricks[i], z));
         }
     ours.bytes = sizeof *map + cw_store_bytes(&map->store) + map->working_bytes;
+    ours.time = map->time;
+    ours.robot_clearance = map->robot_clearance;
     cw_map_unlock(map);
+    pthread_mutex_lock((pthread_mutex_t *)&map->shaping);
+    ours.bytes += cw_map_cache_bytes(map->caches[CW_UNKNOWN_BLOCKS]) +
+                  cw_map_cache_bytes(map->caches[CW_UNKNOWN_IS_FREE]);
+    pthread_mutex_unlock((pthread_mutex_t *)&map->shaping);
     const double volume = map->def.cell_size * map->def.cell_size * map->def.cell_size;
     ours.free_volume = (double)free_cells * volume;
     ours.occupied_volume = (double)occupied_cells * volume;
@@ -113,9 +129,10 @@ cw_status cw_map_window(const cw_map *map, const double lower[3], const double u
     return CW_OK;
 }
 
-cw_status cw_map_copy_bits(const cw_map *map, cw_brick **bricks, size_t *count, cw_error *error)
+/* With the lock held. */
+static cw_status copy_bits(const cw_map *map, double time, cw_brick **bricks, size_t *count,
+                           cw_error *error)
 {
-    cw_map_lock(map);
     *count = map->store.count;
     cw_brick *copies = *bricks = malloc((*count + 1) * sizeof *copies);
     for (size_t i = 0; copies && i < *count; i++) {
@@ -125,12 +142,44 @@ cw_status cw_map_copy_bits(const cw_map *map, cw_brick **bricks, size_t *count, 
             copies[i].free[z] = stored->free[z];
             copies[i].occupied[z] = cw_stored_brick_occupied(stored, z);
         }
+        for (int z = 0; map->store.timed && z < CW_BRICK; z++)
+            copies[i].free[z] = cw_age_free_cells(map, stored, z, time);
     }
-    cw_map_unlock(map);
     return copies ? CW_OK : CW_OUT_OF_MEMORY(error, "copying a map");
 }
 
-cw_status cw_map_snapshot(const cw_map *map, cw_unknown unknown, cw_shape **out, cw_error *error)
+cw_status cw_map_copy_bits(const cw_map *map, cw_brick **bricks, size_t *count, cw_error *error)
+{
+    cw_map_lock(map);
+    const cw_status status = copy_bits(map, map->time, bricks, count, error);
+    cw_map_unlock(map);
+    return status;
+}
+
+/* On a clock that is behind the frames', nothing would expire once they stop coming. */
+static cw_status require_snapshot_time(const cw_map *map, double time, cw_error *error)
+{
+    if (map->def.max_age == 0 || (isfinite(time) && map->time - time <= map->def.max_age))
+        return CW_OK;
+    return CW_FAIL(error, CW_ERROR_ARGUMENT,
+                   "the map's free cells expire after %g s, so it needs a time on the clock of its "
+                   "frames, of which the latest is at %.15g s",
+                   map->def.max_age, map->time);
+}
+
+static cw_status shape_bricks(cw_map *map, const cw_brick *bricks, size_t count, cw_unknown unknown,
+                              cw_shape **out, cw_error *error)
+{
+    pthread_mutex_lock(&map->shaping);
+    const cw_status status =
+        cw_shape_of_bricks_again(&map->caches[unknown], bricks, count, map->def.cell_size,
+                                 unknown == CW_UNKNOWN_IS_FREE, out, error);
+    pthread_mutex_unlock(&map->shaping);
+    return status;
+}
+
+cw_status cw_map_snapshot_at(const cw_map *map, cw_unknown unknown, double time, cw_shape **out,
+                             cw_error *error)
 {
     if (out)
         *out = NULL;
@@ -138,11 +187,26 @@ cw_status cw_map_snapshot(const cw_map *map, cw_unknown unknown, cw_shape **out,
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the map or the place for its shape is NULL");
     if ((unsigned)unknown > CW_UNKNOWN_IS_FREE)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "%d is not a cw_unknown", (int)unknown);
-    cw_brick *bricks;
-    size_t count;
-    CW_TRY(cw_map_copy_bits(map, &bricks, &count, error));
-    const cw_status status = cw_shape_of_bricks(bricks, count, map->def.cell_size,
-                                                unknown == CW_UNKNOWN_IS_FREE, out, error);
+    cw_brick *bricks = NULL;
+    size_t count = 0;
+    cw_map_lock(map);
+    cw_status status = require_snapshot_time(map, time, error);
+    if (status == CW_OK)
+        status = copy_bits(map, time, &bricks, &count, error);
+    const double now = fmax(time, map->time);
+    const double clearance = map->robot_clearance;
+    cw_map_unlock(map);
+    if (status == CW_OK)
+        status = shape_bricks((cw_map *)map, bricks, count, unknown, out, error);
     free(bricks);
-    return status;
+    CW_TRY(status);
+    (*out)->robot_padding = clearance;
+    (*out)->max_age = map->def.max_age;
+    (*out)->time = now;
+    return CW_OK;
+}
+
+cw_status cw_map_snapshot(const cw_map *map, cw_unknown unknown, cw_shape **out, cw_error *error)
+{
+    return cw_map_snapshot_at(map, unknown, NAN, out, error);
 }

@@ -3,6 +3,7 @@
 
 #include "perception/map/gpu.h"
 #include "perception/map/store.h"
+#include "shape/map_shape.h"
 
 #include <clearway/map.h>
 
@@ -16,9 +17,13 @@ struct cw_map {
     size_t scratch_bytes;
     cw_gpu_carver *gpu;
 
+    pthread_mutex_t shaping; /* guards the next, and is never held with another */
+    cw_map_cache *caches[2]; /* by cw_unknown */
+
     pthread_mutex_t lock; /* guards the rest */
     cw_store store;
     size_t working_bytes;
+    double time, robot_clearance; /* as in cw_map_info */
 };
 
 /* Readers take the lock too. */
@@ -36,7 +41,7 @@ static inline void cw_map_unlock(const cw_map *map)
 cw_status cw_map_window(const cw_map *map, const double lower[3], const double upper[3],
                         const char *what, int32_t first[3], int32_t bricks[3], cw_error *error);
 
-/* Copies out which cells are free and which occupied, for the caller to free. */
+/* Copies out which cells are free at the map's time and which occupied, for the caller to free. */
 cw_status cw_map_copy_bits(const cw_map *map, cw_brick **bricks, size_t *count, cw_error *error);
 
 #endif

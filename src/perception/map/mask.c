@@ -5,8 +5,9 @@
 #include "base/sized.h"
 #include "math/pose.h"
 #include "math/validate.h"
-#include "model/robot/robot.h"
 #include "perception/depth/arguments.h"
+#include "perception/depth/reading.h"
+#include "perception/map/placed_robot.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,8 +15,20 @@
 /* Points project only from in front of the camera, so boxes are cut off at this depth. */
 static const double LEAST_DEPTH = 1e-9;
 
+enum {
+    BLUR_PIXELS = 2 /* how far from an edge a reading may mix the surfaces on its two sides */
+};
+
+/* What a pixel holds while the mask is drawn. */
+enum {
+    BEHIND = 1, /* it looks at the padded robot, but its reading lies behind that */
+    BLURRED,    /* and a pixel near it is MASKED */
+    MASKED = UINT8_MAX
+};
+
 typedef struct canvas {
     cw_mask_def def;
+    cw_depth_image image; /* if the def has one */
     uint8_t *mask;
     size_t pitch;
     double spread; /* per unit of depth, from a pixel's middle ray to any other ray of it */
@@ -95,9 +108,29 @@ static bool find_window(const canvas *c, const block *b, window *w)
     return w->lower[0] <= w->upper[0] && w->lower[1] <= w->upper[1];
 }
 
-/* The ray's z is 1, so its parameter is a depth. */
-static bool ray_meets(const block *b, vec ray, double from)
+/* The depths between which a pixel's surface lies. */
+typedef struct depths {
+    double least, most;
+} depths;
+
+/* Without an image it may be anywhere. Without a reading it is before every box. */
+static depths depths_at(const canvas *c, int u, int v)
 {
+    if (!c->def.image)
+        return (depths){-INFINITY, INFINITY};
+    const char *row = (const char *)c->image.pixels + (size_t)v * c->image.pitch;
+    const float value = c->image.format == CW_DEPTH_FLOAT
+                            ? ((const float *)row)[u]
+                            : reading_of_uint16(((const uint16_t *)row)[u]);
+    const double z = value / c->image.scale;
+    const double error = c->def.depth_error + c->def.depth_growth * z * z;
+    return z > 0 && isfinite(z) ? (depths){z - error, z + error} : (depths){0, 0};
+}
+
+/* The ray's z is 1, so its parameter is a depth. */
+static uint8_t judge_pixel(const canvas *c, const block *b, vec ray, depths seen)
+{
+    double from = c->def.least_depth;
     double to = INFINITY;
     for (int k = 0; k < 3; k++) {
         const double rate = vec_dot(ray, b->axis[k]);
@@ -106,19 +139,25 @@ static bool ray_meets(const block *b, vec ray, double from)
         from = fmax(from, (middle - half) / rate);
         to = fmin(to, (middle + half) / rate);
     }
-    return from <= to;
+    if (!(from <= to) || seen.most < from)
+        return 0;
+    return seen.least > to ? BEHIND : MASKED;
 }
 
 static void paint(const canvas *c, const block *b, const window *w)
 {
     const cw_intrinsics *camera = &c->def.intrinsics;
+    const double farthest = farthest_depth(b);
     for (int v = (int)w->lower[1]; v <= (int)w->upper[1]; v++) {
         uint8_t *row = c->mask + (size_t)v * c->pitch;
         const double y = (v - camera->cy) / camera->fy;
-        for (int u = (int)w->lower[0]; u <= (int)w->upper[0]; u++)
-            if (!row[u] &&
-                ray_meets(b, vec_of((u - camera->cx) / camera->fx, y, 1), c->def.least_depth))
-                row[u] = UINT8_MAX;
+        for (int u = (int)w->lower[0]; u <= (int)w->upper[0]; u++) {
+            if (row[u] == MASKED)
+                continue;
+            const depths seen = depths_at(c, u, v);
+            if (row[u] != BEHIND || seen.least <= farthest)
+                row[u] |= judge_pixel(c, b, vec_of((u - camera->cx) / camera->fx, y, 1), seen);
+        }
     }
 }
 
@@ -143,22 +182,57 @@ static void draw_tree(const canvas *c, const cw_tree *tree, const transform *at)
     }
 }
 
-static void draw_robot(const canvas *c, const cw_robot *robot, const double *link_poses)
+static void draw_robot(const canvas *c, const cw_placed_robot *robot)
 {
     const pose camera = pose_from_doubles(c->def.pose);
-    for (size_t i = 0; i < robot->definition.link_count; i++) {
-        const cw_link_def *link = &robot->definition.links[i];
-        pose seen = pose_from_doubles(link_poses + 7 * i);
-        seen.position = vec_sub(seen.position, camera.position);
-        seen = pose_compose((pose){{0, 0, 0}, quat_conjugate(camera.turn)}, seen);
-        for (const cw_part *part = link->parts; part < link->parts + link->part_count; part++) {
-            const cw_tree *tree = &part->shape->tree;
-            const pose placed = pose_compose(seen, pose_from_doubles(part->pose));
-            transform at = transform_of(placed.turn, placed.position);
-            at.origin = place_point(&at, vec_from_doubles(tree->centre));
-            draw_tree(c, tree, &at);
-        }
+    const transform to_camera = transform_of(quat_conjugate(camera.turn), vec_of(0, 0, 0));
+    for (const cw_placed_part *part = robot->parts; part < robot->parts + robot->count; part++) {
+        transform at;
+        at.x = place_direction(&to_camera, part->at.x);
+        at.y = place_direction(&to_camera, part->at.y);
+        at.z = place_direction(&to_camera, part->at.z);
+        at.origin = place_direction(&to_camera, vec_sub(part->at.origin, camera.position));
+        draw_tree(c, part->tree, &at);
     }
+}
+
+static bool is_beside_masked(const canvas *c, int u, int v)
+{
+    for (int y = v > BLUR_PIXELS ? v - BLUR_PIXELS : 0;
+         y <= v + BLUR_PIXELS && y < (int)c->def.height; y++)
+        for (int x = u > BLUR_PIXELS ? u - BLUR_PIXELS : 0;
+             x <= u + BLUR_PIXELS && x < (int)c->def.width; x++)
+            if (c->mask[(size_t)y * c->pitch + x] == MASKED)
+                return true;
+    return false;
+}
+
+/* Leaves every pixel 0 or MASKED. */
+static void mask_blurred_edges(const canvas *c)
+{
+    for (int v = 0; v < (int)c->def.height; v++) {
+        uint8_t *row = c->mask + (size_t)v * c->pitch;
+        for (int u = 0; u < (int)c->def.width; u++)
+            if (row[u] == BEHIND && is_beside_masked(c, u, v))
+                row[u] = BLURRED;
+    }
+    for (size_t v = 0; v < c->def.height; v++) {
+        uint8_t *row = c->mask + v * c->pitch;
+        for (size_t u = 0; u < c->def.width; u++)
+            row[u] = row[u] > BEHIND ? MASKED : 0;
+    }
+}
+
+static cw_status image_read(canvas *c, cw_error *error)
+{
+    CW_TRY(cw_depth_image_read(c->def.image, &c->image, error));
+    if (c->image.memory != CW_MEMORY_HOST || c->image.width != c->def.width ||
+        c->image.height != c->def.height)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT,
+                       "the mask's image must be in host memory, and %u by %u pixels", c->def.width,
+                       c->def.height);
+    CW_TRY(cw_validate_range(c->def.depth_error, 0, 1e6, "the mask's depth_error", error));
+    return cw_validate_range(c->def.depth_growth, 0, 1e6, "the mask's depth_growth", error);
 }
 
 static cw_status canvas_read(canvas *c, const cw_mask_def *def, cw_error *error)
@@ -181,22 +255,21 @@ static cw_status canvas_read(canvas *c, const cw_mask_def *def, cw_error *error)
     ours->least_depth = fmax(ours->least_depth, LEAST_DEPTH);
     /* Half a pixel's diagonal; the hundredth more is far above any rounding. */
     c->spread = 0.51 * hypot(1 / ours->intrinsics.fx, 1 / ours->intrinsics.fy);
-    return CW_OK;
+    return ours->image ? image_read(c, error) : CW_OK;
 }
 
 cw_status cw_robot_mask(const cw_robot *robot, const double *state, const cw_mask_def *def,
                         uint8_t *mask, size_t pitch, cw_error *error)
 {
-    canvas c = {CW_MASK_DEF_INIT, mask, pitch, 0};
-    CW_TRY(cw_robot_validate_state(robot, state, error));
+    canvas c = {CW_MASK_DEF_INIT, CW_DEPTH_IMAGE_INIT, mask, pitch, 0};
     CW_TRY(canvas_read(&c, def, error));
-    double *poses = malloc(7 * robot->definition.link_count * sizeof *poses);
-    if (!poses)
-        return CW_OUT_OF_MEMORY(error, "masking a robot");
-    cw_robot_link_poses(robot, state, poses);
+    cw_placed_robot placed;
+    CW_TRY(cw_place_robot(robot, state, CW_ALL_LINKS, &placed, error));
     for (size_t v = 0; v < c.def.height; v++)
         memset(mask + v * c.pitch, 0, c.def.width);
-    draw_robot(&c, robot, poses);
-    free(poses);
+    draw_robot(&c, &placed);
+    free(placed.parts);
+    if (c.def.image)
+        mask_blurred_edges(&c);
     return CW_OK;
 }

@@ -14,12 +14,14 @@ void cw_store_clear(cw_store *store)
 {
     free(store->bricks);
     free(store->slots);
+    free(store->times);
     *store = (cw_store){0};
 }
 
 size_t cw_store_bytes(const cw_store *store)
 {
-    return store->capacity * (sizeof *store->bricks + 2 * sizeof *store->slots);
+    return store->capacity * (sizeof *store->bricks + 2 * sizeof *store->slots +
+                              (store->timed ? sizeof *store->times : 0));
 }
 
 /* The brick's slot, or the empty one where it belongs. */
@@ -48,6 +50,12 @@ cw_status cw_store_reserve(cw_store *store, size_t more, cw_error *error)
     size_t capacity = FIRST_CAPACITY;
     while (capacity < store->count + more)
         capacity *= 2;
+    if (store->timed) {
+        cw_brick_times *times = realloc(store->times, capacity * sizeof *times);
+        if (!times)
+            return CW_OUT_OF_MEMORY(error, "growing a map");
+        store->times = times;
+    }
     uint32_t *slots = calloc(2 * capacity, sizeof *slots);
     cw_stored_brick *bricks = slots ? realloc(store->bricks, capacity * sizeof *bricks) : NULL;
     if (!bricks) {
@@ -55,16 +63,29 @@ cw_status cw_store_reserve(cw_store *store, size_t more, cw_error *error)
         return CW_OUT_OF_MEMORY(error, "growing a map");
     }
     free(store->slots);
-    *store = (cw_store){bricks, slots, store->count, capacity};
+    store->bricks = bricks;
+    store->slots = slots;
+    store->capacity = capacity;
     for (uint32_t i = 0; i < store->count; i++)
         *slot_of(store, bricks[i].at) = i + 1;
     return CW_OK;
+}
+
+static void clear_times(cw_brick_times *times)
+{
+    for (int z = 0; z < CW_BRICK; z++) {
+        times->oldest[z] = times->newest[z] = -INFINITY;
+        for (int bit = 0; bit < CW_LAYER_CELLS; bit++)
+            times->seen[z][bit] = -INFINITY;
+    }
 }
 
 cw_stored_brick *cw_store_open(cw_store *store, const int32_t at[3])
 {
     uint32_t *slot = slot_of(store, at);
     if (!*slot) {
+        if (store->timed)
+            clear_times(&store->times[store->count]);
         /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): room was reserved */
         store->bricks[store->count++] = (cw_stored_brick){.at = {at[0], at[1], at[2]}};
         *slot = (uint32_t)store->count;
@@ -72,12 +93,12 @@ cw_stored_brick *cw_store_open(cw_store *store, const int32_t at[3])
     return &store->bricks[*slot - 1];
 }
 
-/* Doubt alone changes nothing in a brick of unknown cells. */
-static bool makes_known(const cw_evidence *evidence)
+/* Doubt alone changes nothing in a brick of unknown cells, but for their times. */
+static bool needs_brick(const cw_store *store, const cw_evidence *evidence)
 {
     uint64_t any = 0;
     for (int z = 0; z < CW_BRICK; z++)
-        any |= evidence->through[z] | evidence->hit[z];
+        any |= evidence->through[z] | evidence->hit[z] | (store->timed ? evidence->doubt[z] : 0);
     return any != 0;
 }
 
@@ -85,6 +106,7 @@ static void apply(cw_stored_brick *brick, const cw_evidence *evidence, uint32_t 
 {
     for (int z = 0; z < CW_BRICK; z++) {
         const uint64_t hit = evidence->hit[z];
+        brick->once_free[z] |= brick->free[z];
         uint64_t borrow = evidence->through[z] & cw_stored_brick_occupied(brick, z);
         for (int i = 0; i < CW_COUNT_PLANES; i++) {
             const uint64_t lowered = brick->count[i][z] ^ borrow;
@@ -101,11 +123,12 @@ cw_status cw_store_merge(cw_store *store, const cw_brick_update *updates, size_t
 {
     size_t more = 0;
     for (size_t i = 0; i < count; i++)
-        more += makes_known(&updates[i].evidence) && !cw_store_find(store, updates[i].at);
+        more += needs_brick(store, &updates[i].evidence) && !cw_store_find(store, updates[i].at);
     CW_TRY(cw_store_reserve(store, more, error));
     for (const cw_brick_update *found = updates; found < updates + count; found++) {
-        cw_stored_brick *brick = makes_known(&found->evidence) ? cw_store_open(store, found->at)
-                                                               : cw_store_find(store, found->at);
+        cw_stored_brick *brick = needs_brick(store, &found->evidence)
+                                     ? cw_store_open(store, found->at)
+                                     : cw_store_find(store, found->at);
         if (brick)
             apply(brick, &found->evidence, clear_after);
     }

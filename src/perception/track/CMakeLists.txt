@@ -1,2 +1,3 @@
-target_sources(clearway_objects PRIVATE band_scalar.c cpu.c fit.c icp.c pyramids.c icp_task.c tracker.c)
-clearway_avx2_sources(clearway band_avx2.c)
+target_sources(clearway_objects PRIVATE band_scalar.c covariance.c drag.c cpu.c fit.c icp.c icp_task.c
+               keys.c pose_tag.c pyramids.c tracker.c)
+clearway_simd_sources(clearway band_simd.c)

@@ -8,6 +8,6 @@
 typedef void cw_icp_band_fn(const cw_icp_job *job, const cw_icp_state *state, uint32_t begin,
                             uint32_t end, double *sums);
 
-cw_icp_band_fn cw_icp_band_scalar, cw_icp_band_avx2;
+cw_icp_band_fn cw_icp_band_scalar, cw_icp_band_simd;
 
 #endif

@@ -29,9 +29,9 @@ void cw_icp_run_on_cpu(const cw_icp_job *job, cw_backend backend, uint32_t threa
                        cw_icp_outcome *outcome)
 {
     cpu_pass pass = {.job = job, .band = cw_icp_band_scalar, .state = cw_icp_begin(job)};
-    if (backend != CW_BACKEND_SCALAR && cw_has_avx2()) {
-#ifdef CW_WITH_AVX2
-        pass.band = cw_icp_band_avx2;
+    if (backend != CW_BACKEND_SCALAR && cw_has_simd()) {
+#ifdef CW_WITH_SIMD
+        pass.band = cw_icp_band_simd;
 #endif
     }
     while (!pass.state.done) {

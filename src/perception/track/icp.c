@@ -1,3 +1,4 @@
+#define CW_DOUBLE
 #include "perception/track/icp.h"
 
 #include "base/sized.h"
@@ -74,6 +75,29 @@ cw_icp_stage cw_icp_stage_of(const cw_icp *icp, cw_intrinsics camera, uint32_t l
                           .softness =
                               icp->def.robust > 0 ? (float)(1 / (icp->def.robust * wider)) : 0,
                           .converged_step = (float)(CONVERGED_STEP * exp2(level))};
+}
+
+static cw_icp_maps maps_of(const cw_depth_level *level)
+{
+    cw_icp_maps maps = {.form = CW_FORM_PLANES,
+                        .place_pitch = level->pitch * (int32_t)sizeof(float)};
+    for (int axis = 0; axis < 3; axis++) {
+        maps.places[axis] = (const char *)level->point[axis];
+        maps.normals[axis] = (const char *)level->normal[axis];
+    }
+    return maps;
+}
+
+cw_icp_stage cw_icp_stage_between(const cw_icp *icp, const cw_depth_level *current,
+                                  const cw_depth_level *previous, uint32_t level)
+{
+    const cw_intrinsics camera = {previous->fx, previous->fy, previous->cx, previous->cy};
+    cw_icp_stage stage = cw_icp_stage_of(icp, camera, level);
+    stage.current = maps_of(current);
+    stage.previous = maps_of(previous);
+    stage.width = (uint32_t)current->width;
+    stage.height = (uint32_t)current->height;
+    return stage;
 }
 
 cw_status cw_icp_start_job(cw_icp *icp, const cw_icp_job *job, cw_memory memory, void *stream,

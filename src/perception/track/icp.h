@@ -2,6 +2,7 @@
 #ifndef CW_PERCEPTION_TRACK_ICP_H
 #define CW_PERCEPTION_TRACK_ICP_H
 
+#include "perception/depth/pixel_job.h"
 #include "perception/track/gpu.h"
 
 struct cw_icp {
@@ -16,6 +17,10 @@ cw_icp_job cw_icp_job_of(const cw_icp *icp, const double guess[7]);
 
 /* A stage without images, their size or iterations. `camera` is that of its images. */
 cw_icp_stage cw_icp_stage_of(const cw_icp *icp, cw_intrinsics camera, uint32_t level);
+
+/* The same with two levels of one camera, and their size. */
+cw_icp_stage cw_icp_stage_between(const cw_icp *icp, const cw_depth_level *current,
+                                  const cw_depth_level *previous, uint32_t level);
 
 /* As cw_icp_start. */
 cw_status cw_icp_start_job(cw_icp *icp, const cw_icp_job *job, cw_memory memory, void *stream,

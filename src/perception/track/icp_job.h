@@ -15,7 +15,8 @@ enum {
 };
 
 /* The place of an entry, for row <= column; column 6 is the right-hand side. An audit has none, and
- * sums there its points' x, y, z, squared length and number. */
+ * sums there its points' x, y, z, squared length, number and squared residual. An audit of
+ * scale has, in place of each residual, the distance of its plane from the camera. */
 #define CW_SUM_AT(row, column) ((row) * (13 - (row)) / 2 + (column))
 
 typedef enum cw_icp_form {
@@ -47,7 +48,9 @@ typedef struct cw_icp_job {
     cw_icp_stage stages[CW_ICP_MAX_LEVELS]; /* the finest first */
     uint32_t stage_count;
     float cosine, noise, noise_growth;
+    float least_depth; /* nearer pixels of the current frame are left out */
     bool weighted;
+    bool audits_scale;
     float guess[7];
     int32_t *matches;
 } cw_icp_job;

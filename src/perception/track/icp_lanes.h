@@ -5,51 +5,46 @@
 
 #include "math/lanes.h"
 
+#include <string.h>
+
 typedef struct icp_vec {
     lanes x, y, z;
 } icp_vec;
 
-#ifdef CW_AVX2
+#ifdef CW_SIMD
 
-typedef __m256 icp_mask;
+typedef lanes icp_mask;
 
-#define icp_at_most(a, b) _mm256_cmp_ps(a, b, _CMP_LE_OQ) /* NaN sets no lane */
-#define icp_below(a, b) _mm256_cmp_ps(a, b, _CMP_LT_OQ)
-#define icp_both _mm256_and_ps
-#define icp_keep _mm256_and_ps /* the lanes of a mask; the others become 0 */
+#define icp_at_most lanes_mask_at_most
+#define icp_below lanes_mask_less
+#define icp_both lanes_and
+#define icp_keep lanes_and /* the lanes of a mask; the others become 0 */
 #define icp_bits lanes_signs
-#define icp_floor _mm256_floor_ps
-#define icp_count_from(first) (lanes_of(first) + _mm256_setr_ps(0, 1, 2, 3, 4, 5, 6, 7))
 
 CW_INLINE void icp_offsets(int32_t *offsets, int32_t pitch, int32_t size, lanes column, lanes row)
 {
-    const __m256i down = _mm256_mullo_epi32(_mm256_cvttps_epi32(row), _mm256_set1_epi32(pitch));
-    const __m256i along = _mm256_mullo_epi32(_mm256_cvttps_epi32(column), _mm256_set1_epi32(size));
-    _mm256_storeu_si256((__m256i *)offsets, _mm256_add_epi32(down, along));
+    const lane_integers all = lanes_truncate(row) * pitch + lanes_truncate(column) * size;
+    memcpy(offsets, &all, sizeof all);
 }
 
 CW_INLINE lanes icp_fetch_plane(const char *plane, const int32_t *at, bool in_a_row)
 {
 #define AT(lane) (*(const float *)(plane + at[lane]))
     return in_a_row ? lanes_load(&AT(0))
-                    : _mm256_setr_ps(AT(0), AT(1), AT(2), AT(3), AT(4), AT(5), AT(6), AT(7));
+                    : (lanes){AT(0), AT(1), AT(2), AT(3), AT(4), AT(5), AT(6), AT(7)};
 #undef AT
 }
 
 /* The first three of the four floats at each offset. */
 CW_INLINE icp_vec icp_fetch(const char *image, const int32_t *offsets)
 {
-    lanes pairs[4];
+    const float *rows[CW_LANES];
     CW_UNROLL
-    for (int i = 0; i < 4; i++)
-        pairs[i] = _mm256_loadu2_m128((const float *)(image + offsets[i + 4]),
-                                      (const float *)(image + offsets[i]));
-    const lanes xy01 = _mm256_unpacklo_ps(pairs[0], pairs[1]);
-    const lanes xy23 = _mm256_unpacklo_ps(pairs[2], pairs[3]);
-    const lanes zw01 = _mm256_unpackhi_ps(pairs[0], pairs[1]);
-    const lanes zw23 = _mm256_unpackhi_ps(pairs[2], pairs[3]);
-    const icp_vec a = {_mm256_shuffle_ps(xy01, xy23, 0x44), _mm256_shuffle_ps(xy01, xy23, 0xEE),
-                       _mm256_shuffle_ps(zw01, zw23, 0x44)};
+    for (int i = 0; i < CW_LANES; i++)
+        rows[i] = (const float *)(image + offsets[i]);
+    lanes columns[4];
+    lanes_load_fours(columns, rows);
+    const icp_vec a = {columns[0], columns[1], columns[2]};
     return a;
 }
 
@@ -62,8 +57,6 @@ typedef bool icp_mask;
 #define icp_both(a, b) ((a) && (b))
 #define icp_keep(mask, a) ((mask) ? (a) : 0.0F)
 #define icp_bits(mask) ((uint32_t)(mask))
-#define icp_floor floorf
-#define icp_count_from(first) (first)
 
 CW_INLINE void icp_offsets(int32_t *offsets, int32_t pitch, int32_t size, lanes column, lanes row)
 {

@@ -86,20 +86,21 @@ CW_INLINE cw_icp_pairing cw_icp_pair_up(const cw_icp_job *job, const cw_icp_stag
 {
     const lanes zero = lanes_of(0);
     const lanes width = lanes_of((float)stage->width), height = lanes_of((float)stage->height);
-    const lanes column = icp_count_from((float)x);
+    const lanes column = lanes_of((float)x) + lanes_counting();
     const icp_mask in_row = icp_below(column, width);
     const cw_icp_pixel from =
         cw_icp_read(stage, &stage->current, icp_keep(in_row, column), lanes_of((float)y), true);
 
     cw_icp_pairing pair;
-    pair.valid = icp_both(in_row, from.valid);
+    pair.valid = icp_both(icp_both(in_row, from.valid),
+                          icp_at_most(lanes_of(job->least_depth), from.point.z));
     pair.source = cw_icp_move(pose, from.point, pose->origin);
     pair.source_normal = cw_icp_move(pose, from.normal, vec_of(0, 0, 0));
 
     /* The nearest pixel. A lane that has none reads pixel (0, 0), and is masked. */
     const lanes shrink = 1.0F / pair.source.z;
-    const lanes u = icp_floor(pair.source.x * shrink * stage->fx + (stage->cx + 0.5F));
-    const lanes v = icp_floor(pair.source.y * shrink * stage->fy + (stage->cy + 0.5F));
+    const lanes u = lanes_floor(pair.source.x * shrink * stage->fx + (stage->cx + 0.5F));
+    const lanes v = lanes_floor(pair.source.y * shrink * stage->fy + (stage->cy + 0.5F));
     const icp_mask in_frame = icp_both(icp_both(icp_at_most(zero, u), icp_below(u, width)),
                                        icp_both(icp_at_most(zero, v), icp_below(v, height)));
     pair.inside = icp_both(icp_both(pair.valid, icp_below(zero, pair.source.z)), in_frame);
@@ -156,12 +157,13 @@ CW_INLINE void cw_icp_add_equations(const lanes *row, lanes weight, lanes *sums)
     }
 }
 
-/* The gradient of the current frame a few rows from (x, y), and 0 unless that is near `pair`. */
+/* The gradient of the current frame a few rows from (x, y), then the distance of its plane from
+ * the camera; all 0 unless that pixel is near `pair`. */
 CW_INLINE void cw_icp_gradient_nearby(const cw_icp_stage *stage, const transform *pose,
                                       const cw_icp_pairing *pair, uint32_t x, uint32_t y,
                                       lanes *row)
 {
-    const lanes column = icp_count_from((float)x);
+    const lanes column = lanes_of((float)x) + lanes_counting();
     const cw_icp_pixel pixel = cw_icp_read(
         stage, &stage->current, icp_keep(icp_below(column, lanes_of((float)stage->width)), column),
         lanes_of((float)((y + CW_ICP_AUDIT_ROWS) % stage->height)), true);
@@ -170,6 +172,7 @@ CW_INLINE void cw_icp_gradient_nearby(const cw_icp_stage *stage, const transform
     const icp_mask usable = icp_both(
         pixel.valid, icp_below(lanes_abs(point.z - pair->source.z), pair->source.z * 0.25F));
     cw_icp_gradient(icp_keep_vec(usable, point), icp_keep_vec(usable, normal), row);
+    row[6] = icp_keep(usable, icp_dot(point, normal));
 }
 
 /* Whether the normal of a match can be taken to show the surface, and not the sensor. */
@@ -185,12 +188,12 @@ CW_INLINE icp_mask cw_icp_normal_is_reliable(const cw_icp_job *job, const cw_icp
 /* Noise tilts the normals of a bare wall, so that its equations seem to fix a slide along it. The
  * audit multiplies each gradient by that of a nearby pixel in the other frame. Their noises are
  * independent, even if both frames have the same, and so cancel in the sum. */
-CW_INLINE void cw_icp_add_audit(icp_vec source, icp_mask counted, const lanes *row, lanes *other,
-                                lanes *sums)
+CW_INLINE void cw_icp_add_audit(const cw_icp_job *job, icp_vec source, icp_mask counted,
+                                const lanes *row, lanes *other, lanes *sums)
 {
     const icp_vec point = icp_keep_vec(counted, source);
     CW_UNROLL
-    for (int i = 0; i < 6; i++)
+    for (int i = 0; i < 7; i++)
         other[i] = icp_keep(counted, other[i]);
     CW_UNROLL
     for (int i = 0; i < 6; i++) {
@@ -198,11 +201,20 @@ CW_INLINE void cw_icp_add_audit(icp_vec source, icp_mask counted, const lanes *r
         for (int j = i; j < 6; j++)
             sums[CW_SUM_AT(i, j)] += (row[i] * other[j] + row[j] * other[i]) * 0.5F;
     }
+    if (job->audits_scale) {
+        const lanes distance = point.x * row[3] + point.y * row[4] + point.z * row[5];
+        CW_UNROLL
+        for (int i = 0; i < 6; i++)
+            sums[CW_SUM_AT(i, 6)] += (row[i] * other[6] + distance * other[i]) * 0.5F;
+        sums[CW_SUM_SQUARES] += distance * other[6];
+        return;
+    }
     sums[CW_SUM_AT(0, 6)] += point.x;
     sums[CW_SUM_AT(1, 6)] += point.y;
     sums[CW_SUM_AT(2, 6)] += point.z;
     sums[CW_SUM_AT(3, 6)] += icp_dot(point, point);
     sums[CW_SUM_AT(4, 6)] += icp_keep(counted, lanes_of(1));
+    sums[CW_SUM_AT(5, 6)] += icp_keep(counted, row[6] * row[6]);
 }
 
 /* Adds the pixels from column x of row y to `sums`. Writes their matches unless `matches`, which is
@@ -232,9 +244,9 @@ CW_INLINE void cw_icp_add_pixels(const cw_icp_job *job, const cw_icp_stage *stag
         icp_both(pair.accepted, icp_at_most(lanes_abs(row[6]), deviation * CW_ICP_AGREEMENT));
 
     if (audit) {
-        lanes other[6];
+        lanes other[7];
         cw_icp_gradient_nearby(stage, pose, &pair, x, y, other);
-        cw_icp_add_audit(pair.source,
+        cw_icp_add_audit(job, pair.source,
                          icp_both(agreeing, cw_icp_normal_is_reliable(job, stage, &pair)), row,
                          other, sums);
     } else {
@@ -243,8 +255,8 @@ CW_INLINE void cw_icp_add_pixels(const cw_icp_job *job, const cw_icp_stage *stag
         const lanes spread = deviation * deviation + excess * excess;
         const lanes weight = job->noise * job->noise / spread;
         cw_icp_add_equations(row, job->weighted ? weight : one, sums);
+        sums[CW_SUM_SQUARES] += row[6] * row[6];
     }
-    sums[CW_SUM_SQUARES] += row[6] * row[6];
     sums[CW_SUM_INLIERS] += icp_keep(pair.accepted, one);
     sums[CW_SUM_AGREEING] += icp_keep(agreeing, one);
 }

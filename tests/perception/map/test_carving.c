@@ -9,7 +9,7 @@
 
 enum {
     SOLIDS = 9,
-    SCENES = 12
+    SCENES = SEED_COUNT(12, 2)
 };
 
 typedef struct scene {
@@ -186,7 +186,7 @@ START_TEST(corners_between_the_rays_are_not_free)
     const double radius = 2.2 / camera_of_size(WIDTH, HEIGHT).intrinsics.fx;
     const double end = 0.3 + poke - radius;
     scene *s = random_scene(2 * _i);
-    s->def = (cw_map_def){sizeof s->def, 0.05, 4, 0, 0, 0, 0, 0, 1};
+    s->def = (cw_map_def){sizeof s->def, 0.05, 4, 0, 0, 0, 0, 0, 1, 0};
     const test_solid solids[] = {{SOLID_BOX, {-2, -2, -2}, {2, 2, 2}, 0},
                                  {SOLID_BOX,
                                   {-0.1 - poke, -0.1 - poke, -0.1 - poke},
@@ -326,8 +326,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, no_cell_that_an_obstacle_touches_is_free, 0, SCENES);
     tcase_add_loop_test(tests, no_measured_point_of_a_new_obstacle_stays_free, 0, SCENES);
-    tcase_add_loop_test(tests, corners_between_the_rays_are_not_free, 0, 4);
+    tcase_add_loop_test(tests, corners_between_the_rays_are_not_free, 0, SEED_COUNT(4, 1));
     tcase_add_loop_test(tests, the_greatest_integer_is_no_reading, 0, 2);
-    tcase_add_loop_test(tests, back_ends_formats_and_pitches_agree, 0, 6);
+    tcase_add_loop_test(tests, back_ends_formats_and_pitches_agree, 0, SEED_COUNT(6, 2));
     tcase_add_loop_test(tests, one_pixel_keeps_its_whole_ray_from_being_free, 0, 6);
 }

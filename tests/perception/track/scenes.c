@@ -27,6 +27,31 @@ void stand_at(double x, double y, double yaw, double pitch, double pose[7])
     look_at(eye, target, pose);
 }
 
+cw_depth_image render_rolling(test_camera *camera, const double top[7], const double bottom[7],
+                              const test_solid *solids, size_t count, float *depths)
+{
+    double cosine = 0;
+    for (int i = 3; i < 7; i++)
+        cosine += top[i] * bottom[i];
+    cw_depth_image image = CW_DEPTH_IMAGE_INIT;
+    for (uint32_t v = camera->height; v-- > 0;) {
+        const double share = (v + 0.5) / camera->height;
+        double pose[7];
+        for (int i = 0; i < 7; i++)
+            pose[i] = (1 - share) * top[i] + (i >= 3 && cosine < 0 ? -share : share) * bottom[i];
+        const double length = hypot(hypot(pose[3], pose[4]), hypot(pose[5], pose[6]));
+        for (int i = 3; i < 7; i++)
+            pose[i] /= length;
+        test_camera row = *camera;
+        row.height = 1;
+        row.intrinsics.cy -= v;
+        image = render_depth(&row, pose, solids, count, depths + (size_t)v * camera->width);
+        camera->seed = row.seed;
+    }
+    image.height = camera->height;
+    return image;
+}
+
 void assert_near(const double a[7], const double b[7], double shift, double turn)
 {
     double cosine = 0, a_squared = 0, b_squared = 0;

@@ -15,15 +15,19 @@ static cw_status read_frames(const cw_frames *files, size_t most, sequence *fram
     frames->def = (cw_tracker_def)CW_TRACKER_DEF_INIT;
     frames->def.width = info.width;
     frames->def.height = info.height;
-    frames->def.intrinsics = (cw_intrinsics){517.3, 516.5, 318.6, 255.3};
+    const double size = info.width / 640.0;
+    frames->def.intrinsics =
+        (cw_intrinsics){517.3 * size, 516.5 * size, 318.6 * size, 255.3 * size};
     frames->pixels = calloc(frames->count * pixels, sizeof *frames->pixels);
     frames->truth = calloc(frames->count, sizeof *frames->truth);
-    if (!frames->pixels || !frames->truth)
+    frames->times = calloc(frames->count, sizeof *frames->times);
+    if (!frames->pixels || !frames->times || !frames->truth)
         return cw_error_set(error, CW_ERROR_MEMORY, "out of memory");
     cw_status status = CW_OK;
     for (size_t i = 0; status == CW_OK && i < frames->count; i++) {
         cw_frame_info frame = CW_FRAME_INFO_INIT;
         cw_frames_get_frame(files, i, &frame);
+        frames->times[i] = frame.time;
         for (int k = 0; k < 7; k++)
             frames->truth[i][k] = frame.pairing == CW_PAIRING_POSED ? frame.pose[k] : NAN;
         status = cw_frames_read(files, i, frames->pixels + i * pixels, error);
@@ -50,6 +54,7 @@ cw_status sequence_read(const char *folder, size_t most, sequence *frames, cw_er
 void sequence_free(sequence *frames)
 {
     free(frames->pixels);
+    free(frames->times);
     free(frames->truth);
 }
 
@@ -61,6 +66,23 @@ cw_depth_image sequence_image(const sequence *frames, size_t index)
     image.pixels = frames->pixels + index * image.width * image.height;
     image.scale = 5000;
     return image;
+}
+
+cw_status sequence_refine(const sequence *frames, const cw_tracker_def *def,
+                          cw_tracked_frame *tracked, cw_error *error)
+{
+    cw_refiner *refiner = NULL;
+    cw_status status = cw_refiner_create(def, &refiner, error);
+    for (size_t i = 0; status == CW_OK && i < frames->count; i++) {
+        const cw_depth_image image = sequence_image(frames, i);
+        status = cw_refiner_add(refiner, &image, frames->times[i], &tracked[i], error);
+    }
+    if (status == CW_OK)
+        status = cw_refiner_solve(refiner, error);
+    for (size_t i = 0; status == CW_OK && i < frames->count; i++)
+        (void)cw_refiner_get_frame(refiner, i, &tracked[i]);
+    cw_refiner_destroy(refiner);
+    return status;
 }
 
 /* The most that a rotation R can make of the sum of b . R a, given s = sum of a b^T: the largest

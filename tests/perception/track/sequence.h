@@ -1,13 +1,14 @@
-/* The recorded sequence freiburg1_xyz of the TUM RGB-D benchmark, and the error of a trajectory. */
+/* A recorded freiburg1 sequence of the TUM RGB-D benchmark, and the error of a trajectory. */
 #ifndef TESTS_PERCEPTION_TRACK_SEQUENCE_H
 #define TESTS_PERCEPTION_TRACK_SEQUENCE_H
 
-#include <clearway/tracker.h>
+#include <clearway/refiner.h>
 
 typedef struct sequence {
     size_t count;
     cw_tracker_def def; /* the defaults, with the camera filled in */
     uint16_t *pixels;
+    double *times;
     double (*truth)[7]; /* NaN where there is none */
 } sequence;
 
@@ -16,6 +17,10 @@ cw_status sequence_read(const char *folder, size_t most, sequence *frames, cw_er
 void sequence_free(sequence *frames);
 
 cw_depth_image sequence_image(const sequence *frames, size_t index);
+
+/* Refines all the tracked frames in place. Fails as the refiner does. */
+cw_status sequence_refine(const sequence *frames, const cw_tracker_def *def,
+                          cw_tracked_frame *tracked, cw_error *error);
 
 /* The root mean square of the distances from the true positions, after the rigid motion that makes
  * it least. `poses` has seven numbers for each frame; frames with NaN are left out. */

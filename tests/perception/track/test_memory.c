@@ -1,4 +1,5 @@
-/* Every allocation of the depth calls, of ICP and of a tracker's life fails in turn. */
+/* Every allocation of the depth calls, of ICP and of a tracker's and a refiner's life fails in
+ * turn. */
 #include "base/fail.h"
 #include "scenes.h"
 #include "support/failing_heap.h"
@@ -62,7 +63,29 @@ static cw_status use_tracker(cw_error *error)
     return status;
 }
 
-static cw_status (*const uses[])(cw_error *) = {use_depth_calls, use_icp, use_tracker};
+static cw_status use_refiner(cw_error *error)
+{
+    cw_icp_def icp = CW_ICP_DEF_INIT;
+    icp.threads = 1;
+    cw_tracker_def def = CW_TRACKER_DEF_INIT;
+    def.width = WIDTH;
+    def.height = HEIGHT;
+    def.intrinsics = camera.intrinsics;
+    def.icp = &icp;
+    cw_tracked_frame frame = CW_TRACKED_FRAME_INIT;
+    frame.tracking = CW_TRACKING_GOOD;
+    frame.pose[6] = 1;
+    cw_refiner *refiner;
+    cw_status status = cw_refiner_create(&def, &refiner, error);
+    for (int i = 0; i < 2 && status == CW_OK; i++)
+        status = cw_refiner_add(refiner, &image, i, &frame, error);
+    if (status == CW_OK)
+        status = cw_refiner_solve(refiner, error);
+    cw_refiner_destroy(refiner);
+    return status;
+}
+
+static cw_status (*const uses[])(cw_error *) = {use_depth_calls, use_icp, use_tracker, use_refiner};
 
 START_TEST(a_failed_allocation_is_reported_and_leaks_nothing)
 {

@@ -2,6 +2,8 @@
 #include "support/random.h"
 #include "support/runner.h"
 
+#include <stdlib.h>
+
 enum {
     WIDTH = 161, /* fills no row of lanes */
     HEIGHT = 121
@@ -135,6 +137,85 @@ START_TEST(a_scene_that_allows_sliding_is_refused)
 }
 END_TEST
 
+static void go_blind(rig *r, int frames)
+{
+    const size_t count = r->count;
+    r->count = 0;
+    for (int i = 0; i < frames; i++)
+        ck_assert_int_eq(see(r, (const double[7])CW_POSE_IDENTITY).tracking, CW_TRACKING_NO_DEPTH);
+    r->count = count;
+}
+
+START_TEST(going_back_sheds_the_error_and_a_lost_camera_finds_an_old_key_frame)
+{
+    rig r;
+    double pose[7], farthest = 0;
+    stand_at(0, 0, 0, -15, pose);
+    set_up(&r, _i, pose);
+    for (int i = 0; i <= 30; i++) {
+        stand_at(0, 0, 6 * (15 - abs(i - 15)), -15, pose);
+        farthest = fmax(farthest, see(&r, pose).rotation_error);
+    }
+    ck_assert_double_lt(see(&r, pose).rotation_error, farthest / 2);
+
+    go_blind(&r, 5);
+    stand_at(0.03, 0, 75, -15, pose);
+    for (int i = 0; i < 10 && see(&r, pose).tracking != CW_TRACKING_GOOD;)
+        i++;
+    follow(&r, pose);
+    cw_tracker_destroy(r.tracker);
+}
+END_TEST
+
+START_TEST(after_a_loss_one_bare_corner_does_not_pass_for_another)
+{
+    rig r;
+    double pose[7];
+    stand_at(1.5, 1, 45, -25, pose);
+    set_up(&r, 0, pose);
+    r.count = 1;
+    follow(&r, pose);
+    if (_i)
+        go_blind(&r, 4);
+    else
+        cw_tracker_skip(r.tracker, 4);
+    stand_at(-1.5, 1, 135, -25, pose);
+    ck_assert_int_eq(see(&r, pose).tracking, CW_TRACKING_AMBIGUOUS);
+    cw_tracker_destroy(r.tracker);
+}
+END_TEST
+
+/* The camera turns from a bare corner until one of its walls is almost out of view, and back. */
+START_TEST(little_shape_is_followed_but_bounds_no_error)
+{
+    rig r;
+    double pose[7], yaw = 45;
+    stand_at(1, 0.5, yaw, -25, pose);
+    set_up(&r, 0, pose);
+    r.count = 1;
+    cw_tracked_frame frame = see(&r, pose);
+    while (isfinite(frame.position_error)) {
+        stand_at(1, 0.5, yaw += yaw < 72 ? 3 : 0.25, -25, pose);
+        frame = see(&r, pose);
+    }
+    ck_assert_int_eq(frame.tracking, CW_TRACKING_GOOD);
+    ck_assert_double_lt(frame.fit.conditioning, 0.004);
+
+    const bool lingers = _i;
+    stand_at(1, 0.5, yaw + 0.25, -25, pose);
+    for (int i = 0; lingers && i < 25; i++)
+        frame = see(&r, pose);
+    for (int i = 0; i < 4; i++) {
+        stand_at(1, 0.5, yaw -= 3, -25, pose);
+        frame = see(&r, pose);
+    }
+    assert_near(frame.pose, pose, 0.025, 0.01);
+    ck_assert_int_eq(frame.place_in_doubt, lingers);
+    ck_assert_int_eq(isfinite(frame.position_error), !lingers);
+    cw_tracker_destroy(r.tracker);
+}
+END_TEST
+
 START_TEST(refusals_and_errors_leave_no_trace)
 {
     rig r;
@@ -212,6 +293,10 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_jump_is_refused_or_followed_but_never_misplaced, 0, 4);
     tcase_add_loop_test(tests, a_scene_that_allows_sliding_is_refused, 0,
                         sizeof shapeless / sizeof *shapeless);
+    tcase_add_loop_test(tests, going_back_sheds_the_error_and_a_lost_camera_finds_an_old_key_frame,
+                        0, 2);
+    tcase_add_loop_test(tests, after_a_loss_one_bare_corner_does_not_pass_for_another, 0, 2);
+    tcase_add_loop_test(tests, little_shape_is_followed_but_bounds_no_error, 0, 2);
     tcase_add_test(tests, refusals_and_errors_leave_no_trace);
     tcase_add_test(tests, poses_agree_with_the_scalar_back_end);
     tcase_add_test(tests, bad_settings_are_named);

@@ -1,7 +1,7 @@
-#define CW_AVX2
+#define CW_SIMD
 #include "perception/depth/row_loops.h"
 
-void cw_stage_rows_avx2(void *stage, size_t begin, size_t end)
+void cw_stage_rows_simd(void *stage, size_t begin, size_t end)
 {
     stage_rows(stage, begin, end);
 }

@@ -1,7 +1,7 @@
-#define CW_AVX2
+#define CW_SIMD
 #include "perception/track/band_loop.h"
 
-void cw_icp_band_avx2(const cw_icp_job *job, const cw_icp_state *state, uint32_t begin,
+void cw_icp_band_simd(const cw_icp_job *job, const cw_icp_state *state, uint32_t begin,
                       uint32_t end, double *sums)
 {
     sum_band(job, state, begin, end, sums);
