@@ -7,8 +7,10 @@
 #include <clearway/map_file.h>
 #include <clearway/mesh_file.h>
 #include <clearway/moveit_file.h>
+#include <clearway/octomap_file.h>
 #include <clearway/path_file.h>
 #include <clearway/scene_file.h>
+#include <clearway/srdf_file.h>
 #include <clearway/trajectory_file.h>
 #include <clearway/urdf_file.h>
 

@@ -19,9 +19,10 @@ typedef struct cw_moveit_scene_def {
      * (is_diff) changes them. A diff is an error unless a scene precedes it in the same call. */
     const char *const *more_files;
     size_t more_count;
+    bool unknown_free; /* space that an octomap has not observed does not block */
 } cw_moveit_scene_def;
 
-#define CW_MOVEIT_SCENE_DEF_INIT CW_SIZED(cw_moveit_scene_def, NULL, NULL, false, NULL, 0)
+#define CW_MOVEIT_SCENE_DEF_INIT CW_SIZED(cw_moveit_scene_def, NULL, NULL, false, NULL, 0, false)
 
 /* Adds a scene's objects to `world`, named by their ids. If the robot is an arm, *arm is that arm
  * with the scene's allowed and forbidden pairs, attached objects and padding, and with the scene's
@@ -33,7 +34,8 @@ CW_API cw_status cw_moveit_load_scene(const cw_moveit_scene_def *def, cw_world *
 /* Loads the scenes, if `def` names any, together with a request for an arm. A joint whose value was
  * assumed takes the request's start, or else the scene's; one that the user holds stays as it is.
  * Writes the start and the goal, cw_robot_dof() doubles each, matching joints by name. A failure
- * writes neither. */
+ * writes neither. Of several goals it reads the first, which must give joints: cw_scene_load reads
+ * them all, and poses too. */
 CW_API cw_status cw_moveit_load_problem(const cw_moveit_scene_def *def, const char *request_file,
                                         cw_world *world, cw_robot **arm, double *start,
                                         double *goal, cw_error *error);

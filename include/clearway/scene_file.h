@@ -4,6 +4,8 @@
 #ifndef CLEARWAY_SCENE_FILE_H
 #define CLEARWAY_SCENE_FILE_H
 
+#include <clearway/constraint.h>
+#include <clearway/pose_goal.h>
 #include <clearway/urdf_file.h>
 #include <clearway/world.h>
 
@@ -19,9 +21,9 @@ typedef enum cw_solids {
 } cw_solids;
 
 /* Name either a problem file, or a robot file and a world file; an arm needs no world file. A robot
- * file is a mesh, or a URDF (.urdf or .xml). A world file is a mesh, a map (.cwmap), a point cloud
- * or a MoveIt scene (.yaml, .yml or .scene), which also gives an arm its allowed pairs, attached
- * objects and padding. A MoveIt diff changes the scenes before it.
+ * file is a mesh, or a URDF (.urdf or .xml). A world file is a mesh, a map (.cwmap, .bt, .ot), a
+ * point cloud or a MoveIt scene (.yaml, .yml or .scene), which also gives an arm its allowed pairs,
+ * attached objects and padding. A MoveIt diff changes the scenes before it.
  *
  * A joint outside the group takes its value from `held`, else the request, else the latest scene
  * that gives one. With an SRDF but no `group`, a request whose goal leaves out some joints supplies
@@ -53,11 +55,25 @@ typedef struct cw_scene_def {
     bool ignore_visuals;
     bool move_passive;
     cw_gltf_up gltf_up;
+
+    /* If there are any, these are loaded as by cw_urdf_load_cell, in place of `robot_file` and all
+     * that cw_urdf_def has too, but `solids` decides their `surfaces`. One alone can have a base.
+     * Of several, a request's group is PREFIX then GROUP, and the other robots stay still. */
+    const cw_urdf_def *robots;
+    size_t robot_count;
+
+    /* The caller will plan with cw_scene_info's `constraints`. Otherwise a request that has
+     * path_constraints is CW_ERROR_UNSUPPORTED. */
+    bool takes_constraints;
+
+    /* The time at which maps with a max_age are taken: see cw_map_snapshot_at. They need one. */
+    const double *map_time;
 } cw_scene_def;
 
 #define CW_SCENE_DEF_INIT                                                                          \
     CW_SIZED(cw_scene_def, NULL, NULL, NULL, CW_MOTION_SLERP, CW_SOLIDS_DEFAULT, NULL, 0, false,   \
-             0.0, NULL, NULL, NULL, NULL, 0, NULL, NULL, NULL, false, false, CW_GLTF_UP_UNSTATED)
+             0.0, NULL, NULL, NULL, NULL, 0, NULL, NULL, NULL, false, false, CW_GLTF_UP_UNSTATED,  \
+             NULL, 0, false, NULL)
 
 /* Every pointer is borrowed, and lives as long as the scene: do not release them. */
 typedef struct cw_scene_info {
@@ -85,11 +101,19 @@ typedef struct cw_scene_info {
 
     /* A request's scaling factors. Each is 0 unless it is above 0 and at most 1. */
     double velocity_scaling, acceleration_scaling;
+
+    /* A request's goals are alternatives, as cw_plan_request takes them: `goal_count` packed states
+     * at `goal`, and poses. */
+    size_t goal_count;
+    const cw_pose_goal *goal_poses;
+    size_t goal_pose_count;
+    const cw_constraint *constraints; /* the orientations among its path_constraints */
+    size_t constraint_count;
 } cw_scene_info;
 
 #define CW_SCENE_INFO_INIT                                                                         \
     CW_SIZED(cw_scene_info, NULL, NULL, NULL, NULL, NULL, false, {0, 0, 0}, {0, 0, 0}, NULL, NULL, \
-             {0, 0, 0}, false, false, 0.0, CW_GLTF_UP_UNSTATED, 0.0, 0.0)
+             {0, 0, 0}, false, false, 0.0, CW_GLTF_UP_UNSTATED, 0.0, 0.0, 0, NULL, 0, NULL, 0)
 
 /* Reads the files and builds the trees. The caller destroys the scene. Fails with
  * CW_ERROR_ARGUMENT (no files or both kinds; a motion that does not suit the problem),

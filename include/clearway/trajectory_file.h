@@ -49,6 +49,12 @@ typedef struct cw_limits_file_info {
 CW_API cw_status cw_limits_file_read(const char *file, const cw_robot *arm, cw_robot **out,
                                      cw_limits_file_info *info, cw_error *error);
 
+/* The same for one robot of a cell: only the joints with this prefix, which the file's names may
+ * leave out. NULL is no prefix. */
+CW_API cw_status cw_limits_file_read_prefixed(const char *file, const char *prefix,
+                                              const cw_robot *arm, cw_robot **out,
+                                              cw_limits_file_info *info, cw_error *error);
+
 /* A file that holds a path or a trajectory, for a caller that takes either. It is read once, and
  * before the robot is known, so it may be a pipe. */
 typedef struct cw_motion_file cw_motion_file;

@@ -10,8 +10,8 @@ foreach(seed ${seeds})
 endforeach()
 
 pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
-set(parsers arm attach bench/config files map/mask map/options options plan/planners report setup
-            tracking)
+set(parsers arm attach bench/config clouds constraints files map/mask map/options names options
+            plan/goals plan/planners report rest robots setup tracking view/carry)
 list(TRANSFORM parsers REPLACE ".+" "${PROJECT_SOURCE_DIR}/src/cli/\\0.c")
 add_library(fuzz_harnesses STATIC command_line.c harnesses.c scenery.c ${parsers})
 target_link_libraries(fuzz_harnesses PUBLIC clearway_verify clearway_io_static

@@ -2,8 +2,11 @@
 
 #include "cli/attach.h"
 #include "cli/bench/bench.h"
+#include "cli/constraints.h"
 #include "cli/map/job.h"
+#include "cli/plan/goals.h"
 #include "cli/plan/planners.h"
+#include "cli/view/carry.h"
 #include "io/text.h"
 #include "scenery.h"
 
@@ -44,7 +47,37 @@ static cw_status read_map_arguments(cli_arguments *arguments, cw_error *error)
     REQUIRE(status != CW_OK || (isfinite(job.depth_scale) && job.camera.fx > 0 &&
                                 isfinite(job.camera.cx) && job.map_def.cell_size > 0));
     map_arm_close(&job.arm);
+    cw_map_destroy(job.map);
     return status;
+}
+
+static cw_status read_carry(cli_setup *setup, const char *text, cw_error *error)
+{
+    static const double times[] = {0, 1, 2}, states[] = {0, 0, 0, 0, 0, 0, 1, 0, 0};
+    const cw_trajectory_def def = {sizeof def, 3, times, states, NULL, NULL, NULL, 0};
+    cw_trajectory *trajectory;
+    CW_TRY(cw_checker_create(setup->info.robot, setup->info.world, NULL, &setup->checker, error));
+    REQUIRE(cw_trajectory_create(setup->info.robot, &def, &trajectory, NULL) == CW_OK);
+    view_carry carry = {0};
+    setup->checker_def.backend = CW_BACKEND_CPU;
+    const cw_status status = view_carry_open(&carry, text, setup, trajectory, error);
+    REQUIRE(status != CW_OK || carry.first <= carry.last);
+    view_carry_close(&carry);
+    cw_trajectory_destroy(trajectory);
+    return status;
+}
+
+static cw_status read_tool_arguments(cli_setup *setup, const cli_arguments *arguments,
+                                     cw_error *error)
+{
+    cli_constraints constraints;
+    cw_constraint_result result = CW_CONSTRAINT_RESULT_INIT;
+    setup->info = arm_scene();
+    CW_TRY(cli_constraints_read(&constraints, arguments, setup, error));
+    CW_TRY(cw_check_path_constraints(setup->info.robot, (const double[]){0, 0, 0, 1, 1, 0}, 2,
+                                     constraints.items, constraints.count, &result, error));
+    const char *carry = cli_value(arguments, "carry");
+    return carry ? read_carry(setup, carry, error) : CW_OK;
 }
 
 static cw_status read_plan_arguments(cli_setup *setup, cli_arguments *arguments, cw_error *error)
@@ -59,14 +92,25 @@ static cw_status read_plan_arguments(cli_setup *setup, cli_arguments *arguments,
         REQUIRE(!isnan(parameter.value));
     }
     cw_scene_info scene = arm_scene();
+    cli_goal_poses poses = {0};
+    const cw_status status = cli_goal_poses_read(&poses, arguments, scene.robot, error);
+    REQUIRE(status != CW_OK || poses.count == 0 || !poses.items[poses.count - 1].with_next);
+    cli_goal_poses_close(&poses);
+    CW_TRY(status);
+    CW_TRY(read_tool_arguments(setup, arguments, error));
     return cli_arm_equip(&setup->arm, NULL, &scene, error);
 }
 
 cw_status read_arguments(const char *file, cw_error *error)
 {
-    static const cli_option parameters[] = {{"param", "NAME=VALUE...", "", 0}, {0}};
+    static const cli_option parameters[] = {{"param", "NAME=VALUE...", "", 0},
+                                            {"goal", "STATE", "", 0},
+                                            {"carry", "TEXT", "", 0},
+                                            CLI_GOAL_POSE_OPTIONS,
+                                            {0}};
     static const cli_syntax map = {{map_options, map_arm_options}};
-    static const cli_syntax plan = {{cli_scene_options, cli_checker_options, parameters}};
+    static const cli_syntax plan = {
+        {cli_scene_options, cli_checker_options, cli_constraint_options, parameters}};
     char *text = text_of(file), *rest = text, *words[MOST_ARGUMENTS + 1] = {strsep(&rest, "\n")};
     int count = 1;
     while (rest && *rest && count < MOST_ARGUMENTS)

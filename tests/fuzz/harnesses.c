@@ -5,6 +5,7 @@
 #include "io/text.h"
 #include "scenery.h"
 
+#include <clearway/ik.h>
 #include <clearway/io.h>
 #include <clearway/roadmap.h>
 
@@ -43,6 +44,17 @@ static cw_status read_cloud(const char *file, cw_error *error)
     if (cw_cloud_file_load(file, 0, &shape, NULL) != CW_OK) /* too few points to guess a radius */
         CW_TRY(cw_cloud_file_load(file, 0.01, &shape, error));
     REQUIRE(is_cloud);
+    cw_shape_release(shape);
+    return CW_OK;
+}
+
+static cw_status read_octomap(const char *file, cw_error *error)
+{
+    cw_shape *shape;
+    const cw_status lenient = cw_octomap_file_load(file, CW_UNKNOWN_IS_FREE, &shape, NULL);
+    cw_shape_release(shape);
+    CW_TRY(cw_octomap_file_load(file, CW_UNKNOWN_BLOCKS, &shape, error));
+    REQUIRE(lenient == CW_OK);
     cw_shape_release(shape);
     return CW_OK;
 }
@@ -111,7 +123,7 @@ static cw_status load_moveit(const char *earlier, const char *file, const char *
                              cw_error *error)
 {
     const cw_moveit_scene_def def = {sizeof def, earlier ? earlier : file, robot(ARM), false,
-                                     &file,      earlier ? 1 : 0};
+                                     &file,      earlier ? 1 : 0,          false};
     cw_world *world;
     cw_robot *arm;
     double start[3], goal[3];
@@ -139,7 +151,63 @@ static cw_status read_request(const char *file, cw_error *error)
 {
     double start[3], goal[3];
     (void)cw_moveit_load_request(file, robot(ARM), start, goal, NULL);
-    return load_moveit(NULL, "scene-cell.yaml", file, error);
+    const cw_status first_goal = load_moveit(NULL, "scene-cell.yaml", file, error);
+    cw_scene_def def = CW_SCENE_DEF_INIT;
+    def.robot_file = "urdf-arm.urdf";
+    def.package_path = ".";
+    def.world_file = "scene-cell.yaml";
+    def.request_file = file;
+    def.takes_constraints = true;
+    cw_scene *scene;
+    if (cw_scene_load(&def, &scene, error) != CW_OK)
+        return first_goal;
+    cw_scene_info info = CW_SCENE_INFO_INIT;
+    cw_scene_get_info(scene, &info);
+    memcpy(start, info.start, sizeof start);
+    cw_constraint_result kept = CW_CONSTRAINT_RESULT_INIT;
+    REQUIRE(cw_check_path_constraints(info.robot, start, 1, info.constraints, info.constraint_count,
+                                      &kept, NULL) == CW_OK);
+    bool met;
+    for (size_t i = 0; i < info.goal_pose_count && i < CW_MAX_JOINED_GOALS; i++) {
+        cw_pose_goal alone = info.goal_poses[i];
+        alone.with_next = false;
+        REQUIRE(cw_ik_follow(info.robot, &alone, 1, start, &met, NULL) == CW_OK);
+    }
+    cw_scene_destroy(scene);
+    return CW_OK;
+}
+
+static cw_status load_mobile(const char *request, cw_scene **scene, cw_error *error)
+{
+    cw_scene_def def = CW_SCENE_DEF_INIT;
+    def.robot_file = "urdf-mobile.urdf";
+    def.srdf_file = "srdf-mobile.srdf";
+    def.request_file = request;
+    return cw_scene_load(&def, scene, error);
+}
+
+/* A request for a robot with planar, floating and virtual joints. */
+static cw_status read_bases(const char *file, cw_error *error)
+{
+    cw_scene *scene;
+    CW_TRY(load_mobile(file, &scene, error));
+    cw_scene_destroy(scene);
+    return CW_OK;
+}
+
+/* A path of that robot, whose columns may hold a quaternion. */
+static cw_status read_rotations(const char *file, cw_error *error)
+{
+    cw_rows *rows;
+    cw_scene *scene;
+    CW_TRY(cw_rows_read(file, &rows, error));
+    REQUIRE(load_mobile(NULL, &scene, NULL) == CW_OK);
+    cw_scene_info info = CW_SCENE_INFO_INIT;
+    cw_scene_get_info(scene, &info);
+    const cw_status status = cw_rows_to_states(rows, info.robot, 1, error);
+    cw_scene_destroy(scene);
+    cw_rows_destroy(rows);
+    return status;
 }
 
 /* What is read must read back once it is written, if a message can hold it. */
@@ -254,7 +322,9 @@ static cw_status read_map(const char *file, cw_error *error)
     cw_map *map;
     CW_TRY(cw_map_read(file, &map, error));
     cw_shape *shape;
-    const cw_status status = cw_map_snapshot(map, CW_UNKNOWN_BLOCKS, &shape, error);
+    cw_map_info info = CW_MAP_INFO_INIT;
+    cw_map_get_info(map, &info);
+    const cw_status status = cw_map_snapshot_at(map, CW_UNKNOWN_BLOCKS, info.time, &shape, error);
     cw_shape_release(shape);
     cw_map_destroy(map);
     return status;
@@ -313,7 +383,16 @@ static void seal(uint8_t *bytes, size_t size, size_t header)
 
 static void seal_map(uint8_t *bytes, size_t size)
 {
-    seal(bytes, size, MAP_HEADER_BYTES);
+    const size_t header = MAP_HEADER_BYTES + 24, brick = 524, times = 4096; /* of version 2 */
+    uint64_t sum;
+    if (size < header + sizeof sum || bytes[8] != 2) {
+        seal(bytes, size, MAP_HEADER_BYTES);
+        return;
+    }
+    const size_t body = size - header - sizeof sum, bricks = body / (brick + times) * brick;
+    sum = cw_checksum(cw_checksum(0, bytes, header), bytes + header, bricks);
+    sum = htole64(cw_checksum(sum, bytes + header + bricks, body - bricks));
+    memcpy(bytes + size - sizeof sum, &sum, sizeof sum);
 }
 
 static void seal_roadmap(uint8_t *bytes, size_t size)
@@ -344,6 +423,7 @@ const harness harnesses[] = {{"obj", "input.obj", read_mesh, NULL},
                              {"glb", "input.glb", read_mesh, NULL},
                              {"pcd", "input.pcd", read_cloud, NULL},
                              {"points", "input.ply", read_cloud, NULL},
+                             {"octomap", "input.bt", read_octomap, NULL},
                              {"rows", "input.path", read_rows, NULL},
                              {"cfg", "input.cfg", read_problem, NULL},
                              {"urdf", "input.urdf", read_urdf, NULL},
@@ -353,6 +433,8 @@ const harness harnesses[] = {{"obj", "input.obj", read_mesh, NULL},
                              {"diff", "input.yaml", read_moveit_diff, NULL},
                              {"geometry", "input.scene", read_moveit_scene, NULL},
                              {"request", "input.yaml", read_request, NULL},
+                             {"bases", "input.yaml", read_bases, NULL},
+                             {"rotations", "input.path", read_rotations, NULL},
                              {"trajectory", "input.txt", read_trajectory, NULL},
                              {"limits", "input.yaml", read_limits, NULL},
                              {"frames", "depth.txt", read_frame_list, NULL},

@@ -40,8 +40,8 @@ static void make(scenery *all)
 
     for (int i = 0; i < ROBOT_COUNT; i++) {
         REQUIRE(cw_checker_create(robots[i], world, NULL, &all->checkers[i], NULL) == CW_OK);
-        all->free_paths[i] = (verify_claim){robots[i], world, paths[0][i], 3, 0, 0};
-        all->blocked_paths[i] = (verify_claim){robots[i], world, paths[1][i], 3, 0, 0};
+        all->free_paths[i] = (verify_claim){robots[i], world, paths[0][i], 3, 0, 0, NULL};
+        all->blocked_paths[i] = (verify_claim){robots[i], world, paths[1][i], 3, 0, 0, NULL};
     }
 }
 

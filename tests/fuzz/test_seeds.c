@@ -46,6 +46,22 @@ static void make_clouds(void)
               points, sizeof points);
 }
 
+/* A chain of first children, which ends in a free cell and an occupied one. */
+static void make_octomaps(void)
+{
+    uint8_t binary[16][2] = {{0}}, full[18][5] = {{0}};
+    for (int i = 0; i < 16; i++) {
+        binary[i][0] = i < 15 ? 3 : 9;
+        full[i][4] = i < 15 ? 1 : 3;
+    }
+    full[16][3] = 0xc0; /* log odds of -2 */
+    put_bytes("octomap-binary.bt",
+              "# Octomap OcTree binary file\nid OcTree\nsize 18\nres 0.1\ndata\n", binary,
+              sizeof binary);
+    put_bytes("octomap-full.bt", "# Octomap OcTree file\nid OcTree\nsize 18\nres 0.1\ndata\n", full,
+              sizeof full);
+}
+
 static void make_images(void)
 {
     static const uint16_t samples[FRAME_SIDE * FRAME_SIDE * 3] = {1000, 0, 2000, 65535};
@@ -84,10 +100,23 @@ static void empty_the_named_folder(void)
     globfree(&left);
 }
 
+static void make_expiring_map(void)
+{
+    cw_map_def def = CW_MAP_DEF_INIT;
+    def.max_age = 2;
+    cw_map *map;
+    ASSERT_OK(cw_map_create(&def, &map, &error));
+    ASSERT_OK(cw_map_declare_free_at(map, (const double[]){0, 0, 0},
+                                     (const double[]){0.3, 0.3, 0.3}, 1, &error));
+    ASSERT_OK(cw_map_write(map, "map-expiring.cwmap", &error));
+    cw_map_destroy(map);
+}
+
 static void make_stored_files(void)
 {
     const scenery *all = the_scenery();
     ASSERT_OK(cw_map_write(all->map, "map-room.cwmap", &error));
+    make_expiring_map();
 
     cw_roadmap_def def = CW_ROADMAP_DEF_INIT;
     def.volume_lower = (const double[]){0, -3, -1};
@@ -120,6 +149,7 @@ static void set_the_stage(void)
     ck_assert_int_eq(chdir(STAGE), 0);
     make_meshes();
     make_clouds();
+    make_octomaps();
     make_images();
     make_package();
     empty_the_named_folder();

@@ -46,22 +46,6 @@ static cw_status read_points(const char *path, cw_soup *soup, cw_error *error)
     return status;
 }
 
-static cw_status make_spheres(const double *points, const double *radii, size_t count, bool guessed,
-                              cw_shape **out, cw_error *error)
-{
-    cw_primitive *spheres = malloc(count * sizeof *spheres);
-    if (!spheres)
-        return CW_OUT_OF_MEMORY(error, "reading a cloud");
-    for (size_t i = 0; i < count; i++) {
-        const double *at = points + 3 * i;
-        spheres[i] = (cw_primitive){
-            CW_PRIMITIVE_SPHERE, {radii[i], 0, 0}, {at[0], at[1], at[2], 0, 0, 0, 1}};
-    }
-    const cw_status status = cw_shape_create_cloud(spheres, count, guessed, out, error);
-    free(spheres);
-    return status;
-}
-
 static cw_status make_shape(cw_soup *soup, double radius, cw_shape **out)
 {
     const double *points = soup->vertices.items;
@@ -71,14 +55,18 @@ static cw_status make_shape(cw_soup *soup, double radius, cw_shape **out)
     if (count > CW_MAX_TRIANGLES)
         return CW_SOUP_FAIL(soup, CW_ERROR_LIMIT, "the cloud is past the limit of %d points",
                             CW_MAX_TRIANGLES);
-    double *radii = malloc(count * sizeof *radii);
-    if (!radii)
+    double *radii = radius > 0 ? NULL : malloc(count * sizeof *radii);
+    if (radius == 0 && !radii)
         return CW_SOUP_OUT_OF_MEMORY(soup);
-    for (size_t i = 0; i < count; i++)
-        radii[i] = radius;
-    cw_status status = radius > 0 ? CW_OK : cw_cloud_radii(points, count, radii, soup->error);
+    const cw_points_def def = {.struct_size = sizeof def,
+                               .doubles = points,
+                               .count = count,
+                               .radius = radius,
+                               .radii = radii,
+                               .radius_guessed = radius == 0};
+    cw_status status = radii ? cw_cloud_radii(points, count, radii, soup->error) : CW_OK;
     if (status == CW_OK)
-        status = make_spheres(points, radii, count, radius == 0, out, soup->error);
+        status = cw_shape_create_points(&def, out, soup->error);
     if (status != CW_OK)
         cw_lines_locate(&soup->lines, soup->error);
     free(radii);

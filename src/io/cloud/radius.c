@@ -58,26 +58,35 @@ typedef enum evidence {
 
 typedef struct sample {
     uint32_t neighbours[CW_NEIGHBOURS];
-    uint32_t neighbour_count; /* 0 if it was settled at a finer level */
-    double nearest;           /* the distance to the first */
-    double hole;              /* the radius of the largest hole beside it */
-    double confirmed;         /* the hole that its neighbours agree on, or 0 */
-    double gap;               /* the radius that reaches halfway to a parallel line, or 0 */
+    double nearest;   /* the distance to the first */
+    double hole;      /* the radius of the largest hole beside it */
+    double confirmed; /* the hole that its neighbours agree on, or 0 */
+    double gap;       /* the radius that reaches halfway to a parallel line, or 0 */
     double radius;
-    bool bounded;    /* it has neighbours on every side */
-    bool surrounded; /* and they lie near a plane */
+    evidence place;
+    uint8_t neighbour_count; /* 0 if it was settled at a finer level */
+    bool bounded;            /* it has neighbours on every side */
+    bool surrounded;         /* and they lie near a plane */
     bool planar;
     bool in_line;         /* it is midway between its two nearest neighbours */
     uint8_t line_ends[2]; /* which those are */
-    evidence place;
+    bool settles;         /* itself and its neighbours, since all are surrounded */
     bool settled;
 } sample;
+
+/* From a point to its neighbours. */
+typedef struct offsets {
+    vec to[CW_NEIGHBOURS];
+    double squared[CW_NEIGHBOURS];
+    uint32_t count;
+} offsets;
 
 typedef struct level {
     cw_kd_tree tree;
     sample *samples;         /* for each point of the tree */
     const cw_kd_tree *cloud; /* the first level's */
     double side;             /* of the voxels that made it */
+    double usual_spacing;    /* at the first level; 0 at the others */
     int depth;
 } level;
 
@@ -117,6 +126,14 @@ static vec offset_to(const level *at, uint32_t from, uint32_t to)
                    vec_from_doubles(at->tree.points[from].at));
 }
 
+/* From the place at `offset` from a point; or `least`, if that is more. */
+static double distance_to_cloud(const level *at, uint32_t index, vec offset, double least)
+{
+    double place[3];
+    vec_store(place, vec_add(vec_from_doubles(at->tree.points[index].at), offset));
+    return cw_kd_tree_distance(at->cloud, place, least);
+}
+
 /* The radius of the hole at `offset` from a point, or `least` if that is more. Downsampling makes
  * holes of its own, so each is measured against the whole cloud. */
 static double hole_at(const level *at, uint32_t index, vec offset, double least)
@@ -124,9 +141,7 @@ static double hole_at(const level *at, uint32_t index, vec offset, double least)
     const double length = vec_length(offset);
     if (length <= least || at->depth == 0)
         return length <= least ? least : length;
-    double centre[3];
-    vec_store(centre, vec_add(vec_from_doubles(at->tree.points[index].at), offset));
-    return cw_kd_tree_distance(at->cloud, centre, least);
+    return distance_to_cloud(at, index, offset, least);
 }
 
 /* Finds the nearest two neighbours, and whether the point is midway between them. A voxel's wall
@@ -165,15 +180,14 @@ static bool is_centred(const cw_voronoi_cell *cell)
     return false;
 }
 
-static void measure(const level *at, uint32_t index, cw_neighbours *near)
+static void measure(const level *at, uint32_t index, const cw_neighbours *near)
 {
-    cw_kd_tree_neighbours(&at->tree, index, near);
     if (near->count == 0)
         return;
     cw_voronoi_cell cell;
     cw_voronoi_cell_of(&at->tree, index, near, at->depth > 0, &cell);
     sample *point = &at->samples[index];
-    point->neighbour_count = near->count;
+    point->neighbour_count = (uint8_t)near->count;
     memcpy(point->neighbours, near->index, sizeof near->index);
     point->nearest = sqrt(near->squared[0]);
     point->bounded = cell.bounded && (at->depth == 0 || is_centred(&cell));
@@ -188,9 +202,11 @@ static void measure_range(void *context, size_t begin, size_t end)
 {
     const level *at = context;
     cw_neighbours near = {0};
-    for (size_t i = begin; i < end; i++)
-        if (!at->samples[i].settled)
-            measure(at, (uint32_t)i, &near);
+    for (uint32_t i = (uint32_t)begin; i < end; i++)
+        if (!at->samples[i].settled) {
+            cw_kd_tree_neighbours(&at->tree, i, &near);
+            measure(at, i, &near);
+        }
 }
 
 static const sample *neighbour(const level *at, const sample *point, uint32_t which)
@@ -198,67 +214,79 @@ static const sample *neighbour(const level *at, const sample *point, uint32_t wh
     return &at->samples[point->neighbours[which]];
 }
 
-/* Whether a point has a neighbour `step` away on either side. A `solid` line is cut unevenly into
- * voxels, but the points of a dotted one must be evenly spaced, or they may be there by chance. */
-static bool is_on_rail(const level *at, uint32_t index, vec step, bool solid)
+static void list_offsets(const level *at, uint32_t index, offsets *out)
 {
     const sample *point = &at->samples[index];
-    const double squared = vec_dot(step, step), cosine = solid ? SOLID_COSINE : DOTTED_COSINE;
-    const double most = solid ? SOLID_RATIO * SOLID_RATIO : DOTTED_RATIO * DOTTED_RATIO;
-    bool sides[2] = {false, false};
-    for (uint32_t i = 0; i < point->neighbour_count; i++) {
-        const vec offset = offset_to(at, index, point->neighbours[i]);
-        const double along = vec_dot(offset, step), own = vec_dot(offset, offset);
-        sides[along > 0] |= own < most * squared && squared < most * own &&
-                            along * along > cosine * cosine * own * squared;
+    out->count = point->neighbour_count;
+    for (uint32_t i = 0; i < out->count; i++) {
+        out->to[i] = offset_to(at, index, point->neighbours[i]);
+        out->squared[i] = vec_dot(out->to[i], out->to[i]);
     }
-    return sides[0] && sides[1];
 }
 
-static double distance_to_cloud(const level *at, uint32_t index, vec offset)
+/* Whether a point has a neighbour `step` away on either side. A `solid` line is cut unevenly into
+ * voxels, but the points of a dotted one must be evenly spaced, or they may be there by chance. */
+static bool is_on_rail(const offsets *near, vec step, bool solid)
 {
-    double place[3];
-    vec_store(place, vec_add(vec_from_doubles(at->tree.points[index].at), offset));
-    return cw_kd_tree_distance(at->cloud, place, 0);
+    const double squared = vec_dot(step, step), cosine = solid ? SOLID_COSINE : DOTTED_COSINE;
+    const double most = solid ? SOLID_RATIO * SOLID_RATIO : DOTTED_RATIO * DOTTED_RATIO;
+    unsigned sides = 0;
+    for (uint32_t i = 0; i < near->count; i++) {
+        const double along = vec_dot(near->to[i], step), own = near->squared[i];
+        const unsigned in_step = (unsigned)(own < most * squared) &
+                                 (unsigned)(squared < most * own) &
+                                 (unsigned)(along * along > cosine * cosine * own * squared);
+        sides |= in_step << (along > 0);
+    }
+    return sides == 3;
 }
 
 /* Whether the cloud has points all along a step to either side. */
 static bool is_solid(const level *at, uint32_t index, vec step)
 {
+    const double near = vec_length(step) / 4;
     bool solid = true;
     for (int k = -2; k <= 2 && solid; k++)
-        solid = distance_to_cloud(at, index, vec_scale(step, k / 3.0)) < vec_length(step) / 4;
+        solid = distance_to_cloud(at, index, vec_scale(step, k / 3.0), 0.9 * near) < near;
     return solid;
+}
+
+/* The radius that closes the gap to the neighbours that lie beside a rail, on one like it. */
+static double gap_beside_rail(const level *at, uint32_t index, const offsets *near, vec step)
+{
+    const bool solid = is_solid(at, index, step);
+    if (!solid && !is_on_rail(near, step, false))
+        return 0;
+    const double length = vec_length(step);
+    double radius = 0;
+    for (uint32_t k = 0; k < near->count; k++) {
+        const double along = vec_dot(near->to[k], step) / length;
+        const double across = vec_length(vec_sub(near->to[k], vec_scale(step, along / length)));
+        if (fabs(along) >= length || across <= length / 2 || across >= LONGEST_RUNG * length)
+            continue;
+        offsets beyond;
+        list_offsets(at, at->samples[index].neighbours[k], &beyond);
+        if (!is_on_rail(&beyond, step, solid))
+            continue;
+        const vec middle = vec_scale(near->to[k], 0.5);
+        const double hole = distance_to_cloud(at, index, middle, across / 3);
+        if (hole > across / 3)
+            radius = distance_to_cloud(at, index, vec_add(middle, vec_scale(step, 0.5)),
+                                       fmax(radius, hole));
+    }
+    return radius;
 }
 
 /* Two parallel lines with nothing between them may be rings on a narrow surface, where no point is
  * surrounded. Gives the radius that closes the widest such gap beside a point, or 0. */
 static double gap_between_rails(const level *at, uint32_t index)
 {
-    const sample *point = &at->samples[index];
+    offsets near;
+    list_offsets(at, index, &near);
     double radius = 0;
-    for (uint32_t i = 0; i < point->neighbour_count && i < RAIL_STEPS; i++) {
-        const vec step = offset_to(at, index, point->neighbours[i]);
-        const double length = vec_length(step);
-        if (!is_on_rail(at, index, step, true))
-            continue;
-        const bool solid = is_solid(at, index, step);
-        if (!solid && !is_on_rail(at, index, step, false))
-            continue;
-        for (uint32_t k = 0; k < point->neighbour_count; k++) {
-            const vec rung = offset_to(at, index, point->neighbours[k]);
-            const double along = vec_dot(rung, step) / length;
-            const double across = vec_length(vec_sub(rung, vec_scale(step, along / length)));
-            if (fabs(along) >= length || across <= length / 2 || across >= LONGEST_RUNG * length ||
-                !is_on_rail(at, point->neighbours[k], step, solid))
-                continue;
-            const vec middle = vec_scale(rung, 0.5);
-            const double hole = distance_to_cloud(at, index, middle);
-            if (hole > across / 3)
-                radius = fmax(fmax(radius, hole),
-                              distance_to_cloud(at, index, vec_add(middle, vec_scale(step, 0.5))));
-        }
-    }
+    for (uint32_t i = 0; i < near.count && i < RAIL_STEPS; i++)
+        if (is_on_rail(&near, near.to[i], true))
+            radius = fmax(radius, gap_beside_rail(at, index, &near, near.to[i]));
     return at->depth > 0 ? RAIL_SPARE * radius : radius;
 }
 
@@ -281,13 +309,32 @@ static void confirm(const level *at, uint32_t index)
              neighbour(at, point, ends[1])->in_line)
         point->confirmed =
             hole_at(at, index, vec_scale(offset_to(at, index, point->neighbours[ends[1]]), 0.5), 0);
-    if (surrounded < CW_NEIGHBOURS) {
+    point->settles = surrounded == CW_NEIGHBOURS;
+    if (!point->settles)
         point->gap = gap_between_rails(at, index);
-        return;
+}
+
+static void confirm_range(void *context, size_t begin, size_t end)
+{
+    const level *at = context;
+    for (size_t i = begin; i < end; i++)
+        if (at->samples[i].neighbour_count > 0)
+            confirm(at, (uint32_t)i);
+}
+
+/* Returns how many are left unsettled. */
+static uint32_t settle(const level *at)
+{
+    sample *const end = at->samples + at->tree.count;
+    for (sample *point = at->samples; point < end; point++) {
+        point->settled |= point->settles;
+        for (uint32_t i = 0; point->settles && i < CW_NEIGHBOURS; i++)
+            at->samples[point->neighbours[i]].settled = true;
     }
-    point->settled = true;
-    for (uint32_t i = 0; i < point->neighbour_count; i++)
-        at->samples[point->neighbours[i]].settled = true;
+    uint32_t unsettled = 0;
+    for (const sample *point = at->samples; point < end; point++)
+        unsettled += !point->settled;
+    return unsettled;
 }
 
 /* Whether the cloud runs on for a few voxels in two opposite directions from a point. */
@@ -328,7 +375,7 @@ static evidence place_of(const level *at, uint32_t index)
 
 /* A point may be at an edge, or astray, so the confirmed holes near it limit its radius. Beside a
  * finer part, whose spheres do not reach out, it must span the rest of its hole. */
-static void set_radius(const level *at, uint32_t index, double usual_spacing)
+static void set_radius(const level *at, uint32_t index)
 {
     sample *point = &at->samples[index];
     double limit = point->confirmed, wanted = point->hole, gap = point->gap;
@@ -346,7 +393,15 @@ static void set_radius(const level *at, uint32_t index, double usual_spacing)
             wanted = fmax(wanted, 2 * point->hole - other->radius);
     }
     point->place = place_of(at, index);
-    point->radius = OVERLAP * fmax(gap, fmin(wanted, fmax(MOST_GROWTH * limit, usual_spacing)));
+    point->radius = OVERLAP * fmax(gap, fmin(wanted, fmax(MOST_GROWTH * limit, at->usual_spacing)));
+}
+
+static void set_radius_range(void *context, size_t begin, size_t end)
+{
+    const level *at = context;
+    for (size_t i = begin; i < end; i++)
+        if (at->samples[i].neighbour_count > 0)
+            set_radius(at, (uint32_t)i);
 }
 
 static bool size_level(level *at);
@@ -386,15 +441,10 @@ static bool size_level(level *at)
 {
     const uint32_t count = at->tree.count;
     cw_parallel_for(count, GRAIN, 0, measure_range, at);
-    const double usual_spacing = at->depth == 0 ? M_SQRT2 * quantile(at, count, hole_of, 0.5) : 0;
-    for (uint32_t i = 0; i < count; i++)
-        confirm(at, i);
-    uint32_t unsettled = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        if (at->samples[i].neighbour_count > 0)
-            set_radius(at, i, usual_spacing);
-        unsettled += !at->samples[i].settled;
-    }
+    at->usual_spacing = at->depth == 0 ? M_SQRT2 * quantile(at, count, hole_of, 0.5) : 0;
+    cw_parallel_for(count, GRAIN, 0, confirm_range, at);
+    cw_parallel_for(count, GRAIN, 0, set_radius_range, at);
+    const uint32_t unsettled = settle(at);
     return unsettled < LEAST_POINTS || at->depth == MAX_LEVELS || size_coarser(at, unsettled);
 }
 

@@ -2,60 +2,22 @@
 #define CW_DOUBLE
 #include "io/cloud/voronoi.h"
 
-#include "math/vector.h"
+#include "math/covariance.h"
 
 #define LEAST_WIDTH 0.1 /* the middle variance over the greatest; less makes a line */
 #define HULL_SLACK 1e-6 /* keeps the hull of a line from clipping a cell to nothing */
-
-typedef struct matrix {
-    vec x, y, z; /* symmetric, so both rows and columns */
-} matrix;
 
 typedef struct polygon {
     double u[CW_CELL_VERTICES], v[CW_CELL_VERTICES];
     uint32_t count;
 } polygon;
 
-static vec times(const matrix *m, vec a)
+static double thickness_of(const covariance *m, vec normal, vec u, vec v)
 {
-    return vec_of(vec_dot(m->x, a), vec_dot(m->y, a), vec_dot(m->z, a));
-}
-
-/* Of the offsets and the origin, and not divided by their number. */
-static matrix covariance_of(const vec *offsets, uint32_t count)
-{
-    vec sum = {0};
-    matrix m = {0};
-    for (const vec *at = offsets; at < offsets + count; at++) {
-        sum = vec_add(sum, *at);
-        m = (matrix){vec_step(m.x, at->x, *at), vec_step(m.y, at->y, *at),
-                     vec_step(m.z, at->z, *at)};
-    }
-    const vec mean = vec_scale(sum, 1.0 / (count + 1));
-    return (matrix){vec_step(m.x, -mean.x, sum), vec_step(m.y, -mean.y, sum),
-                    vec_step(m.z, -mean.z, sum)};
-}
-
-/* The direction of least variance is the adjugate's dominant eigenvector, which power iteration
- * finds. Points on a line have none, and get any. */
-static vec normal_of(const matrix *m)
-{
-    const matrix adjugate = {vec_cross(m->y, m->z), vec_cross(m->z, m->x), vec_cross(m->x, m->y)};
-    vec normal = adjugate.x.x > adjugate.y.y ? adjugate.x : adjugate.y;
-    if (adjugate.z.z > adjugate.x.x && adjugate.z.z > adjugate.y.y)
-        normal = adjugate.z;
-    for (int i = 0; i < 3; i++)
-        normal = times(&adjugate, normal);
-    const double length = vec_length(normal);
-    return length > 0 ? vec_scale(normal, 1 / length) : vec_of(0, 0, 1);
-}
-
-static double thickness_of(const matrix *m, vec normal, vec u, vec v)
-{
-    const vec mu = times(m, u);
-    const double uu = vec_dot(u, mu), uv = vec_dot(v, mu), vv = vec_dot(v, times(m, v));
+    const vec mu = covariance_times(m, u);
+    const double uu = vec_dot(u, mu), uv = vec_dot(v, mu), vv = vec_dot(v, covariance_times(m, v));
     const double mean = (uu + vv) / 2, spread = sqrt((uu - mean) * (uu - mean) + uv * uv);
-    const double least = vec_dot(normal, times(m, normal)), middle = mean - spread;
+    const double least = vec_dot(normal, covariance_times(m, normal)), middle = mean - spread;
     return middle > LEAST_WIDTH * (mean + spread) ? least / middle : INFINITY;
 }
 
@@ -156,10 +118,10 @@ void cw_voronoi_cell_of(const cw_kd_tree *tree, uint32_t index, const cw_neighbo
         offsets[i] =
             vec_scale(vec_sub(vec_from_doubles(tree->points[near->index[i]].at), point), 1 / unit);
 
-    const matrix covariance = covariance_of(offsets, near->count);
-    const vec normal = normal_of(&covariance);
+    const covariance spread = covariance_of(offsets, near->count);
+    const vec normal = covariance_normal(&spread);
     const vec across = vec_cross(normal, fabs(normal.x) < 0.5 ? vec_of(1, 0, 0) : vec_of(0, 1, 0));
     const vec u = vec_scale(across, 1 / vec_length(across)), v = vec_cross(normal, u);
-    cell->thickness = thickness_of(&covariance, normal, u, v);
+    cell->thickness = thickness_of(&spread, normal, u, v);
     find_vertices(offsets, near->count, u, v, unit, trim, cell);
 }

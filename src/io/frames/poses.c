@@ -2,6 +2,7 @@
 #include "base/sized.h"
 #include "io/frames/frames.h"
 #include "io/path/rows.h"
+#include "math/pose_bits.h"
 
 #include <math.h>
 
@@ -79,7 +80,10 @@ static void interpolate(cw_frame *frame, const pose_table *poses, const cw_poses
         return;
     }
     const double before = time_at(poses, next - 1), gap = time_at(poses, next) - before;
-    if (gap > def->longest_gap + same_instant)
+    /* Interpolating would lose a tracked pose's errors, and the tracker refused what lies between.
+     */
+    if (gap > def->longest_gap + same_instant || pose_is_tagged(pose_at(poses, next - 1)) ||
+        pose_is_tagged(pose_at(poses, next)))
         frame->pairing = CW_PAIRING_GAP;
     else
         give_pose(frame, poses, next - 1, next, (time - before) / gap);
@@ -125,8 +129,9 @@ static cw_status pair(cw_frames *frames, const pose_table *poses, const cw_poses
     if (!by_number && poses->count != frames->count)
         return CW_FAIL(error, CW_ERROR_FORMAT,
                        "%s: there are %zu poses for %zu frames. The %s have no times, so they are "
-                       "paired line by line, and the counts must match",
-                       poses->file, poses->count, frames->count, untimed);
+                       "paired line by line, and the counts must match%s",
+                       poses->file, poses->count, frames->count, untimed,
+                       poses->count == 1 ? ". If the camera does not move, give --fixed-pose" : "");
     for (size_t i = 0; i < frames->count; i++) {
         cw_frame *frame = &frames->each[i];
         if (!by_number)

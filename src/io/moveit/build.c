@@ -6,6 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* In metres. Planners, and the arm's default tolerance, take a limit this far out as none. */
+#define FARTHEST_OVER_PLANE 1e4
+
 typedef struct builder {
     const cw_moveit_scene *scene;
     cw_error *error;
@@ -207,11 +210,24 @@ static void copy_links(builder *b)
         cw_link_def *link = &b->links[b->link_count++];
         *link = scene->defs[i];
         link->padding = fmax(link->padding, scene->links[i].padding);
-        if (link->value_assumed && !isnan(scene->links[i].position)) {
+        if (link->held && link->value_assumed && !isnan(scene->links[i].position)) {
             link->offset = scene->links[i].position;
             link->value_assumed = false;
         }
     }
+}
+
+/* A plane becomes a square, so a base must not drive past its edge. */
+static void fence_bases(builder *b)
+{
+    bool planes = false;
+    for (const cw_moveit_object *object = b->scene->first; object; object = object->next)
+        planes |= has_plane(object);
+    for (cw_link_def *link = b->links; planes && link < b->links + b->link_count; link++)
+        if (link->multi_dof_joint && link->kind == CW_JOINT_PRISMATIC) {
+            link->lower = isinf(link->lower) ? -FARTHEST_OVER_PLANE : link->lower;
+            link->upper = isinf(link->upper) ? FARTHEST_OVER_PLANE : link->upper;
+        }
 }
 
 static cw_status make_arm(const builder *b, cw_robot **arm)
@@ -233,6 +249,7 @@ static cw_status make_arm(const builder *b, cw_robot **arm)
 static cw_status build(builder *b, cw_robot **arm)
 {
     copy_links(b);
+    fence_bases(b);
     CW_TRY(add_objects(b, true));
     b->reach = cw_moveit_reach_upper(b->scene, b->links, b->link_count);
     CW_TRY(add_objects(b, false));

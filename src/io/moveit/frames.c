@@ -94,6 +94,34 @@ static bool names_the_world(const cw_moveit_scene *scene, const char *name)
     return !name[0] || strcmp(name, "world") == 0;
 }
 
+static bool names_a_root(const cw_moveit_scene *scene, const char *name)
+{
+    size_t link = cw_moveit_find_link(scene, name);
+    if (link == CW_MOVEIT_WORLD)
+        return false;
+    return scene->links[link].parent == CW_MOVEIT_WORLD && !scene->defs[link].multi_dof_joint;
+}
+
+cw_status cw_moveit_require_planning_frame(const cw_moveit_scene *scene, const cw_yaml *yaml,
+                                           cw_node message)
+{
+    const char *name = frame_name(yaml, message);
+    if (names_the_world(scene, name) || names_a_root(scene, name))
+        return CW_OK;
+    return CW_YAML_FAIL(yaml, message, CW_ERROR_UNSUPPORTED,
+                        "these transforms are in the frame '%s': give them in the planning frame",
+                        name);
+}
+
+/* Many URDFs have a root link named "world". The name means the world even if a base pose has moved
+ * that link, or the objects would move with the robot. */
+static size_t link_of_frame(const cw_moveit_scene *scene, const char *name)
+{
+    const size_t link = cw_moveit_find_link(scene, name);
+    const bool root = link != CW_MOVEIT_WORLD && scene->links[link].parent == CW_MOVEIT_WORLD;
+    return root && names_the_world(scene, name) ? CW_MOVEIT_WORLD : link;
+}
+
 /* A named frame, as a pose in a link's frame or the world's. */
 typedef struct frame {
     bool found;
@@ -123,7 +151,7 @@ static cw_status find_fixed_frame(const cw_moveit_scene *scene, const cw_yaml *y
         if (strcmp(own[0] ? own : child, name) != 0)
             continue;
         CW_TRY(cw_moveit_read_transform(yaml, cw_yaml_get(yaml, entry, "transform"), out->at));
-        out->link = cw_moveit_find_link(scene, child);
+        out->link = link_of_frame(scene, child);
         if (strcmp(child, name) == 0)
             out->found = cw_moveit_is_identity(out->at);
         else
@@ -136,8 +164,8 @@ static cw_status find_fixed_frame(const cw_moveit_scene *scene, const cw_yaml *y
 /* A link comes first, then an object, and then the latest of the fixed frames. */
 static cw_status find_frame(const cw_moveit_scene *scene, const char *name, frame *out)
 {
-    *out = (frame){true, cw_moveit_find_link(scene, name), CW_POSE_IDENTITY};
-    if (!name[0] || out->link != CW_MOVEIT_WORLD)
+    *out = (frame){true, link_of_frame(scene, name), CW_POSE_IDENTITY};
+    if (!name[0] || cw_moveit_find_link(scene, name) != CW_MOVEIT_WORLD)
         return CW_OK;
     const cw_moveit_object *object = cw_moveit_find_object(scene, name);
     if (object && !object->pose_unset && !names_the_world(scene, name)) {
@@ -154,17 +182,67 @@ static cw_status find_frame(const cw_moveit_scene *scene, const char *name, fram
     return CW_OK;
 }
 
-cw_status cw_moveit_read_frame(const cw_moveit_scene *scene, const cw_yaml *yaml, cw_node message,
-                               size_t link, double out[7])
+/* A root that stands away from the origin, and has this name after a prefix; or NULL. A scene that
+ * was saved for that robot alone lists the name as a fixed frame, where the root then was. */
+static const char *renamed_root(const cw_moveit_scene *scene, const char *name)
+{
+    if (names_the_world(scene, name) || cw_moveit_find_link(scene, name) != CW_MOVEIT_WORLD ||
+        cw_moveit_find_object(scene, name))
+        return NULL;
+    for (const cw_link_def *link = scene->defs; link < scene->defs + scene->link_count; link++) {
+        const size_t whole = strlen(link->name), own = strlen(name);
+        if (!link->parent && !cw_moveit_is_identity(link->origin) && whole > own &&
+            strcmp(link->name + whole - own, name) == 0)
+            return link->name;
+    }
+    return NULL;
+}
+
+static cw_status read_header(const cw_moveit_scene *scene, const cw_yaml *yaml, cw_node message,
+                             frame *named)
 {
     const char *name = frame_name(yaml, message);
-    frame named;
-    CW_TRY(find_frame(scene, name, &named));
-    if (!named.found)
+    const char *root = renamed_root(scene, name);
+    if (root)
+        return CW_YAML_FAIL(yaml, message, CW_ERROR_UNSUPPORTED,
+                            "the frame '%s' may be the world, or the link '%s', which stands "
+                            "elsewhere: write 'world' or '%s'",
+                            name, root, root);
+    CW_TRY(find_frame(scene, name, named));
+    if (!named->found)
         return CW_YAML_FAIL(yaml, message, CW_ERROR_UNSUPPORTED,
                             "the frame '%s' is not a link, a fixed frame, or an earlier object "
                             "that has a 'pose'",
                             name);
+    return CW_OK;
+}
+
+cw_status cw_moveit_read_frame(const cw_moveit_scene *scene, const cw_yaml *yaml, cw_node message,
+                               size_t link, double out[7])
+{
+    frame named;
+    CW_TRY(read_header(scene, yaml, message, &named));
     memcpy(out, named.at, sizeof identity);
     return cw_moveit_change_frame(scene, yaml, message, named.link, link, out);
+}
+
+cw_status cw_moveit_read_still_frame(const cw_moveit_scene *scene, const cw_yaml *yaml,
+                                     cw_node message, double out[7])
+{
+    frame named;
+    CW_TRY(read_header(scene, yaml, message, &named));
+    memcpy(out, named.at, sizeof identity);
+    for (size_t link = named.link; link != CW_MOVEIT_WORLD; link = scene->links[link].parent) {
+        const cw_link_def *def = &scene->defs[link];
+        if (def->kind != CW_JOINT_FIXED && !def->held)
+            return CW_YAML_FAIL(
+                yaml, message, CW_ERROR_UNSUPPORTED,
+                "the frame '%s' moves with joint '%s', so a constraint in it cannot "
+                "be honoured: give it in a frame that stands still",
+                frame_name(yaml, message), def->joint);
+        double step[7];
+        pose_store(step, link_pose(def, cw_moveit_held_value(scene, link)));
+        cw_moveit_compose(step, out);
+    }
+    return CW_OK;
 }

@@ -8,6 +8,7 @@
 
 typedef struct ends {
     double start[CW_MAX_JOINTS], goal[CW_MAX_JOINTS];
+    cw_moveit_goals *goals; /* NULL if only the first is wanted */
 } ends;
 
 static cw_status read_def(const cw_moveit_scene_def *theirs, cw_moveit_scene_def *def,
@@ -48,7 +49,10 @@ static cw_status load_into(cw_moveit_scene *scene, const cw_moveit_scene_def *de
         CW_TRY(cw_moveit_hold_start(scene, request));
     CW_TRY(apply_files(scene, def));
     if (request)
-        CW_TRY(cw_moveit_apply_request(scene, request, found->start, found->goal));
+        CW_TRY(cw_moveit_apply_request(scene, request, found->start,
+                                       found->goals ? NULL : found->goal));
+    if (request && found->goals)
+        CW_TRY(cw_moveit_read_goals(scene, request, found->goals));
     return cw_moveit_build(scene, world, arm);
 }
 
@@ -57,6 +61,7 @@ static cw_status load(const cw_moveit_scene_def *def, const cw_yaml *request, cw
 {
     cw_moveit_scene scene;
     cw_status status = cw_moveit_scene_begin(&scene, def->robot, def->surfaces, error);
+    scene.unknown_free = def->unknown_free;
     if (status == CW_OK)
         status = load_into(&scene, def, request, world, arm, found);
     cw_moveit_scene_end(&scene);
@@ -86,7 +91,8 @@ static cw_status open_request(const char *file, const cw_robot *arm, const doubl
 static void write_ends(const ends *found, const cw_robot *arm, double *start, double *goal)
 {
     memcpy(start, found->start, cw_robot_dof(arm) * sizeof *start);
-    memcpy(goal, found->goal, cw_robot_dof(arm) * sizeof *goal);
+    if (goal)
+        memcpy(goal, found->goal, cw_robot_dof(arm) * sizeof *goal);
 }
 
 static cw_status read_scalings(const cw_yaml *request, double scaling[2])
@@ -99,13 +105,15 @@ static cw_status read_scalings(const cw_yaml *request, double scaling[2])
 
 cw_status cw_moveit_load_scaled_problem(const cw_moveit_scene_def *def, const char *request_file,
                                         cw_world *world, cw_robot **arm, double *start,
-                                        double *goal, double scaling[2], cw_error *error)
+                                        double *goal, cw_moveit_goals *goals, double scaling[2],
+                                        cw_error *error)
 {
     cw_moveit_scene_def ours = CW_MOVEIT_SCENE_DEF_INIT;
     cw_yaml request;
-    ends found;
+    ends found = {.goals = goals};
     CW_TRY(read_def(def, &ours, world, arm, error));
-    CW_TRY(open_request(request_file, ours.robot, start, goal, &request, error));
+    CW_TRY(
+        open_request(request_file, ours.robot, start, goals ? found.goal : goal, &request, error));
     cw_status status = read_scalings(&request, scaling);
     if (status == CW_OK)
         status = load(&ours, &request, world, arm, &found, error);
@@ -120,7 +128,8 @@ cw_status cw_moveit_load_problem(const cw_moveit_scene_def *def, const char *req
                                  cw_error *error)
 {
     double unused[2];
-    return cw_moveit_load_scaled_problem(def, request_file, world, arm, start, goal, unused, error);
+    return cw_moveit_load_scaled_problem(def, request_file, world, arm, start, goal, NULL, unused,
+                                         error);
 }
 
 cw_status cw_moveit_load_request(const char *file, const cw_robot *arm, double *start, double *goal,

@@ -6,7 +6,9 @@
 #include "io/moveit/document.h"
 
 #include <clearway/arm.h>
+#include <clearway/constraint.h>
 #include <clearway/moveit_file.h>
+#include <clearway/pose_goal.h>
 #include <clearway/world.h>
 
 /* In place of a link's number. */
@@ -15,9 +17,12 @@
 /* In place of a scene's number. */
 #define CW_MOVEIT_NO_SCENE SIZE_MAX
 
+/* The id that MoveIt reserves for a scene's octomap. */
+#define CW_MOVEIT_OCTOMAP "<octomap>"
+
 typedef enum cw_moveit_shape_kind {
     CW_MOVEIT_PRIMITIVE,
-    CW_MOVEIT_MESH, /* a cone too */
+    CW_MOVEIT_MESH, /* a cone or an octomap too */
     CW_MOVEIT_PLANE
 } cw_moveit_shape_kind;
 
@@ -76,6 +81,8 @@ typedef struct cw_moveit_scene {
     void *by_id; /* a tree of <search.h> */
     cw_shape **meshes;
     size_t mesh_count, cone_count;
+    cw_shape *octomap; /* the latest, or NULL */
+    bool unknown_free;
 } cw_moveit_scene;
 
 /* An object of the world, or a link that stands for an attached one. */
@@ -83,6 +90,16 @@ typedef struct cw_moveit_name {
     const cw_moveit_object *object;
     char *name;
 } cw_moveit_name;
+
+/* All the alternatives of a request's goal. Starts as zeros, and owns the names of its links. */
+typedef struct cw_moveit_goals {
+    double *states; /* packed */
+    cw_pose_goal *poses;
+    size_t state_count, pose_count;
+    bool takes_constraints; /* set by the caller; otherwise path_constraints are refused */
+    cw_constraint *constraints;
+    size_t constraint_count;
+} cw_moveit_goals;
 
 /* scene.c */
 
@@ -99,6 +116,9 @@ void *cw_moveit_grow(void *items, size_t count, size_t size);
 size_t cw_moveit_find_link(const cw_moveit_scene *scene, const char *name);
 size_t cw_moveit_find_joint(const cw_moveit_scene *scene, const char *name);
 
+/* Where a held joint stays. A robot state's value takes the place of one that was only assumed. */
+double cw_moveit_held_value(const cw_moveit_scene *scene, size_t link);
+
 /* NULL unless it is in the scene. */
 cw_moveit_object *cw_moveit_find_object(const cw_moveit_scene *scene, const char *id);
 
@@ -114,6 +134,9 @@ cw_status cw_moveit_add_shape(const cw_moveit_scene *scene, cw_moveit_object *ob
 /* Reads a Pose, or a Transform. What is absent is the identity. */
 cw_status cw_moveit_read_pose(const cw_yaml *yaml, cw_node node, double out[7]);
 cw_status cw_moveit_read_transform(const cw_yaml *yaml, cw_node node, double out[7]);
+
+/* Reads a message's `orientation`, as a pose at the origin. */
+cw_status cw_moveit_read_orientation(const cw_yaml *yaml, cw_node message, double out[7]);
 
 /* Whether a Pose is absent, or all zeros. */
 bool cw_moveit_pose_is_unset(const cw_yaml *yaml, cw_node node);
@@ -142,6 +165,14 @@ cw_status cw_moveit_change_frame(const cw_moveit_scene *scene, const cw_yaml *ya
 /* The pose, in the frame of `link`, of the frame that a message's header names. */
 cw_status cw_moveit_read_frame(const cw_moveit_scene *scene, const cw_yaml *yaml, cw_node message,
                                size_t link, double out[7]);
+
+/* The same in the world, for a frame that only fixed and held joints carry. */
+cw_status cw_moveit_read_still_frame(const cw_moveit_scene *scene, const cw_yaml *yaml,
+                                     cw_node message, double out[7]);
+
+/* Fails unless a message's header names the planning frame, a root link, or no frame. */
+cw_status cw_moveit_require_planning_frame(const cw_moveit_scene *scene, const cw_yaml *yaml,
+                                           cw_node message);
 
 /* shapes.c. Failures name `line`. */
 
@@ -184,11 +215,21 @@ typedef enum cw_moveit_operation {
 cw_status cw_moveit_read_operation(const cw_yaml *yaml, cw_node node, const char **id,
                                    cw_moveit_operation *operation);
 
+/* Reads a SolidPrimitive, as cw_moveit_make_solid takes it. */
+cw_status cw_moveit_read_dimensions(const cw_yaml *yaml, cw_node node, const char **kind,
+                                    double size[3]);
+
 bool cw_moveit_has_shapes(const cw_yaml *yaml, cw_node node);
 
 /* Adds the shapes of a CollisionObject, each at its own pose. */
 cw_status cw_moveit_read_shapes(cw_moveit_scene *scene, const cw_yaml *yaml, cw_node node,
                                 cw_moveit_object *object);
+
+/* octomap.c */
+
+/* `placed` is an OctomapWithPose, or NULL. */
+cw_status cw_moveit_apply_octomap(cw_moveit_scene *scene, const cw_yaml *yaml, cw_node placed,
+                                  bool diff);
 
 /* operations.c */
 
@@ -204,9 +245,32 @@ cw_status cw_moveit_apply_object(cw_moveit_scene *scene, const cw_yaml *yaml, cw
 cw_status cw_moveit_apply_attached(cw_moveit_scene *scene, const cw_yaml *yaml, cw_node node,
                                    cw_moveit_changes changes);
 
+/* bases.c. `state` is a RobotState, and `positions` has a value for each link's joint. */
+
+/* Checks its multi_dof_joint_state, and writes the variables that it gives. */
+cw_status cw_moveit_read_variables(const cw_moveit_scene *scene, const cw_yaml *yaml, cw_node state,
+                                   double *positions);
+
+/* Moves each root that a virtual joint holds to where the state has it. A root whose pose was given
+ * already stays, and then the state must agree or have the identity. */
+cw_status cw_moveit_place_roots(cw_moveit_scene *scene, const cw_yaml *yaml, cw_node state);
+
+/* Fails unless those roots are where the state has them. */
+cw_status cw_moveit_check_roots(const cw_moveit_scene *scene, const cw_yaml *yaml, cw_node state);
+
+/* Whether a JointConstraint names part of a floating joint's quaternion. */
+bool cw_moveit_is_rotation(const cw_moveit_scene *scene, const cw_yaml *yaml, cw_node constraint);
+
+/* Writes the angles that such constraints give. */
+cw_status cw_moveit_read_rotations(const cw_moveit_scene *scene, const cw_yaml *yaml,
+                                   cw_yaml_list constraints, double *positions);
+
+/* Whether a request's goal names a variable of a virtual joint that holds a root. */
+bool cw_moveit_goal_moves_root(const cw_moveit_scene *scene, const cw_yaml *yaml, cw_node goal);
+
 /* robot_state.c */
 
-/* Checks the keys of a RobotState, and that it leaves the robot's root where it is. Then writes
+/* Checks the keys of a RobotState, and writes
  * the value of each link's joint, or NaN. Joints that the robot lacks are passed over. */
 cw_status cw_moveit_read_positions(const cw_moveit_scene *scene, const cw_yaml *yaml, cw_node state,
                                    double positions[CW_MAX_LINKS]);
@@ -228,10 +292,12 @@ cw_status cw_moveit_open_request(const char *path, cw_yaml *yaml, cw_error *erro
 /* Reads a scaling factor. As in MoveIt, one outside (0, 1] is as good as absent, which gives 0. */
 cw_status cw_moveit_read_scaling(const cw_yaml *yaml, cw_node map, const char *key, double *factor);
 
-/* cw_moveit_load_problem, which also gives the request's scaling of velocity and acceleration. */
+/* cw_moveit_load_problem, which also gives the request's scaling of velocity and acceleration.
+ * If `goals` is not NULL, it gets every goal, and `goal` is NULL. */
 cw_status cw_moveit_load_scaled_problem(const cw_moveit_scene_def *def, const char *request_file,
                                         cw_world *world, cw_robot **arm, double *start,
-                                        double *goal, double scaling[2], cw_error *error);
+                                        double *goal, cw_moveit_goals *goals, double scaling[2],
+                                        cw_error *error);
 
 /* Gives the joints that are held the values of the request's start. */
 cw_status cw_moveit_hold_start(cw_moveit_scene *scene, const cw_yaml *yaml);
@@ -239,14 +305,35 @@ cw_status cw_moveit_hold_start(cw_moveit_scene *scene, const cw_yaml *yaml);
 /* Fails unless the arm, which cannot change, is as the request's start has it. */
 cw_status cw_moveit_check_start(const cw_moveit_scene *scene, const cw_yaml *yaml);
 
-/* Applies the start to the scene, and writes the start and the goal. */
+/* Applies the start to the scene, and writes the start. Unless `goal` is NULL, it gets the first
+ * goal, which must be a state. */
 cw_status cw_moveit_apply_request(cw_moveit_scene *scene, const cw_yaml *yaml, double *start,
                                   double *goal);
 
-/* The request's group, if its goal leaves out a joint of `arm`; otherwise NULL. The caller frees
- * it. */
+/* The request's group, if a goal leaves out a joint of `arm` or moves its held virtual joint;
+ * otherwise NULL. The caller frees it. */
 cw_status cw_moveit_needed_group(const char *path, const cw_robot *arm, char **group,
                                  cw_error *error);
+
+/* Reads every goal, once the start is applied. The caller frees them, even if this fails. */
+cw_status cw_moveit_read_goals(const cw_moveit_scene *scene, const cw_yaml *yaml,
+                               cw_moveit_goals *goals);
+
+/* pose_goals.c */
+
+/* Adds the poses of a Constraints message that has position or orientation constraints. */
+cw_status cw_moveit_read_pose_goals(const cw_moveit_scene *scene, const cw_yaml *yaml, cw_node node,
+                                    cw_moveit_goals *goals);
+
+void cw_moveit_goals_free(cw_moveit_goals *goals);
+
+/* path_constraints.c */
+
+/* Fails if the request has any but orientations, or those too unless the caller takes them. */
+cw_status cw_moveit_check_path_constraints(const cw_yaml *yaml, bool takes_orientations);
+
+cw_status cw_moveit_read_path_constraints(const cw_moveit_scene *scene, const cw_yaml *yaml,
+                                          cw_moveit_goals *goals);
 
 /* allowed.c */
 

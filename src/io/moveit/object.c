@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-static cw_status read_primitive(cw_moveit_scene *scene, const cw_yaml *yaml, cw_node node,
-                                cw_moveit_shape *shape)
+cw_status cw_moveit_read_dimensions(const cw_yaml *yaml, cw_node node, const char **kind,
+                                    double size[3])
 {
     static const char *const types[] = {"box", "sphere", "cylinder", "cone", "1",
                                         "2",   "3",      "4",        NULL};
@@ -25,12 +25,22 @@ static cw_status read_primitive(cw_moveit_scene *scene, const cw_yaml *yaml, cw_
                             types[found % 4], count, dimensions.count);
 
     /* The message has the height before the radius. MoveIt passes over spare dimensions. */
-    double size[3] = {0, 0, 0};
+    size[0] = size[1] = size[2] = 0;
     for (size_t i = 0; i < count; i++)
         CW_TRY(cw_yaml_number(yaml, node, cw_yaml_item(yaml, dimensions, i),
                               &size[count == 2 ? 1 - i : i]));
+    *kind = types[found % 4];
+    return CW_OK;
+}
+
+static cw_status read_primitive(cw_moveit_scene *scene, const cw_yaml *yaml, cw_node node,
+                                cw_moveit_shape *shape)
+{
+    const char *type;
+    double size[3];
+    CW_TRY(cw_moveit_read_dimensions(yaml, node, &type, size));
     const cw_lines line = cw_yaml_line(yaml, node);
-    return cw_moveit_make_solid(scene, &line, types[found % 4], size, shape);
+    return cw_moveit_make_solid(scene, &line, type, size, shape);
 }
 
 static cw_status read_triangle(const cw_yaml *yaml, cw_node mesh, cw_node node, uint32_t corners[3])

@@ -18,6 +18,8 @@ typedef struct change {
 static cw_status begin_change(change *c, cw_moveit_changes changes)
 {
     CW_TRY(cw_moveit_read_operation(c->yaml, c->node, &c->id, &c->operation));
+    if (strcmp(c->id, CW_MOVEIT_OCTOMAP) == 0)
+        return REFUSE(c, "MoveIt reserves the id '%s' for the world's octomap", c->id);
     c->object = cw_moveit_find_object(c->scene, c->id);
     if (changes != CW_MOVEIT_ANY_CHANGE &&
         (c->operation == CW_MOVEIT_REMOVE || c->operation == CW_MOVEIT_MOVE))
@@ -148,12 +150,13 @@ static void remove_from_world(cw_moveit_object *object)
 }
 
 /* An object that is gone already is no error: a diff often attaches one, and then removes it from
- * the world. An empty id means all. */
+ * the world. An empty id means all but the octomap. */
 static void remove_objects(const change *c)
 {
     remove_from_world(c->object);
     for (cw_moveit_object *object = c->scene->first; object && !c->id[0]; object = object->next)
-        remove_from_world(object);
+        if (strcmp(object->id, CW_MOVEIT_OCTOMAP) != 0)
+            remove_from_world(object);
 }
 
 cw_status cw_moveit_apply_object(cw_moveit_scene *scene, const cw_yaml *yaml, cw_node node,

@@ -54,12 +54,7 @@ static cw_status apply_world(cw_moveit_scene *scene, const cw_yaml *yaml, bool d
         return CW_YAML_FAIL(yaml, NULL, CW_ERROR_FORMAT,
                             "the scene has no 'world'; write 'world: {}' for an empty one");
     CW_TRY(cw_yaml_expect(yaml, world, CW_WORDS("collision_objects", "octomap")));
-    cw_node placed = cw_yaml_get(yaml, world, "octomap");
-    cw_node octomap = cw_yaml_get(yaml, placed, "octomap");
-    CW_TRY(cw_yaml_expect(yaml, placed, CW_WORDS("octomap", "header", "origin")));
-    CW_TRY(cw_yaml_expect(yaml, octomap, CW_WORDS("data", "header", "binary", "id", "resolution")));
-    if (!cw_yaml_is_empty(cw_yaml_get(yaml, octomap, "data")))
-        return CW_YAML_FAIL(yaml, octomap, CW_ERROR_UNSUPPORTED, "an octomap cannot be honoured");
+    CW_TRY(cw_moveit_apply_octomap(scene, yaml, cw_yaml_get(yaml, world, "octomap"), diff));
     cw_yaml_list objects;
     CW_TRY(cw_yaml_list_at(yaml, world, "collision_objects", &objects));
     for (size_t i = 0; i < objects.count; i++)

@@ -72,6 +72,16 @@ cw_status cw_moveit_read_pose(const cw_yaml *yaml, cw_node node, double out[7])
     return cw_moveit_settle_pose(&line, out, yaml->error);
 }
 
+cw_status cw_moveit_read_orientation(const cw_yaml *yaml, cw_node message, double out[7])
+{
+    const cw_lines line = cw_yaml_line(yaml, message);
+    cw_node turn = cw_yaml_get(yaml, message, "orientation");
+    memset(out, 0, sizeof identity);
+    if (turn)
+        CW_TRY(read_quaternion(yaml, turn, out + 3));
+    return cw_moveit_settle_pose(&line, out, yaml->error);
+}
+
 cw_status cw_moveit_read_transform(const cw_yaml *yaml, cw_node node, double out[7])
 {
     const cw_lines line = cw_yaml_line(yaml, node);

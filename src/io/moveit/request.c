@@ -1,5 +1,6 @@
-/* A MotionPlanRequest, as a start and a goal. */
+/* A MotionPlanRequest, as a start and its goals. */
 #include "io/moveit/moveit.h"
+#include "io/multi_dof.h"
 
 #include <math.h>
 #include <string.h>
@@ -49,11 +50,11 @@ cw_status cw_moveit_hold_start(cw_moveit_scene *scene, const cw_yaml *yaml)
     double positions[CW_MAX_LINKS];
     CW_TRY(cw_moveit_read_positions(scene, yaml, start_of(yaml), positions));
     for (size_t i = 0; i < scene->link_count; i++)
-        if (scene->defs[i].value_assumed && !isnan(positions[i])) {
+        if (scene->defs[i].held && scene->defs[i].value_assumed && !isnan(positions[i])) {
             scene->defs[i].offset = positions[i];
             scene->defs[i].value_assumed = false;
         }
-    return CW_OK;
+    return cw_moveit_place_roots(scene, yaml, start_of(yaml));
 }
 
 cw_status cw_moveit_check_start(const cw_moveit_scene *scene, const cw_yaml *yaml)
@@ -72,7 +73,7 @@ cw_status cw_moveit_check_start(const cw_moveit_scene *scene, const cw_yaml *yam
                                 "%.17g: use cw_moveit_load_problem",
                                 link->joint, positions[i], link->offset);
     }
-    return CW_OK;
+    return cw_moveit_check_roots(scene, yaml, start);
 }
 
 /* Copies the values of the joints that move by themselves. */
@@ -113,15 +114,10 @@ static cw_status read_start(cw_moveit_scene *scene, const cw_yaml *yaml, double 
     return write_state(scene, yaml, start, "start", positions, state);
 }
 
-/* Fails unless a Constraints message has nothing but joint constraints. */
-static cw_status check_constraints(const cw_yaml *yaml, cw_node node)
-{
-    static const char *const keys[] = {"joint_constraints",      "name",
-                                       "position_constraints",   "orientation_constraints",
-                                       "visibility_constraints", NULL};
-    CW_TRY(cw_yaml_expect(yaml, node, keys));
-    return cw_yaml_refuse(yaml, node, keys + 2);
-}
+/* Of a Constraints message. */
+static const char *const constraint_keys[] = {"joint_constraints",      "name",
+                                              "position_constraints",   "orientation_constraints",
+                                              "visibility_constraints", NULL};
 
 /* A goal past a limit is met at the limit, if its own tolerance reaches that far. */
 static cw_status keep_within_limits(const cw_moveit_scene *scene, const cw_yaml *yaml, cw_node node,
@@ -148,6 +144,11 @@ static cw_status read_joint_constraint(const cw_moveit_scene *scene, const cw_ya
 {
     const char *name = cw_yaml_text(cw_yaml_get(yaml, node, "joint_name"));
     const size_t link = cw_moveit_find_joint(scene, name);
+    const char *held = cw_multi_dof_held_joint(scene->arm, cw_span_of(name));
+    if (cw_moveit_is_rotation(scene, yaml, node))
+        return CW_OK;
+    if (link == CW_MOVEIT_WORLD && held)
+        return CW_YAML_FAIL(yaml, node, CW_ERROR_UNSUPPORTED, CW_VIRTUAL_JOINT_ADVICE, held, held);
     if (link == CW_MOVEIT_WORLD)
         return CW_YAML_FAIL(yaml, node, CW_ERROR_FORMAT, "the robot has no joint named '%s'", name);
     if (!isnan(positions[link]))
@@ -156,23 +157,37 @@ static cw_status read_joint_constraint(const cw_moveit_scene *scene, const cw_ya
     return keep_within_limits(scene, yaml, node, name, &positions[link]);
 }
 
-/* The goals are alternatives, so the first will do. */
-static cw_status read_goal_positions(const cw_moveit_scene *scene, const cw_yaml *yaml,
-                                     cw_node *goal, double *positions)
+static cw_status list_goals(const cw_yaml *yaml, cw_yaml_list *goals)
 {
-    cw_yaml_list goals;
+    CW_TRY(cw_yaml_list_at(yaml, yaml->root, "goal_constraints", goals));
+    if (!cw_yaml_item(yaml, *goals, 0))
+        return CW_YAML_FAIL(yaml, NULL, CW_ERROR_FORMAT, "the request has no 'goal_constraints'");
+    return CW_OK;
+}
+
+static bool has_poses(const cw_yaml *yaml, cw_node goal)
+{
+    return !cw_yaml_is_empty(cw_yaml_get(yaml, goal, "position_constraints")) ||
+           !cw_yaml_is_empty(cw_yaml_get(yaml, goal, "orientation_constraints"));
+}
+
+/* Checks the keys of a goal, and writes the value that it gives each link's joint, or NaN. */
+static cw_status read_goal_positions(const cw_moveit_scene *scene, const cw_yaml *yaml,
+                                     cw_node goal, double *positions)
+{
     cw_yaml_list joints;
     for (size_t i = 0; i < scene->link_count; i++)
         positions[i] = NAN;
-    CW_TRY(cw_yaml_list_at(yaml, yaml->root, "goal_constraints", &goals));
-    *goal = cw_yaml_item(yaml, goals, 0);
-    if (!*goal)
-        return CW_YAML_FAIL(yaml, NULL, CW_ERROR_FORMAT, "the request has no 'goal_constraints'");
-    CW_TRY(check_constraints(yaml, *goal));
-    CW_TRY(cw_yaml_list_at(yaml, *goal, "joint_constraints", &joints));
+    CW_TRY(cw_yaml_expect(yaml, goal, constraint_keys));
+    CW_TRY(cw_yaml_refuse(yaml, goal, CW_WORDS("visibility_constraints")));
+    CW_TRY(cw_yaml_list_at(yaml, goal, "joint_constraints", &joints));
+    if (joints.count > 0 && has_poses(yaml, goal))
+        return CW_YAML_FAIL(yaml, goal, CW_ERROR_UNSUPPORTED,
+                            "joint_constraints in one goal with position_constraints or "
+                            "orientation_constraints cannot be honoured");
     for (size_t i = 0; i < joints.count; i++)
         CW_TRY(read_joint_constraint(scene, yaml, cw_yaml_item(yaml, joints, i), positions));
-    return CW_OK;
+    return cw_moveit_read_rotations(scene, yaml, joints, positions);
 }
 
 /* The goal may have a held joint where the start has it, or where the user holds it. */
@@ -181,7 +196,7 @@ static cw_status check_stays(const cw_moveit_scene *scene, const cw_yaml *yaml, 
 {
     const cw_link_def *link = &scene->defs[index];
     const double start = scene->links[index].position;
-    const double held = link->value_assumed && !isnan(start) ? start : link->offset;
+    const double held = cw_moveit_held_value(scene, index);
     if (fabs(value - held) <= JOINT_ROUNDING || fabs(value - start) <= JOINT_ROUNDING)
         return CW_OK;
     return CW_YAML_FAIL(yaml, goal, CW_ERROR_UNSUPPORTED,
@@ -190,42 +205,93 @@ static cw_status check_stays(const cw_moveit_scene *scene, const cw_yaml *yaml, 
                         link->joint, value, held);
 }
 
-static cw_status read_goal(const cw_moveit_scene *scene, const cw_yaml *yaml, double *state)
+static cw_status read_goal(const cw_moveit_scene *scene, const cw_yaml *yaml, cw_node goal,
+                           double *state)
 {
-    cw_node goal;
     double positions[CW_MAX_LINKS];
-    CW_TRY(read_goal_positions(scene, yaml, &goal, positions));
+    CW_TRY(read_goal_positions(scene, yaml, goal, positions));
     for (size_t i = 0; i < scene->link_count; i++)
         if (is_held(&scene->defs[i]) && !isnan(positions[i]))
             CW_TRY(check_stays(scene, yaml, goal, i, positions[i]));
     return write_state(scene, yaml, goal, "goal", positions, state);
 }
 
+/* The goals are alternatives, so the first will do. */
+static cw_status read_first_goal(const cw_moveit_scene *scene, const cw_yaml *yaml, double *state)
+{
+    cw_yaml_list goals;
+    CW_TRY(list_goals(yaml, &goals));
+    cw_node goal = cw_yaml_item(yaml, goals, 0);
+    if (has_poses(yaml, goal))
+        return CW_YAML_FAIL(yaml, goal, CW_ERROR_UNSUPPORTED,
+                            "position_constraints and orientation_constraints give no state: use "
+                            "cw_scene_load");
+    return read_goal(scene, yaml, goal, state);
+}
+
+static cw_status add_goal(const cw_moveit_scene *scene, const cw_yaml *yaml, cw_node goal,
+                          cw_moveit_goals *goals)
+{
+    if (has_poses(yaml, goal)) {
+        double positions[CW_MAX_LINKS];
+        CW_TRY(read_goal_positions(scene, yaml, goal, positions));
+        return cw_moveit_read_pose_goals(scene, yaml, goal, goals);
+    }
+    const size_t dof = cw_robot_dof(scene->arm);
+    double *states = cw_moveit_grow(goals->states, goals->state_count, dof * sizeof *states);
+    if (!states)
+        return CW_OUT_OF_MEMORY(yaml->error, "reading a request");
+    goals->states = states;
+    return read_goal(scene, yaml, goal, states + dof * goals->state_count++);
+}
+
+cw_status cw_moveit_read_goals(const cw_moveit_scene *scene, const cw_yaml *yaml,
+                               cw_moveit_goals *goals)
+{
+    cw_yaml_list list;
+    CW_TRY(list_goals(yaml, &list));
+    for (size_t i = 0; i < list.count; i++)
+        CW_TRY(add_goal(scene, yaml, cw_yaml_item(yaml, list, i), goals));
+    CW_TRY(cw_moveit_check_path_constraints(yaml, goals->takes_constraints));
+    return cw_moveit_read_path_constraints(scene, yaml, goals);
+}
+
 cw_status cw_moveit_apply_request(cw_moveit_scene *scene, const cw_yaml *yaml, double *start,
                                   double *goal)
 {
     CW_TRY(read_start(scene, yaml, start));
-    CW_TRY(read_goal(scene, yaml, goal));
-    cw_node along = cw_yaml_get(yaml, yaml->root, "path_constraints");
-    if (check_constraints(yaml, along) != CW_OK ||
-        cw_yaml_refuse(yaml, along, CW_WORDS("joint_constraints")) != CW_OK)
-        return CW_YAML_FAIL(yaml, along, CW_ERROR_UNSUPPORTED,
-                            "path_constraints cannot be honoured");
+    if (goal) {
+        CW_TRY(read_first_goal(scene, yaml, goal));
+        CW_TRY(cw_moveit_check_path_constraints(yaml, false));
+    }
     return cw_yaml_refuse(yaml, cw_yaml_get(yaml, yaml->root, "trajectory_constraints"),
                           CW_WORDS("constraints"));
 }
 
+static cw_status needs_group(const cw_moveit_scene *scene, const cw_yaml *yaml, cw_node goal,
+                             bool *needed)
+{
+    double positions[CW_MAX_LINKS];
+    *needed = cw_moveit_goal_moves_root(scene, yaml, goal);
+    if (*needed)
+        return CW_OK;
+    CW_TRY(read_goal_positions(scene, yaml, goal, positions));
+    for (size_t i = 0; i < scene->link_count; i++)
+        *needed |= moves_by_itself(&scene->defs[i]) && isnan(positions[i]);
+    return CW_OK;
+}
+
 static cw_status find_needed_group(const cw_moveit_scene *scene, const cw_yaml *yaml, char **group)
 {
-    cw_node goal;
-    double positions[CW_MAX_LINKS];
-    CW_TRY(read_goal_positions(scene, yaml, &goal, positions));
-    for (size_t i = 0; i < scene->link_count && group_of(yaml)[0]; i++)
-        if (moves_by_itself(&scene->defs[i]) && isnan(positions[i])) {
-            *group = strdup(group_of(yaml));
-            return *group ? CW_OK : CW_OUT_OF_MEMORY(yaml->error, "reading a request");
-        }
-    return CW_OK;
+    cw_yaml_list goals;
+    bool needed = false;
+    CW_TRY(list_goals(yaml, &goals));
+    for (size_t n = 0; n < goals.count && group_of(yaml)[0] && !needed; n++)
+        CW_TRY(needs_group(scene, yaml, cw_yaml_item(yaml, goals, n), &needed));
+    if (!needed)
+        return CW_OK;
+    *group = strdup(group_of(yaml));
+    return *group ? CW_OK : CW_OUT_OF_MEMORY(yaml->error, "reading a request");
 }
 
 cw_status cw_moveit_needed_group(const char *path, const cw_robot *arm, char **group,

@@ -3,26 +3,6 @@
 
 #include <math.h>
 
-static cw_status check_virtual_joints(const cw_yaml *yaml, cw_node joints)
-{
-    cw_yaml_list names;
-    cw_yaml_list transforms;
-    CW_TRY(cw_yaml_expect(yaml, joints,
-                          CW_WORDS("joint_names", "transforms", "header", "twist", "wrench")));
-    CW_TRY(cw_yaml_list_at(yaml, joints, "joint_names", &names));
-    CW_TRY(cw_yaml_list_at(yaml, joints, "transforms", &transforms));
-    for (size_t i = 0; i < transforms.count; i++) {
-        double at[7];
-        CW_TRY(cw_moveit_read_transform(yaml, cw_yaml_item(yaml, transforms, i), at));
-        if (!cw_moveit_is_near_identity(at))
-            return CW_YAML_FAIL(yaml, joints, CW_ERROR_UNSUPPORTED,
-                                "the virtual joint '%s' is not at the identity: place the robot "
-                                "with a fixed joint instead",
-                                cw_yaml_text(cw_yaml_item(yaml, names, i)));
-    }
-    return CW_OK;
-}
-
 static cw_status read_position(const cw_yaml *yaml, cw_node name, cw_node value, double *position)
 {
     if (!isnan(*position))
@@ -43,7 +23,7 @@ cw_status cw_moveit_read_positions(const cw_moveit_scene *scene, const cw_yaml *
     CW_TRY(cw_yaml_expect(
         yaml, state,
         CW_WORDS("joint_state", "multi_dof_joint_state", "attached_collision_objects", "is_diff")));
-    CW_TRY(check_virtual_joints(yaml, cw_yaml_get(yaml, state, "multi_dof_joint_state")));
+    CW_TRY(cw_moveit_read_variables(scene, yaml, state, positions));
     cw_node joints = cw_yaml_get(yaml, state, "joint_state");
     cw_yaml_list names;
     cw_yaml_list values;
@@ -71,6 +51,7 @@ cw_status cw_moveit_apply_state(cw_moveit_scene *scene, const cw_yaml *yaml, cw_
     for (size_t i = 0; i < scene->link_count; i++)
         if (!isnan(positions[i]))
             scene->links[i].position = positions[i];
+    CW_TRY(cw_moveit_place_roots(scene, yaml, state));
     cw_yaml_list attached;
     CW_TRY(cw_yaml_list_at(yaml, state, "attached_collision_objects", &attached));
     for (size_t i = 0; i < attached.count; i++)

@@ -25,6 +25,12 @@ size_t cw_moveit_find_joint(const cw_moveit_scene *scene, const char *name)
     return found;
 }
 
+double cw_moveit_held_value(const cw_moveit_scene *scene, size_t link)
+{
+    const double given = scene->links[link].position;
+    return scene->defs[link].value_assumed && !isnan(given) ? given : scene->defs[link].offset;
+}
+
 static cw_moveit_link link_at(const cw_moveit_scene *scene, size_t index)
 {
     const cw_link_def *def = &scene->defs[index];
@@ -72,6 +78,7 @@ void cw_moveit_scene_end(cw_moveit_scene *scene)
         cw_shape_release(scene->meshes[i]);
     for (size_t i = 0; i < scene->message_count; i++)
         cw_yaml_close(&scene->messages[i].yaml);
+    cw_shape_release(scene->octomap);
     free((void *)scene->meshes);
     free(scene->messages);
     free(scene->links);

@@ -1,6 +1,8 @@
 #include "io/path/columns.h"
 
+#include "io/multi_dof.h"
 #include "io/path/fields.h"
+#include "io/path/rotation.h"
 
 #include <string.h>
 
@@ -140,6 +142,9 @@ static cw_status check_name(const cw_layout *layout, cw_span name, cw_column col
     if (column.kind == CW_COLUMN_UNKNOWN && cw_layout_find_joint(layout, bare, &link) &&
         (link.held || link.mimics))
         return refuse_joint(&link, error);
+    const char *held = cw_multi_dof_held_joint(layout->arm, bare);
+    if (column.kind == CW_COLUMN_UNKNOWN && held)
+        return CW_FAIL(error, CW_ERROR_FORMAT, CW_VIRTUAL_JOINT_ADVICE, held, held);
     if (column.kind == CW_COLUMN_UNKNOWN)
         return CW_FAIL(error, CW_ERROR_FORMAT,
                        "the header names a column '%.*s', but a state is %s, in any order, each "
@@ -168,7 +173,8 @@ static cw_status give_state(const cw_layout *layout, cw_span name, cw_column *co
 {
     cw_column *column = &columns[index];
     for (const cw_column *other = columns; other < column; other++)
-        column->state += other->kind == column->kind && other->coordinate == column->coordinate;
+        column->state += other->kind == column->kind && other->coordinate == column->coordinate &&
+                         other->component == column->component;
     if (column->state >= layout->per_row)
         return CW_FAIL(error, CW_ERROR_FORMAT, "the header names '%.*s' twice in one state",
                        CW_SPAN_QUOTE(name));
@@ -194,6 +200,8 @@ static cw_status require_coordinates(const cw_layout *layout, const cw_column *c
         if (columns[i].kind == CW_COLUMN_COORDINATE) {
             found[columns[i].coordinate]++;
             turns |= columns[i].quantity == CW_QUANTITY_NONE;
+        } else if (columns[i].kind == CW_COLUMN_ROTATION) {
+            found[columns[i].coordinate] = layout->per_row;
         }
     for (size_t i = 0; i < layout->dof; i++)
         if (found[i] < layout->per_row && (turns || layout->quantities[i] != CW_QUANTITY_NONE))
@@ -276,6 +284,7 @@ static cw_status read_header(const cw_reading *r, list l, cw_fields units, cw_co
         return CW_FAIL(error, CW_ERROR_FORMAT,
                        "the header names %zu columns, but line %zu has %zu numbers", count,
                        rows->lines[0], rows->width);
+    CW_TRY(cw_rotations_require(layout, columns, count, error));
     CW_TRY(require_coordinates(layout, columns, count, error));
     return require_rates(layout, columns, count, error);
 }
@@ -316,6 +325,7 @@ static bool agree(const cw_column *a, const cw_column *b, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         if (a[i].kind != b[i].kind || a[i].coordinate != b[i].coordinate ||
+            a[i].component != b[i].component ||
             (a[i].unit != b[i].unit && !(cw_unit_is_si(a[i].unit) && cw_unit_is_si(b[i].unit))))
             return false;
     return true;

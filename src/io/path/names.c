@@ -1,5 +1,7 @@
 #include "io/path/names.h"
 
+#include "io/path/rotation.h"
+
 #include <string.h>
 
 enum {
@@ -244,6 +246,8 @@ cw_column cw_column_named(const cw_layout *layout, cw_span name)
 {
     cw_column column = {.mark = NO_MARK}, rate;
     const cw_span whole = name;
+    if (cw_rotation_column(layout, name, &column))
+        return column;
     /* A joint's own name may end as a unit does. */
     if (!layout->joints || find_name(layout, name) == layout->dof)
         column.unit = cw_unit_take(&name);

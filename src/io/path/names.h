@@ -50,6 +50,7 @@ typedef enum cw_column_kind {
     CW_COLUMN_COORDINATE,
     CW_COLUMN_VELOCITY, /* its unit is that of the coordinate, each second */
     CW_COLUMN_ACCELERATION,
+    CW_COLUMN_ROTATION, /* part of a quaternion that gives the coordinate: see rotation.h */
     CW_COLUMN_TIME,
     CW_COLUMN_INDEX /* the rows' numbers, which are dropped */
 } cw_column_kind;
@@ -57,8 +58,9 @@ typedef enum cw_column_kind {
 typedef struct cw_column {
     cw_column_kind kind;
     size_t coordinate;
-    size_t state; /* in the row */
-    int mark;     /* as in x0 and x1, or from_x and to_x: the earlier state's is less */
+    int component; /* of a rotation */
+    size_t state;  /* in the row */
+    int mark;      /* as in x0 and x1, or from_x and to_x: the earlier state's is less */
     cw_quantity quantity;
     const cw_unit *unit; /* NULL if the name gives none */
 } cw_column;

@@ -1,6 +1,7 @@
 /* From a table's columns to states or poses. */
 #include "io/path/columns.h"
 #include "io/path/joint_order.h"
+#include "io/path/rotation.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -33,12 +34,13 @@ cw_status cw_row_arrange(const cw_reading *r, const cw_robot *robot, size_t row,
             parts.velocities[column->coordinate] = value;
         else if (column->kind == CW_COLUMN_ACCELERATION && parts.accelerations)
             parts.accelerations[column->coordinate] = value;
-        else if (value != floor(value))
+        else if (column->kind != CW_COLUMN_ROTATION && value != floor(value))
             return CW_FAIL(
                 error, CW_ERROR_FORMAT,
                 "column %zu has no name, or that of an index, but holds %g: name it or remove it",
                 i + 1, value);
     }
+    CW_TRY(cw_rotations_arrange(r, row, states, error));
     cw_error cause;
     for (size_t i = 0; i < per_row; i++)
         if (cw_robot_validate_state(robot, states + i * dof, &cause) != CW_OK)
@@ -62,11 +64,13 @@ static cw_status replace_rows(cw_rows *rows, const cw_reading *r, const cw_robot
     double *at = *values = calloc(rows->count, width * sizeof *at);
     if (!at)
         return CW_OUT_OF_MEMORY(error, "ordering columns");
-    for (size_t row = 0; row < rows->count; row++, at += width)
-        CW_TRY(cw_rows_locate(
-            rows, rows->lines[row],
-            cw_row_arrange(r, robot, row, (cw_row_parts){.time = at, .states = at + times}, error),
-            error));
+    for (size_t row = 0; row < rows->count; row++, at += width) {
+        const cw_row_parts parts = {.time = at, .states = at + times};
+        cw_status status = cw_row_arrange(r, robot, row, parts, error);
+        if (status == CW_OK && row > 0 && r->layout->per_row == 1)
+            status = cw_rotations_unwind(r, parts.states - width, parts.states, error);
+        CW_TRY(cw_rows_locate(rows, rows->lines[row], status, error));
+    }
     if (width <= rows->width) { /* the values stay where they are */
         memcpy(rows->values, *values, rows->count * width * sizeof *at);
     } else {

@@ -1,13 +1,14 @@
 #include "base/sized.h"
 #include "io/mesh/origin.h"
 #include "io/moveit/moveit.h"
+#include "io/problem/arm.h"
 #include "io/problem/problem.h"
 
 #include <clearway/cloud_file.h>
-#include <clearway/inspect.h>
 #include <clearway/map_file.h>
 #include <clearway/mesh_file.h>
 #include <clearway/moveit_file.h>
+#include <clearway/octomap_file.h>
 #include <clearway/scene_file.h>
 
 #include <math.h>
@@ -21,14 +22,13 @@ struct cw_scene {
     cw_setting *settings;
     const cw_setting **by_index;
     size_t setting_count;
-    double ends[2][CW_MAX_JOINTS]; /* an arm's start and goal */
+    double start[CW_MAX_JOINTS]; /* an arm's, as are the goals */
+    cw_moveit_goals goals;
 };
 
-/* Xacro, SDF and MJCF count, so that each is refused as what it is. */
 static bool names_an_arm(const cw_scene_def *def)
 {
-    return def->robot_file &&
-           CW_HAS_EXTENSION(def->robot_file, ".urdf", ".xml", ".xacro", ".sdf", ".world", ".mjcf");
+    return def->robot_file && cw_is_arm_file(def->robot_file);
 }
 
 static cw_status load_shape(const cw_scene_info *info, const char *path, cw_shape **shape,
@@ -51,68 +51,35 @@ static cw_status load_robot(cw_scene_info *info, cw_motion motion, cw_error *err
     return status;
 }
 
-static cw_status load_arm(cw_scene_info *info, const cw_scene_def *def, cw_error *error)
-{
-    const cw_urdf_def urdf = {.struct_size = sizeof urdf,
-                              .urdf_file = def->robot_file,
-                              .srdf_file = def->srdf_file,
-                              .group = def->group,
-                              .package_path = def->package_path,
-                              .held = def->held,
-                              .held_count = def->held_count,
-                              .surfaces = info->surfaces,
-                              .warn = def->warn,
-                              .warn_context = def->warn_context,
-                              .ignore_visuals = def->ignore_visuals,
-                              .move_passive = def->move_passive,
-                              .gltf_up = def->gltf_up};
-    info->gltf_up = def->gltf_up;
-    return cw_urdf_load(&urdf, &info->robot, error);
-}
-
-/* A goal that leaves out joints is a goal for the request's group, so the arm is loaded again as
- * that group. A goal that gives every joint moves them all. */
-static cw_status narrow_to_group(cw_scene_info *info, const cw_scene_def *def, cw_error *error)
-{
-    if (!def->request_file || !def->srdf_file || def->group)
-        return CW_OK;
-    char *group;
-    CW_TRY(cw_moveit_needed_group(def->request_file, info->robot, &group, error));
-    if (!group)
-        return CW_OK;
-    cw_scene_def grouped = *def;
-    grouped.group = group;
-    grouped.warn = NULL; /* it has heard all this */
-    cw_robot_release(info->robot);
-    info->robot = NULL;
-    const cw_status status = load_arm(info, &grouped, error);
-    free(group);
-    return status;
-}
-
-static cw_status load_map(const char *path, bool unknown_free, cw_shape **shape, cw_error *error)
+static cw_status load_map(const char *path, cw_unknown unknown, const double *time,
+                          cw_shape **shape, cw_error *error)
 {
     cw_map *map;
     CW_TRY(cw_map_read(path, &map, error));
     cw_error cause;
-    const cw_status status =
-        cw_map_snapshot(map, unknown_free ? CW_UNKNOWN_IS_FREE : CW_UNKNOWN_BLOCKS, shape, &cause);
+    const cw_status status = cw_map_snapshot_at(map, unknown, time ? *time : NAN, shape, &cause);
     cw_map_destroy(map);
-    return status == CW_OK ? CW_OK : CW_FAIL(error, status, "%s: %s", path, cause.message);
+    if (status == CW_OK)
+        return CW_OK;
+    return CW_FAIL(error, status, "%s: %s%s", path, cause.message,
+                   status == CW_ERROR_ARGUMENT ? ": see --map-time (map_time in C and Python)"
+                                               : "");
 }
 
 static cw_status load_obstacle(cw_scene_info *info, const cw_scene_def *def, const char *path,
                                cw_shape **shape, cw_error *error)
 {
+    const cw_unknown unknown = def->unknown_free ? CW_UNKNOWN_IS_FREE : CW_UNKNOWN_BLOCKS;
     if (CW_HAS_EXTENSION(path, ".cwmap"))
-        return load_map(path, def->unknown_free, shape, error);
+        return load_map(path, unknown, def->map_time, shape, error);
+    if (CW_HAS_EXTENSION(path, ".bt", ".ot"))
+        return cw_octomap_file_load(path, unknown, shape, error);
     if (!cw_cloud_file_is_cloud(path))
         return load_shape(info, path, shape, error);
     CW_TRY(cw_cloud_file_load(path, def->point_radius, shape, error));
-    cw_shape_contents contents = CW_SHAPE_CONTENTS_INIT;
-    cw_shape_get_contents(*shape, &contents);
-    for (size_t i = 0; i < contents.count; i++)
-        info->point_radius = fmax(info->point_radius, contents.primitives[i].size[0]);
+    cw_shape_info cloud = CW_SHAPE_INFO_INIT;
+    cw_shape_get_info(*shape, &cloud);
+    info->point_radius = fmax(info->point_radius, cloud.point_radius);
     return CW_OK;
 }
 
@@ -156,15 +123,22 @@ static cw_status apply_moveit_files(cw_scene *scene, const cw_scene_def *def,
     moveit.more_count = count > 0 ? count - 1 : 0;
     moveit.robot = info->robot;
     moveit.surfaces = info->surfaces;
+    moveit.unknown_free = def->unknown_free;
     cw_robot *arm = NULL;
     if (def->request_file) {
         double scaling[2] = {0};
+        scene->goals.takes_constraints = def->takes_constraints;
         CW_TRY(cw_moveit_load_scaled_problem(&moveit, def->request_file, info->world, &arm,
-                                             scene->ends[0], scene->ends[1], scaling, error));
+                                             scene->start, NULL, &scene->goals, scaling, error));
         info->velocity_scaling = scaling[0];
         info->acceleration_scaling = scaling[1];
-        info->start = scene->ends[0];
-        info->goal = scene->ends[1];
+        info->start = scene->start;
+        info->goal = scene->goals.states;
+        info->goal_count = scene->goals.state_count;
+        info->goal_poses = scene->goals.poses;
+        info->goal_pose_count = scene->goals.pose_count;
+        info->constraints = scene->goals.constraints;
+        info->constraint_count = scene->goals.constraint_count;
     } else if (count > 0) {
         CW_TRY(cw_moveit_load_scene(&moveit, info->world, &arm, error));
     }
@@ -249,6 +223,7 @@ static cw_status load_problem(cw_scene *scene, const cw_scene_def *def, cw_error
                        problem->planar ? "2D" : "3D", problem->planar ? "rational" : "planar");
     info->start = problem->start;
     info->goal = problem->goal;
+    info->goal_count = 1;
     info->y_up = true;
     info->surfaces = def->solids != CW_SOLIDS_ON;
 
@@ -269,8 +244,8 @@ static cw_status load_bodies(cw_scene *scene, const cw_scene_def *def, cw_error 
         return CW_FAIL(error, CW_ERROR_FILE, "the robot's or the world's file name is too long");
     cw_scene_info *info = &scene->info;
     info->surfaces = def->solids == CW_SOLIDS_OFF;
-    CW_TRY(names_an_arm(def) ? load_arm(info, def, error) : load_robot(info, def->motion, error));
-    CW_TRY(narrow_to_group(info, def, error));
+    CW_TRY(names_an_arm(def) ? cw_scene_load_arm(info, def, error)
+                             : load_robot(info, def->motion, error));
     return load_world(scene, def, error);
 }
 
@@ -278,6 +253,9 @@ static cw_status read_def(const cw_scene_def *theirs, cw_scene_def *def, cw_erro
 {
     CW_REQUIRE_STRUCT(cw_scene_def, theirs, error);
     *def = *theirs;
+    CW_TRY(cw_scene_check_robots(def, error));
+    if (def->robot_count > 0)
+        def->robot_file = def->robots->urdf_file;
     const bool arm = names_an_arm(def);
     const bool needs_world = !arm || def->more_world_count > 0;
     if (def->problem_file ? def->robot_file || def->world_file : !def->robot_file)
@@ -338,6 +316,7 @@ void cw_scene_destroy(cw_scene *scene)
     cw_robot_release(scene->info.robot);
     cw_world_release(scene->info.world);
     cw_settings_free(scene->settings);
+    cw_moveit_goals_free(&scene->goals);
     free(scene->by_index);
     free(scene);
 }

@@ -5,6 +5,7 @@
 #include <clearway/trajectory_file.h>
 
 #include <math.h>
+#include <string.h>
 
 /* ros2_control and Pilz keep their own limits in the same file. */
 static const char *const joint_keys[] = {"max_velocity",
@@ -140,26 +141,60 @@ static cw_status read_joint(const cw_yaml *yaml, cw_node entry, cw_link_def *lin
     return read_range(yaml, entry, link);
 }
 
-/* A file may cover more than this robot, but not while it leaves one of the robot's joints out. */
-static cw_status refuse_slip(const cw_moveit_scene *scene, const cw_yaml *yaml, cw_node joints,
-                             cw_node stranger)
+/* The file's entries, and the prefix of the joints that they are for. */
+typedef struct entries {
+    const cw_yaml *yaml;
+    cw_node joints;
+    const char *prefix;
+} entries;
+
+/* What follows the prefix; NULL for a joint of another robot. */
+static const char *own_name(const entries *e, const char *joint)
+{
+    const size_t length = strlen(e->prefix);
+    return strncmp(joint, e->prefix, length) == 0 ? joint + length : NULL;
+}
+
+static bool is_entry_of(const entries *e, const char *name, const char *joint)
+{
+    const char *own = own_name(e, joint);
+    return own && (strcmp(name, own) == 0 || strcmp(name, joint) == 0);
+}
+
+static cw_node entry_of(const entries *e, const char *joint)
+{
+    const char *own = own_name(e, joint);
+    cw_node entry = own ? cw_yaml_get(e->yaml, e->joints, own) : NULL;
+    return own && !entry ? cw_yaml_get(e->yaml, e->joints, joint) : entry;
+}
+
+static size_t find_joint(const cw_moveit_scene *scene, const entries *e, const char *name)
 {
     for (size_t i = 0; i < scene->link_count; i++)
-        if (moves_by_itself(&scene->defs[i]) && !cw_yaml_get(yaml, joints, scene->defs[i].joint))
-            return CW_YAML_FAIL(yaml, stranger, CW_ERROR_FORMAT,
+        if (is_entry_of(e, name, scene->defs[i].joint))
+            return cw_moveit_find_joint(scene, scene->defs[i].joint);
+    return CW_MOVEIT_WORLD;
+}
+
+/* A file may cover more than this robot, but not while it leaves one of the robot's joints out. */
+static cw_status refuse_slip(const cw_moveit_scene *scene, const entries *e, cw_node stranger)
+{
+    for (size_t i = 0; i < scene->link_count; i++)
+        if (moves_by_itself(&scene->defs[i]) && own_name(e, scene->defs[i].joint) &&
+            !entry_of(e, scene->defs[i].joint))
+            return CW_YAML_FAIL(e->yaml, stranger, CW_ERROR_FORMAT,
                                 "the robot has no joint named '%s', and its joint '%s' has no "
                                 "entry here",
                                 cw_yaml_text(stranger), scene->defs[i].joint);
     return CW_OK;
 }
 
-static cw_status read_wraparounds(const cw_moveit_scene *scene, const cw_yaml *yaml, cw_node joints,
-                                  bool *never_wraps)
+static cw_status read_wraparounds(const cw_moveit_scene *scene, const entries *e, bool *never_wraps)
 {
+    const cw_yaml *yaml = e->yaml;
     for (size_t i = 0; i < cw_robot_dof(scene->arm); i++) {
         const char *joint = scene->defs[cw_robot_coordinate_link(scene->arm, i)].joint;
-        cw_node entry = joint ? cw_yaml_get(yaml, joints, joint) : NULL;
-        cw_node flag = cw_yaml_get(yaml, entry, "angle_wraparound");
+        cw_node flag = cw_yaml_get(yaml, entry_of(e, joint), "angle_wraparound");
         bool wraps;
         CW_TRY(cw_yaml_flag(yaml, flag, &wraps));
         never_wraps[i] = flag && !wraps;
@@ -167,18 +202,19 @@ static cw_status read_wraparounds(const cw_moveit_scene *scene, const cw_yaml *y
     return CW_OK;
 }
 
-static cw_status limit_arm(cw_moveit_scene *scene, const cw_yaml *yaml, cw_robot **out,
-                           cw_limits_file_info *info)
+static cw_status limit_arm(cw_moveit_scene *scene, const cw_yaml *yaml, const char *prefix,
+                           cw_robot **out, cw_limits_file_info *info)
 {
     cw_node joints;
     CW_TRY(find_joints(yaml, &joints, info));
-    CW_TRY(read_wraparounds(scene, yaml, joints, info->never_wraps));
+    const entries e = {yaml, joints, prefix};
+    CW_TRY(read_wraparounds(scene, &e, info->never_wraps));
     for (size_t i = 0; i < cw_yaml_size(joints); i++) {
         cw_node name = cw_yaml_key(yaml, joints, i), entry = cw_yaml_value(yaml, joints, i);
-        const size_t link = cw_moveit_find_joint(scene, cw_yaml_text(name));
+        const size_t link = find_joint(scene, &e, cw_yaml_text(name));
         CW_TRY(cw_yaml_expect(yaml, entry, joint_keys));
         if (link == CW_MOVEIT_WORLD)
-            CW_TRY(refuse_slip(scene, yaml, joints, name ? name : joints));
+            CW_TRY(refuse_slip(scene, &e, name ? name : joints));
         else
             CW_TRY(read_joint(yaml, entry, &scene->defs[link]));
     }
@@ -189,8 +225,8 @@ static cw_status limit_arm(cw_moveit_scene *scene, const cw_yaml *yaml, cw_robot
     return cw_yaml_locate(yaml, NULL, cw_robot_create_arm(&def, out, yaml->error));
 }
 
-cw_status cw_limits_file_read(const char *file, const cw_robot *arm, cw_robot **out,
-                              cw_limits_file_info *info, cw_error *error)
+cw_status cw_limits_file_read_prefixed(const char *file, const char *prefix, const cw_robot *arm,
+                                       cw_robot **out, cw_limits_file_info *info, cw_error *error)
 {
     if (out)
         *out = NULL;
@@ -203,10 +239,16 @@ cw_status cw_limits_file_read(const char *file, const cw_robot *arm, cw_robot **
     CW_TRY(cw_yaml_open(file, &yaml, error));
     cw_status status = cw_moveit_scene_begin(&scene, arm, false, error);
     if (status == CW_OK)
-        status = limit_arm(&scene, &yaml, out, info);
+        status = limit_arm(&scene, &yaml, prefix ? prefix : "", out, info);
     cw_moveit_scene_end(&scene);
     cw_yaml_close(&yaml);
     return status;
+}
+
+cw_status cw_limits_file_read(const char *file, const cw_robot *arm, cw_robot **out,
+                              cw_limits_file_info *info, cw_error *error)
+{
+    return cw_limits_file_read_prefixed(file, NULL, arm, out, info, error);
 }
 
 cw_status cw_limits_file_load(const char *file, const cw_robot *arm, cw_robot **out,

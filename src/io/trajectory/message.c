@@ -1,4 +1,5 @@
 /* A JointTrajectory, and the messages that hold one. */
+#include "io/multi_dof.h"
 #include "io/trajectory/points.h"
 
 #include <math.h>
@@ -44,8 +45,9 @@ static cw_status open_pair(const cw_yaml *yaml, const char *const *keys, cw_node
     CW_TRY(cw_yaml_expect(yaml, base, CW_WORDS("joint_names", "points", "header")));
     if (!cw_yaml_is_empty(cw_yaml_get(yaml, base, "points")))
         return CW_YAML_FAIL(yaml, base, CW_ERROR_UNSUPPORTED,
-                            "%s moves a planar or floating joint, which "
-                            "cannot be proved: model it as prismatic and revolute joints",
+                            "%s moves a planar or floating joint, and controllers agree on no "
+                            "curve between such points: give its variables among the joint_names, "
+                            "such as JOINT/x, JOINT/y and JOINT/theta",
                             keys[1]);
     *node = cw_yaml_get(yaml, *node, keys[0]);
     return CW_OK;
@@ -90,6 +92,9 @@ static cw_status read_name(reader *r, cw_yaml_list names, size_t index)
         if (strcmp(cw_yaml_text(cw_yaml_item(r->yaml, names, i)), name) == 0)
             return CW_YAML_FAIL(r->yaml, node, CW_ERROR_FORMAT, "joint '%s' is named twice", name);
     joint->coordinate = coordinate_named(&r->layout, name);
+    const char *held = cw_multi_dof_held_joint(r->layout.arm, cw_span_of(name));
+    if (joint->coordinate == r->layout.dof && held)
+        return CW_YAML_FAIL(r->yaml, node, CW_ERROR_FORMAT, CW_VIRTUAL_JOINT_ADVICE, held, held);
     if (joint->coordinate == r->layout.dof &&
         !cw_layout_find_joint(&r->layout, cw_span_of(name), &joint->link))
         return CW_YAML_FAIL(r->yaml, node, CW_ERROR_FORMAT,

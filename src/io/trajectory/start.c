@@ -28,7 +28,7 @@ static cw_status read_state(const cw_moveit_scene *scene, const cw_yaml *yaml, d
     }
     for (size_t i = 0; i < cw_robot_dof(scene->arm); i++)
         state[i] = positions[cw_robot_coordinate_link(scene->arm, i)];
-    return CW_OK;
+    return cw_moveit_check_roots(scene, yaml, cw_start_of(yaml));
 }
 
 cw_status cw_start_read(const cw_yaml *yaml, const cw_robot *arm, double *state)

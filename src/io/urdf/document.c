@@ -5,7 +5,9 @@
 #include <math.h>
 #include <string.h>
 
-#define EXPAND_IT "is unexpanded xacro: run 'xacro FILE -o OUT' first, and give OUT"
+#define EXPAND_IT                                                                                  \
+    "is unexpanded xacro: run 'xacro FILE -o OUT' first, and give OUT. Without ROS, the Python "   \
+    "package expands it: see clearway.expand_xacro"
 
 /* Early xacro had no prefix. */
 static bool is_xacro(const cw_xml *element, const cw_xml *root)

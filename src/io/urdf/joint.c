@@ -98,6 +98,28 @@ static cw_status read_movement(const cw_document *document, const cw_xml *joint,
                                                     : CW_OK;
 }
 
+/* The URDF's specification takes a planar joint's axis as its normal. MoveIt and Pinocchio always
+ * take z, and so must a file that gives none mean. */
+static cw_status read_multi_dof(const cw_document *document, const cw_xml *joint, cw_link_def *link)
+{
+    const cw_xml *axis = NULL, *mimic = cw_xml_child(joint, "mimic");
+    double normal[3] = {0, 0, 1};
+    if (mimic)
+        return CW_REFUSE(document, mimic, CW_ERROR_UNSUPPORTED,
+                         "joint '%s' has several values, and cannot mimic another", link->joint);
+    if (link->multi_dof_kind == CW_MULTI_DOF_PLANAR)
+        CW_TRY(cw_document_child(document, joint, "axis", false, &axis));
+    CW_TRY(cw_document_numbers(document, axis, "xyz", false, 3, normal));
+    if (axis && (normal[0] != 0 || normal[1] != 0 || !(normal[2] > 0)))
+        return CW_REFUSE(
+            document, axis, CW_ERROR_UNSUPPORTED,
+            "the axis of the planar joint '%s' is not z, and tools disagree on its "
+            "plane then: write \"0 0 1\", and turn the plane with the joint's <origin>",
+            link->joint);
+    link->multi_dof_joint = link->joint;
+    return CW_OK;
+}
+
 cw_status cw_urdf_read_joint(const cw_document *document, const cw_xml *joint, cw_link_def *link)
 {
     static const char *const kinds[] = {"fixed", "revolute", "continuous", "prismatic", NULL};
@@ -105,13 +127,19 @@ cw_status cw_urdf_read_joint(const cw_document *document, const cw_xml *joint, c
     CW_TRY(cw_document_text(document, joint, "name", &link->joint));
     CW_TRY(cw_document_text(document, joint, "type", &type));
     const int kind = cw_span_find(cw_span_of(type), kinds);
-    if (kind < 0)
+    const int multi_dof = cw_span_find(cw_span_of(type), CW_WORDS("planar", "floating"));
+    if (kind < 0 && multi_dof < 0)
         return CW_REFUSE(document, joint, CW_ERROR_UNSUPPORTED,
-                         "joint '%s' is %s, but must be revolute, continuous, prismatic or fixed",
+                         "joint '%s' is %s, but must be revolute, continuous, prismatic, fixed, "
+                         "planar or floating",
                          link->joint, type);
-    link->kind = (cw_joint_kind)kind;
+    link->kind = kind < 0 ? CW_JOINT_FIXED : (cw_joint_kind)kind;
     CW_TRY(read_end(document, joint, "parent", &link->parent));
     CW_TRY(read_end(document, joint, "child", &link->name));
     CW_TRY(cw_document_origin(document, joint, link->origin));
+    if (multi_dof >= 0) {
+        link->multi_dof_kind = (cw_multi_dof_kind)multi_dof;
+        return read_multi_dof(document, joint, link);
+    }
     return link->kind == CW_JOINT_FIXED ? CW_OK : read_movement(document, joint, link);
 }

@@ -219,12 +219,12 @@ static size_t body_of(const cw_urdf *urdf, size_t link)
     return link;
 }
 
-/* `bodies` gives each link's. */
+/* `bodies` gives each link's. Nothing is built to touch at a planar or floating joint. */
 static cw_status allow_above(cw_urdf *urdf, const size_t *bodies, size_t link, cw_chain *chain,
                              split_link *split)
 {
     bool found = false;
-    for (size_t body = bodies[link]; body != 0 && !found;) {
+    for (size_t body = bodies[link]; body != 0 && !found && !urdf->links[body].multi_dof_joint;) {
         body = bodies[urdf->parents[body]];
         for (size_t other = 0; other < urdf->link_count; other++) {
             if (bodies[other] != body || !is_shaped(&urdf->links[other]))

@@ -1,43 +1,25 @@
-/* An SRDF's groups, its passive joints, and the pairs of links that it lets touch. */
-#include "io/urdf/urdf.h"
+/* An SRDF's groups, and its passive and virtual joints. */
+#include "io/urdf/srdf_pairs.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Names that the URDF lacks are passed over: one SRDF often serves several variants of an arm, and
- * a pair that is left out is only checked more. */
-static cw_status set_pairs(cw_urdf *urdf, const cw_document *srdf, const char *tag, bool may_touch)
+static cw_span word_of(const cw_xml *element, const char *key)
 {
-    CW_FOR_CHILDREN (pair, srdf->root, tag) {
-        const char *first, *second;
-        CW_TRY(cw_document_text(srdf, pair, "link1", &first));
-        CW_TRY(cw_document_text(srdf, pair, "link2", &second));
-        const size_t a = cw_urdf_find_link(urdf, first), b = cw_urdf_find_link(urdf, second);
-        if (a < urdf->link_count && b < urdf->link_count)
-            *cw_urdf_pair(urdf, a, b) = may_touch;
-    }
-    return CW_OK;
+    return cw_span_trim(cw_span_of(cw_xml_attribute(element, key)));
 }
 
-/* As in MoveIt, a default holds against objects too, and disabling a pair wins over enabling it. */
-static cw_status read_pairs(cw_urdf *urdf, const cw_document *srdf)
+static bool is_virtual_joint(const cw_urdf *urdf, const char *name)
 {
-    if (!cw_xml_child(srdf->root, "disable_collisions") &&
-        !cw_xml_child(srdf->root, "disable_default_collisions"))
-        CW_TRY(cw_urdf_allow_neighbours(urdf));
-    CW_FOR_CHILDREN (entry, srdf->root, "disable_default_collisions") {
-        const char *name;
-        CW_TRY(cw_document_text(srdf, entry, "link", &name));
-        const size_t link = cw_urdf_find_link(urdf, name);
-        if (link == urdf->link_count)
-            continue;
-        urdf->may_touch_objects[link] = true;
-        for (size_t other = 0; other < urdf->link_count; other++)
-            *cw_urdf_pair(urdf, link, other) = true;
-    }
-    CW_TRY(set_pairs(urdf, srdf, "enable_collisions", false));
-    return set_pairs(urdf, srdf, "disable_collisions", true);
+    return urdf->virtual_joint && strcmp(urdf->virtual_joint, name) == 0;
+}
+
+/* As cw_urdf_find_joint, but 0 for a planar or floating virtual joint. */
+static size_t find_joint(const cw_urdf *urdf, const char *name)
+{
+    const size_t joint = cw_urdf_find_joint(urdf, name);
+    return joint == urdf->link_count && is_virtual_joint(urdf, name) ? 0 : joint;
 }
 
 /* MoveIt reads only those that are children of <robot>, and passes over names that it lacks. */
@@ -46,24 +28,42 @@ static cw_status read_passive_joints(cw_urdf *urdf, const cw_document *srdf)
     CW_FOR_CHILDREN (entry, srdf->root, "passive_joint") {
         const char *name;
         CW_TRY(cw_document_text(srdf, entry, "name", &name));
-        const size_t joint = cw_urdf_find_joint(urdf, name);
+        const size_t joint = find_joint(urdf, name);
         if (joint < urdf->link_count)
             urdf->passive[joint] = true;
     }
     return CW_OK;
 }
 
-/* A fixed virtual joint puts the root link at the origin of its parent frame. */
-static cw_status read_world_frame(cw_urdf *urdf, const cw_document *srdf)
+static void read_motion_models(cw_urdf *urdf, const cw_document *srdf)
 {
-    CW_FOR_CHILDREN (joint, srdf->root, "virtual_joint")
-        if (strcmp(cw_xml_attribute(joint, "type"), "fixed") == 0 &&
-            cw_urdf_find_link(urdf, cw_xml_attribute(joint, "child_link")) == 0) {
-            const char *name = cw_xml_attribute(joint, "parent_frame");
-            urdf->links[0].world_frame = urdf->world_frame = strdup(name + (name[0] == '/'));
-            return urdf->world_frame ? CW_OK : CW_OUT_OF_MEMORY(srdf->error, "reading an SRDF");
-        }
-    return CW_OK;
+    CW_FOR_CHILDREN (property, srdf->root, "joint_property") {
+        const size_t joint = find_joint(urdf, cw_xml_attribute(property, "joint_name"));
+        if (joint < urdf->link_count &&
+            cw_span_is(word_of(property, "property_name"), "motion_model"))
+            urdf->diff_drive[joint] |= cw_span_is(word_of(property, "value"), "diff_drive");
+    }
+}
+
+/* As in MoveIt, the first virtual joint that carries the root link counts, and no other. */
+static cw_status read_virtual_joint(cw_urdf *urdf, const cw_document *srdf)
+{
+    const cw_xml *joint = cw_xml_child(srdf->root, "virtual_joint");
+    while (joint && cw_urdf_find_link(urdf, cw_xml_attribute(joint, "child_link")) != 0)
+        joint = cw_document_next(joint);
+    if (!joint)
+        return CW_OK;
+    cw_link_def *root = &urdf->links[0];
+    const char *frame = cw_xml_attribute(joint, "parent_frame");
+    root->world_frame = urdf->world_frame = strdup(frame + (frame[0] == '/'));
+    const int kind = cw_span_find(word_of(joint, "type"), CW_WORDS("planar", "floating"));
+    if (kind >= 0) {
+        root->multi_dof_joint = urdf->virtual_joint = strdup(cw_xml_attribute(joint, "name"));
+        root->multi_dof_kind = (cw_multi_dof_kind)kind;
+    }
+    return urdf->world_frame && (kind < 0 || urdf->virtual_joint)
+               ? CW_OK
+               : CW_OUT_OF_MEMORY(srdf->error, "reading an SRDF");
 }
 
 static const cw_xml *find_named(const cw_document *srdf, const char *tag, const char *name)
@@ -109,19 +109,20 @@ static cw_status add_joint(cw_urdf *urdf, const cw_document *srdf, const cw_xml 
 {
     const char *name;
     CW_TRY(cw_document_text(srdf, member, "name", &name));
-    const size_t joint = cw_urdf_find_joint(urdf, name);
+    const size_t joint = find_joint(urdf, name);
     if (joint < urdf->link_count) {
         urdf->in_group[joint] = true;
+        urdf->group_has_virtual_joint |= joint == 0;
         return CW_OK;
     }
     const cw_xml *virtual_joint = find_named(srdf, "virtual_joint", name);
     if (!virtual_joint)
         return CW_REFUSE(srdf, member, CW_ERROR_FORMAT, "the URDF has no joint '%s'", name);
-    const char *type = cw_xml_attribute(virtual_joint, "type");
-    if (strcmp(type, "fixed") != 0)
+    if (!cw_span_is(word_of(virtual_joint, "type"), "fixed"))
         return CW_REFUSE(srdf, member, CW_ERROR_UNSUPPORTED,
-                         "the group has the %s virtual joint '%s', but the root link cannot move",
-                         type, name);
+                         "the group has the virtual joint '%s', which must be fixed, planar or "
+                         "floating, and the first to carry the root link '%s'",
+                         name, urdf->links[0].name);
     return CW_OK;
 }
 
@@ -189,11 +190,13 @@ cw_status cw_srdf_read(cw_urdf *urdf)
     if (status == CW_OK && cw_xml_child(srdf.root, "link"))
         status = CW_REFUSE(&srdf, srdf.root, CW_ERROR_FORMAT, "this is a URDF, not an SRDF");
     if (status == CW_OK)
-        status = read_pairs(urdf, &srdf);
+        status = cw_srdf_read_pairs(urdf, &srdf);
+    if (status == CW_OK)
+        status = read_virtual_joint(urdf, &srdf);
     if (status == CW_OK)
         status = read_passive_joints(urdf, &srdf);
     if (status == CW_OK)
-        status = read_world_frame(urdf, &srdf);
+        read_motion_models(urdf, &srdf);
     if (status == CW_OK && urdf->def.group)
         status = read_group(urdf, &srdf);
     cw_xml_free(srdf.root);

@@ -2,14 +2,15 @@
 #include "io/urdf/urdf.h"
 
 #include "base/sized.h"
+#include "math/valid.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define LEAST_SHARED_RANGE                                                                         \
     0.1 /* of the shorter of a mimic's range and that which its leader gives it */
-#include <string.h>
 
 size_t cw_urdf_find_link(const cw_urdf *urdf, const char *name)
 {
@@ -68,6 +69,8 @@ static cw_status read_joint(cw_urdf *urdf, const cw_xml *joint)
     if (cw_urdf_find_link(urdf, link.name) < urdf->link_count)
         return CW_REFUSE(document, joint, CW_ERROR_FORMAT,
                          "link '%s' is the child of two joints, but an arm is a tree", link.name);
+    if (link.multi_dof_joint)
+        CW_TRY(cw_urdf_add_variables(urdf, &link));
     if (urdf->link_count == CW_MAX_LINKS)
         return CW_REFUSE(document, joint, CW_ERROR_LIMIT, "the arm has more than %d links",
                          CW_MAX_LINKS);
@@ -93,24 +96,34 @@ static cw_status read_link(cw_urdf *urdf, const cw_xml *element)
     return cw_urdf_read_parts(urdf, element, &urdf->links[index]);
 }
 
-static cw_status connect_links(cw_urdf *urdf)
+static cw_status connect_link(cw_urdf *urdf, const cw_xml *joint, size_t index)
 {
     const cw_document *document = &urdf->document;
+    const cw_link_def *link = &urdf->links[index];
+    const char *name = cw_xml_attribute(joint, "name");
+    urdf->parents[index] = cw_urdf_find_link(urdf, link->parent);
+    if (!link->parts || urdf->parents[index] == urdf->link_count)
+        return CW_REFUSE(document, joint, CW_ERROR_FORMAT,
+                         "joint '%s' names the link '%s', and there is no such link", name,
+                         link->parts ? link->parent : link->name);
+    /* Those not yet connected hang from the root, so only this joint can close a loop. */
+    size_t above = urdf->parents[index];
+    while (above != 0 && above != index)
+        above = urdf->parents[above];
+    if (above == index)
+        return CW_REFUSE(document, joint, CW_ERROR_FORMAT,
+                         "joint '%s' closes a loop, but an arm is a tree", name);
+    return CW_OK;
+}
+
+/* A joint's variables, if it has any, come before the link that it carries. */
+static cw_status connect_links(cw_urdf *urdf)
+{
     size_t index = 1;
-    CW_FOR_CHILDREN (joint, document->root, "joint") {
-        const cw_link_def *link = &urdf->links[index];
-        urdf->parents[index] = cw_urdf_find_link(urdf, link->parent);
-        if (!link->parts || urdf->parents[index] == urdf->link_count)
-            return CW_REFUSE(document, joint, CW_ERROR_FORMAT,
-                             "joint '%s' names the link '%s', and there is no such link",
-                             link->joint, link->parts ? link->parent : link->name);
-        /* Those not yet connected hang from the root, so only this joint can close a loop. */
-        size_t above = urdf->parents[index];
-        while (above != 0 && above != index)
-            above = urdf->parents[above];
-        if (above == index++)
-            return CW_REFUSE(document, joint, CW_ERROR_FORMAT,
-                             "joint '%s' closes a loop, but an arm is a tree", link->joint);
+    CW_FOR_CHILDREN (joint, urdf->document.root, "joint") {
+        while (urdf->links[index].multi_dof_joint)
+            CW_TRY(connect_link(urdf, joint, index++));
+        CW_TRY(connect_link(urdf, joint, index++));
     }
     return CW_OK;
 }
@@ -131,41 +144,6 @@ static cw_status read_tree(cw_urdf *urdf)
         if (urdf->links[i].mimics)
             vet_mimic_limits(urdf, &urdf->links[i]);
     return connect_links(urdf);
-}
-
-static cw_status hold_named(cw_urdf *urdf, const cw_held_joint *held, cw_error *error)
-{
-    const char *path = urdf->def.urdf_file;
-    const size_t index = cw_urdf_find_joint(urdf, held->name);
-    if (index == urdf->link_count)
-        return CW_FAIL(error, CW_ERROR_NOT_FOUND, "%s: there is no joint '%s' to hold", path,
-                       held->name);
-    cw_link_def *link = &urdf->links[index];
-    if (link->kind == CW_JOINT_FIXED || link->mimics || link->held)
-        return CW_FAIL(error, CW_ERROR_ARGUMENT, "%s: joint '%s' cannot be held, as it %s", path,
-                       held->name,
-                       link->held     ? "is held already"
-                       : link->mimics ? "mimics another"
-                                      : "is fixed");
-    link->held = true;
-    link->offset = held->value;
-    return CW_OK;
-}
-
-static cw_status hold_joints(cw_urdf *urdf, cw_error *error)
-{
-    for (size_t i = 0; i < urdf->def.held_count; i++)
-        CW_TRY(hold_named(urdf, &urdf->def.held[i], error));
-    for (size_t i = 1; i < urdf->link_count; i++) {
-        cw_link_def *link = &urdf->links[i];
-        const bool left_out = (urdf->def.group && !urdf->in_group[i]) ||
-                              (urdf->passive[i] && !urdf->def.move_passive);
-        if (left_out && link->kind != CW_JOINT_FIXED && !link->mimics && !link->held) {
-            link->held = link->value_assumed = true;
-            link->offset = cw_urdf_default_value(link);
-        }
-    }
-    return CW_OK;
 }
 
 static cw_status name_parts(cw_urdf *urdf)
@@ -219,31 +197,34 @@ static size_t list_pairs(const cw_urdf *urdf, cw_allowed_pair *pairs)
     return count;
 }
 
-cw_status cw_urdf_create_arm(const cw_urdf *urdf, const cw_arm_def *def, cw_robot **out)
+static cw_status keep_pairs(cw_urdf *urdf)
+{
+    urdf->pairs = calloc(list_pairs(urdf, NULL) + 1, sizeof *urdf->pairs);
+    if (!urdf->pairs)
+        return CW_OUT_OF_MEMORY(urdf->document.error, "reading a URDF");
+    urdf->pair_count = list_pairs(urdf, urdf->pairs);
+    return CW_OK;
+}
+
+cw_status cw_urdf_create_from(const char *source, const cw_arm_def *def, cw_robot **out,
+                              cw_error *error)
 {
     cw_error cause;
     cw_status status = cw_robot_create_arm(def, out, &cause);
     if (status == CW_ERROR_ARGUMENT || status == CW_ERROR_NOT_FOUND)
         status = CW_ERROR_FORMAT;
-    return status == CW_OK ? CW_OK
-                           : CW_FAIL(urdf->document.error, status, "%s: %s", urdf->def.urdf_file,
-                                     cause.message);
+    return status == CW_OK ? CW_OK : CW_FAIL(error, status, "%s: %s", source, cause.message);
 }
 
-static cw_status create_arm(const cw_urdf *urdf, cw_robot **out, cw_error *error)
+cw_status cw_urdf_create_arm(const cw_urdf *urdf, const cw_arm_def *def, cw_robot **out)
 {
-    cw_allowed_pair *pairs = calloc(list_pairs(urdf, NULL) + 1, sizeof *pairs);
-    if (!pairs)
-        return CW_OUT_OF_MEMORY(error, "reading a URDF");
-    const cw_arm_def def = {sizeof def, urdf->links, urdf->link_count, pairs,
-                            list_pairs(urdf, pairs)};
-    const cw_status status = cw_urdf_create_arm(urdf, &def, out);
-    free(pairs);
-    return status;
+    return cw_urdf_create_from(urdf->def.urdf_file, def, out, urdf->document.error);
 }
 
-static void warn_of_visual_links(const cw_urdf *urdf)
+void cw_urdf_warn(const cw_urdf *urdf)
 {
+    if (!urdf->def.warn)
+        return;
     CW_FOR_CHILDREN (link, urdf->document.root, "link") {
         const char *name = cw_xml_attribute(link, "name");
         if (urdf->links[cw_urdf_find_link(urdf, name)].geometry == CW_LINK_COLLISION)
@@ -257,7 +238,7 @@ static void warn_of_visual_links(const cw_urdf *urdf)
     }
 }
 
-static cw_status load(cw_urdf *urdf, cw_robot **out, cw_error *error)
+static cw_status read_files(cw_urdf *urdf, cw_error *error)
 {
     CW_TRY(cw_document_read(&urdf->document, urdf->def.urdf_file, error));
     CW_TRY(read_tree(urdf));
@@ -266,12 +247,10 @@ static cw_status load(cw_urdf *urdf, cw_robot **out, cw_error *error)
     if (!urdf->may_touch || !urdf->kept_apart)
         return CW_OUT_OF_MEMORY(error, "reading a URDF");
     CW_TRY(urdf->def.srdf_file ? cw_srdf_read(urdf) : cw_urdf_allow_neighbours(urdf));
-    CW_TRY(hold_joints(urdf, error));
     CW_TRY(name_parts(urdf));
-    CW_TRY(create_arm(urdf, out, error));
-    if (urdf->def.warn)
-        warn_of_visual_links(urdf);
-    return CW_OK;
+    CW_TRY(keep_pairs(urdf));
+    CW_TRY(cw_urdf_place_root(urdf));
+    return cw_urdf_hold_joints(urdf);
 }
 
 static cw_status read_def(const cw_urdf_def *theirs, cw_urdf_def *def, cw_error *error)
@@ -286,28 +265,38 @@ static cw_status read_def(const cw_urdf_def *theirs, cw_urdf_def *def, cw_error 
         if (!def->held || !def->held[i].name || !(fabs(def->held[i].value) <= CW_MAX_COORDINATE))
             return CW_FAIL(error, CW_ERROR_ARGUMENT,
                            "held joint %zu needs a name and a finite value", i);
+    for (size_t i = 0; i < def->moved_count; i++)
+        if (!def->moved || !def->moved[i])
+            return CW_FAIL(error, CW_ERROR_ARGUMENT, "moved joint %zu needs a name", i);
+    if (def->base && !is_pose(def->base))
+        return CW_FAIL(error, CW_ERROR_ARGUMENT,
+                       "the base needs a position in range, and a quaternion of unit length");
     return CW_OK;
 }
 
-cw_status cw_urdf_load(const cw_urdf_def *def, cw_robot **out, cw_error *error)
+cw_status cw_urdf_open(const cw_urdf_def *def, cw_urdf **out, cw_error *error)
 {
-    if (!out)
-        return CW_FAIL(error, CW_ERROR_ARGUMENT, "the place for the robot is NULL");
-    *out = NULL;
-    cw_urdf_def ours = CW_URDF_DEF_INIT;
-    CW_TRY(read_def(def, &ours, error));
-    cw_urdf *urdf = calloc(1, sizeof *urdf);
+    cw_urdf *urdf = *out = calloc(1, sizeof *urdf);
     if (!urdf)
         return CW_OUT_OF_MEMORY(error, "reading a URDF");
-    urdf->def = ours;
-    const cw_status status = load(urdf, out, error);
+    CW_TRY(read_def(def, &urdf->def, error));
+    return read_files(urdf, error);
+}
+
+void cw_urdf_close(cw_urdf *urdf)
+{
+    if (!urdf)
+        return;
     for (size_t i = 0; i < urdf->part_count; i++)
         free(urdf->part_names[i]);
+    for (size_t i = 0; i < CW_MAX_LINKS; i++)
+        free(urdf->variable_names[i]);
     cw_urdf_free_parts(urdf);
+    free(urdf->pairs);
     free(urdf->kept_apart);
     free(urdf->world_frame);
+    free(urdf->virtual_joint);
     cw_xml_free(urdf->document.root);
     free(urdf->may_touch);
     free(urdf);
-    return status;
 }

@@ -6,6 +6,9 @@
 #include <clearway/cloud_file.h>
 #include <clearway/inspect.h>
 
+#include <float.h>
+#include <stdlib.h>
+
 enum {
     PROBES = 1500,
     SEEDS = 3
@@ -19,6 +22,13 @@ static double axes[3][3], unit; /* each cloud is turned at random, and may be in
 static cw_shape *shape;
 static cw_shape_contents spheres;
 static size_t sphere_count;
+
+/* The spheres, turned and scaled back to where the points were put, in order of x. */
+typedef struct ball {
+    double centre[3], radius;
+} ball;
+static ball *balls;
+static double largest_radius;
 
 static void begin_cloud(int variant)
 {
@@ -53,6 +63,28 @@ static void end_cloud(void)
     ck_assert(fclose(stream) == 0);
 }
 
+static int by_x(const void *a, const void *b)
+{
+    const double first = ((const ball *)a)->centre[0], second = ((const ball *)b)->centre[0];
+    return (first > second) - (first < second);
+}
+
+static void turn_back(void)
+{
+    free(balls);
+    balls = calloc(sphere_count, sizeof *balls);
+    ck_assert_ptr_nonnull(balls);
+    largest_radius = 0;
+    for (size_t n = 0; n < sphere_count; n++) {
+        for (int i = 0; i < 3; i++)
+            for (int k = 0; k < 3; k++)
+                balls[n].centre[i] += axes[i][k] * spheres.primitives[n].pose[k] / unit;
+        balls[n].radius = spheres.primitives[n].size[0] / unit;
+        largest_radius = fmax(largest_radius, balls[n].radius);
+    }
+    qsort(balls, sphere_count, sizeof *balls, by_x);
+}
+
 static void load_cloud(void)
 {
     end_cloud();
@@ -63,12 +95,15 @@ static void load_cloud(void)
     cw_shape_info info = CW_SHAPE_INFO_INIT;
     cw_shape_get_info(shape, &info);
     sphere_count = info.piece_count;
+    turn_back();
 }
 
 static void tear_down(void)
 {
     cw_shape_release(shape);
     shape = NULL;
+    free(balls);
+    balls = NULL;
     leave_folder();
 }
 
@@ -87,21 +122,23 @@ static void put_grid(double x, int columns, int rows, double across, double up, 
                       1 + noise(sigma));
 }
 
-/* From the spheres to the segment that runs `half` either way along z from a point. */
-static double clearance(double x, double y, double z, double half)
+/* Whether a sphere is within `reach` of the segment that runs `half` either way along z from a
+ * point. */
+static bool is_met(double x, double y, double z, double half, double reach)
 {
-    double least = INFINITY;
-    for (const cw_primitive *it = spheres.primitives; it < spheres.primitives + sphere_count;
+    const double window = 1.01 * (largest_radius + reach);
+    size_t first = 0;
+    for (size_t step = sphere_count; step > 0; step /= 2)
+        while (first + step < sphere_count && balls[first + step].centre[0] < x - window)
+            first += step;
+    for (const ball *it = balls + first; it < balls + sphere_count && it->centre[0] <= x + window;
          it++) {
-        double to[3] = {-x, -y, -z};
-        for (int i = 0; i < 3; i++)
-            for (int k = 0; k < 3; k++)
-                to[i] += axes[i][k] * it->pose[k] / unit;
-        to[2] = fabs(to[2]) > half ? fabs(to[2]) - half : 0;
-        const double gap = sqrt(to[0] * to[0] + to[1] * to[1] + to[2] * to[2]) - it->size[0] / unit;
-        least = gap < least ? gap : least;
+        const double dx = it->centre[0] - x, dy = it->centre[1] - y;
+        const double beyond = fabs(it->centre[2] - z) - half, dz = beyond > 0 ? beyond : 0;
+        if (sqrt(dx * dx + dy * dy + dz * dz) - it->radius <= reach)
+            return true;
     }
-    return least;
+    return false;
 }
 
 /* Over a rectangle of the plane z = 1, no probe passes, and no sphere stands out by `most`. */
@@ -110,8 +147,8 @@ static void expect_closed(double left, double right, double bottom, double top, 
     int passed = 0, swollen = 0;
     for (int i = 0; i < PROBES; i++) {
         const double x = random_between(&seed, left, right), y = random_between(&seed, bottom, top);
-        passed += clearance(x, y, 1, 0.5) > probe_radius;
-        swollen += clearance(x, y, 1 - most, 0) <= 0;
+        passed += !is_met(x, y, 1, 0.5, probe_radius);
+        swollen += is_met(x, y, 1 - most, 0, 0);
     }
     ck_assert_msg(passed == 0 && swollen == 0, "%d probes passed, %d met a swollen sphere", passed,
                   swollen);
@@ -232,7 +269,7 @@ START_TEST(a_window_stays_open)
             if (abs(row - 30) > 5 || abs(column - 30) > 5)
                 put_point(0.01 * column + noise(0.0005), 0.01 * row + noise(0.0005), 1);
     load_cloud();
-    ck_assert_double_gt(clearance(0.3, 0.3, 1, 0.5), 0.03);
+    ck_assert(!is_met(0.3, 0.3, 1, 0.5, 0.03));
 }
 END_TEST
 
@@ -247,7 +284,7 @@ START_TEST(missing_returns_and_stray_points_stay_small)
                   random_between(&seed, 1.2, 4));
     load_cloud();
     expect_closed(0, 0.59, 0, 0.59, 0.008);
-    ck_assert_double_lt(clearance(0, 0, 0, 0), 0);
+    ck_assert(is_met(0, 0, 0, 0, -DBL_MIN));
     for (size_t i = 0; i < sphere_count; i++)
         ck_assert_double_lt(spheres.primitives[i].size[0], 0.02 * unit);
 }

@@ -19,7 +19,7 @@ static cw_status load(const char *first, const char *second, cw_robot **arm, cw_
     put_text("first.yaml", first);
     put_text("second.yaml", second);
     const cw_moveit_scene_def def = {
-        sizeof def, "first.yaml", robot, false, (const char *[]){"second.yaml"}, 1};
+        sizeof def, "first.yaml", robot, false, (const char *[]){"second.yaml"}, 1, false};
     return cw_moveit_load_scene(&def, world, arm, error);
 }
 
@@ -121,7 +121,7 @@ static cw_status load_problem(const char *request, cw_robot **arm, cw_error *err
 {
     put_text("scene.yaml", BALL STATE);
     put_text("request.yaml", request);
-    const cw_moveit_scene_def def = {sizeof def, "scene.yaml", robot, false, NULL, 0};
+    const cw_moveit_scene_def def = {sizeof def, "scene.yaml", robot, false, NULL, 0, false};
     return cw_moveit_load_problem(&def, "request.yaml", world, arm, ends, ends + 2, error);
 }
 

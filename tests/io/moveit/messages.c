@@ -14,7 +14,7 @@
 static cw_status load(const char *text, cw_robot **arm, cw_error *error)
 {
     put_text("scene.yaml", text);
-    const cw_moveit_scene_def def = {sizeof def, "scene.yaml", robot, false, NULL, 0};
+    const cw_moveit_scene_def def = {sizeof def, "scene.yaml", robot, false, NULL, 0, false};
     return cw_moveit_load_scene(&def, world, arm, error);
 }
 
@@ -259,7 +259,7 @@ static const refusal bad_scenes[] = {
     {OBJECTS("{id: a, pose: {}, planes: [{coef: [0, 0, 0, 1]}]}"), CW_ERROR_FORMAT, "normal"},
     {OBJECTS("{id: a, operation: 1}"), CW_ERROR_UNSUPPORTED, "operation"},
     {OBJECTS("{id: a, header: {frame_id: y}, " BALL_AT(2) "}"), CW_ERROR_UNSUPPORTED, "'y'"},
-    {"world: {octomap: {octomap: {data: [1]}}}", CW_ERROR_UNSUPPORTED, "octomap"},
+    {"world: {octomap: {octomap: {data: [1]}}}", CW_ERROR_FORMAT, "octomap has no 'id'"},
     {BALL "link_scale: [{link_name: grip, scale: 1.1}]", CW_ERROR_UNSUPPORTED, "link_scale"},
     {BALL "link_padding: [{link_name: gone, padding: 0.1}]", CW_ERROR_FORMAT, "gone"},
     {BALL "allowed_collision_matrix: {entry_names: [a], entry_values: [[]]}", CW_ERROR_FORMAT,

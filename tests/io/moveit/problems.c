@@ -41,7 +41,8 @@ START_TEST(every_problem_loads_with_free_ends)
     ck_assert_int_eq(glob(path_of(name, "problems/*/request*", ".yaml"), 0, NULL, &requests), 0);
     ck_assert(scenes.gl_pathc == 140 && requests.gl_pathc == 140);
     for (size_t i = 0; i < scenes.gl_pathc; i++) {
-        const cw_moveit_scene_def def = {sizeof def, scenes.gl_pathv[i], robot, false, NULL, 0};
+        const cw_moveit_scene_def def = {sizeof def, scenes.gl_pathv[i], robot, false, NULL, 0,
+                                         false};
         cw_world *world;
         cw_robot *arm;
         cw_checker *checker;

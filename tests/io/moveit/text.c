@@ -7,7 +7,7 @@
 static cw_status load(const char *text, cw_robot **arm, cw_error *error)
 {
     put_text("cell.scene", text);
-    const cw_moveit_scene_def def = {sizeof def, "cell.scene", robot, false, NULL, 0};
+    const cw_moveit_scene_def def = {sizeof def, "cell.scene", robot, false, NULL, 0, false};
     return cw_moveit_load_scene(&def, world, arm, error);
 }
 
@@ -66,7 +66,7 @@ START_TEST(a_plane_needs_an_arm)
 {
     cw_robot *arm;
     put_text("cell.scene", OLD("plane\n1 0 0 0") ".\n");
-    const cw_moveit_scene_def def = {sizeof def, "cell.scene", NULL, false, NULL, 0};
+    const cw_moveit_scene_def def = {sizeof def, "cell.scene", NULL, false, NULL, 0, false};
     ASSERT_FAILS(cw_moveit_load_scene(&def, world, &arm, &error), CW_ERROR_UNSUPPORTED, "line 2");
 }
 END_TEST

@@ -156,7 +156,7 @@ static const struct {
     cw_status status;
     const char *words;
 } mistakes[] = {
-    {ARM(BALL, "floating", "") "</robot>", CW_ERROR_UNSUPPORTED, "line 4: joint 'j' is floating"},
+    {ARM(BALL, "spherical", "") "</robot>", CW_ERROR_UNSUPPORTED, "line 4: joint 'j' is spherical"},
     {ARM(BALL, "revolute", "") "</robot>", CW_ERROR_FORMAT, "j has no <limit>"},
     {ARM(BALL, "revolute", "<limit lower='1'/>") "</robot>", CW_ERROR_FORMAT, "limits"},
     {ARM(BALL, "revolute", "<limit upper='${pi}'/>") "</robot>", CW_ERROR_FORMAT, "xacro"},
