@@ -1,6 +1,9 @@
 #include "cli/arm.h"
 
 #include "cli/attach.h"
+#include "cli/names.h"
+#include "cli/rest.h"
+#include "cli/robots.h"
 #include "cli/tracking.h"
 
 #include <math.h>
@@ -20,25 +23,34 @@ cw_link_def cli_arm_link(const cw_robot *robot, size_t index)
     return link;
 }
 
-/* The link named by the first `length` bytes of `name`; its name is NULL if there is none. */
-static cw_link_def link_named(const cw_robot *robot, const char *name, size_t length)
+static cw_link_def link_named(const cw_robot *robot, const char *name)
 {
-    for (size_t i = 0;; i++) {
-        const cw_link_def link = cli_arm_link(robot, i);
-        if (!link.name || (strlen(link.name) == length && strncmp(link.name, name, length) == 0))
-            return link;
-    }
+    return cli_arm_link(robot, cw_robot_find_link(robot, name));
 }
 
 bool cli_arm_link_moves(const cw_robot *robot, const char *name)
 {
     while (name) {
-        const cw_link_def link = link_named(robot, name, strlen(name));
+        const cw_link_def link = link_named(robot, name);
         if (link.kind != CW_JOINT_FIXED && !link.held)
             return true;
         name = link.parent;
     }
     return false;
+}
+
+/* The name of the root of a link's robot in a cell, or NULL. */
+static const char *robot_of(const cw_robot *robot, size_t index)
+{
+    cw_link_def link = cli_arm_link(robot, index);
+    while (link.parent)
+        link = cli_arm_link(robot, cw_robot_find_link(robot, link.parent));
+    return link.own_robot ? link.name : NULL;
+}
+
+bool cli_arm_are_of_two_robots(const cw_robot *robot, size_t link, size_t other)
+{
+    return robot_of(robot, link) != robot_of(robot, other);
 }
 
 bool cli_arm_has_tracking(const cw_robot *robot)
@@ -58,7 +70,7 @@ bool cli_arm_is_chain(const cw_robot *robot)
             continue;
         const char *above = link.parent;
         while (last && above && strcmp(above, last) != 0)
-            above = link_named(robot, above, strlen(above)).parent;
+            above = link_named(robot, above).parent;
         if (last && !above)
             return false;
         last = link.name;
@@ -102,62 +114,59 @@ cw_status cli_arm_hold(cli_arm *arm, const char *option, const char *text, cw_er
     return held->name ? CW_OK : CW_OUT_OF_MEMORY(error, "reading the options");
 }
 
+/* The fields for one plain robot are the first one's. */
+static void describe_robots(const cli_arm *arm, cw_scene_def *def)
+{
+    const cw_urdf_def *first = arm->robots;
+    def->robot_file = first->urdf_file;
+    def->srdf_file = first->srdf_file;
+    def->group = first->group;
+    def->package_path = first->package_path;
+    def->held = first->held;
+    def->held_count = first->held_count;
+    def->ignore_visuals = first->ignore_visuals;
+    def->move_passive = first->move_passive;
+    def->gltf_up = first->gltf_up;
+    if (arm->robot_count > 1 || first->prefix || first->base || first->moved_count ||
+        first->still) {
+        def->robots = first;
+        def->robot_count = arm->robot_count > 0 ? arm->robot_count : 1;
+    }
+}
+
 cw_status cli_arm_read(cli_arm *arm, const cli_arguments *arguments, cw_scene_def *def,
                        cw_error *error)
 {
     arm->arguments = arguments;
     arm->limits_file = cli_value(arguments, "limits");
-    const char *settings[CLI_MOST_REPEATS];
-    const size_t count = cli_values(arguments, "hold", settings);
-    for (size_t i = 0; i < count; i++)
-        CW_TRY(cli_arm_hold(arm, "hold", settings[i], error));
     CW_TRY(read_package_path(arm, error));
     int up = -1;
     CW_TRY(cli_choice(arguments, "gltf-up", &up, error));
-    def->gltf_up = (cw_gltf_up)(CW_GLTF_UP_Y + up);
-    def->ignore_visuals = cli_value(arguments, "ignore-visuals");
-    def->move_passive = cli_value(arguments, "move-passive");
-    def->srdf_file = cli_value(arguments, "srdf");
-    def->group = cli_value(arguments, "group");
-    def->package_path = arm->package_path;
-    def->held = arm->held;
-    def->held_count = arm->held_count;
+    cw_urdf_def common = CW_URDF_DEF_INIT;
+    common.gltf_up = (cw_gltf_up)(CW_GLTF_UP_Y + up);
+    common.ignore_visuals = cli_value(arguments, "ignore-visuals");
+    common.move_passive = cli_value(arguments, "move-passive");
+    common.package_path = arm->package_path;
+    CW_TRY(cli_robots_read(arm, &common, error));
+    describe_robots(arm, def);
     return CW_OK;
 }
 
-/* A name with a slip in it would otherwise wait for an object of that name. */
-static cw_status require_object(cw_world *world, const char *name, cw_error *error)
-{
-    cw_world *copy;
-    CW_TRY(cw_world_copy(world, &copy, error));
-    const cw_status status = cw_world_remove(copy, name, error);
-    cw_world_release(copy);
-    return status == CW_ERROR_NOT_FOUND
-               ? CLI_MISUSE(error, "there is no link or object named '%s'", name)
-               : status;
-}
-
-static bool is_mover(const cli_arm *arm, const char *name)
-{
-    for (size_t i = 0; i < arm->mover_count; i++)
-        if (strcmp(arm->movers[i], name) == 0)
-            return true;
-    return false;
-}
-
-/* Names may hold colons themselves. */
+/* Names may hold colons themselves. One with a slip in it is refused, or it would wait for an
+ * object of that name. */
 static cw_status allow(const cli_arm *arm, const cw_scene_info *scene, const char *text,
                        cw_robot **out, cw_error *error)
 {
+    const cli_names names = {scene->robot, scene->world, arm->movers, arm->mover_count};
     for (const char *colon = strchr(text, ':'); colon; colon = strchr(colon + 1, ':')) {
-        const cw_allowed_pair pair = {link_named(scene->robot, text, (size_t)(colon - text)).name,
-                                      colon + 1};
-        if (!pair.first)
+        const char *other = colon + 1, *link = cli_find_name(&names, text, (size_t)(colon - text));
+        if (!link || cw_robot_find_link(scene->robot, link) == CW_NO_INDEX)
             continue;
-        if (strcmp(pair.second, "*") != 0 && !is_mover(arm, pair.second) &&
-            !link_named(scene->robot, pair.second, strlen(pair.second)).name)
-            CW_TRY(require_object(scene->world, pair.second, error));
-        return cw_robot_allow(scene->robot, &pair, 1, out, error);
+        const bool all = strcmp(other + strspn(other, " "), "*") == 0;
+        const cw_allowed_pair pair = {link,
+                                      all ? "*" : cli_find_name(&names, other, strlen(other))};
+        return pair.second ? cw_robot_allow(scene->robot, &pair, 1, out, error)
+                           : cli_refuse_name(&names, other, strlen(other), error);
     }
     return CLI_MISUSE(error, "it must be one of the robot's links, ':', and a link or an object");
 }
@@ -168,9 +177,9 @@ static cw_status set_margin(const cw_scene_info *scene, const char *text, cw_rob
     size_t length;
     double margin;
     CW_TRY(read_setting("link-margin", text, &length, &margin, error));
-    const cw_link_def link = link_named(scene->robot, text, length);
-    if (!link.name)
-        return CLI_MISUSE(error, "the robot has no link named '%.*s'", (int)length, text);
+    const char *name;
+    CW_TRY(cli_read_link(scene->robot, text, length, &name, error));
+    const cw_link_def link = link_named(scene->robot, name);
     if (link.part_count == 0)
         return CLI_MISUSE(error, "link '%s' has no shape to keep clear", link.name);
     return cw_robot_with_margin(scene->robot, link.name, margin, out, error);
@@ -194,9 +203,22 @@ static cw_status apply_files(cli_arm *arm, cw_motion_file *motion, cw_scene_info
         return CW_OK;
     if (!cli_is_arm(scene->robot))
         return CLI_MISUSE(error, "--limits is only for a robot that is a URDF");
-    arm->limits = (cw_limits_file_info)CW_LIMITS_FILE_INFO_INIT;
-    CW_TRY(cw_limits_file_read(arm->limits_file, scene->robot, &changed, &arm->limits, error));
+    CW_TRY(cli_robots_limit(arm, scene->robot, &changed, error));
     replace_robot(arm, scene, changed);
+    return CW_OK;
+}
+
+static cw_status apply_rests(cli_arm *arm, cw_scene_info *scene, cw_error *error)
+{
+    const char *values[CLI_MOST_REPEATS];
+    const size_t count = cli_values(arm->arguments, "rest", values);
+    for (size_t i = 0; i < count; i++) {
+        cw_robot *changed = NULL;
+        cw_error cause;
+        if (cli_rest(scene, arm->movers, arm->mover_count, values[i], &changed, &cause) != CW_OK)
+            return CW_FAIL(error, cause.status, "--rest '%s': %s", values[i], cause.message);
+        replace_robot(arm, scene, changed);
+    }
     return CW_OK;
 }
 
@@ -220,7 +242,7 @@ cw_status cli_arm_equip(cli_arm *arm, cw_motion_file *motion, cw_scene_info *sce
         if (count > 0 && !cli_is_arm(scene->robot))
             return CLI_MISUSE(error, "--%s is only for a robot that is a URDF", option);
         for (size_t k = 0; k < count; k++) {
-            cw_robot *changed;
+            cw_robot *changed = NULL;
             cw_error cause;
             const cw_status status = changes[i].apply
                                          ? changes[i].apply(scene, values[k], &changed, &cause)
@@ -230,13 +252,15 @@ cw_status cli_arm_equip(cli_arm *arm, cw_motion_file *motion, cw_scene_info *sce
             replace_robot(arm, scene, changed);
         }
     }
-    return CW_OK;
+    return apply_rests(arm, scene, error);
 }
 
 void cli_arm_close(cli_arm *arm)
 {
     for (size_t i = 0; i < arm->held_count; i++)
         free((char *)arm->held[i].name);
+    for (size_t i = 0; i < arm->robot_count; i++)
+        free(arm->robot_options[i].prefix);
     free(arm->package_path);
     cw_robot_release(arm->robot);
 }

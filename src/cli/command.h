@@ -16,6 +16,7 @@ typedef struct cli_command {
 
 extern const cli_command cli_bench_command;
 extern const cli_command cli_check_command;
+extern const cli_command cli_info_command;
 extern const cli_command cli_map_command;
 extern const cli_command cli_plan_command;
 extern const cli_command cli_time_command;

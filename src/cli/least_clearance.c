@@ -1,5 +1,7 @@
 #include "cli/least_clearance.h"
 
+#include "cli/rest.h"
+
 #include <clearway/inspect.h>
 
 double cli_clearance_limit(const cli_setup *setup)
@@ -20,8 +22,9 @@ cw_status cli_clearance_of_path(const cli_setup *setup, const double *states, si
 
 void cli_clearance_print(const cli_setup *setup, double clearance, FILE *stream)
 {
-    cli_print(stream, "; least clearance %.3g%s%s", clearance,
+    cli_print(stream, "; least clearance %.3g%s%s%s", clearance,
               clearance < cli_clearance_limit(setup) ? "" : " or more",
+              cli_has_rests(setup->info.robot) ? " but for what rests" : "",
               cli_arm_has_tracking(setup->info.robot) ? ", net of tracking errors" : "");
 }
 

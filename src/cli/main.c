@@ -6,8 +6,9 @@
 #include <string.h>
 
 static const cli_command *const commands[] = {
-    &cli_check_command, &cli_plan_command, &cli_time_command,  &cli_verify_command,
-    &cli_map_command,   &cli_view_command, &cli_bench_command, NULL};
+    &cli_check_command,  &cli_plan_command,  &cli_time_command,
+    &cli_verify_command, &cli_info_command,  &cli_map_command,
+    &cli_view_command,   &cli_bench_command, NULL};
 
 static const cli_command *find_command(const char *name)
 {

@@ -191,6 +191,25 @@ cw_status cli_motion_load(cli_motion *motion, cli_setup *setup, const char *name
     return cli_motion_read(motion, setup, start, error);
 }
 
+cw_status cli_read_last_state(cli_setup *setup, cw_motion_file *file, double state[CW_MAX_JOINTS],
+                              cw_error *error)
+{
+    const size_t dof = cw_robot_dof(setup->info.robot);
+    if (cw_motion_file_is_path(file, setup->info.robot)) {
+        cw_rows *rows = cw_motion_file_rows(file);
+        CW_TRY(cli_setup_read_states(setup, rows, 1, error));
+        memcpy(state, cw_rows_values(rows) + (cw_rows_count(rows) - 1) * dof, dof * sizeof *state);
+        return CW_OK;
+    }
+    cw_trajectory *trajectory;
+    CW_TRY(cw_motion_file_trajectory(file, setup->info.robot, NULL, &trajectory, error));
+    cw_trajectory_def def = CW_TRAJECTORY_DEF_INIT;
+    cw_trajectory_get_def(trajectory, &def);
+    memcpy(state, def.positions + (def.point_count - 1) * dof, dof * sizeof *state);
+    cw_trajectory_destroy(trajectory);
+    return CW_OK;
+}
+
 size_t cli_motion_line(const cli_motion *motion, size_t point)
 {
     return motion->rows ? cw_rows_line(motion->rows, point)

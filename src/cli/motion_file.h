@@ -29,6 +29,10 @@ cw_status cli_motion_load(cli_motion *motion, cli_setup *setup, const char *name
 cw_status cli_motion_open(cli_motion *motion, cli_setup *setup, const char *name, cw_error *error);
 cw_status cli_motion_read(cli_motion *motion, cli_setup *setup, const char *start, cw_error *error);
 
+/* After cli_setup_load: the last state of a path or a trajectory. */
+cw_status cli_read_last_state(cli_setup *setup, cw_motion_file *file, double state[CW_MAX_JOINTS],
+                              cw_error *error);
+
 /* The file's line for a row or a point; 0 for a start that comes before a trajectory's points. */
 size_t cli_motion_line(const cli_motion *motion, size_t point);
 

@@ -44,6 +44,16 @@ static size_t index_of_name(const cli_arguments *arguments, const char *name)
     return i;
 }
 
+/* Each --robot may have these once, so their order counts, and robots.c looks for repeats. */
+static bool is_for_one_robot(const cli_option *option)
+{
+    static const char *const names[] = {"robot", "srdf", "group", "base", "still", "limits"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (strcmp(option->name, names[i]) == 0)
+            return true;
+    return false;
+}
+
 static cw_status record(cli_arguments *arguments, int code, char **argv, cw_error *error)
 {
     const bool mistake = code == '?' || code == ':';
@@ -61,7 +71,9 @@ static cw_status record(cli_arguments *arguments, int code, char **argv, cw_erro
         return CLI_MISUSE(error, "--%s %s value", option->name,
                           option->value ? "needs a" : "takes no");
     const char *value = option->value ? optarg : "";
-    if (option->value && strstr(option->value, "...")) {
+    if (is_for_one_robot(option) && !arguments->values[i])
+        arguments->values[i] = value;
+    if (is_for_one_robot(option) || (option->value && strstr(option->value, "..."))) {
         if (arguments->repeat_count == CLI_MOST_REPEATS)
             return CLI_MISUSE(error, "--%s: options are repeated more than %d times", option->name,
                               CLI_MOST_REPEATS);

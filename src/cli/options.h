@@ -8,7 +8,7 @@
 
 enum {
     CLI_MOST_GROUPS = 6,
-    CLI_MOST_OPTIONS = 64, /* of one command */
+    CLI_MOST_OPTIONS = 96, /* of one command */
     CLI_MOST_REPEATS = 256
 };
 
@@ -42,7 +42,7 @@ cw_status cli_parse(const cli_syntax *syntax, int argc, char **argv, cli_argumen
 
 void cli_print_options(const cli_arguments *arguments);
 
-/* The value of an option, or NULL if it was not given. */
+/* The value of an option, or NULL if it was not given. Of one that each --robot has, the first. */
 const char *cli_value(const cli_arguments *arguments, const char *name);
 
 /* Writes the values of a repeatable option, in their order, and returns their count. */

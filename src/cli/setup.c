@@ -1,5 +1,11 @@
 #include "cli/setup.h"
 
+#include "cli/attach.h"
+#include "cli/clouds.h"
+#include "cli/robots.h"
+
+#include "cli/rest.h"
+
 #include <limits.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -11,15 +17,21 @@ enum {
 
 /* Choices are listed in the order of their enumerations. */
 const cli_option cli_scene_options[] = {
-    {"robot", "FILE", "a URDF, or a mesh: OBJ, STL, PLY, Collada or glTF", 0},
-    {"world", "FILE...", "a mesh, .cwmap, cloud, MoveIt .yaml or .scene; may be repeated", 0},
+    {"robot", "[NAME=]FILE",
+     "a mesh or a URDF; for several URDFs, repeat it, each before its options", 0},
+    {"world", "FILE...", "a mesh, cloud, .cwmap, .bt, MoveIt .yaml or .scene; repeatable", 0},
     {"unknown-free", NULL, "space that a map has not seen does not block", 0},
     {"point-radius", "R", "the radius of a cloud's points (from their spacing)", 0},
+    {"cloud-joints", "\"STATE\"", "remove the robot from clouds, which were taken at this state",
+     0},
+    {"cloud-padding", "P", "with the points within P of it (0.02)", 0},
+    {"map-time", "T", "the time at which a map with --max-age is taken", 0},
     {"motion", "slerp|rational|planar", "how it moves (slerp; planar for columns named x y yaw)",
      0},
     {"solids", NULL, "closed shells are solids (default with --robot)", 0},
     {"surfaces", NULL, "only triangles collide (default with a .cfg)", 0},
     CLI_ARM_OPTIONS,
+    {"rest", "A:B[=OFFSET]...", "let link A rest on B, at most OFFSET deep (0.001)", 0},
     {"allow", "LINK:OTHER...", "let a link touch a link, an object or '*' (all objects)", 0},
     {"link-margin", "LINK=M...", "keep a link M clearer than --margin; may be repeated", 0},
     {"limits", "FILE", "an arm's limits, as MoveIt's joint_limits.yaml", 0},
@@ -28,6 +40,7 @@ const cli_option cli_scene_options[] = {
 
 const cli_option cli_checker_options[] = {
     {"margin", "M", "stay more than M from the world (0)", 0},
+    {"self-margin", "M", "an arm stays more than M from itself (the margin)", 0},
     {"tolerance", "T", "up to M + T may count as blocked (robot radius / 10000)", 0},
     {"backend", "auto|cpu|cuda|scalar", "where proofs run (auto)", 0},
     {"threads", "N", "CPU threads for a batch (0: one per core)", 0},
@@ -47,6 +60,11 @@ static cw_status read_scene_options(cli_setup *setup, cli_arguments *arguments, 
     }
     def->unknown_free = cli_value(arguments, "unknown-free");
     CW_TRY(cli_amount(arguments, "point-radius", false, &def->point_radius, error));
+    const char *time = cli_value(arguments, "map-time");
+    if (time)
+        CW_TRY(cli_read_numbers("a time in seconds, for --map-time", time, 1, 1, &setup->map_time,
+                                NULL, error));
+    def->map_time = time ? &setup->map_time : NULL;
     if (def->world_file && !def->robot_file)
         return CLI_MISUSE(error, "--robot is missing: --world needs it");
     if (!def->robot_file)
@@ -84,6 +102,7 @@ static cw_status read_checker_options(cw_checker_def *def, const cli_arguments *
 {
     *def = (cw_checker_def)CW_CHECKER_DEF_INIT;
     CW_TRY(cli_amount(arguments, "margin", true, &def->margin, error));
+    CW_TRY(cli_amount(arguments, "self-margin", true, &def->self_margin, error));
     CW_TRY(cli_amount(arguments, "tolerance", false, &def->tolerance, error));
     CW_TRY(cli_read_backend(arguments, &def->backend, &def->threads, error));
     return cli_whole_number(arguments, "work-limit", UINT64_MAX, &def->work_limit, error);
@@ -101,8 +120,7 @@ static bool is_scene_file(const cli_setup *setup, const char *file)
     for (size_t i = 0; i < setup->scene_def.more_world_count; i++)
         if (cli_same_file(file, setup->scene_def.more_world_files[i]))
             return true;
-    return cli_same_file(file, setup->scene_def.srdf_file) ||
-           cli_same_file(file, setup->arm.limits_file) ||
+    return cli_robots_have_file(&setup->arm, file) ||
            cli_same_file(file, setup->scene_def.request_file) ||
            cli_same_file(file, setup->scene_def.problem_file) ||
            cli_same_file(file, setup->info.robot_file) ||
@@ -150,10 +168,12 @@ cw_status cli_setup_load(cli_setup *setup, cw_error *error)
     if (setup->motion_given && cw_robot_motion(setup->info.robot) != def->motion)
         return CLI_MISUSE(error, "--motion does not suit the robot of '%s'", setup->info.name);
     CW_TRY(cli_arm_equip(&setup->arm, setup->motion_file, &setup->info, error));
+    CW_TRY(cli_filter_clouds(setup->arm.arguments, &setup->info, error));
     CW_TRY(cw_checker_create(setup->info.robot, setup->info.world, &setup->checker_def,
                              &setup->checker, error));
     setup->load_seconds = cw_clock() - began;
     warn_of_rounding(setup);
+    cli_warn_of_rests(setup->checker);
     return cw_checker_assumptions(setup->checker, &setup->assumptions, error);
 }
 
@@ -190,6 +210,8 @@ void cli_setup_report(const cli_setup *setup, json_t *json)
     cw_checker_get_info(setup->checker, &info);
     cli_json_set(json, "backend", json_string(cw_backend_name(info.backend)));
     cli_json_set(json, "margin", json_real(info.margin));
+    if (cli_is_arm(setup->info.robot))
+        cli_json_set(json, "self_margin", json_real(info.self_margin));
     cli_json_set(json, "tolerance", json_real(info.tolerance));
     cli_json_set(json, "uncertainty", json_real(info.uncertainty));
     if (setup->info.point_radius > 0)
@@ -204,6 +226,14 @@ void cli_setup_report(const cli_setup *setup, json_t *json)
     for (size_t i = 0; i < setup->note_count; i++)
         (void)json_array_append_new(sentences, cli_json_text(setup->notes[i]));
     cli_json_set(json, "assumptions", sentences);
+}
+
+void cli_setup_print_self_margin(const cli_setup *setup, FILE *stream)
+{
+    cw_checker_info info = CW_CHECKER_INFO_INIT;
+    cw_checker_get_info(setup->checker, &info);
+    if (cli_is_arm(setup->info.robot) && info.self_margin != info.margin)
+        cli_print(stream, ", and of itself by more than %g", info.self_margin);
 }
 
 void cli_setup_print_assumptions(const cli_setup *setup, FILE *stream)

@@ -35,6 +35,7 @@ typedef struct cli_setup {
     cw_scene_def scene_def;
     cw_checker_def checker_def;
     bool motion_given;
+    double map_time;
     const char *world_files[CLI_MOST_REPEATS];
     cli_arm arm;
     cw_motion_file *motion_file; /* borrowed, or NULL: its start may change the arm */
@@ -72,6 +73,9 @@ cw_status cli_setup_protect(const cli_setup *setup, const char *file, const char
 
 /* Sets what every report on a scene has. Call it after the work, to name the back end that ran. */
 void cli_setup_report(const cli_setup *setup, json_t *json);
+
+/* Goes on with a sentence on what is proved, if the self-margin is not the margin. */
+void cli_setup_print_self_margin(const cli_setup *setup, FILE *stream);
 
 /* Prints the line that says what the verdict leaves out, if it leaves anything out. */
 void cli_setup_print_assumptions(const cli_setup *setup, FILE *stream);

@@ -1,6 +1,7 @@
 #include "cli/witness.h"
 
 #include "cli/arm.h"
+#include "cli/rest.h"
 
 #include <math.h>
 
@@ -30,6 +31,7 @@ static const char *words_for(cw_reason reason)
     case CW_REASON_VELOCITY_LIMIT:
     case CW_REASON_ACCELERATION_LIMIT:
     case CW_REASON_JERK_LIMIT:
+    case CW_REASON_TRACKING:
     case CW_REASON_NONE:
         break;
     }
@@ -78,7 +80,20 @@ void cli_witness_print_contact(FILE *stream, const cw_checker *checker, const cw
                 result->reason == CW_REASON_ROBOT_INSIDE ? result->robot_point
                                                          : result->other_point,
                 info.tolerance);
-    if (result->reason == CW_REASON_CONTACT && result->distance > info.margin + info.tolerance &&
+    const bool itself = other_link && !object, contact = result->reason == CW_REASON_CONTACT;
+    const bool two_robots = itself && cli_arm_are_of_two_robots(cw_checker_robot(checker),
+                                                                result->link, result->other_link);
+    const double margin =
+        fmax(itself ? info.self_margin : 0, !itself || two_robots ? info.margin : 0);
+    const cw_rest *rest =
+        cw_robot_find_rest(cw_checker_robot(checker), result->link, itself ? other_link : object);
+    if (rest)
+        cli_print(stream, ", even when raised by its resting offset of %g", cli_rest_depth(rest));
+    else if (contact && itself && !two_robots && margin > 0 && margin == info.margin &&
+             result->distance > info.tolerance && result->distance <= margin + info.tolerance)
+        (void)fputs("; the margin holds between links too, unless --self-margin gives another",
+                    stream);
+    if (contact && result->distance > (rest ? 0 : margin) + info.tolerance &&
         cli_arm_has_tracking(cw_checker_robot(checker)))
         (void)fputs(", which is within the tracking errors", stream);
     if (result->long_way)
@@ -207,22 +222,6 @@ void cli_explain_long_step(const cw_robot *robot, const double *from, const doub
             "for the way as written, add rows less than half a turn apart",
             line, joint.name, from[index], to[index],
             from[index] + remainder(to[index] - from[index], 2 * M_PI));
-}
-
-void cli_witness_suggest(const cw_checker *checker, const cw_result *result)
-{
-    const char *link = link_name(checker, result->link);
-    cw_checker_info info = CW_CHECKER_INFO_INIT;
-    cw_checker_get_info(checker, &info);
-    if (result->verdict != CW_VERDICT_BLOCKED || !link ||
-        (result->reason == CW_REASON_CONTACT && result->distance > info.tolerance))
-        return;
-    const char *other = link_name(checker, result->other_link);
-    if (!other && !cli_arm_link_moves(cw_checker_robot(checker), link))
-        other = cw_checker_object_name(checker, result->object);
-    if (other)
-        cli_say("'%s' touches '%s' at the start: if they are meant to touch, add --allow '%s:%s'",
-                link, other, link, other);
 }
 
 static json_t *point_json(const double point[3])

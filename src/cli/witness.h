@@ -28,10 +28,6 @@ bool cli_is_breach(const cw_result *result);
 void cli_explain_long_step(const cw_robot *robot, const double *from, const double *to,
                            size_t line);
 
-/* For a start at which an arm meets itself, or a link that never moves meets an object: says how to
- * allow it, unless only a margin or tracking errors bring them together. */
-void cli_witness_suggest(const cw_checker *checker, const cw_result *result);
-
 json_t *cli_witness_json(const cw_checker *checker, const cw_result *result);
 
 /* A trajectory's breach of position limits names a joint of the state. If it is a mimic of that

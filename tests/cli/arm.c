@@ -68,7 +68,7 @@ static const struct {
     {"check" SCENE "swapped --link-margin fore=0.4", 1, "out", "'post'"},
     {"check" SCENE "folded", 1, "err", "--allow '"},
     {"check" SCENE "folded", 1, "out", "link 'base'"},
-    {"check" SCENE FLOOR "short", 1, "err", "--allow 'base:floor.obj'"},
+    {"check" SCENE FLOOR "short", 1, "err", "--rest 'base:floor.obj'"},
     {"check" SCENE FLOOR "short --allow base:floor.obj", 0, "out", "free"},
     {"check" SCENE "beyond", 1, "out", "joint 'shoulder' is 0.5 outside its limits"},
     {"check" BARE "three", 0, "out", "exempt link pairs"},

@@ -12,6 +12,7 @@
 #define TRACK "map frames" CAMERA "-o old.cwmap "
 #define MAP TRACK "--poses poses.txt "
 #define UNSCALED "map frames --intrinsics 260,260,159.5,119.5 -o old.cwmap --depth-scale "
+#define FIXED "--fixed-pose '0 0 1 -0.5 0.5 -0.5 0.5' "
 #define ARM " --robot lift.urdf --joints "
 #define WORLD " --robot dart.obj --world room.cwmap "
 
@@ -113,6 +114,19 @@ static const struct {
     {MAP ARM "poses.txt", "poses.txt: line 1"},
     {MAP ARM "there --trajectory there", "would replace an input"},
     {MAP ARM "there --surface dart.obj", "would replace an input"},
+    {MAP ARM "there --camera hand", "exclude each other"},
+    {TRACK ARM "there --camera wrist", "--camera: the robot has no link 'wrist'"},
+    {TRACK ARM "there --camera 'hand@0 0 0 0 0 0 2'",
+     "--camera: '0 0 0 0 0 0 2' needs a quaternion"},
+    {MAP ARM "there --robot-clearance 0.05", "a cell's diagonal"},
+    {TRACK "--add-to old.cwmap", "--add-to needs"},
+    {MAP "--add-to old.cwmap", "not a Clearway map"},
+    {"check --robot lift.urdf there --cloud-joints 1", "needs a point cloud"},
+    {"check --robot lift.urdf there --cloud-padding 1", "needs --cloud-joints"},
+    {MAP "--fixed-pose '0 0 0 0 0 0 1'", "--poses and --fixed-pose exclude each other"},
+    {TRACK "--fixed-pose '0 0 1'", "attitude"},
+    {TRACK "--fixed-pose '0 0 1 0 0 0 2'", "--fixed-pose: "},
+    {"verify --robot lift.urdf frames/0.0.png there", "PATH first"},
     {TRACK "--time-offset 1", "needs --poses"},
     {TRACK "--first-pose '0 0 0 0 0 0 0'", "--first-pose: "},
     {"plan --robot dart.obj --world old.cwmap -o a.path", "old.cwmap: "},
@@ -269,6 +283,115 @@ START_TEST(an_arm_is_masked_where_its_joints_put_it)
 }
 END_TEST
 
+START_TEST(an_arm_starts_in_its_map_on_the_users_word)
+{
+    put_text("rise.path", "1\n1.3\n");
+    expect(MAP ARM "there", 0, "err", "give --robot-clearance");
+    expect("check --robot lift.urdf --world old.cwmap there", 1, "out", "blocked");
+    expect(MAP ARM "there --robot-clearance 0.1", 0, "out", "within 0.1 m of the arm");
+    ck_assert_str_eq(text_in("err"), "");
+    expect("check --robot lift.urdf --world old.cwmap there", 0, "out", "'old.cwmap' (within 0.1)");
+    expect("check --robot lift.urdf --world old.cwmap rise.path", 1, "out", "blocked");
+}
+END_TEST
+
+START_TEST(an_arm_is_removed_from_a_cloud)
+{
+    put_text("scan.pcd", "FIELDS x y z\nPOINTS 2\nDATA ascii\n1.8 0 1\n2 0 1.25\n");
+    put_text("rise.path", "1\n1.1\n");
+#define SCAN "check --robot lift.urdf --world scan.pcd --point-radius 0.01 "
+    expect(SCAN "there", 1, "out", "blocked");
+    ck_assert(strstr(text_in("err"), "remove it with --cloud-joints"));
+    expect(SCAN "there --cloud-joints 1 --margin 0.05", 1, "err", "reach up to 0.06");
+    expect(SCAN "there --cloud-joints height=1", 0, "out", "'scan.pcd' (within 0.02)");
+    expect(SCAN "rise.path --cloud-joints 1", 1, "out", "blocked");
+    expect(SCAN "there --cloud-joints 5", 1, "out", "blocked");
+    expect(SCAN "there --cloud-joints 1 --cloud-padding 0.1", 2, "err", "every point");
+}
+END_TEST
+
+START_TEST(joints_place_a_camera_as_its_poses_do)
+{
+    put_text("slide.urdf",
+             "<robot name='slide'><link name='rail'/><link name='cart'><collision><geometry>"
+             "<sphere radius='0.1'/></geometry></collision></link>"
+             "<joint name='y' type='prismatic'><parent link='rail'/><child link='cart'/>"
+             "<axis xyz='0 1 0'/><limit lower='0' upper='1'/></joint></robot>");
+    put_text("slid", "0\n0.01\n0.02\n0.03\n0.04\n0.05\n");
+    put_text("millimetres", "0\n10\n20\n30\n40\n50\n");
+#define SLIDE TRACK "--robot slide.urdf --camera 'cart@0 0 1 -0.5 0.5 -0.5 0.5' --joints "
+    expect(MAP "--json", 0, "out", "given poses");
+    const double volume = reported("free_volume");
+    expect(SLIDE "slid --json", 0, "out", "given poses");
+    ck_assert(volume > 1 && reported("free_volume") == volume);
+    expect(SLIDE "millimetres", 2, "err", "millimetres: line 2");
+}
+END_TEST
+
+START_TEST(a_fixed_camera_has_one_pose)
+{
+    put_text("frames/depth.txt", "0.0 0.0.png\n1.0 0.0.png\n");
+    put_text("one.txt", "0 0 1 -0.5 0.5 -0.5 0.5\n");
+    put_text("both.txt", "0 0 1 -0.5 0.5 -0.5 0.5\n0 0 1 -0.5 0.5 -0.5 0.5\n");
+    expect(TRACK "--poses one.txt", 2, "err", "give --fixed-pose");
+    expect(TRACK "--poses both.txt --json" ARM "there", 0, "out", "given poses");
+    const double volume = reported("free_volume");
+    expect(TRACK FIXED "--json" ARM "there", 0, "out", "off by at most 0.01 m");
+    ck_assert(volume > 1 && reported("free_volume") == volume);
+    put_text("log.csv", "time,height\n0,1\n1,1\n");
+    expect(TRACK FIXED ARM "log.csv", 2, "err", "for each frame, without times: log.csv");
+}
+END_TEST
+
+/* The arm is out of view, and its hand begins 0.2 from the plane that its base is mounted on. */
+START_TEST(freeing_what_the_base_stands_on_is_pointed_out)
+{
+    put_text("post.urdf",
+             "<robot name='post'><link name='base'><collision><geometry><sphere radius='0.05'/>"
+             "</geometry></collision></link><link name='hand'><collision><geometry>"
+             "<sphere radius='0.1'/></geometry></collision></link>"
+             "<joint name='height' type='prismatic'><parent link='base'/><child link='hand'/>"
+             "<axis xyz='0 0 1'/><limit lower='0' upper='1'/></joint></robot>");
+    put_text("low", "0.3\n");
+    put_text("frames/depth.txt", "0.0 0.0.png\n");
+#define POST "--robot post.urdf --base '-2 0 0 0.5 0.5 0.5 0.5' "
+    expect(TRACK FIXED POST "--joints low", 0, "err", "--robot-clearance");
+    expect("check " POST "--world old.cwmap --allow base:old.cwmap low", 1, "err",
+           "--robot-clearance");
+    expect(TRACK FIXED POST "--joints low --robot-clearance 0.19", 0, "out", "taken as free");
+    ck_assert(!strstr(text_in("err"), "below"));
+    expect(TRACK FIXED POST "--joints low --robot-clearance 0.35", 0, "err",
+           "below the arm's base");
+}
+END_TEST
+
+START_TEST(a_second_camera_adds_to_a_map)
+{
+    put_text("turned.txt", "0 0 0 1 -0.5 -0.5 0.5 0.5\n");
+    put_text("both.path", "1 0 1 0 0 0 1 1.1 0 1 0 0 0 1\n-1 0 1 0 0 0 1 -1.1 0 1 0 0 0 1\n");
+    expect(MAP "--voxel 0.1", 0, "out", "6 of 6");
+    expect("check --robot dart.obj --world old.cwmap --motions both.path", 1, "out", "blocked");
+    expect(TRACK "--poses turned.txt --add-to old.cwmap --voxel 0.2", 2, "err", "--voxel 0.1");
+    expect(TRACK "--poses turned.txt --add-to old.cwmap", 0, "out", "cells of 0.1 m");
+    expect("check --robot dart.obj --world old.cwmap --motions both.path", 0, "out", "free");
+}
+END_TEST
+
+START_TEST(a_map_with_an_age_needs_a_time)
+{
+    put_text("near.path", "1 0 1 0 0 0 1\n");
+    put_text("frames/depth.txt", "4.0 4.0.png\n5.0 5.0.png\n");
+    expect(MAP "--max-age 2", 0, "out", "latest frame is at 5 s");
+#define NEAR "check --robot dart.obj --world old.cwmap near.path "
+    expect(NEAR, 2, "err", "needs a time");
+    ck_assert(strstr(text_in("err"), "--map-time"));
+    expect(NEAR "--map-time 6.5", 0, "out", "up to 2 s before 6.5 s");
+    expect(NEAR "--map-time 7.5", 1, "out", "blocked");
+    ck_assert(strstr(text_in("err"), "expired by --map-time 7.5"));
+    expect(TRACK FIXED "--max-age 2 --time-offset 10", 0, "out", "latest frame is at 15 s");
+}
+END_TEST
+
 START_TEST(tracking_resumes_after_a_refused_frame)
 {
     put_frame(3, NULL);
@@ -282,6 +405,28 @@ START_TEST(tracking_resumes_after_a_refused_frame)
             ck_assert_double_eq_tol(strtod(at, &at), expected[k], step / 2);
     }
     ck_assert_str_eq(at, "\n");
+}
+END_TEST
+
+/* The refused frame must not get a pose from its neighbours. */
+START_TEST(a_trajectory_maps_as_the_tracked_run_did)
+{
+    put_frame(3, NULL);
+    expect(TRACK "--trajectory way.txt --json", 0, "out", "\"frames_used\": 5");
+    const double tracked = reported("free_volume");
+    ck_assert_int_eq(unlink("frames/3.0.png") | link("frames/2.0.png", "frames/3.0.png"), 0);
+    expect(TRACK "--poses way.txt --max-gap 9 --position-error 0 --rotation-error 0 --json", 0,
+           "out", "\"frames_used\": 5");
+    ck_assert_double_le(reported("free_volume"), tracked);
+    ck_assert_double_ge(reported("free_volume"), 0.9 * tracked);
+}
+END_TEST
+
+START_TEST(a_frame_that_contradicts_the_map_is_counted)
+{
+    put_text("slip.txt", "0 0 0 1 -0.5 0.5 -0.5 0.5\n1 0.4 0.4 1.4 -0.5 0.5 -0.5 0.5\n");
+    expect(TRACK "--poses slip.txt", 0, "out", "1 not trusted to free space: contradicts the map");
+    expect(TRACK "--poses slip.txt --json", 0, "out", "\"frames_untrusted\": 1");
 }
 END_TEST
 
@@ -304,6 +449,15 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_json_says_what_is_taken_on_trust);
     tcase_add_test(tests, masked_pixels_free_nothing);
     tcase_add_loop_test(tests, an_arm_is_masked_where_its_joints_put_it, 0, COUNT(arms));
+    tcase_add_test(tests, an_arm_starts_in_its_map_on_the_users_word);
+    tcase_add_test(tests, an_arm_is_removed_from_a_cloud);
+    tcase_add_test(tests, joints_place_a_camera_as_its_poses_do);
+    tcase_add_test(tests, a_fixed_camera_has_one_pose);
+    tcase_add_test(tests, freeing_what_the_base_stands_on_is_pointed_out);
+    tcase_add_test(tests, a_second_camera_adds_to_a_map);
+    tcase_add_test(tests, a_map_with_an_age_needs_a_time);
     tcase_add_test(tests, tracking_resumes_after_a_refused_frame);
+    tcase_add_test(tests, a_trajectory_maps_as_the_tracked_run_did);
+    tcase_add_test(tests, a_frame_that_contradicts_the_map_is_counted);
     tcase_add_test(tests, no_map_comes_of_frames_that_cannot_be_tracked);
 }

@@ -1,1 +1,1 @@
-target_sources(clearway_cli PRIVATE command.c mover.c movers.c report.c)
+target_sources(clearway_cli PRIVATE command.c distances.c mover.c movers.c report.c)

@@ -1,5 +1,6 @@
 /* clearway check: proves a path, a trajectory, or a batch of separate motions. */
 #include "cli/command.h"
+#include "cli/check/distances.h"
 #include "cli/check/job.h"
 #include "cli/proof.h"
 #include "cli/witness.h"
@@ -8,6 +9,7 @@
 
 static const cli_option check_options[] = {
     {"motions", "FILE", "check separate motions, two states a row", 0},
+    {"distances", NULL, "give the nearest pairs at each row or point", 0},
     CLI_START_OPTION,
     CLI_PROOF_OPTION,
     {0}};
@@ -36,6 +38,8 @@ static cw_status load(check_job *job, cli_arguments *arguments, cw_error *error)
     const char *start = cli_value(arguments, "start");
     if (start && job->separate)
         return CLI_MISUSE(error, "--start is for a trajectory, not for --motions");
+    if (cli_value(arguments, "distances") && job->separate)
+        return CLI_MISUSE(error, "--distances is for a path or a trajectory, not for --motions");
     if (job->separate)
         return load_motions(job, error);
 
@@ -124,6 +128,8 @@ static cw_status check(check_job *job, cli_arguments *arguments, cli_report *rep
     else if (job->proof_file)
         cli_say("no proof is written, as the %s is not free", job->rows ? "path" : "trajectory");
     check_report(job, report->json);
+    if (cli_value(arguments, "distances"))
+        CW_TRY(check_report_distances(job, report->json, error));
     if (overall_verdict(job) == CW_VERDICT_FREE)
         report->exit_status = CLI_EXIT_YES;
     return CW_OK;

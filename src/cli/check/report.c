@@ -1,5 +1,6 @@
 /* What clearway check says. */
 #include "cli/check/job.h"
+#include "cli/hints.h"
 #include "cli/witness.h"
 
 static void print_motions(const check_job *job)
@@ -46,6 +47,7 @@ static void print_free(const check_job *job)
                job->count == 1 ? " is" : "s are");
     if (job->setup.checker_def.margin > 0)
         printf(", by more than %g", job->setup.checker_def.margin);
+    cli_setup_print_self_margin(&job->setup, stdout);
     if (cli_arm_has_tracking(job->setup.info.robot))
         printf(", anywhere within the tracking errors");
     if (job->motion.trajectory && cli_is_arm(job->setup.info.robot))
@@ -136,9 +138,9 @@ static void advise_on_start(const check_job *job)
     if (job->motion.trajectory)
         cw_trajectory_sample(job->motion.trajectory, 0, first, NULL, NULL);
     (void)fflush(stdout);
-    if (cw_check_state(job->setup.checker, job->rows ? cw_rows_values(job->rows) : first, &result,
-                       NULL) == CW_OK)
-        cli_witness_suggest(job->setup.checker, &result);
+    const double *start = job->rows ? cw_rows_values(job->rows) : first;
+    if (cw_check_state(job->setup.checker, start, &result, NULL) == CW_OK)
+        cli_suggest_for_start(&job->setup, &result, start);
 }
 
 static void advise_on_long_step(const check_job *job)
@@ -163,6 +165,6 @@ void check_report(const check_job *job, json_t *json)
         cli_setup_print_assumptions(&job->setup, job->separate ? stderr : stdout);
     if (job->rows)
         advise_on_long_step(job);
-    if (job->verdicts[0] == CW_VERDICT_BLOCKED && cli_is_arm(job->setup.info.robot))
+    if (job->verdicts[0] == CW_VERDICT_BLOCKED)
         advise_on_start(job);
 }

@@ -27,7 +27,7 @@ static cw_status check_outputs(const map_job *job, cw_error *error)
             continue;
         if (cli_is_stdout(file))
             return CLI_MISUSE(error, "%s: standard output takes the summary; name a file", file);
-        if (is_input(job, file))
+        if (is_input(job, file) || (file != job->output && cli_same_file(file, job->earlier_file)))
             return CLI_MISUSE(error, "%s: the output would replace an input", file);
         if (cli_is_mesh(file))
             return CLI_MISUSE(error, "%s: the output would replace a mesh", file);
@@ -52,9 +52,10 @@ static cw_status pair_poses(const map_job *job, cw_error *error)
         gap |= frame.pairing == CW_PAIRING_GAP;
     }
     if (gap)
-        return CLI_MISUSE(
-            error, "%s: no frame has a pose, as the poses are over %g s apart: see --max-gap",
-            job->poses.file, job->poses.longest_gap);
+        return CLI_MISUSE(error,
+                          "%s: no frame has a pose, as the poses are over %g s apart (see "
+                          "--max-gap), or were tracked at other times",
+                          job->poses.file, job->poses.longest_gap);
     return CLI_MISUSE(
         error,
         "%s: no frame has a pose, as all lie outside the poses' times (the last is at "
@@ -76,9 +77,14 @@ static cw_status open_inputs(map_job *job, cw_error *error)
     if (!job->off_centre &&
         cw_intrinsics_check(&job->camera, job->info.width, job->info.height, error) != CW_OK)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "%s: %s", job->folder, error->message);
+    if (job->map_def.max_age > 0 && !job->info.timed)
+        return CLI_MISUSE(error,
+                          "%s: the frames are only numbered, and --max-age needs their times: "
+                          "list them in a depth.txt",
+                          job->folder);
     if (job->poses.file)
         CW_TRY(pair_poses(job, error));
-    CW_TRY(map_arm_load(&job->arm, &job->info, job->camera, error));
+    CW_TRY(map_arm_load(&job->arm, &job->info, job->camera, &job->map_def, error));
     job->load_seconds = cw_clock() - began;
     return CW_OK;
 }
@@ -112,6 +118,15 @@ static cw_status write_outputs(const map_job *job, cw_error *error)
                              : CW_OK;
 }
 
+/* It comes after all frames, so that it spares every surface that they saw. */
+static cw_status free_arm(const map_job *job, cw_error *error)
+{
+    cw_frame_info frame = CW_FRAME_INFO_INIT;
+    (void)cw_frames_get_frame(job->frames, job->info.count - 1, &frame);
+    return map_arm_declare(&job->arm, job->info.count - 1, job->map, map_time_of(job, &frame),
+                           error);
+}
+
 static cw_status make_map(map_job *job, cli_arguments *arguments, cli_report *report,
                           cw_error *error)
 {
@@ -122,7 +137,7 @@ static cw_status make_map(map_job *job, cli_arguments *arguments, cli_report *re
     CW_TRY(map_build(job, error));
 
     /* Later frames may hold an obstacle, so a part of a map never stands in for the whole. */
-    if (job->used + job->refused < job->info.count) {
+    if (job->used + job->refused.frames < job->info.count) {
         cli_say("interrupted; nothing was written");
         report->exit_status = CLI_EXIT_SIGNAL + cli_stopping_signal();
         if (report->json) {
@@ -134,7 +149,9 @@ static cw_status make_map(map_job *job, cli_arguments *arguments, cli_report *re
     }
     CW_TRY(map_check_readings(job, error));
     if (job->used > 0) {
+        CW_TRY(free_arm(job, error));
         CW_TRY(write_outputs(job, error));
+        map_arm_advise(&job->arm, job->info.count - 1, job->map, job->output);
         report->exit_status = CLI_EXIT_YES;
     } else {
         cli_say("no map: every frame was refused; check --depth-scale%s",
@@ -148,12 +165,12 @@ static cw_status run(cli_arguments *arguments, cli_report *report, cw_error *err
 {
     map_job job = {0};
     const cw_status status = make_map(&job, arguments, report, error);
-    free(job.refusals);
     free(job.trajectory);
     map_arm_close(&job.arm);
     free(job.mask);
     free(job.depth);
     cw_map_destroy(job.map);
+    cw_refiner_destroy(job.refiner);
     cw_tracker_destroy(job.tracker);
     cw_frames_destroy(job.frames);
     return status;
@@ -164,13 +181,16 @@ const cli_command cli_map_command = {
     .summary = "map the space that a depth camera saw to be free",
     .description =
         "Usage: clearway map FOLDER --intrinsics fx,fy,cx,cy --depth-scale N -o OUT.cwmap\n"
-        "                    [--poses FILE] [OPTION...]\n\n"
+        "                    [--poses FILE | --fixed-pose POSE] [OPTION...]\n\n"
         "Makes a map of free, occupied and unknown cells, for --world. FOLDER holds\n"
         "16-bit PNG depth frames, or a depth.txt of 'time file' lines that lists them.\n"
         "The camera is tracked, unless --poses gives rows of 'time x y z qx qy qz qw',\n"
         "camera to world, with the camera's x right, y down and z forward. A frame\n"
-        "without a good pose is refused, and adds nothing. With --robot and --joints,\n"
-        "an arm is masked out of each frame. Lengths are in metres.\n\n"
+        "without a good pose is refused, and adds nothing. One whose pose is too\n"
+        "uncertain, or that contradicts the map, frees nothing. With --robot and\n"
+        "--joints, an arm is masked out of each frame, and with --camera its joints\n"
+        "give the camera's poses. For several cameras, run it for each in turn, with\n"
+        "--add-to. Lengths are in metres.\n\n"
         "Exit status: 0 if the map was written; 1 if every frame was refused; 2 for\n"
         "bad input or a missing device.\n",
     .syntax = {{map_options, map_arm_options}},

@@ -1,1 +1,1 @@
-target_sources(clearway_cli PRIVATE command.c planners.c report.c roadmap.c)
+target_sources(clearway_cli PRIVATE command.c goals.c planners.c report.c roadmap.c)

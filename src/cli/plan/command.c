@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "base/output.h"
 #include "cli/least_clearance.h"
+#include "cli/motion_file.h"
 #include "cli/plan/job.h"
 #include "cli/plan/planners.h"
 #include "cli/plan/roadmap.h"
@@ -9,6 +10,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
@@ -16,8 +18,9 @@
 static const cli_option plan_options[] = {
     {"output", "FILE", "the path or trajectory to write; '-' is standard output", 'o'},
     CLI_PROOF_OPTION,
-    {"start", "\"STATE\"", "where to start (the problem's start)", 0},
+    {"start", "\"STATE\"", "where to start, or a path or trajectory that ends there", 0},
     {"goal", "\"STATE\"", "where to end (the problem's goal)", 0},
+    CLI_GOAL_POSE_OPTIONS,
     {"request", "FILE", "an arm's start and goal, from a MoveIt request", 0},
     {"volume", "\"MIN MAX\"", "box for the origin, as \"x y z x y z\" or \"x y x y\"", 0},
     {"planner", "NAME", "a built-in planner, or a plugin's path (rrt-connect)", 0},
@@ -62,6 +65,30 @@ static cw_status read_row(const cli_arguments *arguments, const char *option, cw
     return CW_OK;
 }
 
+/* What is not a state may be a file. */
+static cw_status read_start(plan_job *job, const cli_arguments *arguments, cw_error *error)
+{
+    const char *text = cli_value(arguments, "start"), *output = cli_value(arguments, "output");
+    const cw_status status = read_row(arguments, "--start", &job->start, error);
+    if (status == CW_OK || job->start)
+        return status;
+    if (access(text, F_OK) != 0)
+        return strpbrk(text, " ,=")
+                   ? status
+                   : CLI_MISUSE(error, "--start: '%s' is neither a state nor a file", text);
+    if (cli_same_file(text, output) || cli_same_file(text, job->proof_file))
+        return CLI_MISUSE(error, "%s: an output would replace the file of --start", text);
+    return cw_motion_file_open(text, &job->before, error);
+}
+
+static cw_status read_goal(plan_job *job, const cli_arguments *arguments, cw_error *error)
+{
+    const cw_status status = read_row(arguments, "--goal", &job->goal, error);
+    if (status != CW_OK && strchr(cli_value(arguments, "goal"), ':'))
+        return CLI_MISUSE(error, "--goal is a state: for the pose of a link, use --goal-pose");
+    return status;
+}
+
 /* --threads sets a planner's parameter of that name. It comes first, so --param overrides it. */
 static cw_status read_parameters(plan_job *job, const cli_arguments *arguments, cw_error *error)
 {
@@ -98,6 +125,7 @@ static cw_status read_options(plan_job *job, cli_arguments *arguments, cw_error 
     CW_TRY(cli_setup_read(&job->setup, arguments, error));
     CW_TRY(cli_refuse_more_operands(arguments, error));
     job->setup.scene_def.request_file = cli_value(arguments, "request");
+    job->setup.scene_def.takes_constraints = true;
     CW_TRY(read_parameters(job, arguments, error));
     job->proof_file = cli_value(arguments, "proof");
     job->request.simplify = !cli_value(arguments, "no-simplify");
@@ -105,8 +133,8 @@ static cw_status read_options(plan_job *job, cli_arguments *arguments, cw_error 
     CW_TRY(cli_amount(arguments, "time", false, &job->request.time_limit, error));
     CW_TRY(cli_amount(arguments, "clearance", true, &job->request.clearance, error));
     CW_TRY(read_timing(job, arguments, error));
-    CW_TRY(read_row(arguments, "--start", &job->start, error));
-    CW_TRY(read_row(arguments, "--goal", &job->goal, error));
+    CW_TRY(read_start(job, arguments, error));
+    CW_TRY(read_goal(job, arguments, error));
     CW_TRY(read_row(arguments, "--volume", &job->volume, error));
 
     if (!cli_value(arguments, "output"))
@@ -127,8 +155,67 @@ static cw_status settle_end(const cw_robot *robot, const char *name, cw_rows *gi
         *state = cw_rows_values(given);
     }
     if (!*state)
-        return CLI_MISUSE(error, "the %s is missing: give --%s \"STATE\"%s", name, name,
-                          cli_is_arm(robot) ? " or --request FILE" : "");
+        return CLI_MISUSE(
+            error, "the %s is missing: give --%s \"STATE\"%s%s", name, name,
+            cli_is_arm(robot) && strcmp(name, "goal") == 0 ? ", --goal-pose \"LINK: POSE\"" : "",
+            cli_is_arm(robot) ? " or --request FILE" : "");
+    return CW_OK;
+}
+
+/* Of a request's alternatives, those outside the limits are left out, unless nothing else is left.
+ */
+static cw_status take_request_goals(plan_job *job, cw_error *error)
+{
+    const cw_scene_info *scene = &job->setup.info;
+    const size_t dof = cw_robot_dof(scene->robot);
+    job->goals_within_limits = calloc(scene->goal_count + 1, dof * sizeof(double));
+    if (!job->goals_within_limits)
+        return CW_OUT_OF_MEMORY(error, "reading the goals");
+    size_t count = 0;
+    for (size_t i = 0; i < scene->goal_count; i++)
+        if (cw_check_limits(scene->robot, scene->goal + i * dof, NULL))
+            memcpy(job->goals_within_limits + dof * count++, scene->goal + i * dof,
+                   dof * sizeof(double));
+    job->request.goal_poses = scene->goal_poses;
+    job->request.goal_pose_count = scene->goal_pose_count;
+    if (count > 0 || scene->goal_pose_count > 0) {
+        job->request.goal = count > 0 ? job->goals_within_limits : NULL;
+        job->request.goal_count = count;
+    }
+    return CW_OK;
+}
+
+/* Goals in options take the place of all the scene's. */
+static cw_status settle_goals(plan_job *job, const cli_arguments *arguments, cw_error *error)
+{
+    const cw_scene_info *scene = &job->setup.info;
+    CW_TRY(cli_goal_poses_read(&job->goal_poses, arguments, scene->robot, error));
+    job->request.goal_poses = job->goal_poses.items;
+    job->request.goal_pose_count = job->goal_poses.count;
+    if (job->goal_poses.count > 0)
+        return CW_OK;
+    job->request.goal = scene->goal;
+    if (!job->goal && (scene->goal_count > 1 || scene->goal_pose_count > 0))
+        return take_request_goals(job, error);
+    return settle_end(scene->robot, "goal", job->goal, &job->request.goal, error);
+}
+
+static cw_status settle_constraints(plan_job *job, const cli_arguments *arguments, cw_error *error)
+{
+    cli_constraints *given = &job->constraints;
+    cw_plan_request *request = &job->request;
+    CW_TRY(cli_constraints_read(given, arguments, &job->setup, error));
+    request->constraints = given->items;
+    request->constraint_count = given->count;
+    request->linear = given->linear;
+    request->line_link = given->line.link;
+    request->line_distance = given->line.distance;
+    request->line_angle = given->line.angle;
+    if (given->linear && request->goal && !given->line.link)
+        return CLI_MISUSE(error,
+                          "--linear to a goal state needs --line-link LINK, which goes straight");
+    if (!request->goal && given->line.link)
+        return CLI_MISUSE(error, "--line-link is for a goal state: a goal pose names its own link");
     return CW_OK;
 }
 
@@ -163,9 +250,10 @@ static cw_status settle_volume(plan_job *job, cw_error *error)
     return CW_OK;
 }
 
-static cw_status load(plan_job *job, cw_error *error)
+static cw_status load(plan_job *job, const cli_arguments *arguments, cw_error *error)
 {
-    cli_setup_choose_motion(&job->setup, job->start, 1);
+    cli_setup_choose_motion(&job->setup,
+                            job->before ? cw_motion_file_rows(job->before) : job->start, 1);
     cli_setup_choose_motion(&job->setup, job->goal, 1);
     CW_TRY(cli_setup_load(&job->setup, error));
     CW_TRY(cli_setup_protect(&job->setup, job->output, "output", error));
@@ -175,10 +263,12 @@ static cw_status load(plan_job *job, cw_error *error)
     const cw_scene_info *scene = &job->setup.info;
     if (job->request.clearance > 0 && !cli_is_arm(scene->robot))
         return CLI_MISUSE(error, "--clearance is for an arm: for a rigid body, use --margin");
-    job->request.start = scene->start;
-    job->request.goal = scene->goal;
+    job->request.start = job->before ? job->end_of_before : scene->start;
+    if (job->before)
+        CW_TRY(cli_read_last_state(&job->setup, job->before, job->end_of_before, error));
     CW_TRY(settle_end(scene->robot, "start", job->start, &job->request.start, error));
-    CW_TRY(settle_end(scene->robot, "goal", job->goal, &job->request.goal, error));
+    CW_TRY(settle_goals(job, arguments, error));
+    CW_TRY(settle_constraints(job, arguments, error));
     CW_TRY(settle_volume(job, error));
     if (!job->roadmap_file)
         return CW_OK;
@@ -192,7 +282,7 @@ static bool ends_are_within_limits(plan_job *job)
     const cw_robot *robot = job->setup.info.robot;
     if (!cw_check_limits(robot, job->request.start, &job->obstruction))
         job->info.outcome = CW_PLAN_START_NOT_FREE;
-    else if (!cw_check_limits(robot, job->request.goal, &job->obstruction))
+    else if (job->request.goal && !cw_check_limits(robot, job->request.goal, &job->obstruction))
         job->info.outcome = CW_PLAN_GOAL_NOT_FREE;
     return job->obstruction.reason == CW_REASON_NONE;
 }
@@ -248,6 +338,7 @@ static cw_status write_motion(plan_job *job, cw_error *error)
     const double *states = cw_plan_states(job->plan);
     const size_t count = job->info.state_count;
     if (job->timed) {
+        job->timing.request.plan = job->plan;
         CW_TRY(cli_timing_run(&job->timing, &job->setup, states, count, error));
         job->obstruction = job->timing.result;
         job->info.outcome = job->timing.trajectory ? CW_PLAN_SOLVED : CW_PLAN_NOT_PROVED;
@@ -268,7 +359,7 @@ static cw_status plan(plan_job *job, cli_arguments *arguments, cli_report *repor
     if (cli_value(arguments, "list-planners"))
         return list(job, arguments, report, error);
     CW_TRY(read_options(job, arguments, error));
-    CW_TRY(load(job, error));
+    CW_TRY(load(job, arguments, error));
     CW_TRY(search(job, error));
     if (job->roadmap)
         CW_TRY(cli_roadmap_save(job->roadmap, job->roadmap_file, job->output, error));
@@ -293,9 +384,12 @@ static cw_status run(cli_arguments *arguments, cli_report *report, cw_error *err
     cw_plan_destroy(job.plan);
     cw_roadmap_destroy(job.roadmap);
     cw_planner_close(job.planner);
+    free(job.goals_within_limits);
+    cli_goal_poses_close(&job.goal_poses);
     cw_rows_destroy(job.volume);
     cw_rows_destroy(job.goal);
     cw_rows_destroy(job.start);
+    cw_motion_file_close(job.before);
     cli_setup_close(&job.setup);
     return status;
 }
@@ -306,6 +400,7 @@ const cli_command cli_plan_command = {
     .description =
         "Usage: clearway plan SCENE -o OUT.path [OPTION...]\n"
         "       clearway plan SCENE --limits joint_limits.yaml -o OUT.yaml [OPTION...]\n"
+        "       clearway plan SCENE --goal-pose \"LINK: x y z qx qy qz qw\" -o OUT.path ...\n"
         "       clearway plan --list-planners [--planner NAME]\n\n"
         "Finds a path from the start to the goal, shortens it, proves it and writes it,\n"
         "one state a row. Without a path, an existing OUT.path is left as it is. The\n"
@@ -314,6 +409,8 @@ const cli_command cli_plan_command = {
         "the robot can go round. An arm stays within its joint limits. With --limits, its\n"
         "path is also smoothed and timed, as by 'clearway time'.\n\n" CLI_SCENE_HELP "\n"
         "Exit status: 0 if solved; 1 if the start or goal is not free or is outside a\n"
-        "joint limit, or time ran out; 2 for bad input or a missing device.\n",
-    .syntax = {{plan_options, cli_timing_options, cli_scene_options, cli_checker_options}},
+        "joint limit, a pose is out of reach, a straight move stops short, or time ran\n"
+        "out; 2 for bad input or a missing device.\n",
+    .syntax = {{plan_options, cli_constraint_options, cli_timing_options, cli_scene_options,
+                cli_checker_options}},
     .run = run};

@@ -2,6 +2,8 @@
 #ifndef CW_CLI_PLAN_JOB_H
 #define CW_CLI_PLAN_JOB_H
 
+#include "cli/constraints.h"
+#include "cli/plan/goals.h"
 #include "cli/timing.h"
 
 #include <clearway/roadmap.h>
@@ -11,9 +13,14 @@ typedef struct plan_job {
     const char *output;
     const char *proof_file; /* NULL without --proof */
     bool to_stdout;
+    cw_motion_file *before; /* in place of `start`, the motion that ends there; or NULL */
+    double end_of_before[CW_MAX_JOINTS];
     cw_rows *start; /* these three are NULL unless their options are given */
     cw_rows *goal;
     cw_rows *volume;
+    cli_goal_poses goal_poses;
+    double *goals_within_limits; /* NULL unless a request has several goal states */
+    cli_constraints constraints;
     cw_planner *planner;
     const char *roadmap_file; /* NULL without --roadmap, as is the next */
     cw_roadmap *roadmap;

@@ -1,6 +1,7 @@
 /* clearway time: smooths and times a path, and writes the proven trajectory. */
 #include "cli/command.h"
 #include "base/output.h"
+#include "cli/constraints.h"
 #include "cli/motion_file.h"
 #include "cli/proof.h"
 #include "cli/timing.h"
@@ -16,6 +17,7 @@ typedef struct time_job {
     cli_setup setup;
     cli_motion input;
     cli_timing timing;
+    cli_constraints constraints;
     const char *proof_file; /* NULL without --proof */
     const double *states;   /* the input's */
     size_t count;
@@ -42,6 +44,17 @@ static cw_status read_states(time_job *job, cw_error *error)
     return CW_OK;
 }
 
+static cw_status read_constraints(time_job *job, const cli_arguments *arguments, cw_error *error)
+{
+    const cw_robot *arm = job->setup.info.robot;
+    CW_TRY(cli_constraints_read(&job->constraints, arguments, &job->setup, error));
+    CW_TRY(cli_constraints_add_line(&job->constraints, arm, job->states,
+                                    job->states + (job->count - 1) * cw_robot_dof(arm), error));
+    job->timing.request.constraints = job->constraints.items;
+    job->timing.request.constraint_count = job->constraints.count;
+    return CW_OK;
+}
+
 static cw_status load(time_job *job, cli_arguments *arguments, cw_error *error)
 {
     CW_TRY(cli_setup_read(&job->setup, arguments, error));
@@ -63,7 +76,8 @@ static cw_status load(time_job *job, cli_arguments *arguments, cw_error *error)
                            error));
     CW_TRY(cli_proof_probe(&job->setup, job->proof_file, output, error));
     CW_TRY(cli_timing_prepare(&job->timing, &job->setup, error));
-    return read_states(job, error);
+    CW_TRY(read_states(job, error));
+    return read_constraints(job, arguments, error);
 }
 
 static void report_json(const time_job *job, json_t *json)
@@ -115,6 +129,9 @@ static cw_status time_path(time_job *job, cli_arguments *arguments, cli_report *
         cli_timing_print(&job->timing, &job->setup, stdout);
         printf(" (timed in %.3g s)\n", job->timing.seconds);
     }
+    if (timed)
+        cli_constraints_report(job->constraints.items, job->constraints.count, stdout,
+                               report->json);
     if (report->json)
         report_json(job, report->json);
     else
@@ -147,5 +164,6 @@ const cli_command cli_time_command = {
         "output is left as it is.\n\n" CLI_SCENE_HELP "\n"
         "Exit status: 0 if it is written; 1 if the path is not free or is outside a joint\n"
         "limit; 2 for bad input or a missing device.\n",
-    .syntax = {{time_options, cli_timing_options, cli_scene_options, cli_checker_options}},
+    .syntax = {{time_options, cli_constraint_options, cli_timing_options, cli_scene_options,
+                cli_checker_options}},
     .run = run};

@@ -48,7 +48,11 @@ static cw_status load(verify_job *job, cli_arguments *arguments, cw_error *error
         return CLI_MISUSE(error, "nothing to verify: give a scene, then PATH and PROOF");
     CW_TRY(cli_refuse_more_operands(arguments, error));
     CW_TRY(read_proof(job, proof, error));
-    CW_TRY(cli_motion_open(&job->motion, &job->setup, path, error));
+    const cw_status opened = cli_motion_open(&job->motion, &job->setup, path, error);
+    if (opened != CW_OK && (job->size < 8 || memcmp(job->proof, "CWPROOF\n", 8) != 0))
+        return CW_FAIL(error, opened, "%s is no proof: give PATH first, then PROOF (%s)", proof,
+                       error->message);
+    CW_TRY(opened);
     /* A proof of version 1 was recorded for one reading of unnamed columns, and fails for another.
      */
     if (job->motion.rows && job->size >= 12 && memcmp(job->proof, "CWPROOF\n\1\0\0\0", 12) == 0) {
@@ -129,12 +133,15 @@ static void report_json(const verify_job *job, double seconds, json_t *json)
 static void print_result(const verify_job *job)
 {
     const verify_result *result = &job->result;
-    if (result->verified)
-        printf("verified: the %s clear at every instant, by more than %g (planes checked: %zu)\n",
+    if (result->verified) {
+        printf("verified: the %s clear at every instant, by more than %g",
                job->motion.trajectory ? "trajectory is within its limits and" : "path is",
-               job->setup.checker_def.margin, result->leaves);
-    else
+               job->setup.checker_def.margin);
+        cli_setup_print_self_margin(&job->setup, stdout);
+        printf(" (planes checked: %zu)\n", result->leaves);
+    } else {
         cli_print(stdout, "rejected at the step '%s': %s\n", result->step, result->reason);
+    }
     cli_setup_print_assumptions(&job->setup, stdout);
 }
 
@@ -147,7 +154,8 @@ static cw_status verify(verify_job *job, cli_arguments *arguments, cli_report *r
     const verify_claim claim = {.robot = job->setup.info.robot,
                                 .world = job->setup.info.world,
                                 .margin = job->setup.checker_def.margin,
-                                .tolerance = checker.tolerance};
+                                .tolerance = checker.tolerance,
+                                .self_margin = &checker.self_margin};
     const double began = cw_clock();
     CW_TRY(job->motion.rows ? verify_path(job, claim, error)
                             : verify_trajectory(&claim, job->motion.trajectory, job->proof,
@@ -177,9 +185,9 @@ const cli_command cli_verify_command = {
     .description =
         "Usage: clearway verify SCENE PATH PROOF [OPTION...]\n\n"
         "Checks, in interval arithmetic, the PROOF that 'check' or 'plan' wrote with\n"
-        "--proof. PATH may be a trajectory. Give the same scene, --margin, --tolerance,\n"
-        "--limits, --tracking and --start: the proof holds none of them. The back end,\n"
-        "threads and work limit play no part.\n\n" CLI_SCENE_HELP "\n"
+        "--proof. PATH may be a trajectory. Give the same scene, margins, --rest,\n"
+        "--tolerance, --limits, --tracking and --start: the proof holds none of them. The\n"
+        "back end, threads and work limit play no part.\n\n" CLI_SCENE_HELP "\n"
         "Exit status: 0 if verified, 1 if the proof is rejected, 2 for bad input.\n",
     .syntax = {{verify_options, cli_scene_options, cli_checker_options}},
     .run = run};

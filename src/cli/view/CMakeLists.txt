@@ -30,6 +30,7 @@ else()
     file(CONFIGURE OUTPUT ${page} CONTENT "")
 endif()
 
-target_sources(clearway_cli PRIVATE bodies.c clearance.c command.c joints.c motion.c playback.c page.c)
-set_source_files_properties(page.c TARGET_DIRECTORY clearway_cli PROPERTIES
+target_sources(clearway_cli PRIVATE command.c)
+target_sources(clearway_cli_parts PRIVATE bodies.c carry.c clearance.c joints.c motion.c playback.c page.c scene.c)
+set_source_files_properties(page.c TARGET_DIRECTORY clearway_cli_parts PROPERTIES
                             OBJECT_DEPENDS ${page} COMPILE_DEFINITIONS PAGE_FILE="${page}")

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "base/output.h"
 #include "cli/motion_file.h"
+#include "cli/view/carry.h"
 #include "cli/view/view.h"
 
 #include <clearway/arm.h>
@@ -16,11 +17,14 @@ static const cli_option view_options[] = {
     {"output", "FILE", "where the page goes; '-' is standard output", 'o'},
     {"trajectory", "FILE", "a camera's track to show, as 'clearway map' writes it", 0},
     CLI_START_OPTION,
+    {"carry", "\"OBJECT: LINK FROM TO\"", "the link holds it between these times; add its supports",
+     0},
     {0}};
 
 typedef struct view_job {
     cli_setup setup;
-    const char *output, *path_file, *track_file, *start;
+    const char *output, *path_file, *track_file, *start, *carry_text;
+    view_carry carry;
     cli_motion motion;
     cw_rows *track;
     json_t *data;
@@ -35,6 +39,9 @@ static cw_status read_arguments(view_job *job, cli_arguments *arguments, cw_erro
     job->start = cli_value(arguments, "start");
     if (job->start && !job->path_file)
         return CLI_MISUSE(error, "--start is for a trajectory, and none is given");
+    job->carry_text = cli_value(arguments, "carry");
+    if (job->carry_text && !job->path_file)
+        return CLI_MISUSE(error, "--carry is for a trajectory, and none is given");
     job->output = cli_value(arguments, "output");
     if (!job->output)
         return CLI_MISUSE(error, "the page has nowhere to go: give -o OUT.html");
@@ -43,12 +50,20 @@ static cw_status read_arguments(view_job *job, cli_arguments *arguments, cw_erro
     return cw_output_try(cli_stream_or_file(job->output, "/dev/stdout"), error);
 }
 
+/* It has every body that the page shows. */
+static cw_checker *checker_of(const view_job *job)
+{
+    return job->carry.holding ? job->carry.holding : job->setup.checker;
+}
+
 static view_motion motion_of(const view_job *job)
 {
-    const cw_robot *robot = job->setup.info.robot;
+    const cw_robot *robot = cw_checker_robot(checker_of(job));
     const cw_rows *rows = job->motion.rows;
-    return rows ? view_path(robot, cw_rows_values(rows), cw_rows_count(rows))
-                : view_trajectory(robot, job->motion.trajectory);
+    view_motion motion = rows ? view_path(robot, cw_rows_values(rows), cw_rows_count(rows))
+                              : view_trajectory(robot, job->motion.trajectory);
+    motion.carry = job->carry.holding ? &job->carry : NULL;
+    return motion;
 }
 
 static cw_status load(view_job *job, cw_error *error)
@@ -68,16 +83,18 @@ static cw_status load(view_job *job, cw_error *error)
     if (!job->path_file)
         return CW_OK;
     CW_TRY(cli_motion_read(&job->motion, &job->setup, job->start, error));
+    if (job->carry_text)
+        CW_TRY(view_carry_open(&job->carry, job->carry_text, &job->setup, job->motion.trajectory,
+                               error));
     const view_motion motion = motion_of(job);
     return view_check_length(&motion, job->path_file, error);
 }
 
 static void add_track(const view_job *job)
 {
-    json_t *track = json_array();
-    cli_json_set(job->data, "track", track);
     if (!job->track)
         return;
+    json_t *track = json_object_get(job->data, "track");
     const size_t width = cw_rows_width(job->track);
     const double *first = cw_rows_values(job->track) + width - POSE_SIZE;
     for (size_t i = 0; i < cw_rows_count(job->track); i++)
@@ -85,54 +102,21 @@ static void add_track(const view_job *job)
 }
 
 /* Without a path, the robot stands at the scene's start, or else at its zero state. */
-static cw_status add_frames(const view_job *job, cw_error *error)
+static cw_status add_scene(const view_job *job, cw_error *error)
 {
-    const cw_scene_info *scene = &job->setup.info;
+    const cw_scene_info *info = &job->setup.info;
     double zero[CW_MAX_JOINTS] = {0};
-    if (!cli_is_arm(scene->robot))
+    if (!cli_is_arm(info->robot))
         zero[POSE_SIZE - 1] = 1; /* qw, which a planar robot does not read */
-    const char *still = scene->start ? "the start" : "the zero state";
-    const view_motion motion = job->path_file
-                                   ? motion_of(job)
-                                   : view_path(scene->robot, scene->start ? scene->start : zero, 1);
-    cli_json_set(job->data, "subject",
-                 cli_json_text(job->path_file ? basename(job->path_file) : still));
-    cli_json_set(job->data, "timed", json_boolean(motion.trajectory));
-    view_add_joints(job->data, &motion);
-    return view_add_frames(job->data, job->setup.checker, &motion, error);
-}
-
-/* No file says which way is up. Rooms are lower than they are wide; the page can overrule this. */
-static const char *guess_up(const cw_scene_info *scene)
-{
-    double lower[3], upper[3];
-    if (cli_is_arm(scene->robot) || cw_robot_motion(scene->robot) == CW_MOTION_PLANAR ||
-        !cw_world_get_bounds(scene->world, lower, upper))
-        return "z";
-    return upper[1] - lower[1] < upper[2] - lower[2] ? "y" : "z";
-}
-
-static const char *overall_verdict(const json_t *segments)
-{
-    const char *overall = cw_verdict_name(CW_VERDICT_FREE);
-    for (size_t i = 0; i < json_array_size(segments); i++) {
-        const json_t *segment = json_array_get(segments, i);
-        if (json_object_get(segment, "hit"))
-            return cw_verdict_name(CW_VERDICT_BLOCKED);
-        if (json_object_get(segment, "witness"))
-            overall = cw_verdict_name(CW_VERDICT_UNDECIDED);
-    }
-    return overall;
-}
-
-static void add_assumptions(json_t *data, const cw_assumptions *assumptions)
-{
-    json_t *sentences = json_array();
-    const char *sentence;
-    for (size_t i = 0; (sentence = cw_assumptions_sentence(assumptions, i)); i++)
-        (void)json_array_append_new(sentences, cli_json_text(sentence));
-    cli_json_set(data, "assumptions", sentences);
-    cli_json_set(data, "assumptionsSummary", cli_json_text(cw_assumptions_summary(assumptions)));
+    const char *still = info->start ? "the start" : "the zero state";
+    const view_scene scene = {
+        .name = info->name,
+        .subject = job->path_file ? basename(job->path_file) : still,
+        .checker = checker_of(job),
+        .assumptions = job->setup.assumptions,
+        .motion = job->path_file ? motion_of(job)
+                                 : view_path(info->robot, info->start ? info->start : zero, 1)};
+    return view_add_scene(job->data, &scene, error);
 }
 
 static cw_status view(view_job *job, cli_arguments *arguments, cli_report *report, cw_error *error)
@@ -140,15 +124,9 @@ static cw_status view(view_job *job, cli_arguments *arguments, cli_report *repor
     CW_TRY(view_probe(error));
     CW_TRY(read_arguments(job, arguments, error));
     CW_TRY(load(job, error));
+    CW_TRY(add_scene(job, error));
     add_track(job);
-    CW_TRY(view_add_bodies(job->data, job->setup.checker, error));
-    CW_TRY(add_frames(job, error));
-    const char *verdict = overall_verdict(json_object_get(job->data, "segments"));
-    cli_json_set(job->data, "verdict", json_string(verdict));
-    cli_json_set(job->data, "name", cli_json_text(job->setup.info.name));
-    cli_json_set(job->data, "up", json_string(guess_up(&job->setup.info)));
-    cli_json_set(job->data, "margin", json_real(job->setup.checker_def.margin));
-    add_assumptions(job->data, job->setup.assumptions);
+    const char *verdict = json_string_value(json_object_get(job->data, "verdict"));
 
     cli_defer_signals();
     CW_TRY(view_write(cli_stream_or_file(job->output, "/dev/stdout"), job->data, error));
@@ -172,6 +150,7 @@ static cw_status run(cli_arguments *arguments, cli_report *report, cw_error *err
     const cw_status status = view(&job, arguments, report, error);
     json_decref(job.data);
     cw_rows_destroy(job.track);
+    view_carry_close(&job.carry);
     cli_setup_close(&job.setup);
     cli_motion_close(&job.motion);
     return status;

@@ -58,12 +58,13 @@ static view_motion measured(view_motion motion)
 
 view_motion view_path(const cw_robot *robot, const double *states, size_t count)
 {
-    return measured((view_motion){robot, states, count, NULL, 0});
+    return measured((view_motion){robot, states, count, NULL, 0, NULL});
 }
 
 view_motion view_trajectory(const cw_robot *robot, const cw_trajectory *trajectory)
 {
-    return measured((view_motion){robot, NULL, def_of(trajectory).point_count, trajectory, 0});
+    return measured(
+        (view_motion){robot, NULL, def_of(trajectory).point_count, trajectory, 0, NULL});
 }
 
 size_t view_step_count(const view_motion *motion, size_t segment)

@@ -2,6 +2,7 @@
 #include "cli/view/view.h"
 
 #include "cli/arm.h"
+#include "cli/view/carry.h"
 #include "cli/witness.h"
 
 #include <clearway/arm.h>
@@ -80,6 +81,8 @@ static cw_status add_frame(film *f, const stretch *s, double time, cw_error *err
     else
         cw_robot_interpolate(f->robot, s->from, s->to, time, f->state);
     cw_robot_link_poses(f->robot, f->state, f->poses);
+    if (f->motion->carry)
+        view_carry_place(f->motion->carry, json_array_size(f->segments), f->poses);
     json_t *frame = json_pack("{sI sf so}", "segment", (json_int_t)json_array_size(f->segments),
                               "time", time, "poses", view_numbers(f->poses, POSE_SIZE * links));
     (void)json_array_append_new(f->frames, frame);
@@ -185,7 +188,12 @@ static cw_status add_motion(film *f, json_t *data, cw_error *error)
     if (!cli_is_arm(f->robot))
         CW_TRY(cw_certificates_create(f->checker, &f->set, error));
     cw_result whole = CW_RESULT_INIT;
-    if (motion->trajectory) {
+    if (motion->carry) { /* no one checker serves for all segments */
+        if (cw_check_trajectory_limits(f->robot, motion->trajectory, &whole))
+            whole.segment = SIZE_MAX;
+        else
+            cli_json_set(data, "worst", json_integer((json_int_t)whole.segment));
+    } else if (motion->trajectory) {
         CW_TRY(cw_check_trajectory(f->checker, motion->trajectory, NULL, &whole, error));
         if (whole.verdict != CW_VERDICT_FREE)
             cli_json_set(data, "worst", json_integer((json_int_t)whole.segment));
@@ -194,6 +202,8 @@ static cw_status add_motion(film *f, json_t *data, cw_error *error)
     f->work_limit = LEAST_WORK + PATH_WORK / view_frame_count(motion);
     for (size_t i = 0; i == 0 || i + 1 < motion->count; i++) {
         json_t *segment = json_object();
+        if (motion->carry)
+            f->checker = view_carry_checker(motion->carry, i);
         const cw_status status = motion->trajectory ? add_curve(f, i, &whole, segment, error)
                                                     : add_line(f, i, segment, error);
         (void)json_array_append_new(f->segments, segment);

@@ -13,6 +13,12 @@ const linkOrRobot = witness => witness.link ? `link ${quoted(witness.link)}` : "
 const otherOf = witness =>
   witness.other_link ? `link ${quoted(witness.other_link)}` : quoted(witness.object ?? "the world");
 
+function restsOf({rests, unit}) {
+  const each = rests.map(({link, support, depth}) =>
+    `${link ? quoted(link) : "the robot"} on ${quoted(support)}, at most ${amount(depth, unit)} deep`);
+  return each.length ? ` The clearance leaves out what may rest: ${each.join("; ")}.` : "";
+}
+
 function freeSummaryOf(data) {
   const least = data.segments.reduce(
     (low, segment) => (segment.clearance ?? Infinity) < low.clearance ? segment : low,
@@ -20,11 +26,13 @@ function freeSummaryOf(data) {
   const when = data.frames.length > 1 ? " at every instant" : "";
   const unit = data.unit ? ` ${data.unit}` : "";
   const margin = data.margin > 0 ? `, by more than the margin of ${data.margin}${unit}` : "";
+  const itself = data.selfMargin >= 0 && data.selfMargin !== data.margin
+    ? `, and of itself by more than ${data.selfMargin}${unit}` : "";
   const limits = data.timed ? "within the limits and " : "";
   const proviso = data.assumptions.length ? ", except for what the assumptions leave out" : "";
   const nearest = least.clearance > 0 && least.clearance < Infinity
     ? ` The least clearance is ${least.coarse ? "" : "about "}${clearanceOf(least, data.unit)}.` : "";
-  return `Proved ${limits}clear${when}${margin}${proviso}.${nearest}`;
+  return `Proved ${limits}clear${when}${margin}${itself}${proviso}.${nearest}${restsOf(data)}`;
 }
 
 // A coarse bound is rounded down, so that it stays one.

@@ -8,6 +8,7 @@
 #include "base/fail.h"
 #include "cli/report.h"
 
+#include <clearway/assumptions.h>
 #include <clearway/trajectory.h>
 
 /* CW_ERROR_UNSUPPORTED if the command was built without three.js. */
@@ -27,6 +28,7 @@ typedef struct view_motion {
     size_t count;                    /* of states or points, at least 1 */
     const cw_trajectory *trajectory; /* NULL for a path */
     double length;                   /* how far a path goes, roughly, or a trajectory's seconds */
+    const struct view_carry *carry; /* NULL unless an object changes hands; `robot` then holds it */
 } view_motion;
 
 view_motion view_path(const cw_robot *robot, const double *states, size_t count);
@@ -55,6 +57,16 @@ size_t view_plotted_count(const view_motion *motion);
 
 /* Sets `joints`, which describes those values, and the `unit` of length if it is known. */
 void view_add_joints(json_t *data, const view_motion *motion);
+
+typedef struct view_scene {
+    const char *name, *subject; /* of the scene and of the motion, for the title */
+    cw_checker *checker;        /* has every body that the page shows */
+    const cw_assumptions *assumptions;
+    view_motion motion;
+} view_scene;
+
+/* Proves the motion, and sets every member that the page reads. The camera's `track` is empty. */
+cw_status view_add_scene(json_t *data, const view_scene *scene, cw_error *error);
 
 /* A state or a motion to measure. */
 typedef struct view_query {

@@ -1,0 +1,1 @@
+target_sources(clearway_cli PRIVATE command.c describe.c print.c)
