@@ -1,6 +1,6 @@
 /* An arm from a URDF, on a table with a thin post: a swing hits the post, and a plan goes over it.
  *
- *     arm examples/scenes/arm.urdf */
+ *     arm [examples/scenes/arm.urdf] */
 #include <clearway/clearway.h>
 #include <clearway/io.h>
 #include <clearway/planner.h>
@@ -29,10 +29,9 @@ static cw_robot *load_arm(const char *file)
     cw_robot *loaded;
     require(cw_urdf_load(&def, &loaded, &error));
 
-    /* The base stands on the table. Robots never change, so allowing that makes a new one. */
-    const cw_allowed_pair standing = {"base", "table"};
+    /* The base stands on the table. Robots never change, so saying that makes a new one. */
     cw_robot *arm;
-    require(cw_robot_allow(loaded, &standing, 1, &arm, &error));
+    require(cw_robot_rest(loaded, "base", "table", NULL, &arm, &error));
     cw_robot_release(loaded);
     return arm;
 }
@@ -57,9 +56,9 @@ static void print_witness(const cw_checker *checker, const cw_result *result)
 
 int main(int argc, char **argv)
 {
-    cw_robot *arm = argc == 2 ? load_arm(argv[1]) : NULL;
-    if (!arm || cw_robot_dof(arm) != JOINTS) {
-        (void)fputs("usage: arm URDF_WITH_THREE_JOINTS\n", stderr);
+    cw_robot *arm = load_arm(argc > 1 ? argv[1] : "examples/scenes/arm.urdf");
+    if (cw_robot_dof(arm) != JOINTS) {
+        (void)fputs("usage: arm [URDF_WITH_THREE_JOINTS]\n", stderr);
         return 2;
     }
     cw_world *world;
