@@ -1,6 +1,5 @@
 /* Batches of motions of the Panda's meshes, against a bookshelf and against itself, on the GPU. */
 #include "arm_problems.h"
-#include "support/random.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,37 +17,6 @@ typedef struct settings {
     size_t count;
     bool gpu;
 } settings;
-
-/* Motions of one radian in joint space, each from a uniform free state towards another uniform
- * state, so that they keep within the limits. Two states each, to be freed. */
-static double *draw_motions(cw_checker *checker, size_t count)
-{
-    const cw_robot *arm = cw_checker_robot(checker);
-    const size_t dof = cw_robot_dof(arm);
-    double *motions = bench_allocate(count, 2 * dof * sizeof *motions);
-    uint64_t seed = 1;
-    for (size_t kept = 0, drawn = 0; kept < count; drawn++) {
-        if (drawn > 1000 * (kept + 1000))
-            bench_fail("hardly any state of this problem is free");
-        double *from = motions + 2 * dof * kept;
-        double *to = from + dof;
-        double squared = 0;
-        for (size_t i = 0; i < dof; i++) {
-            cw_coordinate joint = CW_COORDINATE_INIT;
-            MUST(cw_robot_get_coordinate(arm, i, &joint, &error));
-            from[i] = random_between(&seed, joint.lower, joint.upper);
-            to[i] = random_between(&seed, joint.lower, joint.upper);
-            squared += (to[i] - from[i]) * (to[i] - from[i]);
-        }
-        cw_result result = CW_RESULT_INIT;
-        MUST(cw_check_state(checker, from, &result, &error));
-        if (result.verdict == CW_VERDICT_FREE && squared >= 1) {
-            cw_robot_interpolate(arm, from, to, 1 / sqrt(squared), to);
-            kept++;
-        }
-    }
-    return motions;
-}
 
 static cw_checker *checker_for(const bench_arm_problem *problem, cw_backend backend)
 {
@@ -118,7 +86,7 @@ static void measure(const bench_arm_problem *problem, void *context)
     cw_checker *checker = checker_for(problem, CW_BACKEND_CPU);
     cw_batch sample = CW_BATCH_INIT;
     sample.count = chosen->count < CPU_SAMPLE ? chosen->count : CPU_SAMPLE;
-    double *motions = draw_motions(checker, chosen->gpu ? chosen->count : sample.count);
+    double *motions = bench_arm_motions(checker, chosen->gpu ? chosen->count : sample.count);
     sample.from = motions;
     sample.to = motions + dof;
     sample.stride = 2 * dof;

@@ -1,4 +1,5 @@
 #include "arm_problems.h"
+#include "support/random.h"
 
 #include <clearway/moveit_file.h>
 #include <clearway/urdf_file.h>
@@ -86,4 +87,33 @@ const cw_primitive *bench_primitive_of(const cw_shape *shape)
     if (contents.kind != CW_SHAPE_PRIMITIVES || contents.count != 1)
         bench_fail("the peers take only meshes and single primitives");
     return contents.primitives;
+}
+
+double *bench_arm_motions(cw_checker *checker, size_t count)
+{
+    const cw_robot *arm = cw_checker_robot(checker);
+    const size_t dof = cw_robot_dof(arm);
+    double *motions = bench_allocate(count, 2 * dof * sizeof *motions);
+    uint64_t seed = 1;
+    for (size_t kept = 0, drawn = 0; kept < count; drawn++) {
+        if (drawn > 1000 * (kept + 1000))
+            bench_fail("hardly any state of this problem is free");
+        double *from = motions + 2 * dof * kept;
+        double *to = from + dof;
+        double squared = 0;
+        for (size_t i = 0; i < dof; i++) {
+            cw_coordinate joint = CW_COORDINATE_INIT;
+            MUST(cw_robot_get_coordinate(arm, i, &joint, &error));
+            from[i] = random_between(&seed, joint.lower, joint.upper);
+            to[i] = random_between(&seed, joint.lower, joint.upper);
+            squared += (to[i] - from[i]) * (to[i] - from[i]);
+        }
+        cw_result result = CW_RESULT_INIT;
+        MUST(cw_check_state(checker, from, &result, &error));
+        if (result.verdict == CW_VERDICT_FREE && squared >= 1) {
+            cw_robot_interpolate(arm, from, to, 1 / sqrt(squared), to);
+            kept++;
+        }
+    }
+    return motions;
 }

@@ -30,6 +30,10 @@ cw_robot *bench_load_arm(const bench_options *options, const char *robot, const 
 void bench_each_arm_problem(const bench_options *options, const char *robot, const cw_robot *arm,
                             bench_arm_visit *visit, void *context);
 
+/* Motions of one radian in joint space, each from a uniform free state towards another uniform
+ * state, so that they keep within the limits. Two states each, to be freed. */
+double *bench_arm_motions(cw_checker *checker, size_t count);
+
 /* The one primitive of a shape, or NULL if it is a mesh. */
 const cw_primitive *bench_primitive_of(const cw_shape *shape);
 

@@ -1,7 +1,6 @@
-/* RRT-Connect for arms, against VAMP and against OMPL with FCL. The sides take turns at each
- * problem. FCL judges a path for each problem of the mesh models. */
+/* RRT-Connect for arms, against OMPL with FCL. The sides take turns at each problem. FCL judges a
+ * path for each problem of the mesh models. */
 #include "arm_peer.h"
-#include "vamp_peer.h"
 
 #include <clearway/planner.h>
 #include <math.h>
@@ -19,11 +18,10 @@ typedef struct series {
 /* One model of one robot, on all of its problems. */
 typedef struct trial {
     size_t seeds;
-    vamp_peer *vamp; /* each of the peers may be NULL */
-    arm_peer *fcl;
+    arm_peer *fcl; /* may be NULL */
     bool with_ompl;
     size_t problems, solved, blocked_ends, faults, ompl_solved;
-    series seconds, checks, vamp_seconds, ompl_seconds;
+    series seconds, checks, ompl_seconds;
 } trial;
 
 /* Returns room for `count` more values. */
@@ -112,8 +110,6 @@ static void measure(const bench_arm_problem *problem, void *context)
     cw_plan_info info = CW_PLAN_INFO_INIT;
     cw_plan *plan = run_clearway(all, problem, &info);
     const bool solved = info.outcome == CW_PLAN_SOLVED;
-    if (all->vamp && solved)
-        vamp_peer_plan(all->vamp, problem, all->seeds, extend(&all->vamp_seconds, all->seeds));
     if (all->fcl)
         arm_peer_set_problem(all->fcl, problem);
     if (all->with_ompl && solved)
@@ -135,10 +131,6 @@ static size_t run_trial(const bench_options *options, const char *robot, bool me
     printf("| %-5s %-7s | %3zu of %3zu | %12zu | %6zu | %9.3f | %6.0f |", robot,
            meshes ? "meshes" : "spheres", all.solved, all.problems, all.blocked_ends, all.faults,
            1e3 * median, take_median(&all.checks));
-    if (all.vamp) {
-        const double theirs = take_median(&all.vamp_seconds);
-        printf(" %.2fx the time of VAMP on spheres (%.3f ms).", median / theirs, 1e3 * theirs);
-    }
     if (all.with_ompl) {
         const size_t tried = all.ompl_seconds.count;
         const double theirs = take_median(&all.ompl_seconds);
@@ -154,20 +146,14 @@ static size_t run_trial(const bench_options *options, const char *robot, bool me
 int main(int argc, char **argv)
 {
     const bench_options options = bench_begin_arms(argc, argv, "Arms", "seeds a problem", 5);
-    const char *python = getenv("CLEARWAY_VAMP_PYTHON");
-    vamp_peer *vamp = python && !options.alone ? vamp_peer_start(python) : NULL;
-    if (!python)
-        printf("VAMP is skipped: set CLEARWAY_VAMP_PYTHON to a Python that has vamp-planner.\n");
     printf("Medians on one thread, without simplifying. OMPL runs once a problem, for "
            "at most %g s.\nA fault is a run without a path, or a path or "
            "blocked end on which FCL disagrees.\n\n"
            "| Model         |     Solved | Blocked ends | Faults | Median ms | Checks | Peers |\n"
            "|---------------|------------|--------------|--------|-----------|--------|-------|\n",
            ompl_time_limit);
-    size_t faults = run_trial(&options, "panda", false, (trial){.vamp = vamp});
-    faults +=
-        run_trial(&options, "panda", true, (trial){.vamp = vamp, .with_ompl = !options.alone});
+    size_t faults = run_trial(&options, "panda", false, (trial){0});
+    faults += run_trial(&options, "panda", true, (trial){.with_ompl = !options.alone});
     faults += run_trial(&options, "ur5", true, (trial){0});
-    vamp_peer_stop(vamp);
     return faults != 0;
 }

@@ -67,6 +67,10 @@ typedef void bench_visit(const bench_problem *problem, const bench_options *opti
 void bench_each_problem(const bench_options *options, bool planar, bench_visit *visit,
                         void *context);
 
+/* Visits a problem with its robot made `factor` times as large, about its origin. */
+void bench_visit_enlarged(const bench_problem *problem, double factor, const bench_options *options,
+                          bench_visit *visit, void *context);
+
 /* A checker with the default margin and tolerance, to be destroyed. */
 cw_checker *bench_checker(const bench_problem *problem, cw_backend backend, uint32_t threads);
 

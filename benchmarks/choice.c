@@ -16,6 +16,7 @@ static const cw_backend backends[SIDES] = {CW_BACKEND_CPU, CW_BACKEND_CUDA, CW_B
 
 typedef struct table {
     uint32_t threads;
+    int sides; /* 1 without a GPU */
     bench_mean microseconds[SIZES][SIDES];
 } table;
 
@@ -41,14 +42,15 @@ static void measure(const bench_problem *problem, const bench_options *options, 
 {
     (void)options;
     table *all = context;
-    cw_checker *checkers[SIDES];
-    for (int side = 0; side < SIDES; side++)
+    cw_checker *checkers[SIDES] = {NULL};
+    for (int side = 0; side < SIDES && side < all->sides; side++)
         checkers[side] = bench_checker(problem, backends[side], all->threads);
-    double *motions = bench_random_motions(problem, checkers[1], LARGEST);
-    warm_up(checkers[2], motions);
+    double *motions = bench_random_motions(problem, checkers[all->sides > 1], LARGEST);
+    if (all->sides == SIDES)
+        warm_up(checkers[2], motions);
 
     for (size_t size = 0, count = 1; size < SIZES; size++, count *= 4)
-        for (int side = 0; side < SIDES; side++) {
+        for (int side = 0; side < all->sides; side++) {
             double seconds[REPEATS];
             for (size_t i = 0; i < REPEATS; i++)
                 seconds[i] =
@@ -56,19 +58,19 @@ static void measure(const bench_problem *problem, const bench_options *options, 
             bench_mean_add(&all->microseconds[size][side], 1e6 * bench_median(seconds, REPEATS));
         }
     free(motions);
-    for (int side = 0; side < SIDES; side++)
+    for (int side = 0; side < all->sides; side++)
         cw_checker_destroy(checkers[side]);
 }
 
 int main(int argc, char **argv)
 {
     const bench_options options = bench_begin(argc, argv, "The choice of back end", "threads", 16);
+    static table all = {.sides = SIDES};
     cw_error why;
     if (cw_backend_probe(CW_BACKEND_CUDA, &why) != CW_OK) {
-        printf("Skipped: %s.\n", why.message);
-        return 0;
+        printf("Only the CPU is measured: %s.\n", why.message);
+        all.sides = 1;
     }
-    static table all;
     all.threads = (uint32_t)options.count;
     bench_each_problem(&options, false, measure, &all);
     printf(
@@ -77,7 +79,7 @@ int main(int argc, char **argv)
         "| Motions |     cpu |    cuda |    auto |\n|---------|---------|---------|---------|\n");
     for (size_t size = 0, count = 1; size < SIZES; size++, count *= 4) {
         printf("| %7zu |", count);
-        for (int side = 0; side < SIDES; side++)
+        for (int side = 0; side < all.sides; side++)
             printf(" %7.1f |", bench_mean_of(&all.microseconds[size][side]));
         printf("\n");
     }

@@ -8,6 +8,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 enum {
     WIDTH = 640,
@@ -27,6 +28,7 @@ typedef struct recording {
     double (*poses)[POSE];
     uint16_t *depths; /* in millimetres */
     cw_memory memory;
+    bool tracked; /* each pose has errors of its own, as from a tracker */
 } recording;
 
 static recording walk_round(size_t count)
@@ -34,8 +36,12 @@ static recording walk_round(size_t count)
     test_camera camera = camera_of_size(WIDTH, HEIGHT);
     camera.noise = camera.noise_squared = 0.003;
     camera.holes = 1e-4;
-    const recording all = {count, camera.intrinsics, bench_allocate(count, sizeof *all.poses),
-                           bench_allocate(count * PIXELS, sizeof *all.depths), CW_MEMORY_HOST};
+    const recording all = {count,
+                           camera.intrinsics,
+                           bench_allocate(count, sizeof *all.poses),
+                           bench_allocate(count * PIXELS, sizeof *all.depths),
+                           CW_MEMORY_HOST,
+                           false};
     static float depths[PIXELS];
     for (size_t i = 0; i < count; i++) {
         const double angle = 2 * M_PI * (double)i / (double)count;
@@ -87,9 +93,14 @@ static void measure(const char *name, const recording *all, cw_backend backend, 
                             CW_DEPTH_UINT16, 1000, all->memory};
     cw_map_frame frame = {sizeof frame, &image, all->intrinsics, .backend = backend,
                           .threads = threads};
+    if (all->tracked) {
+        frame.position_error = frame.rotation_error = 0.02;
+        frame.error_depth = 2;
+    }
     const size_t count = LAPS * all->count;
     double *fused = bench_allocate(count, sizeof *fused);
     double *shown = bench_allocate(count, sizeof *shown);
+    double *taken = bench_allocate(count, sizeof *taken); /* processor time, after fusing */
     cw_map_info infos[2] = {CW_MAP_INFO_INIT, CW_MAP_INFO_INIT};
     for (size_t i = 0; i < count; i++) {
         image.pixels = all->depths + i % all->count * PIXELS;
@@ -99,16 +110,19 @@ static void measure(const char *name, const recording *all, cw_backend backend, 
         const double start = bench_wall_seconds();
         MUST(cw_map_fuse(map, &frame, &error));
         fused[i] = 1e3 * (bench_wall_seconds() - start);
+        const clock_t before = clock();
         query_latest(map, world, checker, i == 0);
+        taken[i] = 1e3 * (double)(clock() - before) / CLOCKS_PER_SEC;
         shown[i] = 1e3 * (bench_wall_seconds() - start);
         cw_map_get_info(map, &infos[i >= all->count]);
     }
     const double medians[2] = {bench_median(fused, count), bench_median(shown, count)};
-    printf("| %s | %.3f | %.3f | %.2f | %.2f | %.1f | %.2f | %.2f |\n", name, medians[0],
-           fused[count * 99 / 100], medians[1], shown[count * 99 / 100], infos[1].free_volume,
-           (double)infos[0].bytes / 1e6, (double)infos[1].bytes / 1e6);
+    printf("| %s | %.3f | %.3f | %.2f | %.2f | %.2f | %.1f | %.2f | %.2f |\n", name, medians[0],
+           fused[count * 99 / 100], medians[1], shown[count * 99 / 100], bench_median(taken, count),
+           infos[1].free_volume, (double)infos[0].bytes / 1e6, (double)infos[1].bytes / 1e6);
     free(fused);
     free(shown);
+    free(taken);
     cw_checker_destroy(checker);
     cw_world_release(world);
     cw_map_destroy(map);
@@ -137,12 +151,16 @@ int main(int argc, char **argv)
     const bench_options options =
         bench_begin(argc, argv, "Fusing depth frames", "frames in a lap", 30);
     const recording all = walk_round(options.count);
-    puts("\n| Back end | Fuse, ms | 99% | To first query, ms | 99% | Free, m^3 | MB, 1 lap | MB, "
+    puts("\n| Back end | Fuse, ms | 99% | To first query, ms | 99% | Snapshot and query, CPU ms | "
+         "Free, m^3 | MB, 1 lap | MB, "
          "10 laps |\n"
-         "|---|---|---|---|---|---|---|---|");
+         "|---|---|---|---|---|---|---|---|---|");
     if (!options.alone)
         measure("scalar, one thread", &all, CW_BACKEND_SCALAR, 1);
     measure("CPU, one thread", &all, CW_BACKEND_CPU, 1);
+    recording tracked = all;
+    tracked.tracked = true;
+    measure("The same, with tracked poses' errors", &tracked, CW_BACKEND_CPU, 1);
     measure("CPU, all threads", &all, CW_BACKEND_CPU, 0);
     if (cw_backend_probe(CW_BACKEND_CUDA, NULL) == CW_OK)
         measure_cuda(&all);

@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* The two sides take turns of this many motions, so that both meet the same noise. */
 enum {
-    TURN = 1000
+    TURN = 1000,    /* the two sides take turns of this many motions, so both meet the same noise */
+    ENLARGEMENT = 2 /* of the robots, for the second table */
 };
 
 typedef struct tally {
@@ -77,23 +77,39 @@ static void measure(const bench_problem *problem, const bench_options *options, 
     cw_checker_destroy(checker);
 }
 
+static void measure_enlarged(const bench_problem *problem, const bench_options *options,
+                             void *context)
+{
+    bench_visit_enlarged(problem, ENLARGEMENT, options, measure, context);
+}
+
+/* Returns how many motions were called free and found to collide. */
+static size_t print_table(const bench_options *options, bench_visit *visit)
+{
+    printf("\n| Problem        |  Free | Undecided | Tree steps | Leaf steps | Clearway µs |%s\n"
+           "|----------------|-------|-----------|------------|------------|-------------|%s\n",
+           options->alone ? "" : " Peer µs |  Ratio | Peer's false frees |",
+           options->alone ? "" : "---------|--------|--------------------|");
+    means all = {0};
+    bench_each_problem(options, false, visit, &all);
+    printf("\nGeometric mean: %.2f µs", bench_mean_of(&all.microseconds));
+    if (!options->alone)
+        printf(", %.1fx as fast as the peer", bench_mean_of(&all.ratio));
+    printf(".\n");
+    return all.disputed;
+}
+
 int main(int argc, char **argv)
 {
     const bench_options options =
         bench_begin(argc, argv, "One thread, one motion a call", "motions a problem", 10000);
     printf("Times are the thread's CPU time. The peer is OMPL's DiscreteMotionValidator with FCL, "
-           "at 1%%.\n\n"
-           "| Problem        |  Free | Undecided | Tree steps | Leaf steps | Clearway µs |%s\n"
-           "|----------------|-------|-----------|------------|------------|-------------|%s\n",
-           options.alone ? "" : " Peer µs |  Ratio | Peer's false frees |",
-           options.alone ? "" : "---------|--------|--------------------|");
-    means all = {0};
-    bench_each_problem(&options, false, measure, &all);
-    printf("\nGeometric mean: %.2f µs", bench_mean_of(&all.microseconds));
-    if (!options.alone)
-        printf(", %.1fx as fast as the peer", bench_mean_of(&all.ratio));
-    printf(".\n");
-    if (all.disputed)
-        printf("FAULT: the peer found a collision in %zu motions called free.\n", all.disputed);
-    return all.disputed != 0;
+           "at 1%%.\n");
+    size_t disputed = print_table(&options, measure);
+    printf("\n## Among clutter\n\nEach robot is %d times as large, so most motions are blocked.\n",
+           ENLARGEMENT);
+    disputed += print_table(&options, measure_enlarged);
+    if (disputed)
+        printf("FAULT: the peer found a collision in %zu motions called free.\n", disputed);
+    return disputed != 0;
 }

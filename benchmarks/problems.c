@@ -51,6 +51,28 @@ void bench_each_problem(const bench_options *options, bool planar, bench_visit *
         bench_fail("none of the chosen problems is 3D");
 }
 
+void bench_visit_enlarged(const bench_problem *problem, double factor, const bench_options *options,
+                          bench_visit *visit, void *context)
+{
+    bench_problem large = *problem;
+    const double *origin = problem->scene.origin;
+    double *vertices = bench_allocate(large.robot.vertex_count, sizeof(double[3]));
+    for (size_t i = 0; i < 3 * large.robot.vertex_count; i++)
+        vertices[i] = origin[i % 3] + factor * (problem->robot.vertices[i] - origin[i % 3]);
+    large.robot.vertices = vertices;
+    large.robot.surfaces = problem->scene.surfaces;
+
+    cw_rigid_def def = CW_RIGID_DEF_INIT;
+    def.motion = cw_robot_motion(problem->scene.robot);
+    memcpy(def.origin, origin, sizeof def.origin);
+    MUST(cw_shape_create_mesh(&large.robot, &def.shape, &error));
+    MUST(cw_robot_create_rigid(&def, &large.scene.robot, &error));
+    visit(&large, options, context);
+    cw_robot_release(large.scene.robot);
+    cw_shape_release(def.shape);
+    free(vertices);
+}
+
 cw_checker *bench_checker(const bench_problem *problem, cw_backend backend, uint32_t threads)
 {
     cw_checker_def def = CW_CHECKER_DEF_INIT;
