@@ -61,12 +61,12 @@ function(clearway_library_extends name base)
     set_target_properties(${name} PROPERTIES CLEARWAY_BASE ${base})
 endfunction()
 
-# clearway_avx2_sources(NAME FILE...) adds files that are run only where the processor has AVX2.
-function(clearway_avx2_sources name)
-    if(CLEARWAY_WITH_AVX2)
+# clearway_simd_sources(NAME FILE...) adds files that are run only if cw_has_simd().
+function(clearway_simd_sources name)
+    if(CLEARWAY_SIMD_OPTIONS)
         target_sources(${name}_objects PRIVATE ${ARGN})
         set_source_files_properties(${ARGN} TARGET_DIRECTORY ${name}_objects
-                                    PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma;-ffp-contract=fast")
+                                    PROPERTIES COMPILE_OPTIONS "${CLEARWAY_SIMD_OPTIONS}")
     endif()
 endfunction()
 

@@ -13,5 +13,5 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "libompl-dev, libassimp-dev, libtinyxml2-dev, libinih-dev, libjansson-dev, liblzf-dev, libpng-dev, libtinygltf-dev, libyaml-dev")
+    "libompl-dev, libassimp-dev, libtinyxml2-dev, libinih-dev, libjansson-dev, liblzf-dev, liboctomap-dev, libpng-dev, libtinygltf-dev, libyaml-dev")
 include(CPack)

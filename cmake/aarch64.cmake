@@ -1,4 +1,6 @@
-# A toolchain file for Debian's aarch64 cross compiler.
+# A toolchain file for Debian's aarch64 cross compiler. Tests run under QEMU.
 set(CMAKE_SYSTEM_NAME Linux)
 set(CMAKE_SYSTEM_PROCESSOR aarch64)
 set(CMAKE_C_COMPILER aarch64-linux-gnu-gcc)
+set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -L /usr/aarch64-linux-gnu)
+set(CMAKE_DISABLE_FIND_PACKAGE_ompl ON) # it would find the host's

@@ -17,7 +17,7 @@ SUFFIXES = {".c", ".h", ".cpp", ".hpp", ".cu", ".cuh"}
 
 # The folders of src/. Each uses only itself and those before it.
 LAYERS = ["base", "math", "sweep", "shape", "motion", "model", "collide"]
-LAYERS += ["perception", "proof", "io", "cli"]
+LAYERS += ["guard", "guess", "perception", "proof", "io", "cli"]
 VERIFIER = "src/proof/verify/"
 
 # These use less, besides themselves. The model's headers include the kernels' headers,
@@ -26,7 +26,7 @@ RESTRICTED = {
     "include/": [],
     VERIFIER: ["src/base/"],
     "src/io/": ["src/base/", "src/math/"],
-    "planners/": ["src/base/"],
+    "planners/": ["src/base/", "src/math/"],
 }
 
 INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">]+)', re.MULTILINE)
@@ -82,7 +82,7 @@ def may_include(file: str, header: str) -> bool:
     False
     >>> may_include("src/io/a.c", "src/sweep/a.h")
     False
-    >>> may_include("planners/rrt/a.c", "src/math/a.h")
+    >>> may_include("planners/rrt/a.c", "src/motion/a.h")
     False
     >>> may_include("cuda/sweep/a.cu", "src/collide/a.h")
     False

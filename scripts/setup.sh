@@ -41,22 +41,62 @@ need() {
         apt-get install -qq --yes --no-install-recommends "${missing[@]}"
 }
 
-# run_cmake OPTION...: a new build folder uses Ninja, and ccache if it is installed.
-run_cmake() {
+# with_ccache COMMAND...: a new build folder uses Ninja, and ccache if it is installed. pip would
+# call the compilers by other names than CMake does, and so miss the cache.
+with_ccache() {
     local launcher
     launcher=$(command -v ccache) || true
-    env CMAKE_{C,CXX,CUDA}_COMPILER_LAUNCHER="$launcher" \
-        CMAKE_GENERATOR="${CMAKE_GENERATOR:-Ninja}" cmake "$@"
+    env CMAKE_{C,CXX,CUDA}_COMPILER_LAUNCHER="$launcher" CC="${CC:-cc}" CXX="${CXX:-c++}" \
+        CMAKE_GENERATOR="${CMAKE_GENERATOR:-Ninja}" "$@"
+}
+
+run_cmake() {
+    with_ccache cmake "$@"
+}
+
+# pip_settings -DCMAKE_OPTION...: sets $settings to the same options, as pip takes them.
+pip_settings() {
+    local option
+    local -A values=()
+    for option; do
+        [[ $option == -D*=* ]] || fail "$option is not of the form -DNAME=VALUE"
+        values[${option%%=*}]=${option#*=}
+    done
+    settings=()
+    for option in "${!values[@]}"; do
+        settings+=("--config-settings=cmake.define.${option#-D}=${values[$option]}")
+    done
 }
 
 # configure [CMAKE_OPTION...]: a build folder that exists keeps its generator and its other options.
+# A new one is for this machine's GPU, since each further kind takes a minute to compile for.
 configure() {
+    [[ -f $build/CMakeCache.txt ]] || set -- -DCLEARWAY_ALL_GPUS=OFF "$@"
     run_cmake -S . -B "$build" "$@"
+}
+
+# Makes $venv, with what python/requirements.txt lists. $python_options has CMake use it.
+make_venv() {
+    venv=$(realpath -ms "${CLEARWAY_VENV:-$build/venv}")
+    # shellcheck disable=SC2034 # for the caller
+    python_options=(-DCLEARWAY_PYTHON=ON "-DPython_EXECUTABLE=$venv/bin/python")
+    cmp -s python/requirements.txt "$venv/requirements.txt" && return
+    say "Installing python/requirements.txt into $venv"
+    { [[ -x $venv/bin/pip ]] || python3 -m venv "$venv"; } &&
+        "$venv/bin/pip" install --quiet --disable-pip-version-check -r python/requirements.txt &&
+        cp python/requirements.txt "$venv"
 }
 
 # compile TARGET...
 compile() {
     cmake --build "$build" --parallel "$jobs" --target "$@"
+}
+
+# run_tests NAME...: runs those tests, on the back end `cpu` where they take one.
+run_tests() {
+    local IFS='|'
+    ctest --test-dir "$build" --parallel "$jobs" --output-on-failure --no-tests=error \
+        --tests-regex "^($*)(\.cpu)?$"
 }
 
 fail() {

@@ -8,7 +8,7 @@ FetchContent_Declare(clearway GIT_REPOSITORY ${URL} GIT_TAG main)
 FetchContent_MakeAvailable(clearway)
 
 foreach(form "" _static)
-    add_executable(own_rrt${form} ${clearway_SOURCE_DIR}/examples/own_rrt/own_rrt.c)
+    add_executable(own_rrt${form} ${clearway_SOURCE_DIR}/examples/07_own_rrt/own_rrt.c)
     target_link_libraries(own_rrt${form} PRIVATE clearway::clearway${form} m)
 endforeach()
 
