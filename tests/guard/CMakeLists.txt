@@ -1,2 +1,4 @@
-clearway_test(guard SOURCES test_guard.c LIBRARIES test_gantry test_failing_heap)
-clearway_test(guard_properties SOURCES test_properties.c LIBRARIES test_gantry)
+foreach(topic commands margins properties work)
+    clearway_test(guard_${topic} SOURCES test_${topic}.c LIBRARIES test_gantry)
+endforeach()
+clearway_test(guard_worlds SOURCES test_worlds.c LIBRARIES test_gantry test_failing_heap)
