@@ -265,13 +265,13 @@ static void name_all(list *names, const cw_checker *checker)
 
     /* A snapshot lacks objects with no pieces, as a map may be whose unknown space is free. */
     cw_world *world = checker->world;
-    pthread_mutex_lock(&world->lock);
+    cw_lock(&world->lock);
     for (size_t i = 0; i < cw_index_count(&world->index); i++) {
         const cw_entry *object = cw_index_at(&world->index, i);
         name_shape(names, topic_of(object->shape, checker->query.tolerance), object->shape,
                    object->name);
     }
-    pthread_mutex_unlock(&world->lock);
+    cw_unlock(&world->lock);
 }
 
 /* Returns false if memory runs out. */

@@ -1,6 +1,7 @@
 /* Making a guard, and giving it worlds. */
 #include "guard/guard.h"
 
+#include "base/lock.h"
 #include "base/sized.h"
 
 #include <stdlib.h>
@@ -170,8 +171,8 @@ cw_status cw_guard_refresh(cw_guard *guard, cw_error *error)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the guard is NULL");
     if (!guard->manual_refresh)
         return CW_OK;
-    pthread_mutex_lock(&guard->spare_lock);
+    cw_lock(&guard->spare_lock);
     const cw_status status = offer_world(guard, error);
-    pthread_mutex_unlock(&guard->spare_lock);
+    cw_unlock(&guard->spare_lock);
     return status;
 }

@@ -1,11 +1,11 @@
 #define CW_DOUBLE
 #include "shape/cloud.h"
 
+#include "base/lock.h"
 #include "base/sized.h"
 #include "math/valid.h"
 #include "shape/cloud_tree.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -262,31 +262,31 @@ static cw_primitive primitive_at(const cw_shape *shape, size_t index)
 const cw_primitive *cw_cloud_primitives(const cw_shape *shape)
 {
     cw_cloud_views *views = shape->views;
-    pthread_mutex_lock(&views->lock);
+    cw_lock(&views->lock);
     for (size_t i = 0; !views->has_primitives && i < shape->piece_count; i++)
         views->primitives[i] = primitive_at(shape, i);
     views->has_primitives = true;
-    pthread_mutex_unlock(&views->lock);
+    cw_unlock(&views->lock);
     return views->primitives;
 }
 
 uint64_t cw_cloud_fingerprint(const cw_shape *shape)
 {
     cw_cloud_views *views = shape->views;
-    pthread_mutex_lock(&views->lock);
+    cw_lock(&views->lock);
     for (size_t i = 0; !views->has_fingerprint && i < shape->piece_count; i++) {
         const cw_primitive sphere = primitive_at(shape, i);
         views->fingerprint = cw_fingerprint_primitive(views->fingerprint, &sphere);
     }
     views->has_fingerprint = true;
-    pthread_mutex_unlock(&views->lock);
+    cw_unlock(&views->lock);
     return views->fingerprint;
 }
 
 size_t cw_cloud_views_bytes(cw_cloud_views *views)
 {
-    pthread_mutex_lock(&views->lock);
+    cw_lock(&views->lock);
     const size_t bytes = sizeof *views + (views->has_primitives ? views->bytes : 0);
-    pthread_mutex_unlock(&views->lock);
+    cw_unlock(&views->lock);
     return bytes;
 }

@@ -11,7 +11,10 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdatomic.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #define PEEK(variable) atomic_load_explicit(&(variable), memory_order_relaxed)
 #define POKE(variable, value) atomic_store_explicit(&(variable), value, memory_order_relaxed)
@@ -26,7 +29,9 @@ enum {
     CHANGES = 100, /* that they work through, at least */
     KINDS_OF_CHANGE = 5,
     BATCH = 200,
-    IMAGE_SIDE = 16
+    IMAGE_SIDE = 16,
+    FORKS = 50,
+    HANG_SECONDS = 20
 };
 
 /* Both robots are a cube of side 0.2 at (x, y, 0), and their states begin with those numbers.
@@ -398,6 +403,45 @@ START_TEST(another_thread_cancels_an_endless_search)
 }
 END_TEST
 
+static void *keep_observing(void *unused)
+{
+    while (PEEK(working))
+        change_the_world(KINDS_OF_CHANGE - 1);
+    return unused;
+}
+
+static bool a_child_can_observe_and_check(void)
+{
+    const pid_t child = fork();
+    if (child == 0) {
+        (void)signal(SIGALRM, SIG_DFL); /* Check has a handler */
+        alarm(HANG_SECONDS);
+        change_the_world(KINDS_OF_CHANGE - 1);
+        EXPECT(strcmp(blocker(new_checker(world), west, east), "wall") == 0);
+        _exit(faulty_line != 0);
+    }
+    int status;
+    return child > 0 && waitpid(child, &status, 0) == child && status == 0;
+}
+
+START_TEST(a_forked_child_inherits_no_lock)
+{
+    set_up(CW_MOTION_JOINTS);
+    working = WORKERS;
+    pthread_t workers[WORKERS];
+    for (int i = 0; i < WORKERS; i++)
+        ck_assert_int_eq(pthread_create(&workers[i], NULL, keep_observing, NULL), 0);
+    int children = 0;
+    while (children < FORKS && a_child_can_observe_and_check())
+        children++;
+    working = 0;
+    for (int i = 0; i < WORKERS; i++)
+        ck_assert_int_eq(pthread_join(workers[i], NULL), 0);
+    ck_assert_int_eq(children, FORKS);
+    tear_down();
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     int planners = 0;
@@ -407,4 +451,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, certificates_follow_a_changing_world);
     tcase_add_test(tests, a_roadmap_is_the_same_on_any_number_of_threads);
     tcase_add_loop_test(tests, another_thread_cancels_an_endless_search, 0, planners);
+    /* A sanitizer has locks of its own, which a child would inherit. */
+    tcase_add_loop_test(tests, a_forked_child_inherits_no_lock, 0, SEED_COUNT(1, 0));
 }

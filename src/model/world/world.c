@@ -10,17 +10,6 @@
 
 static const double IDENTITY[7] = CW_POSE_IDENTITY;
 
-/* Readers take the lock too. */
-static void lock(const cw_world *world)
-{
-    pthread_mutex_lock((pthread_mutex_t *)&world->lock);
-}
-
-static void unlock(const cw_world *world)
-{
-    pthread_mutex_unlock((pthread_mutex_t *)&world->lock);
-}
-
 cw_status cw_world_create(cw_world **out, cw_error *error)
 {
     if (!out)
@@ -62,7 +51,7 @@ static cw_status finish_change(cw_world *world, cw_status status)
         atomic_store(&world->current, NULL);
         cw_history_restart(&world->history, &stale);
     }
-    unlock(world);
+    cw_unlock(&world->lock);
     cw_history_clear(&stale);
     return status;
 }
@@ -72,10 +61,10 @@ cw_status cw_world_copy(const cw_world *world, cw_world **out, cw_error *error)
     CW_TRY(cw_world_create(out, error));
     cw_status status = CW_OK;
     if (world) {
-        lock(world);
+        cw_lock(&world->lock);
         for (size_t i = 0; i < cw_index_count(&world->index) && status == CW_OK; i++)
             status = insert(*out, cw_index_at(&world->index, i), error);
-        unlock(world);
+        cw_unlock(&world->lock);
     } else {
         status = CW_FAIL(error, CW_ERROR_ARGUMENT, "the world is NULL");
     }
@@ -96,7 +85,7 @@ cw_status cw_world_add(cw_world *world, const char *name, cw_shape *shape, const
     cw_entry entry = {.name = (char *)name, .shape = shape};
     memcpy(entry.pose, pose ? pose : IDENTITY, sizeof entry.pose);
     CW_TRY(cw_validate_pose(entry.pose, "the object's pose", error));
-    lock(world);
+    cw_lock(&world->lock);
     return finish_change(world, insert(world, &entry, error));
 }
 
@@ -105,7 +94,7 @@ static cw_status lock_entry(cw_world *world, const char *name, cw_entry **entry,
 {
     if (!world || !name)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the world or the name is NULL");
-    lock(world);
+    cw_lock(&world->lock);
     *entry = cw_index_find(&world->index, name);
     if (!*entry)
         return finish_change(
@@ -122,7 +111,7 @@ cw_status cw_world_move(cw_world *world, const char *name, const double pose[7],
     memcpy(entry->pose, pose, sizeof entry->pose);
     atomic_store(&world->current, NULL);
     cw_history_note_move(&world->history, entry);
-    unlock(world);
+    cw_unlock(&world->lock);
     return CW_OK;
 }
 
@@ -150,7 +139,7 @@ cw_status cw_world_remove(cw_world *world, const char *name, cw_error *error)
 
 bool cw_world_get_bounds(const cw_world *world, double lower[3], double upper[3])
 {
-    lock(world);
+    cw_lock(&world->lock);
     const size_t count = cw_index_count(&world->index);
     for (size_t i = 0; i < count; i++) {
         double low[3];
@@ -161,14 +150,14 @@ bool cw_world_get_bounds(const cw_world *world, double lower[3], double upper[3]
             upper[k] = i > 0 ? fmax(upper[k], high[k]) : high[k];
         }
     }
-    unlock(world);
+    cw_unlock(&world->lock);
     return count > 0;
 }
 
 bool cw_world_get_enclosure(const cw_world *world, double lower[3], double upper[3])
 {
     bool any = false;
-    lock(world);
+    cw_lock(&world->lock);
     for (size_t i = 0; i < cw_index_count(&world->index); i++) {
         const cw_entry *entry = cw_index_at(&world->index, i);
         if (!entry->shape->tree.cells)
@@ -182,38 +171,38 @@ bool cw_world_get_enclosure(const cw_world *world, double lower[3], double upper
         }
         any = true;
     }
-    unlock(world);
+    cw_unlock(&world->lock);
     return any;
 }
 
 bool cw_world_get_object(const cw_world *world, size_t index, cw_object_info *object)
 {
-    lock(world);
+    cw_lock(&world->lock);
     const cw_entry *entry = cw_index_at(&world->index, index);
     if (entry) {
         cw_object_info ours = {sizeof ours, entry->name, entry->shape, {0}};
         memcpy(ours.pose, entry->pose, sizeof ours.pose);
         CW_FILL_STRUCT(object, ours);
     }
-    unlock(world);
+    cw_unlock(&world->lock);
     return entry != NULL;
 }
 
 uint64_t cw_world_fingerprint(const cw_world *world)
 {
     uint64_t sum = 0;
-    lock(world);
+    cw_lock(&world->lock);
     for (size_t i = 0; i < cw_index_count(&world->index); i++) {
         const cw_entry *entry = cw_index_at(&world->index, i);
         sum += cw_checksum(cw_shape_fingerprint(entry->shape), entry->pose, sizeof entry->pose);
     }
-    unlock(world);
+    cw_unlock(&world->lock);
     return sum;
 }
 
 cw_status cw_world_snapshot(cw_world *world, cw_snapshot **out, cw_error *error)
 {
-    lock(world);
+    cw_lock(&world->lock);
     cw_snapshot *snapshot = world->current;
     const cw_status status =
         snapshot ? CW_OK : cw_history_snapshot(&world->history, &world->index, &snapshot, error);
@@ -222,6 +211,6 @@ cw_status cw_world_snapshot(cw_world *world, cw_snapshot **out, cw_error *error)
         atomic_store(&world->current, snapshot);
         *out = snapshot;
     }
-    unlock(world);
+    cw_unlock(&world->lock);
     return status;
 }

@@ -1,9 +1,8 @@
 #ifndef CW_MODEL_WORLD_WORLD_H
 #define CW_MODEL_WORLD_WORLD_H
 
+#include "base/lock.h"
 #include "model/world/history.h"
-
-#include <pthread.h>
 
 struct cw_world {
     cw_references references;

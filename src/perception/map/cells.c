@@ -27,13 +27,13 @@ cw_cell cw_map_cell_at(const cw_map *map, const double point[3])
         at[k] = (int32_t)floor(index / CW_BRICK);
         cell[k] = (int)index - at[k] * CW_BRICK;
     }
-    cw_map_lock(map);
+    cw_lock(&map->lock);
     const cw_stored_brick *brick = cw_store_find(&map->store, at);
     uint8_t value = CW_CELL_UNKNOWN;
     if (brick)
         value = value_of(brick, cw_age_free_cells(map, brick, cell[2], map->time),
                          cell[1] * CW_BRICK + cell[0], cell[2]);
-    cw_map_unlock(map);
+    cw_unlock(&map->lock);
     return value < CW_CELL_OCCUPIED ? (cw_cell)value : CW_CELL_OCCUPIED;
 }
 
@@ -60,7 +60,7 @@ static void unpack_all(const cw_map *map, cw_map_brick *bricks, double *times)
 
 static cw_status copy_out(const cw_map *map, bool with_times, cw_map_contents *all, cw_error *error)
 {
-    cw_map_lock(map);
+    cw_lock(&map->lock);
     const size_t count = map->store.count;
     cw_map_brick *bricks = malloc((count + 1) * sizeof *bricks);
     double *times = with_times ? malloc((count + 1) * CW_BRICK_CELLS * sizeof *times) : NULL;
@@ -70,7 +70,7 @@ static cw_status copy_out(const cw_map *map, bool with_times, cw_map_contents *a
         *all =
             (cw_map_contents){sizeof *all, bricks, count, times, map->time, map->robot_clearance};
     }
-    cw_map_unlock(map);
+    cw_unlock(&map->lock);
     if (fits)
         return CW_OK;
     free(bricks);
@@ -125,7 +125,7 @@ static cw_status pack(const cw_map_brick *brick, size_t index, cw_stored_brick *
 static cw_status overwrite(cw_map *map, const cw_stored_brick *bricks, const cw_map_contents *all,
                            cw_error *error)
 {
-    cw_map_lock(map);
+    cw_lock(&map->lock);
     const cw_status status = cw_store_reserve(&map->store, all->count, error);
     for (size_t i = 0; status == CW_OK && i < all->count; i++) {
         cw_stored_brick *stored = cw_store_open(&map->store, bricks[i].at);
@@ -140,7 +140,7 @@ static cw_status overwrite(cw_map *map, const cw_stored_brick *bricks, const cw_
         map->time = map->store.timed ? fmax(map->time, all->time) : map->time;
         map->robot_clearance = fmax(map->robot_clearance, all->robot_clearance);
     }
-    cw_map_unlock(map);
+    cw_unlock(&map->lock);
     return status;
 }
 

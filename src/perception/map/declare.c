@@ -91,9 +91,9 @@ cw_status cw_map_declare_free_at(cw_map *map, const double lower[3], const doubl
     CW_TRY(cw_age_require_time(map, time, "a free box", error));
     declaration all;
     CW_TRY(list_box(map, lower, upper, "the free box", &all, error));
-    cw_map_lock(map);
+    cw_lock(&map->lock);
     const cw_status status = apply(map, &all, time, error);
-    cw_map_unlock(map);
+    cw_unlock(&map->lock);
     free(all.bricks);
     return status;
 }
@@ -208,12 +208,12 @@ cw_status cw_map_declare_robot(cw_map *map, const cw_robot *robot, const double 
     free(placed.parts);
     CW_TRY(status);
 
-    cw_map_lock(map);
+    cw_lock(&map->lock);
     spare_surfaces(map, &all, clearance);
     status = apply(map, &all, time, error);
     if (status == CW_OK && all.count > 0)
         map->robot_clearance = fmax(map->robot_clearance, clearance);
-    cw_map_unlock(map);
+    cw_unlock(&map->lock);
     free(all.bricks);
     return status;
 }

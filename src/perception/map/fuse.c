@@ -195,14 +195,14 @@ static cw_status fuse(cw_map *map, cw_view *view, cw_memory memory, const cw_dep
 #endif
     (void)memory;
     CW_TRY(require_reading_in_range(view, updates, count, error));
-    cw_map_lock(map);
+    cw_lock(&map->lock);
     map->working_bytes = map->scratch_bytes + device_bytes;
     cw_age_drop_outdated(map, updates, count, time);
     const cw_status status =
         cw_trust_merge(trust, view, &map->store, updates, count, map->def.clear_after, error);
     if (status == CW_OK)
         cw_age_stamp_frame(map, updates, count, time);
-    cw_map_unlock(map);
+    cw_unlock(&map->lock);
     return status;
 }
 
@@ -233,9 +233,9 @@ cw_status cw_map_fuse(cw_map *map, const cw_map_frame *frame, cw_error *error)
     cw_view view;
     CW_TRY(describe_image(&view, &ours, &image, error));
     CW_TRY(place_view(&view, map, ours.pose, trust.error, error));
-    pthread_mutex_lock(&map->fusing);
+    cw_lock(&map->fusing);
     const cw_status status = fuse(map, &view, image.memory, &options, ours.time, &trust, error);
-    pthread_mutex_unlock(&map->fusing);
+    cw_unlock(&map->fusing);
     if (ours.trust && status == CW_OK)
         *ours.trust = trust.verdict;
     return status;

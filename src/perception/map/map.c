@@ -84,7 +84,7 @@ void cw_map_get_info(const cw_map *map, cw_map_info *info)
     size_t free_cells = 0;
     size_t occupied_cells = 0;
     cw_map_info ours = CW_MAP_INFO_INIT;
-    cw_map_lock(map);
+    cw_lock(&map->lock);
     for (size_t i = 0; i < map->store.count; i++)
         for (int z = 0; z < CW_BRICK; z++) {
             free_cells +=
@@ -95,11 +95,11 @@ void cw_map_get_info(const cw_map *map, cw_map_info *info)
     ours.bytes = sizeof *map + cw_store_bytes(&map->store) + map->working_bytes;
     ours.time = map->time;
     ours.robot_clearance = map->robot_clearance;
-    cw_map_unlock(map);
-    pthread_mutex_lock((pthread_mutex_t *)&map->shaping);
+    cw_unlock(&map->lock);
+    cw_lock(&map->shaping);
     ours.bytes += cw_map_cache_bytes(map->caches[CW_UNKNOWN_BLOCKS]) +
                   cw_map_cache_bytes(map->caches[CW_UNKNOWN_IS_FREE]);
-    pthread_mutex_unlock((pthread_mutex_t *)&map->shaping);
+    cw_unlock(&map->shaping);
     const double volume = map->def.cell_size * map->def.cell_size * map->def.cell_size;
     ours.free_volume = (double)free_cells * volume;
     ours.occupied_volume = (double)occupied_cells * volume;
@@ -150,9 +150,9 @@ static cw_status copy_bits(const cw_map *map, double time, cw_brick **bricks, si
 
 cw_status cw_map_copy_bits(const cw_map *map, cw_brick **bricks, size_t *count, cw_error *error)
 {
-    cw_map_lock(map);
+    cw_lock(&map->lock);
     const cw_status status = copy_bits(map, map->time, bricks, count, error);
-    cw_map_unlock(map);
+    cw_unlock(&map->lock);
     return status;
 }
 
@@ -170,11 +170,11 @@ static cw_status require_snapshot_time(const cw_map *map, double time, cw_error 
 static cw_status shape_bricks(cw_map *map, const cw_brick *bricks, size_t count, cw_unknown unknown,
                               cw_shape **out, cw_error *error)
 {
-    pthread_mutex_lock(&map->shaping);
+    cw_lock(&map->shaping);
     const cw_status status =
         cw_shape_of_bricks_again(&map->caches[unknown], bricks, count, map->def.cell_size,
                                  unknown == CW_UNKNOWN_IS_FREE, out, error);
-    pthread_mutex_unlock(&map->shaping);
+    cw_unlock(&map->shaping);
     return status;
 }
 
@@ -189,13 +189,13 @@ cw_status cw_map_snapshot_at(const cw_map *map, cw_unknown unknown, double time,
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "%d is not a cw_unknown", (int)unknown);
     cw_brick *bricks = NULL;
     size_t count = 0;
-    cw_map_lock(map);
+    cw_lock(&map->lock);
     cw_status status = require_snapshot_time(map, time, error);
     if (status == CW_OK)
         status = copy_bits(map, time, &bricks, &count, error);
     const double now = fmax(time, map->time);
     const double clearance = map->robot_clearance;
-    cw_map_unlock(map);
+    cw_unlock(&map->lock);
     if (status == CW_OK)
         status = shape_bricks((cw_map *)map, bricks, count, unknown, out, error);
     free(bricks);

@@ -1,13 +1,12 @@
 #ifndef CW_PERCEPTION_MAP_MAP_H
 #define CW_PERCEPTION_MAP_MAP_H
 
+#include "base/lock.h"
 #include "perception/map/gpu.h"
 #include "perception/map/store.h"
 #include "shape/map_shape.h"
 
 #include <clearway/map.h>
-
-#include <pthread.h>
 
 struct cw_map {
     cw_map_def def;
@@ -25,17 +24,6 @@ struct cw_map {
     size_t working_bytes;
     double time, robot_clearance; /* as in cw_map_info */
 };
-
-/* Readers take the lock too. */
-static inline void cw_map_lock(const cw_map *map)
-{
-    pthread_mutex_lock((pthread_mutex_t *)&map->lock);
-}
-
-static inline void cw_map_unlock(const cw_map *map)
-{
-    pthread_mutex_unlock((pthread_mutex_t *)&map->lock);
-}
 
 /* The bricks that hold a box, which `what` names in the message. Fails with CW_ERROR_LIMIT. */
 cw_status cw_map_window(const cw_map *map, const double lower[3], const double upper[3],

@@ -76,9 +76,9 @@ cw_status cw_bodies_write(cw_bodies *bodies, cw_checker *checker, cw_proof *proo
     if (!all)
         return CW_OUT_OF_MEMORY(error, "recording a proof");
     *bodies = (cw_bodies){all, all + parts, count};
-    pthread_mutex_lock(&checker->world->lock);
+    cw_lock(&checker->world->lock);
     const cw_status status = write_locked(bodies, checker, proof, error);
-    pthread_mutex_unlock(&checker->world->lock);
+    cw_unlock(&checker->world->lock);
     return status;
 }
 
