@@ -5,7 +5,6 @@
 
 /* In metres. Doubles resolve it in a chain of up to a kilometre, and a larger one gets more. */
 #define TOLERANCE 1e-6
-#define FARTHEST_SLIDE 1e3
 
 static double size_of(const cw_link_def *link)
 {
@@ -29,7 +28,7 @@ static double free_joint(const cw_urdf *urdf, cw_link_def *link)
     const double value = multiplier * cw_urdf_default_value(leader) + offset;
     const double one = multiplier * (endless ? -CW_MAX_COORDINATE : leader->lower) + offset;
     const double other = multiplier * (endless ? CW_MAX_COORDINATE : leader->upper) + offset;
-    const double farthest = link->kind == CW_JOINT_PRISMATIC ? FARTHEST_SLIDE : 2 * M_PI;
+    const double farthest = link->kind == CW_JOINT_PRISMATIC ? CW_FARTHEST_SLIDE : 2 * M_PI;
     link->lower = fmax(fmin(one, other), value - farthest);
     link->upper = fmin(fmax(one, other), value + farthest);
     link->kind = link->kind == CW_JOINT_PRISMATIC ? CW_JOINT_PRISMATIC : CW_JOINT_REVOLUTE;
@@ -75,8 +74,8 @@ void cw_chain_build(cw_chain *chain, size_t top)
         chain->end_links[end] = find_in_chain(chain, chain->ends[end]);
     }
     chain->size = size_of(&urdf->links[chain->ends[1]]);
-    chain->tolerance =
-        TOLERANCE * fmax(1, (chain->size + size_of(&urdf->links[chain->ends[0]])) / FARTHEST_SLIDE);
+    chain->tolerance = TOLERANCE * fmax(1, (chain->size + size_of(&urdf->links[chain->ends[0]])) /
+                                               CW_FARTHEST_SLIDE);
 }
 
 /* An arm in which one end has its parts and `margin`, and the other has its parts if `both`. */

@@ -7,6 +7,8 @@
 
 #include <clearway/checker.h>
 
+#define CW_FARTHEST_SLIDE 1e3 /* in metres, from the default value */
+
 typedef struct cw_chain {
     const cw_urdf *urdf;
     size_t ends[2];         /* links of the URDF: the one nearer the root, then the other */

@@ -57,13 +57,16 @@ static cw_status stay_together(cw_chain *chain, bool *together)
     return CW_OK;
 }
 
-/* Proved over the limits of a single joint. */
+/* Proved for a single joint, whatever its limits: a limits file may widen those, and a tracking
+ * error may pass them. */
 static cw_status never_touch(cw_chain *chain, bool *never)
 {
-    const cw_link_def *joint = &chain->links[chain->joint_links[0]];
+    const bool slides = chain->links[chain->joint_links[0]].kind == CW_JOINT_PRISMATIC;
+    const double half = slides ? CW_FARTHEST_SLIDE : M_PI;
+    const double from = chain->state[0] - half, to = chain->state[0] + half;
     cw_result result = CW_RESULT_INIT;
     if (chain->dof == 1)
-        CW_TRY(cw_chain_check(chain, 0, &joint->lower, &joint->upper, &result));
+        CW_TRY(cw_chain_check(chain, 0, &from, &to, &result));
     *never = result.verdict == CW_VERDICT_FREE;
     return CW_OK;
 }

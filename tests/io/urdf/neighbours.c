@@ -77,10 +77,17 @@ START_TEST(only_links_that_meet_at_their_joint_may_touch)
 }
 END_TEST
 
+/* A post within the limits, and two that lie past them. */
+static const char *const posts[] = {
+    BENCH_WITH_POST("0.3 0.2 0") BOOM MOVING("revolute", "bench", "0.015", "0 0 1", "-1"),
+    BENCH_WITH_POST("-0.3 0.2 0") BOOM MOVING("revolute", "bench", "0.015", "0 0 1", "-1"),
+    BENCH_WITH_POST("0.3 -0.5 0") BOOM MOVING("prismatic", "bench", "0.015", "0 1 0", "0")};
+
 START_TEST(only_the_shapes_that_meet_may_touch)
 {
-    put_text("arm.urdf", "<robot>" BENCH_WITH_POST("0.3 0.2 0")
-                             BOOM MOVING("revolute", "bench", "0.015", "0 0 1", "-1") "</robot>");
+    char text[2000];
+    (void)snprintf(text, sizeof text, "<robot>%s</robot>", posts[_i]);
+    put_text("arm.urdf", text);
     load();
     ck_assert(may_touch("bench[1]", "boom[1]"));
     ck_assert(!may_touch("bench[2]", "boom[1]") && !may_touch("bench", "boom"));
@@ -100,6 +107,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_loop_test(tests, only_links_that_meet_at_their_joint_may_touch, 0, COUNT(cells));
-    tcase_add_test(tests, only_the_shapes_that_meet_may_touch);
+    tcase_add_loop_test(tests, only_the_shapes_that_meet_may_touch, 0, COUNT(posts));
     tcase_add_test(tests, an_srdf_may_have_neighbours_checked);
 }
