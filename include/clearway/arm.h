@@ -107,12 +107,15 @@ typedef struct cw_link_def {
     /* Of a link without a parent: it and all that it carries are one robot of a cell, and are
      * checked against every link of the others, even those that are fixed or only visual. */
     bool own_robot;
+    /* Its held value, or that pose, is from a MoveIt scene or request, so a later one replaces it.
+     */
+    bool value_from_scene;
 } cw_link_def;
 
 #define CW_LINK_DEF_INIT                                                                           \
     CW_SIZED(cw_link_def, NULL, NULL, CW_POSE_IDENTITY, NULL, 0, 0.0, NULL, CW_JOINT_FIXED, false, \
              {0, 0, 1}, 0.0, 0.0, NULL, 1.0, 0.0, 0.0, CW_LINK_COLLISION, false, false, false,     \
-             NULL, 0.0, 0.0, 0.0, 0.0, NULL, 0, NULL, CW_MULTI_DOF_PLANAR, false)
+             NULL, 0.0, 0.0, 0.0, 0.0, NULL, 0, NULL, CW_MULTI_DOF_PLANAR, false, false)
 
 /* Two things that may touch. One is a link. The other is a link, if there is one of that name; or
  * else an object of any world, or "*" for all objects. Or both are single parts, as "LINK[N]",

@@ -32,7 +32,7 @@ void describe_link(Fields &fields, cw_link_def &item)
     FIELD(offset), FIELD(padding), FIELD(geometry), FIELD(value_assumed), FIELD(attached);
     FIELD(limits_left_out), FIELD(world_frame), FIELD(max_velocity), FIELD(max_acceleration);
     FIELD(max_jerk), FIELD(tracking), FIELD(multi_dof_joint), FIELD(multi_dof_kind);
-    FIELD(own_robot);
+    FIELD(own_robot), FIELD(value_from_scene);
     fields.list("parts", item.parts, item.part_count, {nullptr, CW_POSE_IDENTITY}, describe_part);
     fields.list("rests", item.rests, item.rest_count, {}, describe_rest);
 }

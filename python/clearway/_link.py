@@ -66,6 +66,7 @@ class Link:
     #: The rest tell how files were read.
     geometry: Literal["collision", "visual", "visual_left_out"] = "collision"
     value_assumed: bool = False
+    value_from_scene: bool = False
     limits_left_out: bool = False
     world_frame: str | None = None
     multi_dof_joint: str | None = None

@@ -41,7 +41,7 @@ static void free_joint(cw_link_def *link)
         link->upper = CW_MAX_COORDINATE;
     }
     if (link->lower < link->upper) {
-        link->held = link->value_assumed = false;
+        link->held = link->value_assumed = link->value_from_scene = false;
         link->mimics = NULL;
         link->offset = 0;
     }

@@ -123,10 +123,11 @@ static cw_status require_agreement(const cw_yaml *yaml, const joint_state *joint
                         own[0], own[1], own[2], own[3], own[4], own[5], own[6]);
 }
 
-static bool was_assumed(const cw_moveit_scene *scene, size_t index)
+static bool may_be_placed(const cw_moveit_scene *scene, size_t index)
 {
     cw_link_def link = CW_LINK_DEF_INIT;
-    return cw_robot_get_link(scene->arm, index, &link, NULL) == CW_OK && link.value_assumed;
+    return cw_robot_get_link(scene->arm, index, &link, NULL) == CW_OK &&
+           (link.value_assumed || link.value_from_scene);
 }
 
 /* `roots` is the scene's links, to be placed, or NULL if the arm cannot change. */
@@ -140,9 +141,10 @@ static cw_status visit_roots(const cw_moveit_scene *scene, const cw_yaml *yaml, 
         bool given = false;
         if (cw_multi_dof_holds_root(&scene->defs[i]))
             CW_TRY(read_joint(yaml, &joints, &scene->defs[i], at, values, &given));
-        if (given && roots && was_assumed(scene, i)) {
+        if (given && roots && may_be_placed(scene, i)) {
             memcpy(roots[i].origin, at, sizeof at);
             roots[i].value_assumed = false;
+            roots[i].value_from_scene = true;
         } else if (given && !(roots && cw_moveit_is_near_identity(at))) {
             CW_TRY(require_agreement(yaml, &joints, &scene->defs[i], at));
         }

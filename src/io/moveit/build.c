@@ -212,8 +212,9 @@ static void copy_links(builder *b)
         link->padding = fmax(link->padding, scene->links[i].padding);
         if (link->held && link->value_assumed && !isnan(scene->links[i].position)) {
             link->offset = scene->links[i].position;
-            link->value_assumed = false;
+            link->value_from_scene = true;
         }
+        link->value_assumed &= !link->value_from_scene;
     }
 }
 

@@ -19,8 +19,8 @@ static double joint_value(const cw_moveit_scene *scene, size_t *link)
         *link = state->leader;
         return def->multiplier * joint_value(scene, link) + def->offset;
     }
-    return isnan(state->position) && def->held && !def->value_assumed ? def->offset
-                                                                      : state->position;
+    const bool known = def->held && (!def->value_assumed || def->value_from_scene);
+    return isnan(state->position) && known ? def->offset : state->position;
 }
 
 static bool is_at_or_above(const cw_moveit_scene *scene, size_t upper, size_t link)

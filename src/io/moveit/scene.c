@@ -56,6 +56,7 @@ cw_status cw_moveit_scene_begin(cw_moveit_scene *scene, const cw_robot *robot, b
     for (size_t i = 0; i < count; i++) {
         scene->defs[i] = (cw_link_def)CW_LINK_DEF_INIT;
         CW_TRY(cw_robot_get_link(robot, i, &scene->defs[i], error));
+        scene->defs[i].value_assumed |= scene->defs[i].value_from_scene; /* until it is built */
     }
     for (size_t i = 0; i < count; i++)
         scene->links[i] = link_at(scene, i);

@@ -148,6 +148,28 @@ START_TEST(a_request_starts_from_the_scene)
 }
 END_TEST
 
+static double grip_after(const char *scene)
+{
+    put_text("scene.yaml", scene);
+    const cw_moveit_scene_def def = {sizeof def, "scene.yaml", robot, false, NULL, 0, false};
+    cw_robot *former = robot;
+    ASSERT_OK(cw_moveit_load_scene(&def, world, &robot, &error));
+    cw_robot_release(former);
+    cw_link_def grip = CW_LINK_DEF_INIT;
+    ASSERT_OK(cw_robot_get_link(robot, 3, &grip, &error));
+    ck_assert(!grip.value_assumed);
+    return grip.offset;
+}
+
+START_TEST(a_later_scene_replaces_the_held_value_of_an_earlier_one)
+{
+    ck_assert(grip_after(OBJECTS("") STATE) == 1);
+    ck_assert(grip_after(OBJECTS("")) == 1);
+    ck_assert(grip_after(OBJECTS("") "robot_state: {joint_state: {name: [grip], position: [2]}}") ==
+              2);
+}
+END_TEST
+
 START_TEST(a_goal_cannot_move_a_held_joint)
 {
     cw_robot *arm;
@@ -174,6 +196,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_diff_changes_the_scene_before_it, 0, COUNT(changes));
     tcase_add_loop_test(tests, a_refused_diff_adds_nothing, 0, COUNT(refusals));
     tcase_add_loop_test(tests, a_request_starts_from_the_scene, 0, COUNT(requests));
+    tcase_add_test(tests, a_later_scene_replaces_the_held_value_of_an_earlier_one);
     tcase_add_test(tests, a_goal_cannot_move_a_held_joint);
     tcase_add_test(tests, a_whole_start_borrows_no_joint_from_the_scene);
 }
