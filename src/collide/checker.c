@@ -145,7 +145,7 @@ cw_status cw_checker_refresh(cw_checker *checker, cw_error *error)
     if (cw_world_is_as(checker->world, checker->snapshot))
         return CW_OK;
     cw_snapshot *snapshot;
-    CW_TRY(cw_world_snapshot(checker->world, &snapshot, error));
+    CW_TRY(cw_world_snapshot(checker->world, checker->robot, &snapshot, error));
     const cw_status status = adopt(checker, snapshot, error);
     cw_snapshot_release(status == CW_OK ? checker->snapshot : snapshot);
     if (status == CW_OK) {

@@ -84,7 +84,7 @@ static cw_status open_stages(view_carry *carry, cli_setup *setup, const cw_traje
                              cw_error *error)
 {
     words given = {.pick = CW_PICK_DEF_INIT};
-    double states[2][CW_MAX_JOINTS];
+    double(*states)[CW_MAX_JOINTS] = carry->states;
     if (!trajectory)
         return CLI_MISUSE(error, "it needs a trajectory, whose times it speaks of");
     if (!split(carry->text, &given) || given.times[0] > given.times[1])
@@ -94,10 +94,6 @@ static cw_status open_stages(view_carry *carry, cli_setup *setup, const cw_traje
     CW_TRY(find_point(trajectory, given.times[1], &carry->last, states[1], error));
     CW_TRY(change_hands(setup, carry->before, &given.pick, states[0], &carry->holding, error));
     CW_TRY(change_hands(setup, carry->holding, &given.pick, states[1], &carry->after, error));
-    const cw_robot *holding = cw_checker_robot(carry->holding);
-    carry->link = cw_robot_find_link(holding, given.pick.object);
-    for (int i = 0; i < 2; i++)
-        cw_robot_jacobian(holding, states[i], carry->link, NULL, carry->places[i], NULL);
     cw_assumptions_destroy(setup->assumptions);
     return cw_checker_assumptions(carry->holding, &setup->assumptions, error);
 }
@@ -131,7 +127,11 @@ cw_checker *view_carry_checker(const view_carry *carry, size_t segment)
 
 void view_carry_place(const view_carry *carry, size_t segment, double *poses)
 {
-    if (segment < carry->first || segment >= carry->last)
-        memcpy(poses + 7 * (size_t)carry->link, carry->places[segment >= carry->first],
-               sizeof *carry->places);
+    if (segment >= carry->first && segment < carry->last)
+        return;
+    const cw_robot *holding = cw_checker_robot(carry->holding);
+    const size_t own_links = cw_robot_link_count(cw_checker_robot(carry->before));
+    for (size_t link = own_links; link < cw_robot_link_count(holding); link++)
+        cw_robot_jacobian(holding, carry->states[segment >= carry->first], (uint32_t)link, NULL,
+                          poses + 7 * link, NULL);
 }

@@ -12,9 +12,8 @@ typedef struct view_carry {
     char *text;
     cw_checker *before; /* borrowed */
     cw_checker *holding, *after;
-    size_t first, last;  /* the points at which it is picked up and put down */
-    uint32_t link;       /* that the object is, for `holding` */
-    double places[2][7]; /* its poses at those points */
+    size_t first, last;              /* the points at which it is picked up and put down */
+    double states[2][CW_MAX_JOINTS]; /* at those points */
 } view_carry;
 
 /* The setup's assumptions become those of the arm with the object. */

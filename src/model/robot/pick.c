@@ -1,6 +1,7 @@
 #define CW_DOUBLE
 #include "base/sized.h"
 #include "math/pose.h"
+#include "model/world/world.h"
 
 #include <clearway/inspect.h>
 #include <clearway/pick.h>
@@ -45,6 +46,48 @@ static pose pose_of_link(const cw_robot *arm, const double *state, uint32_t link
     return pose_from_doubles(numbers);
 }
 
+/* Whether it is the object itself, or a further part of it: "OBJECT#2" and so on. */
+static bool is_part(const char *name, const char *object)
+{
+    const size_t length = strlen(object);
+    if (strncmp(name, object, length) != 0)
+        return false;
+    const char *rest = name + length;
+    return !*rest || (*rest == '#' && rest[1] && !rest[1 + strspn(rest + 1, "0123456789")]);
+}
+
+/* Puts the robot that a call has made in the place of *robot. */
+static cw_status go_on_with(cw_robot **robot, cw_robot *const *made, cw_status status)
+{
+    if (status == CW_OK) {
+        cw_robot_release(*robot);
+        *robot = *made;
+    }
+    return status;
+}
+
+static cw_status attach_part(const cw_robot *arm, const cw_object_info *object,
+                             const cw_pick_def *def, pose hand, cw_robot **out, cw_error *error)
+{
+    const pose own = pose_from_doubles(object->pose);
+    const transform frame = transform_of(hand.turn, hand.position);
+    const cw_part part = {object->shape, CW_POSE_IDENTITY};
+    cw_link_def held = CW_LINK_DEF_INIT;
+    held.name = object->name;
+    held.parent = def->link;
+    held.parts = &part;
+    held.part_count = 1;
+    pose_store(held.origin, (pose){unplace_point(&frame, own.position),
+                                   quat_multiply(quat_conjugate(hand.turn), own.turn)});
+    cw_robot *next;
+    CW_TRY(
+        go_on_with(out, &next, cw_robot_attach(*out ? *out : arm, &held, NULL, 0, &next, error)));
+    for (size_t i = 0; i < def->support_count; i++)
+        CW_TRY(go_on_with(out, &next,
+                          cw_robot_rest(*out, held.name, def->supports[i], NULL, &next, error)));
+    return CW_OK;
+}
+
 /* `objects` is a copy of the world, which nobody else changes. */
 static cw_status attach(const cw_robot *arm, const cw_world *objects, const cw_pick_def *def,
                         const double *state, cw_robot **out, cw_error *error)
@@ -53,26 +96,29 @@ static cw_status attach(const cw_robot *arm, const cw_world *objects, const cw_p
     cw_object_info object = CW_OBJECT_INFO_INIT;
     CW_TRY(find_link(arm, def->link, &link, error));
     CW_TRY(find_object(objects, def->object, &object, error));
-    const pose hand = pose_of_link(arm, state, link), own = pose_from_doubles(object.pose);
-    const transform frame = transform_of(hand.turn, hand.position);
-    const cw_part part = {object.shape, CW_POSE_IDENTITY};
-    cw_link_def held = CW_LINK_DEF_INIT;
-    held.name = def->object;
-    held.parent = def->link;
-    held.parts = &part;
-    held.part_count = 1;
-    pose_store(held.origin, (pose){unplace_point(&frame, own.position),
-                                   quat_multiply(quat_conjugate(hand.turn), own.turn)});
-    CW_TRY(cw_robot_attach(arm, &held, NULL, 0, out, error));
-    for (size_t i = 0; i < def->support_count; i++) {
-        cw_robot *resting;
+    for (size_t i = 0; i < def->support_count; i++)
         if (!def->supports[i] || cw_robot_find_link(arm, def->supports[i]) == CW_NO_INDEX)
             CW_TRY(find_object(objects, def->supports[i], &object, error));
-        CW_TRY(cw_robot_rest(*out, def->object, def->supports[i], NULL, &resting, error));
-        cw_robot_release(*out);
-        *out = resting;
-    }
+    for (size_t i = 0; cw_world_get_object(objects, i, &object); i++)
+        if (is_part(object.name, def->object))
+            CW_TRY(attach_part(arm, &object, def, pose_of_link(arm, state, link), out, error));
     return CW_OK;
+}
+
+static bool is_further_part(const cw_robot *arm, uint32_t link, const char *object)
+{
+    cw_link_def def = CW_LINK_DEF_INIT;
+    return cw_robot_get_link(arm, link, &def, NULL) == CW_OK && def.attached &&
+           is_part(def.name, object) && strcmp(def.name, object) != 0;
+}
+
+/* Of the links from `first` to before `end`. */
+static void remove_further_parts(const cw_robot *arm, uint32_t first, uint32_t end,
+                                 const char *object, cw_world *world)
+{
+    for (uint32_t link = first; link < end; link++)
+        if (is_further_part(arm, link, object))
+            (void)cw_world_remove(world, cw_robot_link_name(arm, link), NULL);
 }
 
 static cw_status hand_over(cw_status status, cw_robot **out)
@@ -98,7 +144,10 @@ cw_status cw_robot_pick(const cw_robot *arm, cw_world *world, const cw_pick_def 
     CW_TRY(cw_world_copy(world, &objects, error));
     cw_status status = attach(arm, objects, def, state, out, error);
     if (status == CW_OK)
-        status = cw_world_remove(world, def->object, error);
+        status = cw_world_pick(world, def->object, error);
+    if (status == CW_OK)
+        remove_further_parts(*out, (uint32_t)cw_robot_link_count(arm),
+                             (uint32_t)cw_robot_link_count(*out), def->object, world);
     cw_world_release(objects);
     return hand_over(status, out);
 }
@@ -106,21 +155,37 @@ cw_status cw_robot_pick(const cw_robot *arm, cw_world *world, const cw_pick_def 
 /* Detaching drops the pairs that name the object, and those with a link still apply. */
 static cw_status detach(const cw_robot *arm, const char *object, cw_robot **out, cw_error *error)
 {
-    CW_TRY(cw_robot_detach(arm, object, out, error));
+    cw_robot *next;
+    CW_TRY(go_on_with(out, &next, cw_robot_detach(*out ? *out : arm, object, &next, error)));
     size_t count;
     const cw_allowed_pair *pairs = cw_robot_allowed_pairs(arm, &count);
     for (size_t i = 0; i < count; i++) {
         const bool is_first = strcmp(pairs[i].first, object) == 0;
         const cw_allowed_pair kept = {is_first ? pairs[i].second : pairs[i].first, object};
-        if ((!is_first && strcmp(pairs[i].second, object) != 0) ||
-            cw_robot_find_link(*out, kept.first) == CW_NO_INDEX)
-            continue;
-        cw_robot *allowing;
-        CW_TRY(cw_robot_allow(*out, &kept, 1, &allowing, error));
-        cw_robot_release(*out);
-        *out = allowing;
+        if ((is_first || strcmp(pairs[i].second, object) == 0) &&
+            cw_robot_find_link(*out, kept.first) != CW_NO_INDEX)
+            CW_TRY(go_on_with(out, &next, cw_robot_allow(*out, &kept, 1, &next, error)));
     }
     return CW_OK;
+}
+
+static cw_status place_part(const cw_robot *arm, cw_world *world, uint32_t link,
+                            const double *state, cw_robot **out, cw_error *error)
+{
+    cw_link_def held = CW_LINK_DEF_INIT;
+    CW_TRY(cw_robot_get_link(arm, link, &held, error));
+    if (!held.attached)
+        return CW_FAIL(error, CW_ERROR_ARGUMENT, "link '%s' is no object that the arm holds",
+                       held.name);
+    if (held.part_count != 1)
+        return CW_FAIL(error, CW_ERROR_UNSUPPORTED,
+                       "'%s' has %zu parts, and an object of a world has one", held.name,
+                       held.part_count);
+    double at[7];
+    pose_store(at,
+               pose_compose(pose_of_link(arm, state, link), pose_from_doubles(held.parts->pose)));
+    CW_TRY(detach(arm, held.name, out, error));
+    return cw_world_add(world, held.name, held.parts->shape, at, error);
 }
 
 cw_status cw_robot_place(const cw_robot *arm, cw_world *world, const char *object,
@@ -129,23 +194,20 @@ cw_status cw_robot_place(const cw_robot *arm, cw_world *world, const char *objec
     if (!out)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the place for the robot is NULL");
     *out = NULL;
-    uint32_t link;
-    cw_link_def held = CW_LINK_DEF_INIT;
+    uint32_t own, link = 0;
     CW_TRY(validate(arm, world, state, error));
-    CW_TRY(find_link(arm, object, &link, error));
-    CW_TRY(cw_robot_get_link(arm, link, &held, error));
-    if (!held.attached)
-        return CW_FAIL(error, CW_ERROR_ARGUMENT, "link '%s' is no object that the arm holds",
-                       object);
-    if (held.part_count != 1)
-        return CW_FAIL(error, CW_ERROR_UNSUPPORTED,
-                       "'%s' has %zu parts, and an object of a world has one", object,
-                       held.part_count);
-    double at[7];
-    pose_store(at,
-               pose_compose(pose_of_link(arm, state, link), pose_from_doubles(held.parts->pose)));
-    cw_status status = detach(arm, object, out, error);
+    CW_TRY(find_link(arm, object, &own, error));
+    cw_status status = CW_OK;
+    for (; link < cw_robot_link_count(arm); link++) {
+        if (is_further_part(arm, link, object))
+            status = place_part(arm, world, link, state, out, error);
+        if (status != CW_OK)
+            break;
+    }
+    /* It goes last, since from then on checkers of other robots take the world as whole. */
     if (status == CW_OK)
-        status = cw_world_add(world, object, held.parts->shape, at, error);
+        status = place_part(arm, world, own, state, out, error);
+    if (status != CW_OK)
+        remove_further_parts(arm, 0, link, object, world);
     return hand_over(status, out);
 }

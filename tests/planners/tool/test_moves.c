@@ -425,6 +425,53 @@ START_TEST(an_object_is_lifted_and_left_where_the_hand_takes_it)
 }
 END_TEST
 
+static bool has_object(const cw_world *world, const char *name)
+{
+    cw_object_info object = CW_OBJECT_INFO_INIT;
+    for (size_t i = 0; cw_world_get_object(world, i, &object); i++)
+        if (strcmp(object.name, name) == 0)
+            return true;
+    return false;
+}
+
+START_TEST(an_object_is_never_left_behind_or_lost)
+{
+    cw_checker *empty = arm_checker(false);
+    cw_world *world = cw_checker_world(empty), *copy;
+    add_box(empty, "pan", box(0.1, 0.1, 0.1), (double[]){3, 0, 0});
+    add_box(empty, "pan#2", box(0.1, 0.1, 0.1), (double[]){4, 0, 0});
+    add_box(empty, "pan#b", box(0.1, 0.1, 0.1), (double[]){5, 0, 0});
+    const cw_pick_def pick = {sizeof pick, "pan", "hand", NULL, 0};
+    cw_robot *holding, *emptied;
+    ASSERT_OK(cw_robot_pick(cw_checker_robot(empty), world, &pick, home, &holding, &error));
+    ck_assert(cw_robot_find_link(holding, "pan#2") != CW_NO_INDEX);
+    ck_assert(!has_object(world, "pan#2") && has_object(world, "pan#b"));
+
+    cw_result result = CW_RESULT_INIT;
+    cw_checker *other;
+    ASSERT_FAILS(cw_check_state(empty, home, &result, &error), CW_ERROR_ARGUMENT, "'pan' was");
+    ASSERT_OK(cw_world_copy(world, &copy, &error));
+    ASSERT_FAILS(cw_checker_create(cw_checker_robot(empty), copy, NULL, &other, &error),
+                 CW_ERROR_ARGUMENT, "'pan' was");
+    ASSERT_OK(cw_world_remove(copy, "pan", &error));
+    ASSERT_OK(cw_checker_create(cw_checker_robot(empty), copy, NULL, &other, &error));
+
+    add_box(empty, "pan", box(0.1, 0.1, 0.1), (double[]){6, 0, 0});
+    ASSERT_FAILS(cw_robot_place(holding, world, "pan", home, &emptied, &error), CW_ERROR_ARGUMENT,
+                 "already");
+    ck_assert(!has_object(world, "pan#2"));
+    ASSERT_OK(cw_world_remove(world, "pan", &error));
+    ASSERT_OK(cw_robot_place(holding, world, "pan", home, &emptied, &error));
+    ck_assert(has_object(world, "pan#2") && cw_robot_link_count(emptied) == MOST_JOINTS);
+    ASSERT_OK(cw_check_state(empty, home, &result, &error));
+    cw_robot_release(emptied);
+    cw_robot_release(holding);
+    cw_world_release(copy);
+    cw_checker_destroy(other);
+    cw_checker_destroy(empty);
+}
+END_TEST
+
 static cw_status plan_and_time(cw_checker *checker, const cw_plan_request *request)
 {
     cw_plan *plan;
@@ -473,5 +520,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, ends_and_paths_that_break_a_constraint_are_named);
     tcase_add_loop_test(tests, a_trajectory_goes_on_after_another, 0, 4);
     tcase_add_test(tests, an_object_is_lifted_and_left_where_the_hand_takes_it);
+    tcase_add_test(tests, an_object_is_never_left_behind_or_lost);
     tcase_add_loop_test(tests, running_out_of_memory_is_an_error_and_leaks_nothing, 0, 2);
 }
