@@ -88,7 +88,7 @@ CW_API cw_status cw_guard_reset(cw_guard *guard, const double *state, cw_error *
 
 /* With `manual_refresh`, prepares the world as it now is for the next tick; otherwise it does
  * nothing. Any thread may call it at any time, and no tick waits for it. Fails as a query does, and
- * the guard then goes on with the former world. */
+ * until one succeeds, each tick then fails too and follows the last stop. */
 CW_API cw_status cw_guard_refresh(cw_guard *guard, cw_error *error);
 
 CW_END_DECLS

@@ -116,3 +116,23 @@ def test_mistakes_are_named(checker: cw.Checker, guard: cw.Guard) -> None:
     with pytest.raises(TypeError, match="not pickled"):
         copy.copy(guard)
     assert guard.setpoint.tolist() == LEFT
+
+
+@pytest.mark.parametrize("manual", [False, True])
+def test_it_stops_once_an_object_is_picked(checker: cw.Checker, manual: bool) -> None:
+    guard = cw.Guard(checker, LEFT, period=0.01, manual_refresh=manual)
+    holding = checker.robot.pick(checker.world, "post", "forearm", LEFT)
+    if manual:
+        with pytest.raises(cw.ArgumentError, match="'post' was picked"):
+            guard.refresh()
+    with pytest.raises(cw.ArgumentError, match="refresh failed" if manual else "'post' was picked"):
+        guard.tick(LEFT, RIGHT)
+    assert guard.setpoint.tolist() == LEFT
+    holding.place(checker.world, "post", LEFT)
+    guard.refresh()
+    assert guard.tick(LEFT, RIGHT).action == "limited"
+
+
+def test_it_does_not_start_in_degrees(checker: cw.Checker) -> None:
+    with pytest.raises(cw.ArgumentError, match="radians"):
+        cw.Guard(checker, [0, 45, 0], period=0.01)

@@ -65,6 +65,7 @@ static cw_status make_checkers(cw_guard *guard, const cw_checker *like, cw_robot
     guard->latest = guard->prover.checker = guard->checker = guard->checkers[0];
     guard->spare = 1;
     atomic_init(&guard->offered, 2);
+    atomic_init(&guard->refresh_failed, false);
     return CW_OK;
 }
 
@@ -134,12 +135,27 @@ void cw_guard_destroy(cw_guard *guard)
     free(guard);
 }
 
+/* An arm may have strayed past a limit, but no joint by a whole turn. */
+static cw_status refuse_degrees(const cw_robot *robot, const double *state, cw_error *error)
+{
+    for (size_t i = 0; i < robot->dof; i++) {
+        const cw_joint_limits *joint = &robot->body.frames.limits[i];
+        if (robot->definition.links[joint->link].kind == CW_JOINT_REVOLUTE &&
+            fmax(joint->lower - state[i], state[i] - joint->upper) > 2 * M_PI)
+            return CW_FAIL(error, CW_ERROR_ARGUMENT,
+                           "joint '%s' is at %g, over a turn outside its limits: give radians",
+                           robot->coordinates[i].name, state[i]);
+    }
+    return CW_OK;
+}
+
 cw_status cw_guard_reset(cw_guard *guard, const double *state, cw_error *error)
 {
     if (!guard)
         return CW_FAIL(error, CW_ERROR_ARGUMENT, "the guard is NULL");
     const cw_robot *robot = guard->checker->robot;
     CW_TRY(cw_robot_validate_state(robot, state, error));
+    CW_TRY(refuse_degrees(robot, state, error));
     cw_setpoint_rest(&guard->last, robot->dof, state);
     guard->stop->start = guard->command = guard->last;
     cw_result no_breach;
@@ -173,6 +189,7 @@ cw_status cw_guard_refresh(cw_guard *guard, cw_error *error)
         return CW_OK;
     cw_lock(&guard->spare_lock);
     const cw_status status = offer_world(guard, error);
+    atomic_store(&guard->refresh_failed, status != CW_OK);
     cw_unlock(&guard->spare_lock);
     return status;
 }

@@ -19,6 +19,7 @@ struct cw_guard {
     atomic_uint offered;        /* an index too, and CW_OFFER_IS_NEW until a tick takes it */
     const cw_checker *latest;   /* the last to be offered */
     pthread_mutex_t spare_lock; /* guards that and `spare` */
+    atomic_bool refresh_failed; /* the last one did */
     bool manual_refresh;
 
     cw_tick_limits limits;

@@ -26,6 +26,10 @@ static cw_status take_up_world(cw_guard *guard, cw_error *error)
     if (!guard->manual_refresh) {
         changed = !cw_world_is_as(guard->checker->world, guard->checker->snapshot);
         status = changed ? cw_checker_refresh(guard->checker, error) : CW_OK;
+    } else if (atomic_load(&guard->refresh_failed)) {
+        status = CW_FAIL(error, CW_ERROR_ARGUMENT,
+                         "the guard's last refresh failed, so it does not know the world");
+        changed = true;
     } else if (atomic_load(&guard->offered) & CW_OFFER_IS_NEW) {
         guard->taken = atomic_exchange(&guard->offered, guard->taken) & ~CW_OFFER_IS_NEW;
         guard->prover.checker = guard->checker = guard->checkers[guard->taken];
