@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 cw_status cli_motion_open(cli_motion *motion, cli_setup *setup, const char *name, cw_error *error)
 {
@@ -17,10 +18,12 @@ cw_status cli_motion_open(cli_motion *motion, cli_setup *setup, const char *name
 static cw_status read_start(cli_setup *setup, const char *text, double *state, cw_error *error)
 {
     cw_rows *rows;
-    CW_TRY(cw_rows_parse_state("--start", text, &rows, error));
-    const cw_status status = cw_rows_count(rows) == 1
-                                 ? cli_setup_read_states(setup, rows, 1, error)
-                                 : CLI_MISUSE(error, "--start must be one state, on one line");
+    cw_status status = cw_rows_parse_state("--start", text, &rows, error);
+    if (status != CW_OK && access(text, F_OK) == 0)
+        return CLI_MISUSE(error, "--start must be a state: only `plan` takes a file for it");
+    CW_TRY(status);
+    status = cw_rows_count(rows) == 1 ? cli_setup_read_states(setup, rows, 1, error)
+                                      : CLI_MISUSE(error, "--start must be one state, on one line");
     if (status == CW_OK)
         memcpy(state, cw_rows_values(rows), cw_rows_width(rows) * sizeof *state);
     cw_rows_destroy(rows);

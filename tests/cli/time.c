@@ -28,6 +28,8 @@ static void set_up(void)
     put_text("through", NAMES "-1 0 0\n1 0 0\n");
     put_text("beyond", NAMES "1 0 0\n2.6 0 0\n");
     put_text("timed.csv", "time,waist,shoulder,elbow\n0,1,0,0\n9,1.5,0,0\n");
+    put_text("pause.csv", "time,waist,shoulder,elbow\n0,1,0,0\n1,1,0,0\n2,1.2,0,0\n3,1.2,0,0\n"
+                          "9,1.5,0,0\n");
     put_text("round", NAMES "1 0 0\n2 0 0\n1 0 0\n");
     put_text("detour", NAMES "1 0 0\n2 0 0\n1.5 0 0\n");
     put_text("slow.yaml", "default_velocity_scaling_factor: 0.1\njoint_limits:\n" LIMIT("waist")
@@ -48,6 +50,8 @@ static const struct {
     {"time" LIMITS "over.csv -o out.yaml", 0, "out", "No jerk limit"},
     {"time" LIMITS "over.csv -o out.yaml --json", 0, "out", "\"duration\""},
     {"time" LIMITS "timed.csv -o out.yaml", 0, "out", "lasts 0.7"},
+    {"time" LIMITS "pause.csv -o out.yaml", 0, "out", "pauses, of which there are 1:"},
+    {"check" LIMITS "timed.csv --start over.csv", 2, "err", "only `plan` takes a file"},
     {"time" SLOW "timed.csv", 0, "out", "lasts 2.5"},
     {"time" SLOW "timed.csv", 0, "out", "default_velocity_scaling_factor of slow.yaml"},
     {"time" SLOW "timed.csv --speed 1", 0, "out", "lasts 0.7"},

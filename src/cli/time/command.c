@@ -44,6 +44,23 @@ static cw_status read_states(time_job *job, cw_error *error)
     return CW_OK;
 }
 
+/* Each is where two or more points in a row are the same, short of the ends. */
+static size_t count_pauses(const time_job *job)
+{
+    const size_t dof = cw_robot_dof(job->setup.info.robot);
+    size_t pauses = 0;
+    bool has_moved = false, stands = false;
+    for (size_t i = 1; job->input.trajectory && i < job->count; i++) {
+        bool moves = false;
+        for (size_t k = i * dof; k < (i + 1) * dof; k++)
+            moves |= job->states[k] != job->states[k - dof];
+        pauses += has_moved && stands && moves;
+        has_moved |= moves;
+        stands = !moves;
+    }
+    return pauses;
+}
+
 static cw_status read_constraints(time_job *job, const cli_arguments *arguments, cw_error *error)
 {
     const cw_robot *arm = job->setup.info.robot;
@@ -119,6 +136,11 @@ static cw_status time_path(time_job *job, cli_arguments *arguments, cli_report *
             &job->setup, error,
             "Shortcuts leave out %zu of the path's %zu waypoints: give --no-simplify to follow it.",
             job->left_out, job->count));
+    if (timed && count_pauses(job) > 0)
+        CW_TRY(cli_setup_note(&job->setup, error,
+                              "The arm no longer stops at the input's pauses, of which there are "
+                              "%zu: time each move by itself to keep them.",
+                              count_pauses(job)));
     if (timed)
         CW_TRY(cli_proof_write_trajectory(&job->setup, job->proof_file, job->timing.trajectory,
                                           report->json, error));
