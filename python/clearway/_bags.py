@@ -10,7 +10,7 @@ from typing import Any
 from ._arrays import File, State, suffix
 from ._errors import ArgumentError, Error, FileError, FormatError, NotFoundError
 from ._extras import need
-from ._robot import Robot, robot_of
+from ._robot import _ROUNDING, Robot, robot_of
 from ._ros_motion import joint_values, read_trajectory, write_trajectory
 from ._trajectory import Trajectory
 
@@ -97,10 +97,14 @@ def _recording(
         if values := joint_values(message, robot):
             readings.append((stamp.sec * 10**9 + stamp.nanosec or received, values))
     known = {} if default is None else robot.named(default)
+    heard: dict[tuple[int, str], float] = {}
     states = {}
     for time, values in sorted(readings, key=lambda reading: reading[0]):
         with _naming(f"the JointState at {time / 1e9:.9f} s"):
             moving = {name: values[name] for name in robot.joint_names if name in values}
+            for name, value in moving.items():
+                if abs(heard.setdefault((time, name), value) - value) > _ROUNDING:
+                    raise FormatError(f"another with this stamp has joint {name!r} elsewhere")
             known |= moving
             if len(known) == robot.dof and moving:
                 states[time] = robot.state(known | values)

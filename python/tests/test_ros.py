@@ -213,3 +213,15 @@ def test_a_recording_by_two_drivers(arm: cw.Robot, tmp_path: Path) -> None:
             bag.write(connection, received, STORE.serialize_cdr(message, kind.__msgtype__))
     (recording,) = ros.read_bag(tmp_path / "run", arm)
     assert (recording.times.tolist(), recording.positions.tolist()) == ([0, 1], [LEFT, RIGHT])
+
+
+def test_readings_that_share_a_stamp_must_agree(arm: cw.Robot, tmp_path: Path) -> None:
+    with Writer(tmp_path / "run", version=8) as bag:
+        kind = KINDS["JointState"]
+        connection = bag.add_connection("/joint_states", kind.__msgtype__, typestore=STORE)
+        for received, state in enumerate([LEFT, AHEAD, RIGHT]):
+            message = ros.write_state(state, arm, kind, STORE)
+            message.header.stamp.sec = 5
+            bag.write(connection, received, STORE.serialize_cdr(message, kind.__msgtype__))
+    with pytest.raises(cw.FormatError, match="this stamp"):
+        ros.read_bag(tmp_path / "run", arm)
