@@ -175,8 +175,7 @@ class Checker:
 
         Without one, the robot stands at its zero state.
         """
-        # The page takes many queries, between which the world must not change.
-        handle = Checker(self._robot, self._world.copy(), **self._options)._handle
+        handle = self._still()._handle
         if isinstance(motion, Trajectory) and end is _OMITTED:
             return view_of(handle, motion._handle_for(self._robot), "the trajectory")
         if motion is None:
@@ -185,6 +184,10 @@ class Checker:
             return view_of(handle, self._path(zero, end), "the zero state")
         path = self._path(motion, end)
         return view_of(handle, path, "the state" if len(path) == 1 else "the path")
+
+    def _still(self) -> Checker:
+        """For many queries, between which the world must not change."""
+        return Checker(self._robot, self._world.copy(), **self._options)
 
     def _path(self, motion: AnyMotion, end: State = _OMITTED) -> Floats:
         if end is None:
@@ -431,9 +434,10 @@ class Checker:
 
     def prove(self, motion: AnyMotion) -> Proof:
         """Records the proof of a path, a plan or a trajectory, or raises `NotFreeError`."""
-        if not (result := self.check(motion)):
+        still = self._still()
+        if not (result := still.check(motion)):
             raise NotFreeError(result)
-        return Proof(_core.prove(self._handle, *self._subject(motion), False))
+        return Proof(_core.prove(still._handle, *self._subject(motion), False))
 
     def verify(self, motion: AnyMotion, proof: Proof) -> Verification:
         """Checks a proof in interval arithmetic, for this robot, world and margin.
@@ -451,6 +455,8 @@ class Checker:
         return f"<Checker of {self._robot!r} in {self._world!r}, margin {self.margin:g}>"
 
     def __getstate__(self) -> dict[str, Any]:
+        # A pickled world forgets what was picked out of it, so a checker that lacks that must fail.
+        self._still()
         return versioned(robot=self._robot, world=self._world, options=self._options)
 
     def __setstate__(self, state: dict[str, Any]) -> None:

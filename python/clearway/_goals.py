@@ -136,6 +136,8 @@ class Constraint:
                     f"a constraint of the kind {kind!r} takes {', '.join(_READS[kind])}, "
                     f"and not {key}: give the kind that does"
                 )
+        if kind in ("axis", "orientation") and floats(self.angle, "the angle") >= math.pi:
+            raise ArgumentError(f"the angle is in radians, so {self.angle} would keep nothing")
 
 
 def _unread(kind: str) -> list[str]:

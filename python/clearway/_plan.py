@@ -58,7 +58,7 @@ _WHY = {
     "not_proved": "the planner's path is {self.obstruction}",
     "gave_up": "the planner gave up",
     "out_of_reach": "the goal is out of reach: the nearest attempt missed it by "
-    "{self.position_error:.3g} and {self.orientation_error:.3g} rad",
+    "{self.position_error:.3g} m and {self.orientation_error:.3g} rad",
     "start_breaks_constraint": "the start breaks a constraint",
     "goal_breaks_constraint": "the goal breaks a constraint",
     "line_blocked": _SHORT + ", where it is {self.obstruction}",

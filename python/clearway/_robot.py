@@ -214,11 +214,14 @@ class Robot:
             )
         for name in values.keys() - self.joint_names:
             fixed = self._value_of(name, values)
-            if not np.all(np.abs(floats(values[name], f"joint {name!r}") - fixed) <= _ROUNDING):
-                raise ArgumentError(
-                    f"joint {name!r} is no part of the state: it is held, or mimics another, at "
-                    f"{fixed}, and not at {values[name]}. Load the robot with `held` or `moved`"
-                )
+            if np.all(np.abs(floats(values[name], f"joint {name!r}") - fixed) <= _ROUNDING):
+                continue
+            if self._joints[name].kind == "fixed":
+                raise ArgumentError(f"joint {name!r} is fixed, so it cannot be at {values[name]}")
+            raise ArgumentError(
+                f"joint {name!r} is no part of the state: it is held, or mimics another, at "
+                f"{fixed}, and not at {values[name]}. Load the robot with `held` or `moved`"
+            )
         return [values[name] for name in self.joint_names]
 
     def _value_of(self, joint: str, values: dict[str, Any]) -> Any:
@@ -298,7 +301,9 @@ class Robot:
     ) -> Robot:
         """With an object that is taken out of `world`, and held by `link` where it lies in `state`.
 
-        It may rest on `supports` while it is held. Checkers of the old robot are then out of date.
+        Its further parts, "NAME#2" and so on, go with it. It may rest on `supports` while it is
+        held. Checkers and guards of a robot that does not hold it raise `ArgumentError` until it is
+        placed, added again, or given up with `World.remove`.
         """
         robot = world._fit(self)
         options = {"object": name, "link": link, "supports": names(supports)}
@@ -306,10 +311,15 @@ class Robot:
             return Robot(robot._handle.pick(world._handle, self.state(state), options), robot)
 
     def place(self, world: World, name: str, state: State) -> Robot:
-        """Without an attached object, which is left in `world` where it lies in `state`."""
+        """Without an attached object, which is left in `world` where it lies in `state`.
+
+        Links that were allowed to touch it, such as a scene's `touch_links`, still are.
+        """
         robot = world._fit(self)
         with world._lock:
-            return Robot(robot._handle.place(world._handle, self.state(state), name), robot)
+            emptied = Robot(robot._handle.place(world._handle, self.state(state), name), robot)
+            world._posed |= robot.links.keys() - emptied.links.keys()
+        return emptied
 
     def allow(self, link: str, other: str) -> Robot:
         """With a link that may go to any depth into a link, an object, or all objects ("*")."""
@@ -318,9 +328,12 @@ class Robot:
     def rest(self, link: str, support: str, offset: ArrayLike | None = None) -> Robot:
         """With a link that may rest on `support`, slide on it, lift off and be set down.
 
-        The two are proved apart with the link moved by `offset`: by default, 1 mm up.
+        The two are proved apart with the link moved by `offset`: `x y z`, or one length up, by
+        default 1 mm. It must exceed the depth of any overlap, plus the tracking errors.
         """
-        lift = None if offset is None else floats(offset, "the offset", 3)
+        lift = None if offset is None else floats(offset, "the offset")
+        if lift is not None:
+            lift = floats([0, 0, lift] if lift.ndim == 0 else lift, "the offset", 3)
         return Robot(self._handle.rest(link, support, lift), self)
 
     def with_margin(self, link: str, margin: float) -> Robot:

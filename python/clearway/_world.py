@@ -90,6 +90,8 @@ class World:
         # Of the scenes' objects as they were loaded, or None while those wait for a robot.
         self._scenes_fingerprint: int | None = None
         self._assumptions: tuple[str, ...] = ()  # of the loader, where the library cannot tell
+        # Names that were given a pose since a MuJoCo scene last looked, so it knows what to undo.
+        self._posed: set[str] = set()
 
     @staticmethod
     def load(
@@ -182,7 +184,7 @@ class World:
         if arm is None or scenes.digest in robot._scenes:
             return robot
         fitted = Robot(arm, robot)
-        fitted._scenes |= {scenes.digest}
+        fitted._scenes = frozenset({scenes.digest})
         return fitted
 
     def _take(self, other: World) -> None:
@@ -195,14 +197,19 @@ class World:
         place = pose_of(pose)
         with self._lock:
             self._objects.add(name, handle_of(shape), place)
+            self._posed.add(name)
 
     def move(self, name: str, pose: Pose) -> None:
-        """Gives an object a whole new pose, so `x y z` alone undoes any turn. No tree is built."""
+        """Gives an object a whole new pose, so `x y z` alone undoes any turn. No tree is built.
+
+        A file's further parts, "NAME#2" and so on, have poses of their own: move each.
+        """
         if pose is None:
             raise ArgumentError(f"the new pose of {name!r} is None")
         place = pose_of(pose)
         with self._lock:
             self._handle.move(name, place)
+            self._posed.add(name)
 
     def replace(self, name: str, shape: Shape) -> None:
         """Gives an object a new shape, with no moment in which it has none."""
@@ -213,12 +220,13 @@ class World:
         """Takes an object away."""
         with self._lock:
             self._handle.remove(name)
+            self._posed.discard(name)
 
     def copy(self) -> World:
         """A world with the same objects, which later changes to this one do not reach."""
         world = World()
         with self._lock:
-            vars(world).update(vars(self), _objects=self._objects.copy())
+            vars(world).update(vars(self), _objects=self._objects.copy(), _posed=set())
         return world
 
     __copy__ = copy

@@ -326,3 +326,17 @@ def test_a_random_policy_collides_only_without_the_guard() -> None:
     for run in guarded, harmless, roomy:
         assert run.contacts == run.actions["unproved"] == 0 and run.strayed < example["TRACKING"]
     assert roomy.actions["passed"] > 0.99 * 5000
+
+
+def test_a_body_is_picked_whole_and_an_update_undoes_its_placing() -> None:
+    model = model_of(
+        '<body name="arm"><joint name="j"/><geom size=".02" pos=".4 0 0"/></body>'
+        '<body name="pan" pos=".5 0 0"><freejoint/><geom size=".05"/><geom size=".05" pos=".3 0 0"/>'
+        "</body>"
+    )
+    scene, data = Scene(model), mujoco.MjData(model)
+    scene.update(data)
+    scene.robot.pick(scene.world, "pan", "arm", [0]).place(scene.world, "pan", [np.pi / 2])
+    assert scene.world["pan#2"].pose[:3] == pytest.approx([0, 0.8, 0])
+    scene.update(data)
+    assert [each.pose[0] for each in scene.world.objects.values()] == pytest.approx([0.5, 0.8])

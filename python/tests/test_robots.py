@@ -1,6 +1,7 @@
 """Loading, changing and measuring robots and worlds."""
 
 import math
+import pickle
 import re
 from pathlib import Path
 
@@ -63,13 +64,17 @@ def test_each_change_of_a_robot_changes_its_verdict(arm: cw.Robot, world: cw.Wor
     assert not free(arm, AHEAD) and free(arm.allow("forearm", "post"), AHEAD)
     world.add("floor", cw.Shape.box([2, 2, 0.1]), [0, 0, -0.05])
     assert not free(arm, LEFT) and free(arm.rest("base", "floor"), LEFT)
+    assert arm.rest("base", "floor", 0.005).links["base"].rests == {"floor": (0, 0, 0.005)}
     with pytest.raises(cw.ArgumentError, match="above 0"):
         arm.with_limits(velocity=0)
 
 
 def test_pick_and_place_move_an_object(arm: cw.Robot, world: cw.World) -> None:
+    before = cw.Checker(arm, world)
     holding = arm.pick(world, "post", "forearm", AHEAD)
     assert "post" not in world and "post" in holding.links
+    with pytest.raises(cw.ArgumentError, match="'post' was picked"):
+        pickle.dumps(before)
     holding.place(world, "post", [math.pi / 2, 0, 0])
     assert world["post"].pose[:3] == pytest.approx([0, 0.6, 0.2])
 

@@ -104,10 +104,13 @@ class Scene:
             )
         self._require_held()
         poses = self._geom_poses()
-        for i in np.flatnonzero((poses != self._placed).any(1)).tolist():
-            with contextlib.suppress(NotFoundError):
-                self.world.move(self._names[i], self._pose(self._geoms[i]))
-                self._placed[i] = poses[i]
+        changed = {self._names[i] for i in np.flatnonzero((poses != self._placed).any(1)).tolist()}
+        with self.world._lock:
+            for name in changed | (self.world._posed & self._objects.keys()):
+                with contextlib.suppress(NotFoundError):
+                    self.world.move(name, self._pose(self._objects[name]))
+            self.world._posed.clear()
+        self._placed = poses
 
     def _own(self, data: mujoco.MjData) -> mujoco.MjData:
         if not isinstance(data, mujoco.MjData):
@@ -241,4 +244,7 @@ def _roots(model: mujoco.MjModel, bodies: str | Iterable[str] | None) -> list[in
 def _object_name(model: mujoco.MjModel, geom: int) -> str:
     body = int(model.geom_bodyid[geom])
     of_body = given_name(model, "body", body) if body else ""
+    namesake = mujoco.mj_name2id(model, mujoco.mjtObj.mjOBJ_GEOM, of_body)
+    if namesake >= 0 and model.geom_bodyid[namesake] != body:  # it would pass for a part of that
+        of_body = ""
     return given_name(model, "geom", geom) or of_body or name_of(model, "geom", geom)
