@@ -1,14 +1,29 @@
 #include "base/lock.h"
 
-/* Threads share it while they hold any lock, and a fork takes it alone. The fork goes first, or
- * threads that take turns at a lock could keep it waiting for ever. */
-static pthread_rwlock_t forks = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <time.h>
+
+/* A fork closes the gate, and then waits until no thread holds a lock. Without the gate, threads
+ * that take turns at a lock could keep it waiting for ever. */
+static pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
+static atomic_bool closed;
+static atomic_uint holders;
 static _Thread_local unsigned held;
+
+static void pass_gate(void)
+{
+    for (holders++; closed; holders++) {
+        holders--;
+        pthread_mutex_lock(&gate);
+        pthread_mutex_unlock(&gate);
+    }
+}
 
 void cw_lock(const pthread_mutex_t *mutex)
 {
     if (held++ == 0)
-        pthread_rwlock_rdlock(&forks);
+        pass_gate();
     pthread_mutex_lock((pthread_mutex_t *)mutex);
 }
 
@@ -16,23 +31,28 @@ void cw_unlock(const pthread_mutex_t *mutex)
 {
     pthread_mutex_unlock((pthread_mutex_t *)mutex);
     if (--held == 0)
-        pthread_rwlock_unlock(&forks);
+        holders--;
 }
 
 static void before_fork(void)
 {
-    pthread_rwlock_wrlock(&forks);
+    pthread_mutex_lock(&gate);
+    closed = true;
+    while (holders > 0)
+        nanosleep(&(struct timespec){.tv_nsec = 50000}, NULL);
 }
 
 static void in_parent(void)
 {
-    pthread_rwlock_unlock(&forks);
+    closed = false;
+    pthread_mutex_unlock(&gate);
 }
 
-/* The child's thread is not the owner, and those that were waiting are gone. */
+/* A thread that was just turning back at the gate is gone. */
 static void in_child(void)
 {
-    forks = (pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+    holders = 0;
+    in_parent();
 }
 
 __attribute__((constructor)) static void watch_for_forks(void)
