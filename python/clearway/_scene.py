@@ -62,7 +62,7 @@ class Scene:
             point_radius, unknown_free, map_time: As for `Shape.load`.
         """
         if isinstance(robot, Robot):
-            raise TypeError("a scene reads its robot's files: give Urdf(file, srdf=...), not a Robot")
+            raise TypeError("a scene reads files: give Urdf(file, srdf=...), and not a Robot")
         if isinstance(robot, str | os.PathLike) and suffix(robot) == ".xacro":
             robot = Urdf(robot)
         if isinstance(robot, Urdf):

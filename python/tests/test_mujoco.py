@@ -331,8 +331,8 @@ def test_a_random_policy_collides_only_without_the_guard() -> None:
 def test_a_body_is_picked_whole_and_an_update_undoes_its_placing() -> None:
     model = model_of(
         '<body name="arm"><joint name="j"/><geom size=".02" pos=".4 0 0"/></body>'
-        '<body name="pan" pos=".5 0 0"><freejoint/><geom size=".05"/><geom size=".05" pos=".3 0 0"/>'
-        "</body>"
+        '<body name="pan" pos=".5 0 0"><freejoint/><geom size=".05"/>'
+        '<geom size=".05" pos=".3 0 0"/></body>'
     )
     scene, data = Scene(model), mujoco.MjData(model)
     scene.update(data)
