@@ -137,7 +137,7 @@ static size_t hire(worker **team, size_t wanted, shared_loop *loop)
     cpu_set_t cores;
     const bool has_cores = sched_getaffinity(0, sizeof cores, &cores) == 0;
     size_t count = 0;
-    for (worker *w = workers; count < wanted && w < workers + MAX_THREADS - 1; w++) {
+    for (worker *w = workers; count < wanted && w < workers + (MAX_THREADS - 1); w++) {
         if (atomic_exchange(&w->hired, true))
             continue;
         if (!w->started && !(w->started = start(w))) {
@@ -173,7 +173,7 @@ void cw_parallel_for(size_t count, size_t grain, uint32_t threads, cw_range_fn *
 /* A forked child has none of its parent's other threads, so it starts workers of its own. */
 static void forget_workers(void)
 {
-    for (worker *w = workers; w < workers + MAX_THREADS - 1; w++)
+    for (worker *w = workers; w < workers + (MAX_THREADS - 1); w++)
         if (w->hired || w->started)
             memset(w, 0, sizeof *w);
 }
@@ -187,7 +187,7 @@ __attribute__((constructor)) static void watch_for_forks(void)
  * thread that is running while another exits, and is left to end with the process. */
 __attribute__((destructor)) static void dismiss_workers(void)
 {
-    for (worker *w = workers; w < workers + MAX_THREADS - 1; w++)
+    for (worker *w = workers; w < workers + (MAX_THREADS - 1); w++)
         if (!atomic_exchange(&w->hired, true) && w->started) {
             make_offer(w, &dismissal);
             pthread_join(w->thread, NULL);
