@@ -107,7 +107,7 @@ typedef struct cw_link_def {
     /* Of a link without a parent: it and all that it carries are one robot of a cell, and are
      * checked against every link of the others, even those that are fixed or only visual. */
     bool own_robot;
-    /* Its held value, or that pose, is from a MoveIt scene or request, so a later one replaces it.
+    /* Its held value, or that pose, is from a MoveIt scene: a later scene or request replaces it.
      */
     bool value_from_scene;
 } cw_link_def;

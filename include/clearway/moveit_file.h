@@ -27,7 +27,9 @@ typedef struct cw_moveit_scene_def {
 /* Adds a scene's objects to `world`, named by their ids. If the robot is an arm, *arm is that arm
  * with the scene's allowed and forbidden pairs, attached objects and padding, and with the scene's
  * value for each joint whose value was assumed: use it in the robot's place, and release it.
- * Otherwise *arm is NULL. A failure leaves the world with the objects that it had. */
+ * Otherwise *arm is NULL. A failure leaves the world with the objects that it had.
+ *
+ * The new arm keeps those objects and pairs, so load a later scene with the original robot. */
 CW_API cw_status cw_moveit_load_scene(const cw_moveit_scene_def *def, cw_world *world,
                                       cw_robot **arm, cw_error *error);
 

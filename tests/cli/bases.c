@@ -55,6 +55,9 @@ static const char *const files[][2] = {
     {"saved.yaml",
      BALL("foot", "0.6, 0, 0.5") "fixed_frame_transforms: [{header: {frame_id: foot}, "
                                  "child_frame_id: foot, transform: {rotation: [0, 0, 0, 1]}}]"},
+    {"shown.yaml",
+     "trajectory: [{joint_trajectory: {joint_names: [slew], points: [{positions: [0], "
+     "time_from_start: {}}]}}]\ntrajectory_start: {" SLEW AT("0, 0, 0", "0, 0, 0, 1") "}"},
     {"lifted.yaml", "world: {}\nrobot_state: {" AT("0, 0, 1", "0, 0, 0, 1") "}"},
     {"plane.yaml", "world: {collision_objects: [{id: wall, planes: [{coef: [1, 0, 0, 0]}], "
                    "plane_poses: [{position: [3, 0, 0]}]}]}"},
@@ -133,6 +136,7 @@ static const struct {
     {"check" FLOATING TURNED "--world home.yaml zero", 1, "'ball'"},
     {"check" FLOATING TURNED "--world there.yaml zero", 1, "'ball'"},
     {"check" FLOATING "--base '1 0 0' --world there.yaml zero", 2, "make the two agree"},
+    {"check" FLOATING "--world there.yaml shown.yaml", 2, "make the two agree"},
     {"check --robot crane.urdf --world there.yaml zero", 2, "give the SRDF"},
     {"check" PLANAR "--world lifted.yaml zero", 2, "lifts or tilts"},
     {"check" PLANAR "virtual", 2, "--move v"},

@@ -127,7 +127,7 @@ static bool may_be_placed(const cw_moveit_scene *scene, size_t index)
 {
     cw_link_def link = CW_LINK_DEF_INIT;
     return cw_robot_get_link(scene->arm, index, &link, NULL) == CW_OK &&
-           (link.value_assumed || link.value_from_scene);
+           (link.value_assumed || (link.value_from_scene && scene->supersedes));
 }
 
 /* `roots` is the scene's links, to be placed, or NULL if the arm cannot change. */
@@ -144,7 +144,7 @@ static cw_status visit_roots(const cw_moveit_scene *scene, const cw_yaml *yaml, 
         if (given && roots && may_be_placed(scene, i)) {
             memcpy(roots[i].origin, at, sizeof at);
             roots[i].value_assumed = false;
-            roots[i].value_from_scene = true;
+            roots[i].value_from_scene = yaml != scene->request;
         } else if (given && !(roots && cw_moveit_is_near_identity(at))) {
             CW_TRY(require_agreement(yaml, &joints, &scene->defs[i], at));
         }

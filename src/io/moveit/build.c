@@ -210,6 +210,9 @@ static void copy_links(builder *b)
         cw_link_def *link = &b->links[b->link_count++];
         *link = scene->defs[i];
         link->padding = fmax(link->padding, scene->links[i].padding);
+        const size_t holder = link->attached ? scene->links[i].parent : CW_MOVEIT_WORLD;
+        if (holder != CW_MOVEIT_WORLD && scene->links[holder].padding > scene->defs[holder].padding)
+            link->padding = fmax(link->padding, scene->links[holder].padding);
         if (link->held && link->value_assumed && !isnan(scene->links[i].position)) {
             link->offset = scene->links[i].position;
             link->value_from_scene = true;

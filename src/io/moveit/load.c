@@ -45,6 +45,8 @@ static cw_status apply_files(cw_moveit_scene *scene, const cw_moveit_scene_def *
 static cw_status load_into(cw_moveit_scene *scene, const cw_moveit_scene_def *def,
                            const cw_yaml *request, cw_world *world, cw_robot **arm, ends *found)
 {
+    cw_moveit_scene_supersede(scene);
+    scene->request = request;
     if (request)
         CW_TRY(cw_moveit_hold_start(scene, request));
     CW_TRY(apply_files(scene, def));

@@ -83,6 +83,8 @@ typedef struct cw_moveit_scene {
     size_t mesh_count, cone_count;
     cw_shape *octomap; /* the latest, or NULL */
     bool unknown_free;
+    bool supersedes;
+    const cw_yaml *request; /* that is read with the scenes, or NULL */
 } cw_moveit_scene;
 
 /* An object of the world, or a link that stands for an attached one. */
@@ -106,6 +108,9 @@ typedef struct cw_moveit_goals {
 /* `robot` may be rigid, or NULL. End the scene even if this fails. */
 cw_status cw_moveit_scene_begin(cw_moveit_scene *scene, const cw_robot *robot, bool surfaces,
                                 cw_error *error);
+
+/* Lets what is read replace the values that the arm has from an earlier scene. */
+void cw_moveit_scene_supersede(cw_moveit_scene *scene);
 
 void cw_moveit_scene_end(cw_moveit_scene *scene);
 

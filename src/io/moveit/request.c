@@ -52,8 +52,7 @@ cw_status cw_moveit_hold_start(cw_moveit_scene *scene, const cw_yaml *yaml)
     for (size_t i = 0; i < scene->link_count; i++)
         if (scene->defs[i].held && scene->defs[i].value_assumed && !isnan(positions[i])) {
             scene->defs[i].offset = positions[i];
-            scene->defs[i].value_assumed = false;
-            scene->defs[i].value_from_scene = true;
+            scene->defs[i].value_assumed = scene->defs[i].value_from_scene = false;
         }
     return cw_moveit_place_roots(scene, yaml, start_of(yaml));
 }

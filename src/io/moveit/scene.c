@@ -56,11 +56,17 @@ cw_status cw_moveit_scene_begin(cw_moveit_scene *scene, const cw_robot *robot, b
     for (size_t i = 0; i < count; i++) {
         scene->defs[i] = (cw_link_def)CW_LINK_DEF_INIT;
         CW_TRY(cw_robot_get_link(robot, i, &scene->defs[i], error));
-        scene->defs[i].value_assumed |= scene->defs[i].value_from_scene; /* until it is built */
     }
     for (size_t i = 0; i < count; i++)
         scene->links[i] = link_at(scene, i);
     return CW_OK;
+}
+
+void cw_moveit_scene_supersede(cw_moveit_scene *scene)
+{
+    scene->supersedes = true;
+    for (cw_link_def *link = scene->defs; link < scene->defs + scene->link_count; link++)
+        link->value_assumed |= link->value_from_scene; /* until the arm is built */
 }
 
 static void free_object(void *memory)

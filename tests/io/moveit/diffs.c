@@ -170,6 +170,15 @@ START_TEST(a_later_scene_replaces_the_held_value_of_an_earlier_one)
 }
 END_TEST
 
+START_TEST(no_scene_replaces_the_held_value_of_a_request)
+{
+    cw_robot *first = robot;
+    ASSERT_OK(load_problem(requests[2].text, &robot, &error));
+    cw_robot_release(first);
+    ck_assert(grip_after(OBJECTS("") STATE) == 0.36);
+}
+END_TEST
+
 START_TEST(a_goal_cannot_move_a_held_joint)
 {
     cw_robot *arm;
@@ -197,6 +206,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_refused_diff_adds_nothing, 0, COUNT(refusals));
     tcase_add_loop_test(tests, a_request_starts_from_the_scene, 0, COUNT(requests));
     tcase_add_test(tests, a_later_scene_replaces_the_held_value_of_an_earlier_one);
+    tcase_add_test(tests, no_scene_replaces_the_held_value_of_a_request);
     tcase_add_test(tests, a_goal_cannot_move_a_held_joint);
     tcase_add_test(tests, a_whole_start_borrows_no_joint_from_the_scene);
 }
