@@ -27,9 +27,9 @@ typedef struct cw_pick_def {
 /* Takes the object out of the world, and attaches it to the link just where it lies in `state`.
  * Links that were allowed to touch it still are.
  *
- * A robot that does not hold it would see it nowhere. So in this world and its copies, checkers and
- * guards of such a robot fail with CW_ERROR_ARGUMENT until the object is placed, added again, or
- * given up with cw_world_remove. */
+ * A robot that does not hold it just so would miss it. So in this world and its copies, checkers
+ * and guards of such a robot fail with CW_ERROR_ARGUMENT until the object is placed, added again,
+ * or given up with cw_world_remove. */
 CW_API cw_status cw_robot_pick(const cw_robot *arm, cw_world *world, const cw_pick_def *def,
                                const double *state, cw_robot **out, cw_error *error);
 

@@ -444,7 +444,8 @@ class Checker:
 
         It trusts neither the proof nor the engine.
         """
-        return verify(self._handle, self._robot, self._world, *self._subject(motion), proof)
+        still = self._still()
+        return verify(still._handle, self._robot, still._world, *self._subject(motion), proof)
 
     def _subject(self, motion: AnyMotion) -> tuple[Floats | None, _core.Trajectory | None]:
         if isinstance(motion, Trajectory):
@@ -455,8 +456,7 @@ class Checker:
         return f"<Checker of {self._robot!r} in {self._world!r}, margin {self.margin:g}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        # A pickled world forgets what was picked out of it, so a checker that lacks that must fail.
-        self._still()
+        self._still()  # a checker that a pick has outdated fails here, and not in a worker
         return versioned(robot=self._robot, world=self._world, options=self._options)
 
     def __setstate__(self, state: dict[str, Any]) -> None:

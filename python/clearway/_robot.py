@@ -89,9 +89,11 @@ class Robot:
         if not isinstance(handle, _core.Robot):
             raise TypeError("make a robot with Robot.load, Robot.cell, Robot.arm or Robot.rigid")
         self._take(handle)
-        # The scaling factors of its limits files, and the MoveIt scenes that it has taken up.
+        # The scaling factors of its limits files, the MoveIt scenes that it last took up, and the
+        # pairs that only those allow.
         self._scaling: tuple[float, float] = like._scaling if like else (1.0, 1.0)
         self._scenes: frozenset[bytes] = like._scenes if like else frozenset()
+        self._scenes_pairs: frozenset[frozenset[str]] = like._scenes_pairs if like else frozenset()
 
     def _take(self, handle: _core.Robot) -> None:
         self._handle = handle
@@ -302,13 +304,15 @@ class Robot:
         """With an object that is taken out of `world`, and held by `link` where it lies in `state`.
 
         Its further parts, "NAME#2" and so on, go with it. It may rest on `supports` while it is
-        held. Checkers and guards of a robot that does not hold it raise `ArgumentError` until it is
-        placed, added again, or given up with `World.remove`.
+        held. Checkers and guards of a robot that does not hold it so raise `ArgumentError` until it
+        is placed, added again, or given up with `World.remove`.
         """
         robot = world._fit(self)
         options = {"object": name, "link": link, "supports": names(supports)}
         with world._lock:
-            return Robot(robot._handle.pick(world._handle, self.state(state), options), robot)
+            holding = Robot(robot._handle.pick(world._handle, self.state(state), options), robot)
+            world._grasps[name] = link, holding.links[name].origin
+        return holding
 
     def place(self, world: World, name: str, state: State) -> Robot:
         """Without an attached object, which is left in `world` where it lies in `state`.
@@ -318,12 +322,26 @@ class Robot:
         robot = world._fit(self)
         with world._lock:
             emptied = Robot(robot._handle.place(world._handle, self.state(state), name), robot)
-            world._posed |= robot.links.keys() - emptied.links.keys()
+            for part in robot.links.keys() - emptied.links.keys():
+                world._note_added(part)
         return emptied
 
     def allow(self, link: str, other: str) -> Robot:
         """With a link that may go to any depth into a link, an object, or all objects ("*")."""
-        return Robot(self._handle.allow(link, other), self)
+        robot = Robot(self._handle.allow(link, other), self)
+        robot._scenes_pairs -= {frozenset((link, other))}
+        return robot
+
+    def _without_scenes_pairs(self) -> Robot:
+        """What it holds keeps its pairs, since a later scene need not know of that."""
+        held = {name for name, link in self.links.items() if link.attached}
+        stale = {pair for pair in self._scenes_pairs if not pair & held}
+        if not stale:
+            return self
+        kept = [pair for pair in self.allowed if frozenset(pair) not in stale]
+        robot = Robot(Robot.arm(self.links.values(), kept)._handle, self)
+        robot._scenes_pairs -= stale
+        return robot
 
     def rest(self, link: str, support: str, offset: ArrayLike | None = None) -> Robot:
         """With a link that may rest on `support`, slide on it, lift off and be set down.
@@ -425,6 +443,7 @@ class Robot:
             motion=self.motion,
             scaling=self._scaling,
             scenes=self._scenes,
+            scenes_pairs=self._scenes_pairs,
         )
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -438,6 +457,7 @@ class Robot:
             for support, offset in body["rests"].items():
                 robot = robot.rest("body", support, offset)
         vars(self).update(vars(robot), _scaling=state["scaling"], _scenes=state["scenes"])
+        self._scenes_pairs = state.get("scenes_pairs", frozenset())
 
 
 def _is_named(values: Any) -> bool:

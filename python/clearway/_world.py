@@ -28,6 +28,7 @@ from ._arrays import (
 )
 from ._errors import ArgumentError, Error, FormatError, NotFoundError, UnsupportedError
 from ._interrupt import interruptible
+from ._link import Link
 from ._robot import Robot, robot_of
 from ._shape import Shape, SharedShapes, handle_of
 from ._trimesh import objects_of
@@ -92,6 +93,7 @@ class World:
         self._assumptions: tuple[str, ...] = ()  # of the loader, where the library cannot tell
         # Names that were given a pose since a MuJoCo scene last looked, so it knows what to undo.
         self._posed: set[str] = set()
+        self._grasps: dict[str, tuple[str, Pose]] = {}  # of what is picked: its link, and its pose
 
     @staticmethod
     def load(
@@ -170,6 +172,8 @@ class World:
         scenes, placed = self._scenes, self._scenes_fingerprint is not None
         if scenes is None or (placed and scenes.digest in robot._scenes):
             return robot
+        if scenes.digest not in robot._scenes:
+            robot = robot._without_scenes_pairs()
         objects, arm = scenes.read(robot)
         fingerprint = objects._handle.fingerprint()
         with self._lock:
@@ -185,6 +189,7 @@ class World:
             return robot
         fitted = Robot(arm, robot)
         fitted._scenes = frozenset({scenes.digest})
+        fitted._scenes_pairs |= {*map(frozenset, fitted.allowed)} - {*map(frozenset, robot.allowed)}
         return fitted
 
     def _take(self, other: World) -> None:
@@ -197,7 +202,11 @@ class World:
         place = pose_of(pose)
         with self._lock:
             self._objects.add(name, handle_of(shape), place)
-            self._posed.add(name)
+            self._note_added(name)
+
+    def _note_added(self, name: str) -> None:
+        self._posed.add(name)
+        self._grasps.pop(name, None)
 
     def move(self, name: str, pose: Pose) -> None:
         """Gives an object a whole new pose, so `x y z` alone undoes any turn. No tree is built.
@@ -221,12 +230,14 @@ class World:
         with self._lock:
             self._handle.remove(name)
             self._posed.discard(name)
+            self._grasps.pop(name, None)
 
     def copy(self) -> World:
         """A world with the same objects, which later changes to this one do not reach."""
         world = World()
         with self._lock:
             vars(world).update(vars(self), _objects=self._objects.copy(), _posed=set())
+            world._grasps = dict(self._grasps)
         return world
 
     __copy__ = copy
@@ -270,11 +281,20 @@ class World:
             scenes=still._scenes and vars(still._scenes),
             scenes_fingerprint=still._scenes_fingerprint,
             assumptions=still._assumptions,
+            grasps=still._grasps,
         )
+
+    def _pick_again(self, name: str, link: str, pose: Pose) -> None:
+        """Only the grasp is remembered, so any shape and any hand of that name will do."""
+        ball = Shape.sphere(1)
+        self.add(name, ball, pose)
+        Robot.arm([Link(link, kind="continuous", parts=[ball])]).pick(self, name, link, [0])
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         check_version(state)
         World.__init__(self)
+        for name, (link, pose) in state.get("grasps", {}).items():
+            self._pick_again(name, link, pose)
         self._scenes = state["scenes"] and _MoveItScenes(**state["scenes"])
         self._scenes_fingerprint = state["scenes_fingerprint"]
         self._assumptions = state.get("assumptions", ())

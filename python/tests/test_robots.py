@@ -75,6 +75,10 @@ def test_pick_and_place_move_an_object(arm: cw.Robot, world: cw.World) -> None:
     assert "post" not in world and "post" in holding.links
     with pytest.raises(cw.ArgumentError, match="'post' was picked"):
         pickle.dumps(before)
+    sent = pickle.loads(pickle.dumps(world))
+    assert cw.Checker(pickle.loads(pickle.dumps(holding)), sent).check(AHEAD)
+    with pytest.raises(cw.ArgumentError, match="'post' was picked"):
+        cw.Checker(arm, sent)
     holding.place(world, "post", [math.pi / 2, 0, 0])
     assert world["post"].pose[:3] == pytest.approx([0, 0.6, 0.2])
 

@@ -225,3 +225,16 @@ def test_readings_that_share_a_stamp_must_agree(arm: cw.Robot, tmp_path: Path) -
             bag.write(connection, received, STORE.serialize_cdr(message, kind.__msgtype__))
     with pytest.raises(cw.FormatError, match="this stamp"):
         ros.read_bag(tmp_path / "run", arm)
+
+
+def test_a_later_scene_allows_and_pads_for_itself(arm: cw.Robot) -> None:
+    ball = {"primitives": [{"type": 2, "dimensions": [0.1]}], "pose": {"position": [0.6, 0, 0.26]}}
+    scene = {"world": {"collision_objects": [{"id": "ball", **ball}]}}
+    matrix = {"entry_names": ["forearm", "ball"], "entry_values": [[0, 1], [1, 0]]}
+    lenient = cw.Checker(arm, ros.read_world(scene | {"allowed_collision_matrix": matrix}))
+    assert lenient.check(AHEAD)
+    holding = lenient.robot.attach("cup", cw.Shape.sphere(0.01), "forearm")
+    padding = [{"link_name": "forearm", "padding": 0.05}]
+    later = cw.Checker(holding, ros.read_world(scene | {"link_padding": padding}, robot=arm))
+    assert ("forearm", "ball") not in later.robot.allowed and not later.check(AHEAD)
+    assert later.robot.links["cup"].padding == 0.05

@@ -143,8 +143,11 @@ cw_status cw_robot_pick(const cw_robot *arm, cw_world *world, const cw_pick_def 
     cw_world *objects;
     CW_TRY(cw_world_copy(world, &objects, error));
     cw_status status = attach(arm, objects, def, state, out, error);
+    cw_link_def held = CW_LINK_DEF_INIT;
     if (status == CW_OK)
-        status = cw_world_pick(world, def->object, error);
+        status = cw_robot_get_link(*out, cw_robot_find_link(*out, def->object), &held, error);
+    if (status == CW_OK)
+        status = cw_world_pick(world, &held, error);
     if (status == CW_OK)
         remove_further_parts(*out, (uint32_t)cw_robot_link_count(arm),
                              (uint32_t)cw_robot_link_count(*out), def->object, world);

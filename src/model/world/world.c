@@ -28,24 +28,10 @@ void cw_world_release(cw_world *world)
     if (!world || !cw_drop(&world->references))
         return;
     cw_index_clear(&world->index);
-    cw_index_clear(&world->picked);
+    cw_grasps_clear(&world->grasps);
     cw_history_clear(&world->history);
     pthread_mutex_destroy(&world->lock);
     free(world);
-}
-
-static cw_status add_to(cw_index *index, const cw_entry *entry, cw_error *error)
-{
-    return cw_index_add(index, entry) ? CW_OK : CW_OUT_OF_MEMORY(error, "adding an object");
-}
-
-/* Returns whether the index had an entry of that name. */
-static bool drop_from(cw_index *index, const char *name)
-{
-    cw_entry *entry = cw_index_find(index, name);
-    if (entry)
-        cw_index_remove(index, entry);
-    return entry != NULL;
 }
 
 static cw_status insert(cw_world *world, const cw_entry *entry, cw_error *error)
@@ -55,8 +41,9 @@ static cw_status insert(cw_world *world, const cw_entry *entry, cw_error *error)
                        entry->name);
     if (cw_index_count(&world->index) == CW_MAX_OBJECTS)
         return CW_FAIL(error, CW_ERROR_LIMIT, "a world holds at most %d objects", CW_MAX_OBJECTS);
-    CW_TRY(add_to(&world->index, entry, error));
-    drop_from(&world->picked, entry->name);
+    if (!cw_index_add(&world->index, entry))
+        return CW_OUT_OF_MEMORY(error, "adding an object");
+    cw_grasps_drop(&world->grasps, entry->name);
     return CW_OK;
 }
 
@@ -81,8 +68,8 @@ cw_status cw_world_copy(const cw_world *world, cw_world **out, cw_error *error)
         cw_lock(&world->lock);
         for (size_t i = 0; i < cw_index_count(&world->index) && status == CW_OK; i++)
             status = insert(*out, cw_index_at(&world->index, i), error);
-        for (size_t i = 0; i < cw_index_count(&world->picked) && status == CW_OK; i++)
-            status = add_to(&(*out)->picked, cw_index_at(&world->picked, i), error);
+        if (status == CW_OK)
+            status = cw_grasps_copy(world->grasps, &(*out)->grasps, error);
         cw_unlock(&world->lock);
     } else {
         status = CW_FAIL(error, CW_ERROR_ARGUMENT, "the world is NULL");
@@ -159,15 +146,18 @@ cw_status cw_world_replace(cw_world *world, const char *name, cw_shape *shape, c
 cw_status cw_world_remove(cw_world *world, const char *name, cw_error *error)
 {
     CW_TRY(begin_change(world, name, error));
-    const bool found = drop_from(&world->index, name) || drop_from(&world->picked, name);
+    cw_entry *entry = cw_index_find(&world->index, name);
+    const bool found = entry || cw_grasps_drop(&world->grasps, name);
+    if (entry)
+        cw_index_remove(&world->index, entry);
     return finish_change(world, found ? CW_OK : not_found(name, error));
 }
 
-cw_status cw_world_pick(cw_world *world, const char *name, cw_error *error)
+cw_status cw_world_pick(cw_world *world, const cw_link_def *held, cw_error *error)
 {
     cw_entry *entry;
-    CW_TRY(lock_entry(world, name, &entry, error));
-    const cw_status status = add_to(&world->picked, entry, error);
+    CW_TRY(lock_entry(world, held->name, &entry, error));
+    const cw_status status = cw_grasps_add(&world->grasps, held, error);
     if (status == CW_OK)
         cw_index_remove(&world->index, entry);
     return finish_change(world, status);
@@ -236,25 +226,12 @@ uint64_t cw_world_fingerprint(const cw_world *world)
     return sum;
 }
 
-static cw_status require_picked(const cw_world *world, const cw_robot *robot, cw_error *error)
-{
-    for (size_t i = 0; i < cw_index_count(&world->picked); i++) {
-        const char *name = cw_index_at(&world->picked, i)->name;
-        if (cw_robot_find_link(robot, name) == CW_NO_INDEX)
-            return CW_FAIL(error, CW_ERROR_ARGUMENT,
-                           "'%s' was picked out of this world, and this robot does not hold it: "
-                           "use the robot that picking gave, or remove the object if it is gone",
-                           name);
-    }
-    return CW_OK;
-}
-
 cw_status cw_world_snapshot(cw_world *world, const cw_robot *robot, cw_snapshot **out,
                             cw_error *error)
 {
     cw_lock(&world->lock);
     cw_snapshot *snapshot = world->current;
-    cw_status status = require_picked(world, robot, error);
+    cw_status status = cw_grasps_require(world->grasps, robot, error);
     if (status == CW_OK && !snapshot)
         status = cw_history_snapshot(&world->history, &world->index, &snapshot, error);
     if (status == CW_OK) {

@@ -2,15 +2,14 @@
 #define CW_MODEL_WORLD_WORLD_H
 
 #include "base/lock.h"
+#include "model/world/grasps.h"
 #include "model/world/history.h"
-
-#include <clearway/arm.h>
 
 struct cw_world {
     cw_references references;
     pthread_mutex_t lock; /* guards all below; `current` may be compared without it */
     cw_index index;
-    cw_index picked; /* the objects that a robot has taken, and that have not come back */
+    cw_grasp *grasps;
     cw_history history;
     _Atomic(cw_snapshot *) current; /* the history's latest; NULL from a change to the next query */
 };
@@ -22,11 +21,12 @@ static inline bool cw_world_is_as(cw_world *world, const cw_snapshot *snapshot)
 }
 
 /* The world as it now is. The caller releases the snapshot. Fails with CW_ERROR_MEMORY, or with
- * CW_ERROR_ARGUMENT if the robot lacks a picked object, which it would then see nowhere. */
+ * CW_ERROR_ARGUMENT unless the robot holds the picked objects, which it would otherwise miss. */
 cw_status cw_world_snapshot(cw_world *world, const cw_robot *robot, cw_snapshot **out,
                             cw_error *error);
 
-/* As cw_world_remove, and the object counts as picked until it is added or removed. */
-cw_status cw_world_pick(cw_world *world, const char *name, cw_error *error);
+/* Takes out the object that has become this link. It counts as picked until it is added or removed.
+ */
+cw_status cw_world_pick(cw_world *world, const cw_link_def *held, cw_error *error);
 
 #endif

@@ -464,6 +464,14 @@ START_TEST(an_object_is_never_left_behind_or_lost)
     ASSERT_OK(cw_robot_place(holding, world, "pan", home, &emptied, &error));
     ck_assert(has_object(world, "pan#2") && cw_robot_link_count(emptied) == MOST_JOINTS);
     ASSERT_OK(cw_check_state(empty, home, &result, &error));
+
+    cw_robot *regrasped;
+    cw_checker *former;
+    const double turned[] = {1, 0.25, 0.75, 0, -1, 0};
+    ASSERT_OK(cw_robot_pick(emptied, world, &pick, turned, &regrasped, &error));
+    ASSERT_FAILS(cw_checker_create(holding, world, NULL, &former, &error), CW_ERROR_ARGUMENT,
+                 "'pan' was");
+    cw_robot_release(regrasped);
     cw_robot_release(emptied);
     cw_robot_release(holding);
     cw_world_release(copy);
