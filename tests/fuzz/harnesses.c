@@ -159,7 +159,7 @@ static cw_status read_request(const char *file, cw_error *error)
     def.request_file = file;
     def.takes_constraints = true;
     cw_scene *scene;
-    if (cw_scene_load(&def, &scene, error) != CW_OK)
+    if (cw_scene_load(&def, &scene, NULL) != CW_OK)
         return first_goal;
     cw_scene_info info = CW_SCENE_INFO_INIT;
     cw_scene_get_info(scene, &info);
