@@ -201,7 +201,7 @@ static cw_status apply_files(cli_arm *arm, cw_motion_file *motion, cw_scene_info
         replace_robot(arm, scene, changed);
     if (!arm->limits_file)
         return CW_OK;
-    if (!cli_is_arm(scene->robot))
+    if (!cli_is_arm(scene->robot) || arm->robot_count == 0)
         return CLI_MISUSE(error, "--limits is only for a robot that is a URDF");
     CW_TRY(cli_robots_limit(arm, scene->robot, &changed, error));
     replace_robot(arm, scene, changed);
