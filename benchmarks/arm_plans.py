@@ -12,6 +12,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -63,26 +64,33 @@ def length_of(path: Path) -> float:
     return sum(map(math.dist, rows, rows[1:]))
 
 
+def run_plan(
+    program: Path, robot: Path, scene: Path, options: Mapping[str, object]
+) -> subprocess.CompletedProcess[str]:
+    """On one thread. It exits on any failure but that of finding no path."""
+    common = {
+        "--robot": robot / f"{robot.name}.urdf",
+        "--srdf": robot / f"{robot.name}.srdf",
+        "--world": scene,
+        "--threads": 1,
+    }
+    words = [str(word) for option in {**common, **options}.items() for word in option]
+    done = subprocess.run(
+        [program, "plan", "--json", *words], capture_output=True, text=True, check=False
+    )
+    if done.returncode not in (0, 1):
+        sys.exit(f"{program} failed on {scene}: {done.stderr.strip()}")
+    return done
+
+
 def plan(program: Path, robot: Path, scene: Path) -> Run:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "plan.path"
         options = {
-            "--robot": robot / f"{robot.name}.urdf",
-            "--srdf": robot / f"{robot.name}.srdf",
-            "--world": scene,
             "--request": scene.with_name(scene.name.replace("scene", "request")),
-            "--threads": 1,
             "-o": path,
         }
-        words = [str(word) for option in options.items() for word in option]
-        done = subprocess.run(
-            [program, "plan", "--json", *words],
-            capture_output=True,
-            text=True,
-            check=False,
-        )
-        if done.returncode not in (0, 1):
-            sys.exit(f"{program} failed on {scene}: {done.stderr.strip()}")
+        done = run_plan(program, robot, scene, options)
         answer = json.loads(done.stdout)
         load = 1e3 * answer["load_seconds"]
         if not answer["solved"]:

@@ -9,7 +9,6 @@ It needs `pip install pin pyyaml`.
 import json
 import math
 import statistics
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -65,25 +64,13 @@ def plan(program: Path, robot: Path, model: Any, scene: Path, seed: int) -> Run:
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder) / ("plan.csv" if limits.exists() else "plan.path")
         options = {
-            "--robot": robot / f"{robot.name}.urdf",
-            "--srdf": robot / f"{robot.name}.srdf",
-            "--world": scene,
             "--start": " ".join(f"{name}={start[name]}" for name in model.names[1:]),
             "--goal-pose": f"{hand}: {pose}",
             "--time": TIME_LIMIT,
             "--seed": seed,
-            "--threads": 1,
             "-o": output,
         } | ({"--limits": limits} if limits.exists() else {})
-        words = [str(word) for option in options.items() for word in option]
-        done = subprocess.run(
-            [program, "plan", "--json", *words],
-            capture_output=True,
-            text=True,
-            check=False,
-        )
-        if done.returncode not in (0, 1):
-            sys.exit(f"{program} failed on {scene}: {done.stderr.strip()}")
+        done = arm_plans.run_plan(program, robot, scene, options)
         if done.returncode == 1:
             print(f"{scene}: {done.stderr.strip()}", file=sys.stderr)
             return Run(math.inf, 0, 0)
