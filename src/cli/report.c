@@ -44,6 +44,14 @@ json_t *cli_json_text(const char *text)
     return string;
 }
 
+json_t *cli_json_numbers(const double *numbers, size_t count)
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < count; i++)
+        (void)json_array_append_new(array, json_real(numbers[i]));
+    return array;
+}
+
 void cli_json_set(json_t *object, const char *key, json_t *value)
 {
     (void)json_object_set_new(object, key, value ? value : json_null());

@@ -27,6 +27,8 @@ json_t *cli_json_start(void);
 /* A JSON string, even for a file name that is not UTF-8; JSON's null for NULL. */
 json_t *cli_json_text(const char *text);
 
+json_t *cli_json_numbers(const double *numbers, size_t count);
+
 /* Sets a member, taking over `value`. NULL, which jansson gives for a NaN, becomes null. */
 void cli_json_set(json_t *object, const char *key, json_t *value);
 

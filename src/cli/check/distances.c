@@ -60,14 +60,6 @@ static void print_pair(const cw_checker *checker, const cw_distance *found, size
                   cw_checker_object_name(checker, found->object));
 }
 
-static json_t *numbers_json(const double *numbers, size_t count)
-{
-    json_t *json = json_array();
-    for (size_t i = 0; i < count; i++)
-        (void)json_array_append_new(json, json_real(numbers[i]));
-    return json;
-}
-
 static json_t *pair_json(const cw_checker *checker, const nearest_pair *pair)
 {
     if (!has_answer(&pair->found))
@@ -79,9 +71,9 @@ static json_t *pair_json(const cw_checker *checker, const nearest_pair *pair)
     if (pair->found.reason == CW_REASON_NONE)
         cli_json_set(json, "reason", json_null());
     cli_json_set(json, "clearance", json_real(pair->found.clearance));
-    cli_json_set(json, "normal", numbers_json(pair->found.normal, 3));
+    cli_json_set(json, "normal", cli_json_numbers(pair->found.normal, 3));
     cli_json_set(json, "gradient",
-                 numbers_json(pair->gradient, cw_robot_dof(cw_checker_robot(checker))));
+                 cli_json_numbers(pair->gradient, cw_robot_dof(cw_checker_robot(checker))));
     return json;
 }
 

@@ -136,11 +136,12 @@ static cw_status time_path(time_job *job, cli_arguments *arguments, cli_report *
             &job->setup, error,
             "Shortcuts leave out %zu of the path's %zu waypoints: give --no-simplify to follow it.",
             job->left_out, job->count));
-    if (timed && count_pauses(job) > 0)
+    const size_t pauses = timed ? count_pauses(job) : 0;
+    if (pauses > 0)
         CW_TRY(cli_setup_note(&job->setup, error,
                               "The arm no longer stops at the input's pauses, of which there are "
                               "%zu: time each move by itself to keep them.",
-                              count_pauses(job)));
+                              pauses));
     if (timed)
         CW_TRY(cli_proof_write_trajectory(&job->setup, job->proof_file, job->timing.trajectory,
                                           report->json, error));

@@ -102,7 +102,7 @@ static cw_status pack(json_t *json, const cw_shape *shape, const cw_shape_conten
         cli_json_set(json, "cell", json_real(contents->cell_size));
         cli_json_set(json, "unknownIsFree", json_boolean(contents->unknown_is_free));
     }
-    cli_json_set(json, "centre", view_numbers(centre, 3));
+    cli_json_set(json, "centre", cli_json_numbers(centre, 3));
     return CW_OK;
 }
 
@@ -126,7 +126,7 @@ static cw_status add_shape(json_t *list, const char *name, const cw_shape *shape
     *room -= size;
 
     json_t *json = json_pack("{so ss so}", "name", cli_json_text(name), "kind",
-                             kinds[contents.kind].name, "pose", view_numbers(pose, 7));
+                             kinds[contents.kind].name, "pose", cli_json_numbers(pose, 7));
     (void)json_array_append_new(list, json);
     void *records = calloc(size + 1, 1);
     if (!records)

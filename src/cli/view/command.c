@@ -98,7 +98,7 @@ static void add_track(const view_job *job)
     const size_t width = cw_rows_width(job->track);
     const double *first = cw_rows_values(job->track) + width - POSE_SIZE;
     for (size_t i = 0; i < cw_rows_count(job->track); i++)
-        (void)json_array_append_new(track, view_numbers(first + i * width, POSE_SIZE));
+        (void)json_array_append_new(track, cli_json_numbers(first + i * width, POSE_SIZE));
 }
 
 /* Without a path, the robot stands at the scene's start, or else at its zero state. */

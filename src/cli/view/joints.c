@@ -27,10 +27,10 @@ static json_t *joint_json(const cw_robot *robot, size_t index)
     cli_json_set(json, "unit", json_string(link.kind == CW_JOINT_PRISMATIC ? "m" : "rad"));
     if (link.kind != CW_JOINT_CONTINUOUS && fabs(link.lower) < CW_MAX_COORDINATE &&
         fabs(link.upper) < CW_MAX_COORDINATE)
-        cli_json_set(json, "limits", view_numbers((const double[]){link.lower, link.upper}, 2));
+        cli_json_set(json, "limits", cli_json_numbers((const double[]){link.lower, link.upper}, 2));
     if (link.max_velocity > 0 && isfinite(link.max_velocity))
         cli_json_set(json, "speedLimits",
-                     view_numbers((const double[]){-link.max_velocity, link.max_velocity}, 2));
+                     cli_json_numbers((const double[]){-link.max_velocity, link.max_velocity}, 2));
     return json;
 }
 

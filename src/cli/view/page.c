@@ -21,14 +21,6 @@ cw_status view_probe(cw_error *error)
                    "libjs-three, then run cmake and build again");
 }
 
-json_t *view_numbers(const double *numbers, size_t count)
-{
-    json_t *array = json_array();
-    for (size_t i = 0; i < count; i++)
-        (void)json_array_append_new(array, json_real(numbers[i]));
-    return array;
-}
-
 /* Only '<' can end a script element or change how it is parsed. JSON has it only inside strings,
  * where the escape means the same. */
 static int write_inert(const char *text, size_t size, void *stream)

@@ -50,7 +50,7 @@ static cw_status add_region(film *f, cw_error *error)
         (void)json_array_append_new(
             faces, json_pack("[ffff]", rows[0][i], rows[1][i], rows[2][i], rows[3][i]));
     (void)json_array_append_new(
-        f->regions, json_pack("{so so}", "centre", view_numbers(frame, 3), "faces", faces));
+        f->regions, json_pack("{so so}", "centre", cli_json_numbers(frame, 3), "faces", faces));
     return CW_OK;
 }
 
@@ -84,13 +84,13 @@ static cw_status add_frame(film *f, const stretch *s, double time, cw_error *err
     if (f->motion->carry)
         view_carry_place(f->motion->carry, json_array_size(f->segments), f->poses);
     json_t *frame = json_pack("{sI sf so}", "segment", (json_int_t)json_array_size(f->segments),
-                              "time", time, "poses", view_numbers(f->poses, POSE_SIZE * links));
+                              "time", time, "poses", cli_json_numbers(f->poses, POSE_SIZE * links));
     (void)json_array_append_new(f->frames, frame);
     const size_t plotted = view_plotted_count(f->motion);
     if (plotted > 0)
-        cli_json_set(frame, "values", view_numbers(f->state, plotted));
+        cli_json_set(frame, "values", cli_json_numbers(f->state, plotted));
     if (plotted > 0 && s->curve)
-        cli_json_set(frame, "speeds", view_numbers(speeds, plotted));
+        cli_json_set(frame, "speeds", cli_json_numbers(speeds, plotted));
 
     const view_query query = {f->checker, f->state, f->state, NULL, f->work_limit, &f->spare_work};
     view_clearance clearance;

@@ -90,6 +90,4 @@ cw_status view_measure(const view_query *query, double limit, view_clearance *cl
 cw_status view_add_nearest(json_t *frame, const view_query *query, double clearance,
                            cw_error *error);
 
-json_t *view_numbers(const double *numbers, size_t count);
-
 #endif
