@@ -97,13 +97,15 @@ def _recording(
         if values := joint_values(message, robot):
             readings.append((stamp.sec * 10**9 + stamp.nanosec or received, values))
     known = {} if default is None else robot.named(default)
-    heard: dict[tuple[int, str], float] = {}
+    firsts: dict[str, tuple[int, float]] = {}  # each joint's latest stamp, and its first value then
     states = {}
     for time, values in sorted(readings, key=lambda reading: reading[0]):
         with _naming(f"the JointState at {time / 1e9:.9f} s"):
             moving = {name: values[name] for name in robot.joint_names if name in values}
             for name, value in moving.items():
-                if abs(heard.setdefault((time, name), value) - value) > _ROUNDING:
+                if name not in firsts or firsts[name][0] != time:
+                    firsts[name] = time, value
+                elif abs(firsts[name][1] - value) > _ROUNDING:
                     raise FormatError(f"another with this stamp has joint {name!r} elsewhere")
             known |= moving
             if len(known) == robot.dof and moving:

@@ -456,7 +456,8 @@ class Checker:
         return f"<Checker of {self._robot!r} in {self._world!r}, margin {self.margin:g}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        self._still()  # a checker that a pick has outdated fails here, and not in a worker
+        if self._world._grasps:
+            self._still()  # a checker that a pick has outdated fails here, and not in a worker
         return versioned(robot=self._robot, world=self._world, options=self._options)
 
     def __setstate__(self, state: dict[str, Any]) -> None:

@@ -9,11 +9,10 @@ import numpy as np
 
 from ._arrays import Floats
 from ._errors import UnsupportedError
+from ._robot import _ROUNDING
 
 if TYPE_CHECKING:
     from ._trajectory import Trajectory
-
-_ROUNDING = 1e-5  # CW_LIMIT_ROUNDING
 
 
 def _speeds(trajectory: Trajectory, point: int) -> Floats:
