@@ -30,7 +30,10 @@ CW_API cw_status cw_world_add(cw_world *world, const char *name, cw_shape *shape
                               const double pose[7], cw_error *error);
 
 /* Gives an object a new pose; NULL is the identity. Fails with CW_ERROR_NOT_FOUND or
- * CW_ERROR_ARGUMENT. */
+ * CW_ERROR_ARGUMENT.
+ *
+ * Its further parts, which files name "NAME#2" and so on, have poses of their own, so move each.
+ * Until each has been moved once or removed, queries fail with CW_ERROR_ARGUMENT. */
 CW_API cw_status cw_world_move(cw_world *world, const char *name, const double pose[7],
                                cw_error *error);
 

@@ -93,6 +93,7 @@ class World:
         self._assumptions: tuple[str, ...] = ()  # of the loader, where the library cannot tell
         # Names that were given a pose since a MuJoCo scene last looked, so it knows what to undo.
         self._posed: set[str] = set()
+        self._moved: set[str] = set()  # since they were added, which a pickle must know
         self._grasps: dict[str, tuple[str, Pose]] = {}  # of what is picked: its link, and its pose
 
     @staticmethod
@@ -206,12 +207,14 @@ class World:
 
     def _note_added(self, name: str) -> None:
         self._posed.add(name)
+        self._moved.discard(name)
         self._grasps.pop(name, None)
 
     def move(self, name: str, pose: Pose) -> None:
         """Gives an object a whole new pose, so `x y z` alone undoes any turn. No tree is built.
 
-        A file's further parts, "NAME#2" and so on, have poses of their own: move each.
+        A file's further parts, "NAME#2" and so on, have poses of their own, so move each. Until
+        each has been moved once or removed, queries raise `ArgumentError`.
         """
         if pose is None:
             raise ArgumentError(f"the new pose of {name!r} is None")
@@ -219,6 +222,7 @@ class World:
         with self._lock:
             self._handle.move(name, place)
             self._posed.add(name)
+            self._moved.add(name)
 
     def replace(self, name: str, shape: Shape) -> None:
         """Gives an object a new shape, with no moment in which it has none."""
@@ -230,6 +234,7 @@ class World:
         with self._lock:
             self._handle.remove(name)
             self._posed.discard(name)
+            self._moved.discard(name)
             self._grasps.pop(name, None)
 
     def copy(self) -> World:
@@ -237,7 +242,7 @@ class World:
         world = World()
         with self._lock:
             vars(world).update(vars(self), _objects=self._objects.copy(), _posed=set())
-            world._grasps = dict(self._grasps)
+            world._moved, world._grasps = set(self._moved), dict(self._grasps)
         return world
 
     __copy__ = copy
@@ -281,6 +286,7 @@ class World:
             scenes=still._scenes and vars(still._scenes),
             scenes_fingerprint=still._scenes_fingerprint,
             assumptions=still._assumptions,
+            moved=still._moved,
             grasps=still._grasps,
         )
 
@@ -300,3 +306,6 @@ class World:
         self._assumptions = state.get("assumptions", ())
         for name, (shape, pose) in state["objects"].items():
             self.add(name, shape, pose)
+        self._moved = state["objects"].keys() & state.get("moved", ())
+        for name in self._moved:
+            self._objects.move(name, pose_of(state["objects"][name][1]))

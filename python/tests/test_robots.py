@@ -83,6 +83,20 @@ def test_pick_and_place_move_an_object(arm: cw.Robot, world: cw.World) -> None:
     assert world["post"].pose[:3] == pytest.approx([0, 0.6, 0.2])
 
 
+def test_a_part_that_is_left_behind_is_named(arm: cw.Robot) -> None:
+    world = cw.World()
+    for name in "pan", "pan#2":
+        world.add(name, cw.Shape.sphere(0.1), [5, 0, 0])
+    world.move("pan", [6, 0, 0])
+    for each in world, pickle.loads(pickle.dumps(world)):
+        with pytest.raises(cw.ArgumentError, match="without its part 'pan#2'"):
+            cw.Checker(arm, each).check(AHEAD)
+        with pytest.raises(cw.ArgumentError, match="without its part 'pan#2'"):
+            arm.pick(each, "pan", "forearm", AHEAD)
+        each.move("pan#2", [6, 0, 0])
+        assert cw.Checker(arm, pickle.loads(pickle.dumps(each))).check(AHEAD)
+
+
 def test_the_robots_of_a_cell_meet() -> None:
     facing = [1.2, 0, 0, 0, 0, 1, 0]
     cell = cw.Robot.cell([cw.Urdf(URDF, prefix="a_"), cw.Urdf(URDF, prefix="b_", base=facing)])

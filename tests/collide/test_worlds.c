@@ -42,6 +42,36 @@ START_TEST(the_next_query_sees_each_change)
 }
 END_TEST
 
+START_TEST(no_query_passes_while_a_part_is_left_behind)
+{
+    cw_checker *checker = cube_and_sheet(CW_MOTION_SLERP, 0, 0), *other;
+    cw_world *world = cw_checker_world(checker), *copy;
+    ASSERT_OK(cw_world_remove(world, "obstacle", &error));
+    test_mesh cube = {0};
+    mesh_add_cube(&cube, XYZ(0, 0, 0), 1);
+    const char *const names[] = {"a",     "pan",  "pan lid", "pan#10", "pan#3",
+                                 "pan#b", "pan2", "pot",     "pot#2"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        add_object(world, names[i], mesh_def(&cube), AT(0, 9, 0));
+    ASSERT_OK(cw_world_move(world, "pot#2", AT(0, 8, 0), &error));
+    ASSERT_OK(cw_world_move(world, "pot", AT(0, 8, 0), &error));
+    ck_assert_str_eq(blocker_along_x(checker), "free");
+
+    cw_result result = CW_RESULT_INIT;
+    ASSERT_OK(cw_world_move(world, "pan", AT(0, 5, 0), &error));
+    ASSERT_FAILS(cw_check_state(checker, AT(0, 0, 0), &result, &error), CW_ERROR_ARGUMENT,
+                 "'pan' was moved without its part 'pan#10'");
+    ASSERT_OK(cw_world_move(world, "pan#10", AT(0, 0, 0), &error));
+    ASSERT_OK(cw_world_copy(world, &copy, &error));
+    ASSERT_FAILS(cw_checker_create(cw_checker_robot(checker), copy, NULL, &other, &error),
+                 CW_ERROR_ARGUMENT, "'pan#3'");
+    ASSERT_OK(cw_world_remove(world, "pan#3", &error));
+    ck_assert_str_eq(blocker_along_x(checker), "pan#10");
+    cw_world_release(copy);
+    cw_checker_destroy(checker);
+}
+END_TEST
+
 START_TEST(an_empty_world_blocks_nothing)
 {
     cw_checker *checker = cube_and_sheet(CW_MOTION_SLERP, 1, 0);
@@ -208,6 +238,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_next_query_sees_each_change);
+    tcase_add_test(tests, no_query_passes_while_a_part_is_left_behind);
     tcase_add_test(tests, an_empty_world_blocks_nothing);
     tcase_add_test(tests, fingerprints_follow_geometry_and_not_names);
     tcase_add_test(tests, objects_and_their_triangles_read_back_as_given);

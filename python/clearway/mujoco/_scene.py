@@ -106,7 +106,8 @@ class Scene:
         poses = self._geom_poses()
         changed = {self._names[i] for i in np.flatnonzero((poses != self._placed).any(1)).tolist()}
         with self.world._lock:
-            for name in changed | (self.world._posed & self._objects.keys()):
+            # "NAME#2" goes before "NAME", so that no other thread finds it left behind.
+            for name in sorted(changed | (self.world._posed & self._objects.keys()), reverse=True):
                 with contextlib.suppress(NotFoundError):
                     self.world.move(name, self._pose(self._objects[name]))
             self.world._posed.clear()

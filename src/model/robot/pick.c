@@ -1,6 +1,7 @@
 #define CW_DOUBLE
 #include "base/sized.h"
 #include "math/pose.h"
+#include "model/world/parts.h"
 #include "model/world/world.h"
 
 #include <clearway/inspect.h>
@@ -46,16 +47,6 @@ static pose pose_of_link(const cw_robot *arm, const double *state, uint32_t link
     return pose_from_doubles(numbers);
 }
 
-/* Whether it is the object itself, or a further part of it: "OBJECT#2" and so on. */
-static bool is_part(const char *name, const char *object)
-{
-    const size_t length = strlen(object);
-    if (strncmp(name, object, length) != 0)
-        return false;
-    const char *rest = name + length;
-    return !*rest || (*rest == '#' && rest[1] && !rest[1 + strspn(rest + 1, "0123456789")]);
-}
-
 /* Puts the robot that a call has made in the place of *robot. */
 static cw_status go_on_with(cw_robot **robot, cw_robot *const *made, cw_status status)
 {
@@ -96,11 +87,12 @@ static cw_status attach(const cw_robot *arm, const cw_world *objects, const cw_p
     cw_object_info object = CW_OBJECT_INFO_INIT;
     CW_TRY(find_link(arm, def->link, &link, error));
     CW_TRY(find_object(objects, def->object, &object, error));
+    CW_TRY(cw_parts_require_moved(&objects->index, error));
     for (size_t i = 0; i < def->support_count; i++)
         if (!def->supports[i] || cw_robot_find_link(arm, def->supports[i]) == CW_NO_INDEX)
             CW_TRY(find_object(objects, def->supports[i], &object, error));
     for (size_t i = 0; cw_world_get_object(objects, i, &object); i++)
-        if (is_part(object.name, def->object))
+        if (cw_is_part(object.name, def->object))
             CW_TRY(attach_part(arm, &object, def, pose_of_link(arm, state, link), out, error));
     return CW_OK;
 }
@@ -109,7 +101,7 @@ static bool is_further_part(const cw_robot *arm, uint32_t link, const char *obje
 {
     cw_link_def def = CW_LINK_DEF_INIT;
     return cw_robot_get_link(arm, link, &def, NULL) == CW_OK && def.attached &&
-           is_part(def.name, object) && strcmp(def.name, object) != 0;
+           cw_is_part(def.name, object) && strcmp(def.name, object) != 0;
 }
 
 /* Of the links from `first` to before `end`. */

@@ -1,1 +1,2 @@
-target_sources(clearway_objects PRIVATE grasps.c history.c index.c refit.c snapshot.c world.c)
+target_sources(clearway_objects PRIVATE grasps.c history.c index.c parts.c refit.c snapshot.c
+                                        world.c)

@@ -52,6 +52,17 @@ cw_entry *cw_index_at(const cw_index *index, size_t rank)
     return NULL;
 }
 
+size_t cw_index_rank(const cw_index *index, const cw_entry *entry)
+{
+    size_t rank = 0;
+    for (const cw_index_node *node = index->root; node;) {
+        const bool after = strcmp(entry->name, node->entry.name) > 0;
+        rank += after ? count_of(node->child[0]) + 1 : 0;
+        node = node->child[after];
+    }
+    return rank;
+}
+
 static void list(const cw_index_node *node, cw_entry *entries)
 {
     for (; node; node = node->child[1]) {

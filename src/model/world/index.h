@@ -20,6 +20,9 @@ cw_entry *cw_index_find(const cw_index *index, const char *name);
 /* The entry that has `rank` others before it, or NULL. */
 cw_entry *cw_index_at(const cw_index *index, size_t rank);
 
+/* How many others come before one of its own entries. */
+size_t cw_index_rank(const cw_index *index, const cw_entry *entry);
+
 /* Writes all entries in order. Their names and shapes are borrowed. */
 void cw_index_list(const cw_index *index, cw_entry *entries);
 

@@ -6,11 +6,18 @@
 #include "model/world/refit.h"
 #include "shape/shape.h"
 
+typedef enum cw_placing {
+    CW_PLACING_AS_ADDED,
+    CW_PLACING_LEFT_BEHIND, /* as added, though the object that it is a further part of has moved */
+    CW_PLACING_MOVED
+} cw_placing;
+
 /* An object, as the user placed it. */
 typedef struct cw_entry {
     char *name;
     cw_shape *shape;
     double pose[7];
+    cw_placing placing;
 } cw_entry;
 
 typedef struct cw_snapshot {

@@ -3,6 +3,7 @@
 #include "base/checksum.h"
 #include "base/sized.h"
 #include "math/validate.h"
+#include "model/world/parts.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -43,8 +44,15 @@ static cw_status insert(cw_world *world, const cw_entry *entry, cw_error *error)
         return CW_FAIL(error, CW_ERROR_LIMIT, "a world holds at most %d objects", CW_MAX_OBJECTS);
     if (!cw_index_add(&world->index, entry))
         return CW_OUT_OF_MEMORY(error, "adding an object");
+    world->left_behind += entry->placing == CW_PLACING_LEFT_BEHIND;
     cw_grasps_drop(&world->grasps, entry->name);
     return CW_OK;
+}
+
+static void take_out(cw_world *world, cw_entry *entry)
+{
+    world->left_behind -= entry->placing == CW_PLACING_LEFT_BEHIND;
+    cw_index_remove(&world->index, entry);
 }
 
 /* Ends a change to what the world holds, which was made under the lock. */
@@ -123,6 +131,7 @@ cw_status cw_world_move(cw_world *world, const char *name, const double pose[7],
     CW_TRY(cw_validate_pose(pose, "the object's pose", error));
     CW_TRY(lock_entry(world, name, &entry, error));
     memcpy(entry->pose, pose, sizeof entry->pose);
+    cw_parts_note_move(&world->index, entry, &world->left_behind);
     atomic_store(&world->current, NULL);
     cw_history_note_move(&world->history, entry);
     cw_unlock(&world->lock);
@@ -149,7 +158,7 @@ cw_status cw_world_remove(cw_world *world, const char *name, cw_error *error)
     cw_entry *entry = cw_index_find(&world->index, name);
     const bool found = entry || cw_grasps_drop(&world->grasps, name);
     if (entry)
-        cw_index_remove(&world->index, entry);
+        take_out(world, entry);
     return finish_change(world, found ? CW_OK : not_found(name, error));
 }
 
@@ -159,7 +168,7 @@ cw_status cw_world_pick(cw_world *world, const cw_link_def *held, cw_error *erro
     CW_TRY(lock_entry(world, held->name, &entry, error));
     const cw_status status = cw_grasps_add(&world->grasps, held, error);
     if (status == CW_OK)
-        cw_index_remove(&world->index, entry);
+        take_out(world, entry);
     return finish_change(world, status);
 }
 
@@ -232,6 +241,8 @@ cw_status cw_world_snapshot(cw_world *world, const cw_robot *robot, cw_snapshot 
     cw_lock(&world->lock);
     cw_snapshot *snapshot = world->current;
     cw_status status = cw_grasps_require(world->grasps, robot, error);
+    if (status == CW_OK && world->left_behind > 0)
+        status = cw_parts_require_moved(&world->index, error);
     if (status == CW_OK && !snapshot)
         status = cw_history_snapshot(&world->history, &world->index, &snapshot, error);
     if (status == CW_OK) {

@@ -9,6 +9,7 @@ struct cw_world {
     cw_references references;
     pthread_mutex_t lock; /* guards all below; `current` may be compared without it */
     cw_index index;
+    size_t left_behind; /* how many of its entries are */
     cw_grasp *grasps;
     cw_history history;
     _Atomic(cw_snapshot *) current; /* the history's latest; NULL from a change to the next query */
@@ -21,7 +22,7 @@ static inline bool cw_world_is_as(cw_world *world, const cw_snapshot *snapshot)
 }
 
 /* The world as it now is. The caller releases the snapshot. Fails with CW_ERROR_MEMORY, or with
- * CW_ERROR_ARGUMENT unless the robot holds the picked objects, which it would otherwise miss. */
+ * CW_ERROR_ARGUMENT if a part is left behind or the robot does not hold a picked object. */
 cw_status cw_world_snapshot(cw_world *world, const cw_robot *robot, cw_snapshot **out,
                             cw_error *error);
 
