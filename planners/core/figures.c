@@ -1,6 +1,6 @@
 #include "planners/core/figures.h"
 
-#include "planners/core/array.h"
+#include "base/array.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
  * Each state becomes a key of floats, scaled so that the space's extent is 1: first the plain
  * numbers and angles, then the quaternions. Each cell keeps the tight box of the keys below it, and
  * the search prunes by those boxes alone, so how cells are split affects only its speed. */
-#include "planners/core/array.h"
+#include "base/array.h"
 #include "planners/core/space.h"
 
 #include <clearway/plugin.h>

@@ -6,7 +6,7 @@
  * have proved. Steps are counted and not timed, so the same search makes the same choices. */
 #include "planners/core/prover.h"
 
-#include "planners/core/array.h"
+#include "base/array.h"
 
 #include <clearway/certificates.h>
 

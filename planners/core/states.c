@@ -1,6 +1,6 @@
 #include "planners/core/states.h"
 
-#include "planners/core/array.h"
+#include "base/array.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
  * on every other round makes use of the tolerances. */
 #include "planners/ik/solver.h"
 
-#include "planners/core/array.h"
+#include "base/array.h"
 #include "planners/tool/projection.h"
 
 #include "base/fail.h"

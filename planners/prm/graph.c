@@ -1,6 +1,6 @@
 #include "planners/prm/graph.h"
 
-#include "planners/core/array.h"
+#include "base/array.h"
 
 bool cw_graph_add_nodes(cw_graph *graph, const double *states, size_t count)
 {

@@ -1,6 +1,6 @@
 #include "planners/prm/queue.h"
 
-#include "planners/core/array.h"
+#include "base/array.h"
 
 bool cw_queue_resize(cw_search *search, cw_queue *queue, size_t count, size_t states)
 {

@@ -2,7 +2,7 @@
  * format. */
 #include "planners/prm/roadmap.h"
 
-#include "planners/core/array.h"
+#include "base/array.h"
 
 #include "base/checksum.h"
 #include "base/fail.h"

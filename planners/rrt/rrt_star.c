@@ -3,7 +3,7 @@
  *
  * The tree begins as RRT-Connect's path, since rewiring is wasted until there is a path. From then
  * on it skips states that cannot lie on a shorter one (Gammell, Srinivasa and Barfoot, 2014). */
-#include "planners/core/array.h"
+#include "base/array.h"
 #include "planners/core/prover.h"
 #include "planners/core/registry.h"
 #include "planners/rrt/rrt_connect.h"

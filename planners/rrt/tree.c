@@ -1,6 +1,6 @@
 #include "planners/rrt/tree.h"
 
-#include "planners/core/array.h"
+#include "base/array.h"
 #include "planners/prm/sampler.h"
 
 #include <string.h>

@@ -6,6 +6,7 @@
 #include "planners/tool/turn.h"
 
 #include "base/fail.h"
+#include "planners/tool/tool_pose.h"
 
 #include <clearway/ik.h>
 
@@ -49,9 +50,7 @@ cw_status cw_line_validate(const cw_robot *robot, const cw_plan_request *request
 static pose tool_pose(const cw_search *search, const cw_constraint *line, const double *state)
 {
     const cw_robot *arm = search->space.robot;
-    double link[7];
-    cw_robot_jacobian(arm, state, cw_robot_find_link(arm, line->link), NULL, link, NULL);
-    return pose_compose(pose_from_doubles(link), pose_from_doubles(line->tool));
+    return tool_pose_at(arm, state, cw_robot_find_link(arm, line->link), line->tool);
 }
 
 /* A line from the start, which has yet to be given its end. */

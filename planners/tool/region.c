@@ -3,6 +3,7 @@
  * far inside. Regions of three tolerances are no balls, and go by how far the link can turn. */
 #define CW_DOUBLE
 #include "planners/tool/region.h"
+#include "planners/tool/tool_pose.h"
 #include "planners/tool/turn.h"
 
 static bool has_tolerances(const cw_constraint *def)
@@ -85,9 +86,7 @@ static double slack_of(const cw_constraint *def, const cw_standing *at)
 cw_standing cw_region_locate(const cw_region *region, const cw_robot *arm, const double *state)
 {
     const cw_constraint *def = &region->def;
-    double numbers[7];
-    cw_robot_jacobian(arm, state, region->link, NULL, numbers, NULL);
-    const pose tool = pose_compose(pose_from_doubles(numbers), pose_from_doubles(def->tool));
+    const pose tool = tool_pose_at(arm, state, region->link, def->tool);
     cw_standing at = {0};
     if (def->kind == CW_CONSTRAINT_AXIS) {
         const vec axis = quat_rotate(tool.turn, vec_from_doubles(def->axis));

@@ -4,6 +4,7 @@
 #include "planners/tool/turn.h"
 
 #include "base/sized.h"
+#include "planners/tool/tool_pose.h"
 
 #include <string.h>
 
@@ -90,9 +91,7 @@ cw_status cw_region_init(cw_region *region, const cw_robot *arm, const cw_constr
             def->link);
     region->def.link = cw_robot_link_name(arm, region->link);
     cw_chain_init(&region->chain, arm, region->link, vec_length(vec_from_doubles(def->tool)));
-    double link[7];
-    cw_robot_jacobian(arm, start, region->link, NULL, link, NULL);
-    const pose tool = pose_compose(pose_from_doubles(link), pose_from_doubles(def->tool));
+    const pose tool = tool_pose_at(arm, start, region->link, def->tool);
     switch (def->kind) {
     case CW_CONSTRAINT_AXIS:
         return settle_axis(&region->def, tool.turn, error);

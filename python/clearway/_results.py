@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from ._records import RESULT, Names, unpack
+from ._records import NO_INDEX, RESULT, Names, unpack
 from ._view import Showable
 
 T = TypeVar("T")
@@ -239,7 +239,7 @@ def _free_record() -> bytes:
     record = np.zeros(1, RESULT)
     record["verdict"] = 1
     for key in "link", "other_link", "object", "robot_piece", "other_piece":
-        record[key] = 2**32 - 1
+        record[key] = NO_INDEX
     return record.tobytes()
 
 

@@ -2,6 +2,8 @@
  * for one that has not begun its loop. So callers share no lock, and none can block another. */
 #include "base/parallel.h"
 
+#include "base/clock.h"
+
 #include <fenv.h>
 #include <pthread.h>
 #include <sched.h>
@@ -10,14 +12,14 @@
 #include <stdalign.h>
 #include <stdatomic.h>
 #include <string.h>
-#include <time.h>
 
 enum {
     MAX_THREADS = 256,
     STACK_BYTES = 1 << 21, /* ample for any range */
-    CACHE_LINE = 64,
-    SPIN_NANOSECONDS = 200000 /* before a thread that waits goes to sleep */
+    CACHE_LINE = 64
 };
+
+static const double spin_seconds = 200e-6; /* before a thread that waits goes to sleep */
 
 typedef struct shared_loop {
     alignas(CACHE_LINE) atomic_size_t next;
@@ -69,17 +71,10 @@ static void take_ranges(shared_loop *loop)
     }
 }
 
-static int64_t nanoseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
-}
-
 /* Waking from sleep takes a good part of a short loop's time, so this spins first. */
 static void wait_for(sem_t *event)
 {
-    for (const int64_t end = nanoseconds() + SPIN_NANOSECONDS; nanoseconds() < end; sched_yield())
+    for (const double end = cw_clock() + spin_seconds; cw_clock() < end; sched_yield())
         if (sem_trywait(event) == 0)
             return;
     while (sem_wait(event) != 0)

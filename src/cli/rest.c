@@ -15,17 +15,11 @@ typedef struct known {
     cli_names names;
 } known;
 
-static const char *base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 /* Whether `name` is that of a file, with or without its folder and its extension. */
 static bool names_file(const char *name, const char *file)
 {
-    const char *base = base_name(file), *dot = strrchr(base, '.');
-    return strcmp(base_name(name), base) == 0 ||
+    const char *base = basename(file), *dot = strrchr(base, '.');
+    return strcmp(basename(name), base) == 0 ||
            (dot && strlen(name) == (size_t)(dot - base) && strncmp(name, base, strlen(name)) == 0);
 }
 

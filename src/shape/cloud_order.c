@@ -4,8 +4,8 @@
 #define CW_DOUBLE
 #include "shape/cloud_order.h"
 
+#include "base/array.h"
 #include "math/morton.h"
-#include "shape/solid/lists.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -127,7 +127,7 @@ static bool list_groups(sorter *s, const range *groups, uint32_t count, int dept
 {
     cw_cloud_order *out = s->out;
     uint32_t *sizes =
-        cw_with_room(out->sizes, &s->capacity, out->group_count + count, sizeof *sizes);
+        cw_room_for(out->sizes, &s->capacity, out->group_count + count, sizeof *sizes);
     if (!sizes)
         return false;
     out->sizes = sizes;

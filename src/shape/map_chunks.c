@@ -1,8 +1,8 @@
 #include "shape/map_chunks.h"
 
+#include "base/array.h"
 #include "base/fail.h"
 #include "shape/map_sort.h"
-#include "shape/solid/lists.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -67,8 +67,8 @@ static void append(cw_chunk_list *list, const cw_chunk *chunk)
 static bool append_changed(cw_chunk_list *list, const cw_cells *cells, bool unknown_is_free,
                            const int32_t corner[3])
 {
-    cw_block *blocks = cw_with_room(list->blocks, &list->block_capacity,
-                                    list->block_count + CW_CHUNK_CELLS, sizeof *blocks);
+    cw_block *blocks = cw_room_for(list->blocks, &list->block_capacity,
+                                   list->block_count + CW_CHUNK_CELLS, sizeof *blocks);
     if (!blocks)
         return false;
     list->blocks = blocks;

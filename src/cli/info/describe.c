@@ -134,14 +134,6 @@ static json_t *pair_json(const cw_robot *robot, const cw_link_pair *pair)
     return json;
 }
 
-static json_t *state_json(const cw_robot *robot, const double *state)
-{
-    json_t *values = json_array();
-    for (size_t i = 0; i < cw_robot_dof(robot); i++)
-        (void)json_array_append_new(values, json_real(state[i]));
-    return values;
-}
-
 /* Whether a pair touches with shapes that the robot checks. */
 static bool blocks(const cw_robot *robot, const cw_link_pair *pair)
 {
@@ -173,8 +165,9 @@ void info_describe(const info_job *job, json_t *json)
     cli_json_set(json, "other_joints", other_joints_json(robot));
     cli_json_set(json, "links", links_json(job->setup));
     cli_json_set(json, "pairs", pairs);
-    cli_json_set(json, "state", state_json(robot, job->state));
-    cli_json_set(json, "free_state", job->is_free ? state_json(robot, job->best_state) : NULL);
+    cli_json_set(json, "state", cli_json_numbers(job->state, cw_robot_dof(robot)));
+    cli_json_set(json, "free_state",
+                 job->is_free ? cli_json_numbers(job->best_state, cw_robot_dof(robot)) : NULL);
     cli_json_set(json, "still_touching", still_touching_json(job));
     cli_json_set(json, "written", cli_json_text(job->output));
 }

@@ -257,11 +257,10 @@ void map_arm_advise(const map_arm *arm, size_t index, const cw_map *map, const c
         (result.reason != CW_REASON_UNKNOWN && result.reason != CW_REASON_OCCUPIED))
         return;
     const char *link = cw_robot_link_name(arm->robot, result.link);
-    const char *slash = strrchr(file, '/');
     if (!cli_arm_link_moves(arm->robot, link))
         cli_say("'%s' does not move, and stands in cells that are not free: check and plan with "
                 "--allow %s:%s",
-                link, link, slash ? slash + 1 : file);
+                link, link, basename(file));
     if (result.reason == CW_REASON_UNKNOWN && arm->clearance == 0)
         cli_say("the arm stands in unseen space, so it cannot start in this map: if nothing else "
                 "is within D of it, give --robot-clearance D");

@@ -8,26 +8,13 @@
 #define CW_COLLIDE_DISTANCE_BOX_GAP_H
 
 #include "collide/box_test.h"
-#include "shape/convex.h"
+#include "shape/box_contents.h"
 
 /* What a box of a tree holds, in the frame of the boxes that it is tested against. */
 typedef struct placed_box {
     convex contents; /* the bound rests on this alone */
     lane_box core;   /* for projecting onto; a cylinder's is round in its first two axes */
 } placed_box;
-
-/* A leaf's piece, or else the box itself. */
-CW_INLINE convex box_contents(const cw_tree *tree, const cw_box *box)
-{
-    if (box_count(box) == 0)
-        return convex_load(tree, box_first(box));
-    convex c = {.radius = 0, .kind = CW_PIECE_BOX};
-    CW_UNROLL
-    for (int i = 0; i < 3; i++)
-        c.v[i] = vec_scale(vec_from_floats(box->side[i].axis), box->side[i].half);
-    c.v[3] = vec_from_floats(box->centre);
-    return c;
-}
 
 /* A solid piece has axes of its own, which its leaf's box may be tilted against. */
 CW_INLINE void placed_box_make(placed_box *p, const cw_tree *tree, const cw_box *box,

@@ -6,7 +6,7 @@
 #include "math/pose.h"
 #include "math/validate.h"
 #include "perception/depth/arguments.h"
-#include "perception/depth/reading.h"
+#include "perception/depth/image.h"
 #include "perception/map/placed_robot.h"
 
 #include <stdlib.h>
@@ -118,11 +118,7 @@ static depths depths_at(const canvas *c, int u, int v)
 {
     if (!c->def.image)
         return (depths){-INFINITY, INFINITY};
-    const char *row = (const char *)c->image.pixels + (size_t)v * c->image.pitch;
-    const float value = c->image.format == CW_DEPTH_FLOAT
-                            ? ((const float *)row)[u]
-                            : reading_of_uint16(((const uint16_t *)row)[u]);
-    const double z = value / c->image.scale;
+    const double z = cw_depth_image_at(&c->image, (size_t)u, (size_t)v) / c->image.scale;
     const double error = c->def.depth_error + c->def.depth_growth * z * z;
     return z > 0 && isfinite(z) ? (depths){z - error, z + error} : (depths){0, 0};
 }

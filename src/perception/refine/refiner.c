@@ -1,6 +1,7 @@
 #define CW_DOUBLE
 #include <clearway/refiner.h>
 
+#include "base/array.h"
 #include "base/sized.h"
 #include "math/validate.h"
 #include "perception/depth/arguments.h"
@@ -60,14 +61,11 @@ void cw_refiner_destroy(cw_refiner *refiner)
 
 static cw_status make_room(cw_refiner *refiner, cw_error *error)
 {
-    if (refiner->count < refiner->capacity)
-        return CW_OK;
-    const size_t capacity = 2 * refiner->capacity + 1;
-    record *records = realloc(refiner->records, capacity * sizeof *records);
+    record *records =
+        cw_room_for(refiner->records, &refiner->capacity, refiner->count + 1, sizeof *records);
     if (!records)
         return CW_OUT_OF_MEMORY(error, "keeping a frame");
     refiner->records = records;
-    refiner->capacity = capacity;
     return CW_OK;
 }
 

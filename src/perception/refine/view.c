@@ -1,6 +1,6 @@
 #include "perception/refine/view.h"
 
-#include "perception/depth/reading.h"
+#include "perception/depth/image.h"
 #include "perception/depth/stage.h"
 
 #include <float.h>
@@ -28,10 +28,7 @@ cw_small_camera cw_small_camera_of(uint32_t width, uint32_t height, cw_intrinsic
 /* In the image's units, and 0 for no reading. */
 static float inverse_depth_at(const cw_depth_image *image, uint32_t u, uint32_t v)
 {
-    const char *row = (const char *)image->pixels + v * image->pitch;
-    const float value = image->format == CW_DEPTH_FLOAT
-                            ? ((const float *)row)[u]
-                            : reading_of_uint16(((const uint16_t *)row)[u]);
+    const float value = cw_depth_image_at(image, u, v);
     return value >= FLT_MIN ? 1 / value : 0;
 }
 

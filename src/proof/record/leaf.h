@@ -20,18 +20,6 @@ typedef struct leaf {
     bool in_ours; /* the frame that it is fixed in */
 } leaf;
 
-/* What a box holds: its piece, or else the hull of its corners. */
-static convex contents_of(const cw_tree *tree, const cw_box *box)
-{
-    if (box_count(box) == 0)
-        return convex_load(tree, box_first(box));
-    convex c = {.kind = CW_PIECE_BOX};
-    for (int k = 0; k < 3; k++)
-        c.v[k] = vec_scale(vec_from_floats(box->side[k].axis), box->side[k].half);
-    c.v[3] = vec_from_floats(box->centre);
-    return c;
-}
-
 /* The engine bounds the deviation of only those points of the other body that come within the
  * required clearance. A leaf speaks of all in a box, so they are bounded as for a distance that
  * reaches them.

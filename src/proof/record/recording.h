@@ -4,6 +4,7 @@
 #include "collide/segment.h"
 #include "proof/record/leaf.h"
 #include "proof/record/segment.h"
+#include "shape/box_contents.h"
 
 #include <clearway/arm.h>
 
@@ -57,7 +58,8 @@ static cw_status try_leaf(recorder *r, const task *c, bool *written, step_kind *
     const required_clearance *required = &r->pair.required;
     const cw_box *ours = &r->ours->boxes[c->robot_box];
     const cw_box *theirs = &r->theirs->boxes[c->other_box];
-    convex_pair e = {.ours = contents_of(r->ours, ours), .theirs = contents_of(r->theirs, theirs)};
+    convex_pair e = {.ours = box_contents(r->ours, ours),
+                     .theirs = box_contents(r->theirs, theirs)};
     for (moment when = AT_START; when <= AT_MIDDLE; when++)
         e.at[when] = pairing_at(&r->pair, query, task_time(c, when));
     e.strays = deviations_of_all(&r->pair, query, c, ours, theirs, &e.at[AT_MIDDLE]);

@@ -1,5 +1,6 @@
 #include "shape/solid/box_tree.h"
 
+#include "base/array.h"
 #include "math/real.h"
 #include "shape/solid/lists.h"
 
@@ -97,7 +98,7 @@ static bool add_subtree(cw_box_forest *forest, cw_box_item *items, size_t count,
                         size_t leaf_size, int depth)
 {
     const size_t index = forest->count;
-    cw_box_node *nodes = cw_with_room(forest->nodes, &forest->capacity, index + 1, sizeof *nodes);
+    cw_box_node *nodes = cw_room_for(forest->nodes, &forest->capacity, index + 1, sizeof *nodes);
     if (!nodes)
         return false;
     forest->nodes = nodes;

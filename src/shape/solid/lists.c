@@ -1,5 +1,7 @@
 #include "shape/solid/lists.h"
 
+#include "base/array.h"
+
 #include <stdlib.h>
 
 struct cw_scratch_block {
@@ -26,20 +28,9 @@ void cw_scratch_free(cw_scratch *scratch)
     }
 }
 
-void *cw_with_room(void *array, size_t *capacity, size_t count, size_t size)
-{
-    if (count <= *capacity)
-        return array;
-    const size_t larger = count + *capacity + 16;
-    void *moved = realloc(array, larger * size);
-    if (moved)
-        *capacity = larger;
-    return moved;
-}
-
 bool cw_list_reserve(cw_list *list, size_t more)
 {
-    uint32_t *at = cw_with_room(list->at, &list->capacity, list->count + more + 1, sizeof *at);
+    uint32_t *at = cw_room_for(list->at, &list->capacity, list->count + more + 1, sizeof *at);
     if (at)
         list->at = at;
     return at != NULL;

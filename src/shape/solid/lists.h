@@ -14,9 +14,6 @@ void *cw_scratch_take(cw_scratch *scratch, size_t count, size_t size);
 
 void cw_scratch_free(cw_scratch *scratch);
 
-/* `array`, or a larger one in its place, with room for `count` > 0 items. On failure it is kept. */
-void *cw_with_room(void *array, size_t *capacity, size_t count, size_t size);
-
 /* A growing list. Start it zeroed, and free `at`. */
 typedef struct cw_list {
     uint32_t *at;

@@ -1,5 +1,7 @@
 #include "shape/solid/patches.h"
 
+#include "base/array.h"
+
 static bool group_sides(cw_scratch *scratch, cw_surface *surface, cw_patches *patches)
 {
     uint32_t *keys = cw_scratch_take(scratch, surface->open_count, sizeof *keys);
@@ -70,7 +72,7 @@ bool cw_patches_create(cw_scratch *scratch, cw_surface *surface, cw_shells *shel
 
 bool cw_shells_begin(cw_shells *shells)
 {
-    cw_found_shell *at = cw_with_room(shells->at, &shells->capacity, shells->count + 1, sizeof *at);
+    cw_found_shell *at = cw_room_for(shells->at, &shells->capacity, shells->count + 1, sizeof *at);
     if (!at)
         return false;
     shells->at = at;

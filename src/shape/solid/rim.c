@@ -1,6 +1,7 @@
 #define CW_DOUBLE
 #include "shape/solid/rim.h"
 
+#include "base/array.h"
 #include "math/vector.h"
 #include "shape/solid/inside.h"
 
@@ -8,7 +9,7 @@
 
 bool cw_rim_add(cw_rim *rim, cw_rim_edge edge)
 {
-    cw_rim_edge *edges = cw_with_room(rim->edges, &rim->capacity, rim->count + 1, sizeof *edges);
+    cw_rim_edge *edges = cw_room_for(rim->edges, &rim->capacity, rim->count + 1, sizeof *edges);
     if (!edges)
         return false;
     rim->edges = edges;

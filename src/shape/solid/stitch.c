@@ -1,6 +1,7 @@
 #define CW_DOUBLE
 #include "shape/solid/stitch.h"
 
+#include "base/array.h"
 #include "base/fail.h"
 #include "math/vector.h"
 
@@ -19,8 +20,7 @@ typedef struct junctions {
 
 bool cw_stitches_push(cw_stitches *stitches, cw_stitch stitch)
 {
-    cw_stitch *at =
-        cw_with_room(stitches->at, &stitches->capacity, stitches->count + 1, sizeof *at);
+    cw_stitch *at = cw_room_for(stitches->at, &stitches->capacity, stitches->count + 1, sizeof *at);
     if (!at)
         return false;
     stitches->at = at;
@@ -93,7 +93,7 @@ static bool add_junctions_of(cw_rim *rim, uint32_t vertex, double width, junctio
         const cw_rim_edge edge = rim->edges[search.edge];
         if (edge.from == vertex || edge.to == vertex)
             continue;
-        junction *at = cw_with_room(found->at, &found->capacity, found->count + 1, sizeof *at);
+        junction *at = cw_room_for(found->at, &found->capacity, found->count + 1, sizeof *at);
         if (!at)
             return false;
         found->at = at;

@@ -1,6 +1,6 @@
 /* Arrays that grow. */
-#ifndef CW_PLANNERS_CORE_ARRAY_H
-#define CW_PLANNERS_CORE_ARRAY_H
+#ifndef CW_BASE_ARRAY_H
+#define CW_BASE_ARRAY_H
 
 #include <stdlib.h>
 
